@@ -1,0 +1,26 @@
+package dev.lockweave.host;
+
+import java.security.AccessController;
+import java.security.PrivilegedAction;
+import java.util.concurrent.ThreadFactory;
+
+/** Makes the agent's threads, which neither keep the JVM alive nor pin an application's classes. */
+public final class Daemons {
+  private Daemons() {}
+
+  /** A factory of threads named {@code lockweave-<name>}. */
+  public static ThreadFactory named(String name) {
+    // Before Java 24 a thread inherits the protection domains, and so the class loaders, of the
+    // code that creates it, unless that code is privileged.
+    return task ->
+        AccessController.doPrivileged((PrivilegedAction<Thread>) () -> daemon(name, task));
+  }
+
+  private static Thread daemon(String name, Runnable task) {
+    Thread thread = new Thread(task, "lockweave-" + name);
+    thread.setDaemon(true);
+    thread.setContextClassLoader(Daemons.class.getClassLoader());
+    thread.setUncaughtExceptionHandler((dead, bug) -> Log.error(dead.getName() + " died", bug));
+    return thread;
+  }
+}

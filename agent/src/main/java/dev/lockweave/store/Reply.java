@@ -1,0 +1,43 @@
+package dev.lockweave.store;
+
+/** The store's answer about a claim. */
+public final class Reply {
+  /** What the store found. */
+  public enum Status {
+    /** The claim was granted, renewed or released, as asked. */
+    DONE,
+    /** Another claim stands in the way. */
+    BUSY,
+    /** The claim no longer stood. */
+    LOST,
+    /** The claim no longer stood, because an operator released it. */
+    EVICTED
+  }
+
+  public static final Reply DONE = new Reply(Status.DONE, false, 0, "");
+  public static final Reply LOST = new Reply(Status.LOST, false, 0, "");
+  public static final Reply EVICTED = new Reply(Status.EVICTED, false, 0, "");
+
+  /** A release that another node is waiting for. */
+  public static final Reply AWAITED = new Reply(Status.DONE, true, 0, "");
+
+  public final Status status;
+  public final boolean awaited;
+
+  /** When busy: how long until the obstacle expires, which wakes nobody. Negative if unknown. */
+  public final long ttlMillis;
+
+  /** When busy: the owner text of a holder, or empty if there is none to name. */
+  public final String holder;
+
+  private Reply(Status status, boolean awaited, long ttlMillis, String holder) {
+    this.status = status;
+    this.awaited = awaited;
+    this.ttlMillis = ttlMillis;
+    this.holder = holder;
+  }
+
+  public static Reply busy(long ttlMillis, String holder) {
+    return new Reply(Status.BUSY, false, ttlMillis, holder);
+  }
+}
