@@ -18,6 +18,9 @@ public interface Store extends AutoCloseable {
   /** A waiter asks again at least this often, which is how a fair lock knows that it is alive. */
   long POLL_MILLIS = 1000;
 
+  /** How long a fair lock keeps the place of a waiter that has stopped asking. */
+  long PLACE_MILLIS = 3500;
+
   /** Grants the claim, or answers busy. Asking again for a claim that stands grants it again. */
   CompletableFuture<Reply> acquire(Claim claim);
 

@@ -1,0 +1,65 @@
+package dev.lockweave.store.local;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.lockweave.store.Claim;
+import dev.lockweave.store.Registry;
+import dev.lockweave.store.Reply;
+import dev.lockweave.store.Store;
+import java.util.concurrent.CompletableFuture;
+
+/** A store in this JVM's memory, for trials, tests and {@code on-outage: local}. */
+public final class LocalStore implements Store {
+  private final Slots slots = new Slots();
+  private volatile Runnable renewAll = () -> {};
+  private final Registry registry = new LocalRegistry(slots, () -> renewAll.run());
+
+  @Override
+  public CompletableFuture<Reply> acquire(Claim claim) {
+    return completedFuture(slots.with(claim.key, slot -> slot.acquire(claim)));
+  }
+
+  @Override
+  public CompletableFuture<Reply> renew(Claim claim, String holder) {
+    return completedFuture(slots.with(claim.key, slot -> slot.renew(claim, holder)));
+  }
+
+  @Override
+  public CompletableFuture<Reply> release(Claim claim, boolean keepWindow) {
+    Reply reply = slots.with(claim.key, slot -> slot.release(claim, keepWindow));
+    slots.wake(claim.key);
+    return completedFuture(reply);
+  }
+
+  @Override
+  public Watch watch(Claim claim, Runnable wake) {
+    Slot.Watcher watcher = new Slot.Watcher(claim.owner, wake);
+    slots.with(claim.key, slot -> slot.watchers.add(watcher));
+    wake.run();
+    return () -> slots.with(claim.key, slot -> slot.watchers.remove(watcher));
+  }
+
+  @Override
+  public void onDoubt(Runnable renewAll) {
+    this.renewAll = renewAll;
+  }
+
+  @Override
+  public CompletableFuture<Void> warmedUp() {
+    return completedFuture(null);
+  }
+
+  @Override
+  public Registry registry() {
+    return registry;
+  }
+
+  @Override
+  public void close() {
+    slots.close();
+  }
+
+  int keysInMemory() {
+    return slots.keys().size();
+  }
+}

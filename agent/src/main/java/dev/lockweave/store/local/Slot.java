@@ -1,0 +1,159 @@
+package dev.lockweave.store.local;
+
+import dev.lockweave.store.Claim;
+import dev.lockweave.store.HeldLock;
+import dev.lockweave.store.LockType;
+import dev.lockweave.store.Reply;
+import dev.lockweave.store.Store;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Everything about one key: who holds it, who queues for it and who watches it. */
+final class Slot {
+  final Set<Watcher> watchers = new LinkedHashSet<>();
+
+  private final Map<String, Grant> grants = new LinkedHashMap<>();
+
+  /** Fair waiters in order of arrival, each with the time at which it counts as dead. */
+  private final Map<String, Long> queue = new LinkedHashMap<>();
+
+  private final Map<String, Long> evicted = new HashMap<>();
+  private long now;
+
+  void advanceTo(long millis) {
+    now = millis;
+    grants.values().removeIf(grant -> grant.end() <= now);
+    queue.values().removeIf(end -> end <= now);
+    evicted.values().removeIf(end -> end <= now);
+  }
+
+  boolean isIdle() {
+    return grants.isEmpty() && queue.isEmpty() && watchers.isEmpty() && evicted.isEmpty();
+  }
+
+  Reply acquire(Claim claim) {
+    Grant own = grants.get(claim.owner);
+    if (own != null && own.running) {
+      own.leaseEnd = now + claim.terms.leaseMillis;
+      return Reply.DONE;
+    }
+    boolean fair = claim.terms.type == LockType.FAIR;
+    Grant obstacle = obstacleTo(claim);
+    if (obstacle == null && (!fair || isNext(claim.owner))) {
+      queue.remove(claim.owner);
+      grants.put(claim.owner, new Grant(claim, now));
+      return Reply.DONE;
+    }
+    if (fair && claim.waits) {
+      queue.put(claim.owner, now + Store.PLACE_MILLIS);
+    }
+    return obstacle == null ? Reply.busy(-1, "") : Reply.busy(obstacle.end() - now, obstacle.shown);
+  }
+
+  Reply renew(Claim claim, String holder) {
+    Grant own = grants.get(claim.owner);
+    if (own == null || !own.running) {
+      return gone(claim);
+    }
+    own.shown = holder;
+    if (claim.terms.renewed) {
+      own.leaseEnd = now + claim.terms.leaseMillis;
+    }
+    return Reply.DONE;
+  }
+
+  Reply release(Claim claim, boolean keepWindow) {
+    boolean queued = queue.remove(claim.owner) != null;
+    Grant own = grants.get(claim.owner);
+    if (own == null) {
+      return queued ? Reply.DONE : gone(claim);
+    }
+    own.running = false;
+    own.leaseEnd = now;
+    if (!keepWindow || own.end() <= now) {
+      grants.remove(claim.owner);
+    }
+    return Reply.DONE;
+  }
+
+  boolean evict(String holder) {
+    for (Grant grant : grants.values()) {
+      if (grant.shown.equals(holder)) {
+        evicted.put(grant.claim.owner, grant.end());
+        grants.remove(grant.claim.owner);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  List<HeldLock> holders() {
+    return grants.values().stream()
+        .map(grant -> new HeldLock(grant.claim.key, grant.shown, grant.end() - now, grant.running))
+        .collect(Collectors.toList());
+  }
+
+  List<Runnable> worthWaking() {
+    return watchers.stream()
+        .filter(watcher -> !queue.containsKey(watcher.owner) || isNext(watcher.owner))
+        .map(watcher -> watcher.wake)
+        .collect(Collectors.toList());
+  }
+
+  private Reply gone(Claim claim) {
+    return evicted.containsKey(claim.owner) ? Reply.EVICTED : Reply.LOST;
+  }
+
+  private boolean isNext(String owner) {
+    return queue.isEmpty() || queue.keySet().iterator().next().equals(owner);
+  }
+
+  private @Nullable Grant obstacleTo(Claim claim) {
+    LockType type = claim.terms.type;
+    boolean shares =
+        type == LockType.READ
+            || (type == LockType.SEMAPHORE && grants.size() < claim.terms.permits);
+    return grants.values().stream()
+        .filter(grant -> !(shares && grant.claim.terms.type == type))
+        .filter(grant -> !grant.claim.owner.equals(claim.within))
+        .min(Comparator.comparingLong(Grant::end))
+        .orElse(null);
+  }
+
+  /** A refused claim that wants to hear of releases. */
+  static final class Watcher {
+    final String owner;
+    final Runnable wake;
+
+    Watcher(String owner, Runnable wake) {
+      this.owner = owner;
+      this.wake = wake;
+    }
+  }
+
+  private static final class Grant {
+    final Claim claim;
+    final long windowEnd;
+    long leaseEnd;
+    String shown;
+    boolean running = true;
+
+    Grant(Claim claim, long now) {
+      this.claim = claim;
+      windowEnd = now + claim.terms.windowMillis;
+      leaseEnd = now + claim.terms.leaseMillis;
+      shown = claim.owner;
+    }
+
+    long end() {
+      return Math.max(leaseEnd, windowEnd);
+    }
+  }
+}
