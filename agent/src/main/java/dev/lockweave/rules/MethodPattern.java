@@ -1,0 +1,144 @@
+package dev.lockweave.rules;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One entry of a rule's {@code method}. A {@code *} stands for any run of characters, and a nested
+ * class may be spelt with a dot or a dollar sign.
+ */
+public final class MethodPattern {
+  private static final String WORD = "[\\p{javaJavaIdentifierPart}*]++";
+  private static final String DOTTED = WORD + "(?:\\." + WORD + ")*+";
+  private static final Pattern CLASS = Pattern.compile(DOTTED);
+
+  /** Kotlin puts a hyphen into the names of methods that take a value class. */
+  private static final Pattern METHOD = Pattern.compile("[\\p{javaJavaIdentifierPart}*-]++");
+
+  private static final Pattern PARAMETER =
+      Pattern.compile("(" + DOTTED + ")((?: ?\\[ ?]| ?\\.\\.\\.)*+) ?(?:" + WORD + ")?");
+  private static final Pattern TYPE_ARGUMENTS = Pattern.compile("<[^<>]*>");
+  private static final int LONGEST = 4096;
+
+  public final String className;
+  public final String methodName;
+
+  /** Erased, simple or qualified, with {@code []} for varargs; null selects every overload. */
+  public final @Nullable List<String> parameterTypes;
+
+  MethodPattern(String className, String methodName, @Nullable List<String> parameterTypes) {
+    this.className = className;
+    this.methodName = methodName;
+    this.parameterTypes =
+        parameterTypes == null ? null : Collections.unmodifiableList(parameterTypes);
+  }
+
+  /**
+   * Reads {@code Class#name} or {@code Class.name}, with or without {@code (parameters)}.
+   *
+   * @throws IllegalArgumentException with the cause, worded for the author of the rule
+   */
+  public static MethodPattern parse(String text) {
+    if (text.length() > LONGEST) {
+      throw new IllegalArgumentException("A method is at most " + LONGEST + " characters long.");
+    }
+    int open = text.indexOf('(');
+    String head = (open < 0 ? text : text.substring(0, open)).trim();
+    int split = head.contains("#") ? head.indexOf('#') : head.lastIndexOf('.');
+    String type = head.substring(0, Math.max(split, 0));
+    String method = head.substring(split + 1);
+    if (method.equals("<init>") || method.equals("<clinit>")) {
+      throw new IllegalArgumentException("A constructor or initializer cannot be locked.");
+    }
+    if (!CLASS.matcher(type).matches() || !METHOD.matcher(method).matches()) {
+      throw new IllegalArgumentException(
+          "'" + text + "' is not a method. Write it as com.acme.Inventory#reserve.");
+    }
+    return new MethodPattern(type, method, open < 0 ? null : parameters(text.substring(open)));
+  }
+
+  private static List<String> parameters(String text) {
+    String erased = text.trim();
+    while (TYPE_ARGUMENTS.matcher(erased).find()) {
+      erased = TYPE_ARGUMENTS.matcher(erased).replaceAll(" ");
+    }
+    String wrong = "'" + text + "' is not a list of parameter types, such as (String, long).";
+    if (!erased.endsWith(")")) {
+      throw new IllegalArgumentException(wrong);
+    }
+    String inside = erased.substring(1, erased.length() - 1).replaceAll("\\s+", " ").trim();
+    List<String> types = new ArrayList<>();
+    for (String parameter : inside.isEmpty() ? new String[0] : inside.split(",", -1)) {
+      Matcher parts = PARAMETER.matcher(parameter.trim());
+      if (!parts.matches()) {
+        throw new IllegalArgumentException(wrong);
+      }
+      types.add(parts.group(1) + parts.group(2).replace(" ", "").replace("...", "[]"));
+    }
+    return types;
+  }
+
+  public boolean hasWildcard() {
+    return hasClassWildcard() || methodName.contains("*");
+  }
+
+  public boolean hasClassWildcard() {
+    return className.contains("*");
+  }
+
+  /** Takes a name as {@link Class#getName} gives it. */
+  public boolean matchesClass(String name) {
+    return Glob.matches(dotted(className), dotted(name));
+  }
+
+  public boolean matchesName(String name) {
+    return Glob.matches(methodName, name);
+  }
+
+  /** Takes names as {@link Class#getTypeName} gives them: {@code java.lang.String[]}. */
+  public boolean matchesParameters(List<String> typeNames) {
+    if (parameterTypes == null) {
+      return true;
+    }
+    boolean matches = parameterTypes.size() == typeNames.size();
+    for (int i = 0; matches && i < typeNames.size(); i++) {
+      String wanted = dotted(parameterTypes.get(i));
+      String actual = dotted(typeNames.get(i));
+      matches = Glob.matches(wanted, actual) || Glob.matches("*." + wanted, actual);
+    }
+    return matches;
+  }
+
+  /** The spelling of a class's name under which {@code Outer$Inner} is {@code Outer.Inner}. */
+  public static String dotted(String className) {
+    return className.replace('$', '.');
+  }
+
+  /** The name of the lock of a rule that gives none. */
+  String lockName() {
+    return dotted(className) + "#" + methodName;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof MethodPattern
+        && lockName().equals(((MethodPattern) other).lockName())
+        && Objects.equals(parameterTypes, ((MethodPattern) other).parameterTypes);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(lockName(), parameterTypes);
+  }
+
+  @Override
+  public String toString() {
+    String overload = parameterTypes == null ? "" : "(" + String.join(", ", parameterTypes) + ")";
+    return className + "#" + methodName + overload;
+  }
+}

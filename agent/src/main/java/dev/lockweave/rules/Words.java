@@ -1,0 +1,22 @@
+package dev.lockweave.rules;
+
+import java.util.Locale;
+
+/** The spelling of field names, and of words such as {@code exclusive}. */
+final class Words {
+  private Words() {}
+
+  /** How the manual spells a constant. */
+  static String of(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  /** What {@code onBusy}, {@code ON_BUSY} and {@code on-busy} have in common. */
+  static String plain(String word) {
+    return word.trim().toLowerCase(Locale.ROOT).replace("-", "").replace("_", "");
+  }
+
+  static boolean same(String one, String other) {
+    return plain(one).equals(plain(other));
+  }
+}
