@@ -32,5 +32,10 @@
       <artifactId>jedis</artifactId>
       <version>8.0.2</version>
     </dependency>
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers</artifactId>
+      <version>2.0.5</version>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,2 @@
+/** Real servers and forked JVMs for tests and benchmarks. */
+package dev.lockweave.harness;
