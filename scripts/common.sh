@@ -1,0 +1,73 @@
+# shellcheck shell=bash
+# Shared by the scripts beside it, which run in the project's top folder.
+
+cache=$HOME/.cache/lockweave
+
+say() { printf '%s\n' "$*" >&2; }
+
+fail() {
+  say "$*"
+  exit 1
+}
+
+has() { command -v "$1" >/dev/null; }
+
+maven() { mvn --batch-mode --no-transfer-progress "$@"; }
+
+# The same JVM that Maven uses.
+jvm=${JAVA_HOME:+$JAVA_HOME/bin/}java
+export jvm
+
+as_root() {
+  if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+install_packages() {
+  say "Installing the distribution's package: $*"
+  if has apt-get; then
+    [ -n "${apt_updated-}" ] || as_root apt-get update -qq
+    apt_updated=yes
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$@"
+  elif has dnf; then
+    as_root dnf install -y "$@"
+  elif has brew; then
+    brew install "$@"
+  else
+    fail "Found none of apt-get, dnf and brew. Install $*, then run this again."
+  fi >&2
+}
+
+distribution() { has "$1" || install_packages "${@:2}"; }
+
+conda_forge() {
+  local home=$cache/$1 specs="${*:2}"
+  # The marker is written last, so an install that was cut short is done again.
+  [ "$(cat "$home/.installed" 2>/dev/null)" != "$specs" ] || return 0
+  has micromamba || fail "Installing $specs needs micromamba on PATH."
+  say "Installing $specs from conda-forge into $home"
+  rm -rf "$home"
+  micromamba create --quiet --yes --prefix "$home" --override-channels -c conda-forge "${@:2}"
+  echo "$specs" >"$home/.installed"
+}
+
+jdk() {
+  local home=$cache/jdk$1 installed
+  [ -L "$home" ] && [ -x "$home/bin/javac" ] && return
+  for installed in /usr/lib/jvm/* /Library/Java/JavaVirtualMachines/*/Contents/Home; do
+    if [ -x "$installed/bin/javac" ] && grep -Eqs "^JAVA_VERSION=\"(1\.)?$1[.\"]" "$installed/release"; then
+      mkdir -p "$cache"
+      rm -rf "$home"
+      ln -s "$installed" "$home"
+      return
+    fi
+  done
+  conda_forge "jdk$1" "openjdk=$1"
+}
+
+redis_program() { command -v redis-server || command -v valkey-server; }
+
+need_redis() {
+  redis_program >/dev/null && return
+  say "Found neither redis-server nor valkey-server on PATH."
+  if has apt-get; then install_packages redis-server; else install_packages valkey; fi
+}

@@ -1,0 +1,10 @@
+# shellcheck shell=bash
+# What `scripts/test --all` installs when it is missing, one line each:
+#
+#   distribution PROGRAM PACKAGE...   from the system's packages, unless PROGRAM (a name or a path) exists
+#   conda_forge NAME SPEC...          into ~/.cache/lockweave/NAME; tests call Tools.program(NAME, ...)
+#   jdk VERSION                       an installed JDK, else conda-forge's; tests use Jdk
+
+distribution shellcheck shellcheck
+jdk 8
+jdk 25
