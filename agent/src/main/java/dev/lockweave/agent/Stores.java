@@ -1,0 +1,20 @@
+package dev.lockweave.agent;
+
+import dev.lockweave.store.Store;
+import dev.lockweave.store.StoreSettings;
+import dev.lockweave.store.local.LocalStore;
+
+/** Opens the store that the settings name. */
+public final class Stores {
+  private Stores() {}
+
+  /** Returns at once; the store connects in the background. */
+  public static Store open(StoreSettings settings) {
+    switch (settings.kind) {
+      case LOCAL:
+        return new LocalStore();
+      default:
+        throw new IllegalArgumentException("No store of kind " + settings.kind);
+    }
+  }
+}

@@ -1,0 +1,39 @@
+package dev.lockweave.agent;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.lockweave.host.Daemons;
+import dev.lockweave.store.Node;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+
+/** Finds out who this JVM is. */
+final class ThisNode {
+  private static final Path PROC = Paths.get("/proc");
+
+  private ThisNode() {}
+
+  /** In the background, because away from Linux the host's name can take a DNS time-out to find. */
+  static CompletableFuture<Node> identify() {
+    return CompletableFuture.supplyAsync(
+        ThisNode::node, task -> Daemons.named("start").newThread(task).start());
+  }
+
+  private static Node node() {
+    String id = UUID.randomUUID().toString().replace("-", "").substring(16);
+    try {
+      String host =
+          new String(Files.readAllBytes(PROC.resolve("sys/kernel/hostname")), UTF_8).trim();
+      return new Node(id, host, Files.readSymbolicLink(PROC.resolve("self")).toString());
+    } catch (IOException notLinux) {
+      String name = ManagementFactory.getRuntimeMXBean().getName();
+      int at = name.indexOf('@');
+      return new Node(id, name.substring(at + 1), name.substring(0, at));
+    }
+  }
+}

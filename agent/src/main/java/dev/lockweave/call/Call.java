@@ -1,0 +1,12 @@
+package dev.lockweave.call;
+
+import org.jspecify.annotations.Nullable;
+
+/** One call of a selected method, from its entry to its exit. */
+public interface Call {
+  /** Whether the body must not run. {@link #exit} is called either way. */
+  boolean skipsBody();
+
+  /** Returns the method's result. If the body threw, this never throws, and the caller rethrows. */
+  @Nullable Object exit(@Nullable Object result, @Nullable Throwable thrown) throws Throwable;
+}

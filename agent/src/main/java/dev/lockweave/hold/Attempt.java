@@ -1,0 +1,194 @@
+package dev.lockweave.hold;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One call's attempt at the keys of one rule: all of them or none, within one wait. It waits for a
+ * key only while it holds none that sorts later, so that no two attempts wait for each other.
+ */
+public final class Attempt {
+  private final Locks locks;
+  private final Demand demand;
+  private final Caller caller;
+  private final Passage passage;
+  private final long waitNanos;
+
+  private final List<Hold> holds = new ArrayList<>(1);
+  private final List<String> wanted = new ArrayList<>(1);
+  private final List<Grant> granted = new ArrayList<>(1);
+  private final CompletableFuture<List<Hold>> outcome = new CompletableFuture<>();
+  private boolean triedAllAtOnce;
+  private volatile boolean overdue;
+  private volatile @Nullable Bid pending;
+  private volatile long startedAt;
+
+  Attempt(
+      Locks locks,
+      Demand demand,
+      List<String> keys,
+      Caller caller,
+      Passage passage,
+      long waitNanos) {
+    this.locks = locks;
+    this.demand = demand;
+    this.caller = caller;
+    this.passage = passage;
+    this.waitNanos = waitNanos;
+    this.overdue = waitNanos == 0;
+    try {
+      for (String key : keys) {
+        Grant enclosing = caller.grants.get(key);
+        Hold hold = enclosing == null ? null : enclosing.reenter(demand.terms.type, passage);
+        if (hold == null) {
+          wanted.add(key);
+        } else {
+          holds.add(hold);
+        }
+      }
+    } catch (Refusal refusal) {
+      holds.forEach(hold -> hold.release(Ending.NEVER_RAN));
+      throw refusal;
+    }
+  }
+
+  /** Whether the caller has every key already, so that the store is not asked. */
+  public boolean isReentry() {
+    return wanted.isEmpty();
+  }
+
+  /**
+   * Blocks for the holds, or throws a {@link Refusal} or a {@link StoreException}. An interrupt
+   * ends the wait for a busy lock, but not for the store's answer, and the flag stays set.
+   */
+  public List<Hold> await() {
+    if (isReentry()) {
+      return holds;
+    }
+    Pause.until(locks.ready);
+    begin();
+    if (!overdue && !Pause.until(outcome, startedAt + waitNanos)) {
+      expire();
+    }
+    Pause.until(outcome);
+    try {
+      return outcome.join();
+    } catch (CompletionException failure) {
+      throw failure.getCause() instanceof RuntimeException
+          ? (RuntimeException) failure.getCause()
+          : failure;
+    }
+  }
+
+  /** As {@link #await}, without blocking. The future may complete on the store's own thread. */
+  public CompletableFuture<List<Hold>> start() {
+    if (isReentry()) {
+      return CompletableFuture.completedFuture(holds);
+    }
+    locks.ready.thenRun(
+        () -> {
+          begin();
+          if (!overdue && !outcome.isDone()) {
+            Future<?> timeOut = locks.keeper.after(waitNanos, this::expire);
+            outcome.whenComplete((all, failure) -> timeOut.cancel(false));
+          }
+        });
+    return outcome;
+  }
+
+  /** Ends the wait early. The attempt may still succeed, and its holds must then be released. */
+  public void expire() {
+    overdue = true;
+    Bid bid = pending;
+    if (bid != null) {
+      bid.expire();
+    }
+  }
+
+  /** How long ago the wait began. The agent's own warm-up comes before that. */
+  public Duration waited() {
+    return Duration.ofNanos(System.nanoTime() - startedAt);
+  }
+
+  private void begin() {
+    startedAt = System.nanoTime();
+    locks.attempts.add(this);
+    advance();
+  }
+
+  private void advance() {
+    while (granted.size() < wanted.size()) {
+      // The first key alone settles a race between equal sets; without it each could win a part.
+      boolean rest = granted.size() == 1 && wanted.size() > 2 && !triedAllAtOnce;
+      CompletableFuture<?> step = rest ? tryTheRest() : waitFor(wanted.get(granted.size()));
+      if (!step.isDone() || step.isCompletedExceptionally()) {
+        step.whenComplete(
+            (done, failure) -> {
+              if (failure == null) {
+                advance();
+              } else {
+                undo(failure);
+              }
+            });
+        return;
+      }
+    }
+    for (Grant grant : granted) {
+      holds.add(grant.enter(passage));
+    }
+    locks.attempts.remove(this);
+    outcome.complete(holds);
+  }
+
+  private CompletableFuture<?> waitFor(String key) {
+    Bid bid = locks.bid(demand, caller, key, overdue);
+    pending = bid;
+    if (overdue) {
+      bid.expire();
+    }
+    return bid.outcome.thenAccept(granted::add);
+  }
+
+  /** Asks for all other keys in one round trip, and keeps those before the first busy one. */
+  private CompletableFuture<?> tryTheRest() {
+    triedAllAtOnce = true;
+    List<CompletableFuture<Grant>> tries = new ArrayList<>();
+    for (String key : wanted.subList(1, wanted.size())) {
+      Bid bid = locks.bid(demand, caller, key, true);
+      bid.expire();
+      tries.add(bid.outcome);
+    }
+    return Pause.all(tries)
+        .handle(
+            (done, failure) -> {
+              boolean unbroken = true;
+              for (CompletableFuture<Grant> attempt : tries) {
+                if (attempt.isCompletedExceptionally()) {
+                  unbroken = false;
+                } else if (unbroken) {
+                  granted.add(attempt.join());
+                } else {
+                  attempt.join().finish(Ending.NEVER_RAN);
+                }
+              }
+              return unbroken;
+            });
+  }
+
+  private void undo(Throwable failure) {
+    List<CompletableFuture<?>> releases = new ArrayList<>();
+    holds.forEach(hold -> releases.add(hold.release(Ending.NEVER_RAN)));
+    granted.forEach(grant -> releases.add(grant.finish(Ending.NEVER_RAN)));
+    Pause.all(releases)
+        .whenComplete(
+            (done, never) -> {
+              locks.attempts.remove(this);
+              outcome.completeExceptionally(failure);
+            });
+  }
+}

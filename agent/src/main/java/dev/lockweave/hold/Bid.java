@@ -1,0 +1,168 @@
+package dev.lockweave.hold;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.lockweave.store.Claim;
+import dev.lockweave.store.LockType;
+import dev.lockweave.store.Reply;
+import dev.lockweave.store.Store;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One call's pursuit of one key: queue, ask the store, sleep until a release, ask again. A request
+ * is never abandoned in flight, so a grant always reaches someone who will release it.
+ */
+final class Bid {
+  /** Fails with a {@link Refusal} or a {@link StoreException}. */
+  final CompletableFuture<Grant> outcome = new CompletableFuture<>();
+
+  final Demand demand;
+  private final Caller caller;
+  private final String key;
+  private final Line line;
+
+  private volatile boolean overdue;
+  private @Nullable Claim claim;
+  private @Nullable Reply refusal;
+  private Store.@Nullable Watch watch;
+
+  /** Set exactly while the bid sleeps. */
+  private @Nullable Future<?> alarm;
+
+  private boolean wokenWhileAsking;
+
+  Bid(Demand demand, Caller caller, String key, Line line, boolean overdue) {
+    this.demand = demand;
+    this.caller = caller;
+    this.key = key;
+    this.line = line;
+    this.overdue = overdue;
+  }
+
+  boolean isOverdue() {
+    return overdue;
+  }
+
+  /** Stops waiting. A request in flight is still answered, and may still be granted. */
+  void expire() {
+    overdue = true;
+    if (stopSleeping()) {
+      giveUp();
+    } else {
+      line.expire(this);
+    }
+  }
+
+  void ask() {
+    // A fair claim is the bid's place in the store's queue. Any other is made anew, to show its
+    // time.
+    Claim asked =
+        claim != null && demand.terms.type == LockType.FAIR
+            ? claim
+            : line.locks.claim(demand, caller, key, !overdue);
+    claim = asked;
+    long askedAt = System.nanoTime();
+    line.locks
+        .store
+        .acquire(asked)
+        .whenComplete(
+            (reply, outage) -> {
+              if (outage != null) {
+                fail(outage);
+              } else if (reply.status == Reply.Status.DONE) {
+                accept(asked, askedAt);
+              } else {
+                sleep(asked, reply);
+              }
+            });
+  }
+
+  /** The grant for taking over a tenure from the previous holder, or null if that cannot be. */
+  @Nullable Grant inherit(Tenure tenure) {
+    if (!demand.allowsHandOver()) {
+      return null;
+    }
+    Grant grant = new Grant(demand, caller, line, tenure, null);
+    return tenure.serve(grant) ? grant : null;
+  }
+
+  void refuse(String holder, long ttlMillis) {
+    outcome.completeExceptionally(new Refusal(Refusal.Reason.BUSY, key, holder, ttlMillis));
+  }
+
+  private void accept(Claim granted, long askedAt) {
+    stopWatching();
+    Grant grant = line.locks.grant(demand, caller, line, granted, askedAt);
+    line.answered(refusal == null, true, grant::holder);
+    outcome.complete(grant);
+  }
+
+  private void fail(Throwable outage) {
+    stopWatching();
+    line.failed(refusal == null, outage);
+    outcome.completeExceptionally(outage);
+  }
+
+  private void sleep(Claim refused, Reply reply) {
+    line.answered(refusal == null, false, () -> reply.holder);
+    refusal = reply;
+    if (watch == null && !overdue) {
+      watch = line.locks.store.watch(refused, this::wake);
+    }
+    synchronized (this) {
+      if (!overdue && !wokenWhileAsking) {
+        // An expiry wakes nobody, and a wake-up can be missed.
+        long nap =
+            reply.ttlMillis < 0
+                ? Store.POLL_MILLIS
+                : Math.min(reply.ttlMillis + 1, Store.POLL_MILLIS);
+        alarm = line.locks.keeper.after(MILLISECONDS.toNanos(nap), this::wake);
+        return;
+      }
+      wokenWhileAsking = false;
+    }
+    if (overdue) {
+      giveUp();
+    } else {
+      ask();
+    }
+  }
+
+  private void wake() {
+    synchronized (this) {
+      if (!stopSleeping()) {
+        wokenWhileAsking = true;
+        return;
+      }
+    }
+    ask();
+  }
+
+  private synchronized boolean stopSleeping() {
+    if (alarm == null) {
+      return false;
+    }
+    alarm.cancel(false);
+    alarm = null;
+    return true;
+  }
+
+  private void giveUp() {
+    stopWatching();
+    if (claim != null && claim.waits && demand.terms.type == LockType.FAIR) {
+      line.locks.store.release(claim, false);
+    }
+    line.vacate();
+    Reply last = Objects.requireNonNull(refusal);
+    refuse(last.holder, last.ttlMillis);
+  }
+
+  private void stopWatching() {
+    if (watch != null) {
+      watch.cancel();
+    }
+  }
+}

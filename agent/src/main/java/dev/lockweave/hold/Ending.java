@@ -1,0 +1,15 @@
+package dev.lockweave.hold;
+
+import dev.lockweave.store.LockType;
+
+/** How a call ended, which decides whether a window outlasts it. */
+public enum Ending {
+  COMPLETED,
+  /** It threw, or its transaction was rolled back. */
+  FAILED,
+  NEVER_RAN;
+
+  boolean keepsWindow(LockType type) {
+    return type == LockType.ONCE ? this != NEVER_RAN : type == LockType.DEDUPE && this == COMPLETED;
+  }
+}

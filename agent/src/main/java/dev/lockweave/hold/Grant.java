@@ -1,0 +1,176 @@
+package dev.lockweave.hold;
+
+import dev.lockweave.host.Log;
+import dev.lockweave.store.LockType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** One caller's possession of a key, shared by the calls nested in it. */
+final class Grant {
+  private static final CompletableFuture<?> AT_ONCE = CompletableFuture.completedFuture(null);
+
+  final Demand demand;
+  final long since = System.nanoTime();
+  private final Caller caller;
+  private final Line line;
+  private final Tenure tenure;
+  private final AtomicBoolean seated = new AtomicBoolean(true);
+
+  private final List<Hold> running = new ArrayList<>(2);
+  private @Nullable Hold outermost;
+  private Ending ending = Ending.NEVER_RAN;
+  private int reenterable;
+  private int open;
+  private @Nullable String holder;
+  private volatile boolean finished;
+  volatile @Nullable String loss;
+
+  Grant(Demand demand, Caller caller, Line line, Tenure tenure, @Nullable String holder) {
+    this.demand = demand;
+    this.caller = caller;
+    this.line = line;
+    this.tenure = tenure;
+    this.holder = holder;
+  }
+
+  String key() {
+    return tenure.claim.key;
+  }
+
+  /** Made on demand, because most grants that were handed over end before anyone asks. */
+  synchronized String holder() {
+    if (holder == null) {
+      holder = line.locks.holderText(demand, caller);
+    }
+    return holder;
+  }
+
+  synchronized Hold enter(Passage passage) {
+    Hold hold = new Hold(this, passage);
+    if (outermost == null) {
+      outermost = hold;
+      caller.grants.put(key(), this);
+    }
+    running.add(hold);
+    reenterable++;
+    open++;
+    return hold;
+  }
+
+  /** A share for a nested call, or null if that call must ask for the lock like any other. */
+  @Nullable Hold reenter(LockType type, Passage passage) {
+    boolean lost = loss() != null && !demand.observed;
+    LockType held = demand.terms.type;
+    synchronized (this) {
+      if (reenterable == 0) {
+        return null;
+      }
+      if (type == LockType.WRITE && held == LockType.READ) {
+        throw new Refusal(Refusal.Reason.WRITE_INSIDE_READ, key(), "", -1);
+      }
+      boolean covered = type == held || (type == LockType.READ && held == LockType.WRITE);
+      if (!covered || (type.hasWindow() && !isSameCall(passage))) {
+        return null;
+      }
+      if (lost && !isSameCall(passage)) {
+        throw new Refusal(Refusal.Reason.LOST, key(), "", -1);
+      }
+      return enter(passage);
+    }
+  }
+
+  private boolean isSameCall(Passage passage) {
+    return !running.isEmpty() && running.stream().allMatch(hold -> passage.canFollow(hold.passage));
+  }
+
+  synchronized void interruptOnLoss(Hold hold, Thread thread) {
+    hold.interruptOnLoss = thread;
+  }
+
+  synchronized void returned(Hold hold) {
+    int depth = running.lastIndexOf(hold);
+    if (depth >= 0) {
+      running.remove(depth);
+    }
+  }
+
+  synchronized void leaveCaller(Hold hold) {
+    returned(hold);
+    if (hold.reenterable) {
+      hold.reenterable = false;
+      if (--reenterable == 0) {
+        caller.grants.remove(key(), this);
+      }
+    }
+  }
+
+  CompletableFuture<?> release(Hold hold, Ending how) {
+    Ending verdict;
+    synchronized (this) {
+      if (hold.released) {
+        return AT_ONCE;
+      }
+      hold.released = true;
+      leaveCaller(hold);
+      if (hold.equals(outermost)) {
+        ending = how;
+      }
+      if (--open > 0) {
+        return AT_ONCE;
+      }
+      verdict = ending;
+    }
+    return finish(verdict);
+  }
+
+  CompletableFuture<?> finish(Ending how) {
+    tenure.checkClock();
+    finished = true;
+    boolean keepWindow = how.keepsWindow(demand.terms.type);
+    CompletableFuture<?> released =
+        seated.getAndSet(false) ? line.leave(demand, tenure, keepWindow) : tenure.end(keepWindow);
+    return demand.observed ? AT_ONCE : released;
+  }
+
+  @Nullable String loss() {
+    if (!finished) {
+      tenure.checkClock();
+    }
+    return loss;
+  }
+
+  CompletableFuture<?> confirm() {
+    return finished || demand.observed ? AT_ONCE : tenure.renew();
+  }
+
+  /** Tells of the loss, and lets the next local waiter ask: this call may be stuck for good. */
+  void lost(String reason) {
+    if (!demand.observed) {
+      demand.tally.countLoss();
+      Log.error(
+          "Rule '"
+              + demand.name
+              + "' lost the lock "
+              + key()
+              + ", held by thread '"
+              + caller.thread.getName()
+              + "': "
+              + reason
+              + ". Another call may overlap this one.");
+    }
+    // Under the monitor, so that the interrupt cannot land on the thread's next piece of work.
+    synchronized (this) {
+      for (Hold hold : running) {
+        if (hold.interruptOnLoss != null) {
+          hold.interruptOnLoss.interrupt();
+        }
+      }
+    }
+    if (seated.getAndSet(false)) {
+      line.vacate();
+    }
+  }
+}

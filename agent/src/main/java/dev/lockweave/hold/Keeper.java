@@ -1,0 +1,83 @@
+package dev.lockweave.hold;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.lockweave.host.Daemons;
+import dev.lockweave.host.Log;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+
+/**
+ * The one thread that renews leases and runs timers. It sweeps over the live tenures instead of
+ * setting a timer for each, because nearly all of them end long before their first renewal.
+ */
+public final class Keeper implements AutoCloseable {
+  private static final long SWEEP = MILLISECONDS.toNanos(50);
+
+  private final ScheduledThreadPoolExecutor timer =
+      new ScheduledThreadPoolExecutor(1, Daemons.named("keeper"));
+  private final Set<Tenure> tenures = ConcurrentHashMap.newKeySet();
+  private final long sweep;
+
+  public Keeper(Duration watchdog) {
+    sweep = Math.min(SWEEP, watchdog.toNanos() / 6);
+    timer.setRemoveOnCancelPolicy(true);
+    every(Duration.ofNanos(sweep), this::sweep);
+  }
+
+  /** Repeats a task that never blocks. */
+  public Future<?> every(Duration period, Runnable task) {
+    return timer.scheduleWithFixedDelay(
+        survivable(task), period.toNanos(), period.toNanos(), NANOSECONDS);
+  }
+
+  Future<?> after(long nanos, Runnable task) {
+    return timer.schedule(survivable(task), nanos, NANOSECONDS);
+  }
+
+  void keep(Tenure tenure) {
+    tenures.add(tenure);
+  }
+
+  void forget(Tenure tenure) {
+    tenures.remove(tenure);
+  }
+
+  int size() {
+    return tenures.size();
+  }
+
+  void renewAll() {
+    tenures.forEach(Tenure::renew);
+  }
+
+  private void sweep() {
+    long now = System.nanoTime();
+    for (Tenure tenure : tenures) {
+      long untilDue = tenure.tend(now) - now;
+      if (untilDue < sweep) {
+        after(untilDue, () -> tenure.tend(System.nanoTime()));
+      }
+    }
+  }
+
+  /** An executor drops a repeating task that throws once, even for the application's OOM. */
+  private static Runnable survivable(Runnable task) {
+    return () -> {
+      try {
+        task.run();
+      } catch (Throwable bug) {
+        Log.error("A timer task failed", bug);
+      }
+    };
+  }
+
+  @Override
+  public void close() {
+    timer.shutdownNow();
+  }
+}

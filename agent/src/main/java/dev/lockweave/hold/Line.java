@@ -1,0 +1,188 @@
+package dev.lockweave.hold;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.lockweave.store.Reply;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * This JVM's queue for one key. Only the bids that have a seat talk to the store; the rest wait
+ * here, in order. For one slice of time a seat passes straight to the next in line, with the tenure
+ * itself where that is allowed. Then the lock goes back to the store, for other nodes' turn.
+ */
+final class Line {
+  private static final long SLICE = MILLISECONDS.toNanos(10);
+  private static final long LEAST_HEAD_START = MILLISECONDS.toNanos(1);
+  private static final long MOST_HEAD_START = MILLISECONDS.toNanos(50);
+
+  final Locks locks;
+  private final String key;
+  private final Set<Bid> waiting = new LinkedHashSet<>();
+  private int seated;
+
+  /**
+   * Seats whose fate the store has yet to tell. Until it has, nobody is told that the lock is busy:
+   * it may be free, or the store may be down.
+   */
+  private int undecided;
+
+  private boolean anyOverdue;
+  private Supplier<String> holder = () -> "";
+  private boolean sliceOpen;
+  private long sliceEnd;
+  private boolean closed;
+
+  Line(Locks locks, String key) {
+    this.locks = locks;
+    this.key = key;
+  }
+
+  /** False if the line has emptied and closed, so that the bid needs a new one. */
+  boolean join(Bid bid) {
+    boolean hasSeat;
+    synchronized (this) {
+      if (closed) {
+        return false;
+      }
+      hasSeat = waiting.isEmpty() && seated < bid.demand.seats();
+      if (hasSeat) {
+        seated++;
+        undecided++;
+      } else {
+        waiting.add(bid);
+      }
+    }
+    if (hasSeat) {
+      bid.ask();
+    }
+    return true;
+  }
+
+  /** Turns the bid away if it is still in the queue, as soon as the lock is known to be busy. */
+  void expire(Bid bid) {
+    Supplier<String> obstacle;
+    synchronized (this) {
+      if (undecided > 0) {
+        anyOverdue = true;
+        return;
+      }
+      if (!waiting.remove(bid)) {
+        return;
+      }
+      obstacle = holder;
+    }
+    bid.refuse(obstacle.get(), -1);
+  }
+
+  /** The store has said who has the lock: a seated bid if {@code granted}, else another node. */
+  void answered(boolean first, boolean granted, Supplier<String> newHolder) {
+    List<Bid> overdue;
+    synchronized (this) {
+      undecided -= first ? 1 : 0;
+      holder = newHolder;
+      if (granted && !sliceOpen) {
+        sliceEnd = System.nanoTime() + SLICE;
+      }
+      sliceOpen = granted;
+      overdue = anyOverdue ? take(Bid::isOverdue) : Collections.emptyList();
+      anyOverdue = false;
+    }
+    overdue.forEach(bid -> bid.refuse(newHolder.get(), -1));
+  }
+
+  /** The store failed a seated bid. Those behind it would only pay the same time-out in turn. */
+  void failed(boolean first, Throwable outage) {
+    List<Bid> queued;
+    synchronized (this) {
+      undecided -= first ? 1 : 0;
+      queued = take(bid -> true);
+    }
+    vacate();
+    queued.forEach(bid -> bid.outcome.completeExceptionally(outage));
+  }
+
+  /** Ends a grant. Completes when the lock has been handed over or released. */
+  CompletableFuture<?> leave(Demand demand, Tenure tenure, boolean keepWindow) {
+    long now = System.nanoTime();
+    Grant successor = null;
+    Bid next = null;
+    boolean othersTurn;
+    synchronized (this) {
+      othersTurn = !waiting.isEmpty() && now - sliceEnd >= 0;
+      if (othersTurn) {
+        sliceOpen = false;
+        undecided++;
+      } else if (!waiting.isEmpty() && demand.allowsHandOver()) {
+        next = waiting.iterator().next();
+        successor = next.inherit(tenure);
+        if (successor != null) {
+          waiting.remove(next);
+          holder = successor::holder;
+        }
+      }
+    }
+    if (next != null && successor != null) {
+      next.outcome.complete(successor);
+      return next.outcome;
+    }
+    CompletableFuture<@Nullable Reply> released = tenure.end(keepWindow);
+    if (othersTurn) {
+      return released.thenAccept(reply -> vacate(1, headStart(reply, System.nanoTime() - now)));
+    }
+    // The store keeps the order of requests, so the next bid need not wait for the reply.
+    vacate();
+    return released;
+  }
+
+  /** Time for a woken node to get its request in before ours. */
+  private static long headStart(@Nullable Reply release, long roundTrip) {
+    boolean awaited = release != null && release.awaited;
+    return awaited ? Math.min(Math.max(2 * roundTrip, LEAST_HEAD_START), MOST_HEAD_START) : 0;
+  }
+
+  void vacate() {
+    vacate(0, 0);
+  }
+
+  private void vacate(int decided, long delay) {
+    Bid next = null;
+    List<Bid> overdue = Collections.emptyList();
+    Supplier<String> obstacle;
+    synchronized (this) {
+      seated--;
+      undecided -= decided;
+      obstacle = holder;
+      if (!waiting.isEmpty() && seated < waiting.iterator().next().demand.seats()) {
+        next = waiting.iterator().next();
+        waiting.remove(next);
+        seated++;
+        undecided++;
+      } else if (seated == 0) {
+        closed = true;
+        locks.forget(key, this);
+      } else if (undecided == 0 && anyOverdue) {
+        overdue = take(Bid::isOverdue);
+      }
+    }
+    overdue.forEach(bid -> bid.refuse(obstacle.get(), -1));
+    if (next != null && delay > 0) {
+      locks.keeper.after(delay, next::ask);
+    } else if (next != null) {
+      next.ask();
+    }
+  }
+
+  private List<Bid> take(Predicate<Bid> which) {
+    List<Bid> taken = waiting.stream().filter(which).collect(Collectors.toList());
+    taken.forEach(waiting::remove);
+    return taken;
+  }
+}

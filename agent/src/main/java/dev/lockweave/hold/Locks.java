@@ -1,0 +1,119 @@
+package dev.lockweave.hold;
+
+import dev.lockweave.store.Claim;
+import dev.lockweave.store.Holder;
+import dev.lockweave.store.Node;
+import dev.lockweave.store.Reply;
+import dev.lockweave.store.Store;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+import org.jspecify.annotations.Nullable;
+
+/** The locks that this node holds or waits for in one store. */
+public final class Locks {
+  /** Past this many claims in flight, observing skips calls rather than queue without bound. */
+  private static final int MOST_OBSERVED = 20_000;
+
+  final Store store;
+  final Keeper keeper;
+  final CompletableFuture<?> ready;
+  final Set<Attempt> attempts = ConcurrentHashMap.newKeySet();
+  private final CompletableFuture<Node> node;
+  private final ConcurrentMap<String, Line> lines = new ConcurrentHashMap<>();
+
+  public Locks(Store store, Keeper keeper, CompletableFuture<Node> node) {
+    this.store = store;
+    this.keeper = keeper;
+    this.node = node;
+    this.ready = CompletableFuture.allOf(node, store.warmedUp());
+    store.onDoubt(keeper::renewAll);
+  }
+
+  /**
+   * Re-enters the keys that the caller has. The attempt must then be awaited or started.
+   *
+   * @param keys distinct and sorted
+   * @throws Refusal if an enclosing call rules this one out
+   */
+  public Attempt attempt(
+      Demand demand, List<String> keys, Caller caller, Passage passage, long waitNanos) {
+    return new Attempt(this, demand, keys, caller, passage, waitNanos);
+  }
+
+  /**
+   * Claims a stand-in for the key without waiting for the answer, and counts an overlap if it was
+   * taken. The store keeps the order of requests, so calls that follow each other never count.
+   */
+  public @Nullable Hold observe(Demand demand, String key, Caller caller, Passage passage) {
+    String standIn = "lockweave-observe:" + key;
+    Grant enclosing = caller.grants.get(standIn);
+    Hold nested = enclosing == null ? null : enclosing.reenter(demand.terms.type, passage);
+    if (nested != null) {
+      return nested;
+    }
+    demand.tally.count(Tally.Outcome.OBSERVED);
+    if (!ready.isDone() || keeper.size() > MOST_OBSERVED) {
+      return null;
+    }
+    Claim claim = claim(demand, caller, standIn, false);
+    long askedAt = System.nanoTime();
+    store
+        .acquire(claim)
+        .thenAccept(
+            reply -> {
+              if (reply.status == Reply.Status.BUSY) {
+                demand.tally.countOverlap(
+                    () ->
+                        "Rule '"
+                            + demand.name
+                            + "' would have held back a call on "
+                            + key
+                            + (reply.holder.isEmpty()
+                                ? ""
+                                : ", taken by " + Holder.describe(reply.holder))
+                            + ".");
+              }
+            });
+    return grant(demand, caller, new Line(this, standIn), claim, askedAt).enter(passage);
+  }
+
+  /** Whether no call holds or waits for a lock. */
+  public boolean isIdle() {
+    return attempts.isEmpty() && keeper.size() == 0;
+  }
+
+  Bid bid(Demand demand, Caller caller, String key, boolean overdue) {
+    while (true) {
+      boolean queues = demand.seats() < Integer.MAX_VALUE;
+      Line line =
+          queues ? lines.computeIfAbsent(key, absent -> new Line(this, key)) : new Line(this, key);
+      Bid bid = new Bid(demand, caller, key, line, overdue);
+      if (line.join(bid)) {
+        return bid;
+      }
+    }
+  }
+
+  void forget(String key, Line line) {
+    lines.remove(key, line);
+  }
+
+  Claim claim(Demand demand, Caller caller, String key, boolean waits) {
+    return new Claim(demand.terms, key, holderText(demand, caller), waits, null);
+  }
+
+  Grant grant(Demand demand, Caller caller, Line line, Claim claim, long askedAt) {
+    Tenure tenure = new Tenure(store, keeper, claim, askedAt);
+    Grant grant = new Grant(demand, caller, line, tenure, claim.owner);
+    tenure.serve(grant);
+    keeper.keep(tenure);
+    return grant;
+  }
+
+  String holderText(Demand demand, Caller caller) {
+    return Holder.text(node.join(), demand.name, caller.thread.getName());
+  }
+}

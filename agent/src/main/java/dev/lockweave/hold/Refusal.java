@@ -1,0 +1,32 @@
+package dev.lockweave.hold;
+
+/** Why a lock was not given, although the store is there. */
+public final class Refusal extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  /** The kinds of refusal. */
+  public enum Reason {
+    BUSY,
+    /** Waiting for the write lock would be waiting for oneself. */
+    WRITE_INSIDE_READ,
+    /** The enclosing call, whose lock this one would re-enter, has lost it. */
+    LOST
+  }
+
+  public final Reason reason;
+  public final String key;
+
+  /** When busy: the holder's owner text, or empty. */
+  public final String holder;
+
+  /** When busy: how long the key stays taken unless it is renewed; negative if unknown. */
+  public final long ttlMillis;
+
+  Refusal(Reason reason, String key, String holder, long ttlMillis) {
+    super(reason + " " + key, null, false, false);
+    this.reason = reason;
+    this.key = key;
+    this.holder = holder;
+    this.ttlMillis = ttlMillis;
+  }
+}
