@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A rule while it is being read, starting from the built-in defaults. */
-final class Draft {
+final class Draft implements Cloneable {
   List<MethodPattern> methods = Collections.emptyList();
   @Nullable String name;
   List<Expression> key = Collections.emptyList();
@@ -27,6 +27,14 @@ final class Draft {
   Duration warnWait = Duration.ofSeconds(2);
   Duration warnHold = Duration.ofMinutes(1);
   Mode mode = Mode.ENFORCE;
+
+  Draft copy() {
+    try {
+      return (Draft) clone();
+    } catch (CloneNotSupportedException e) {
+      throw new AssertionError(e);
+    }
+  }
 
   Duration waitTime() {
     return wait != null ? wait : Duration.ofSeconds(type.hasWindow() ? 0 : 3);

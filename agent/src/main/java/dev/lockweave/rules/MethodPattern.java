@@ -114,6 +114,16 @@ public final class MethodPattern {
     return matches;
   }
 
+  /** Whether the two, as far as their text shows, select a method in common. */
+  boolean overlaps(MethodPattern other) {
+    return (matchesName(other.methodName) || other.matchesName(methodName))
+        && (matchesClass(other.className) || other.matchesClass(className))
+        && (parameterTypes == null
+            || other.parameterTypes == null
+            || matchesParameters(other.parameterTypes)
+            || other.matchesParameters(parameterTypes));
+  }
+
   /** The spelling of a class's name under which {@code Outer$Inner} is {@code Outer.Inner}. */
   public static String dotted(String className) {
     return className.replace('$', '.');

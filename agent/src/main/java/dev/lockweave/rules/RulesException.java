@@ -11,8 +11,8 @@ public final class RulesException extends RuntimeException {
 
   private final String[] mistakes;
 
-  RulesException(String mistake) {
-    this(Collections.singletonList(mistake));
+  RulesException(Mistake mistake) {
+    this(Collections.singletonList(mistake.printable()));
   }
 
   RulesException(Collection<String> mistakes) {

@@ -1,21 +1,80 @@
 package dev.lockweave.rules;
 
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Finds and reads the rules. */
+/** Finds and reads the rules. Whatever is wrong with them is a {@link RulesException}. */
 public final class RulesFile {
+  private static final String USUAL_NAME = "lock-rules.yaml";
+  private static final String RULES = "LOCKWEAVE_RULES";
+  private static final String STORE = "LOCKWEAVE_STORE";
+
   private RulesFile() {}
 
+  /** Reads the path, else LOCKWEAVE_RULES, else ./lock-rules.yaml, else takes LOCKWEAVE_STORE. */
   public static Settings locate(@Nullable String path) {
-    throw new UnsupportedOperationException();
+    return locate(path, System.getenv(), Paths.get(""));
+  }
+
+  static Settings locate(@Nullable String path, Map<String, String> environment, Path here) {
+    String named = path == null || path.isEmpty() ? environment.getOrDefault(RULES, "") : path;
+    try {
+      if (!named.isEmpty() || Files.exists(here.resolve(USUAL_NAME))) {
+        return read(here.resolve(named.isEmpty() ? USUAL_NAME : named), environment);
+      }
+    } catch (InvalidPathException e) {
+      throw new RulesException(new Mistake(named, 0, "This is no path: " + e.getReason() + "."));
+    }
+    if (environment.getOrDefault(STORE, "").isEmpty()) {
+      String cause =
+          String.format(
+              "There is no such file in %s. Name the rules file, as in"
+                  + " -javaagent:lockweave-agent.jar=FILE, --rules FILE or %s;"
+                  + " for annotations alone, set %s.",
+              here.toAbsolutePath(), RULES, STORE);
+      throw new RulesException(new Mistake(USUAL_NAME, 0, cause));
+    }
+    return parse(STORE, "store: ${" + STORE + "}", null, environment);
   }
 
   public static Settings read(Path file) {
-    throw new UnsupportedOperationException();
+    return read(file, System.getenv());
   }
 
+  /** Reads rules that are in no file; their relative paths start at the working directory. */
   public static Settings parse(String yaml) {
-    throw new UnsupportedOperationException();
+    return parse(USUAL_NAME, yaml, null, System.getenv());
+  }
+
+  static Settings read(Path file, Map<String, String> environment) {
+    return parse(name(file), text(file), file.toAbsolutePath(), environment);
+  }
+
+  static String text(Path file) {
+    try {
+      return Content.of(file, name(file));
+    } catch (Mistake unreadable) {
+      throw new RulesException(unreadable);
+    }
+  }
+
+  /** The file's name alone, so that a rule's origin reads the same on every node. */
+  static String name(Path file) {
+    return String.valueOf(file.getFileName() == null ? file : file.getFileName());
+  }
+
+  static Settings parse(
+      String name, String text, @Nullable Path file, Map<String, String> environment) {
+    Path folder = file == null ? Paths.get("").toAbsolutePath() : file.resolveSibling("");
+    try {
+      Value root = Document.parse(name, new Source(name, text, environment), text);
+      return new Settings(new SettingsReader(root, folder), file, text);
+    } catch (Mistake fatal) {
+      throw new RulesException(fatal);
+    }
   }
 }

@@ -14,17 +14,53 @@ import org.jspecify.annotations.Nullable;
 /** Everything that a rules file says. */
 public final class Settings {
   public final StoreSettings store;
-  public final String prefix = "lockweave";
-  public final Duration watchdog = Duration.ofSeconds(30);
-  public final @Nullable Expression user = null;
-  public final List<Rule> rules = Collections.emptyList();
-  public final @Nullable InetSocketAddress metrics = null;
-  public final Log.Level logLevel = Log.Level.INFO;
-  public final @Nullable Path logFile = null;
-  public final @Nullable Path file = null;
+  public final String prefix;
+  public final Duration watchdog;
+  public final @Nullable Expression user;
+  public final List<Rule> rules;
 
-  Settings(StoreSettings store) {
-    this.store = store;
+  /** Unresolved, so that reading rules never waits for a name server. */
+  public final @Nullable InetSocketAddress metrics;
+
+  public final Log.Level logLevel;
+  public final @Nullable Path logFile;
+
+  /** Absolute, with its links not followed; null where there is no file. */
+  public final @Nullable Path file;
+
+  final String text;
+  final boolean listsRules;
+  final Annotations annotations;
+
+  Settings(SettingsReader read, @Nullable Path file, String text) {
+    this.store = read.store;
+    this.prefix = read.prefix;
+    this.watchdog = read.watchdog;
+    this.user = read.user;
+    this.rules = Collections.unmodifiableList(read.rules);
+    this.metrics = read.metrics;
+    this.logLevel = read.logLevel;
+    this.logFile = read.logFile;
+    this.file = file;
+    this.text = text;
+    this.listsRules = read.listsRules;
+    this.annotations = new Annotations(read.reader, rules);
+  }
+
+  /** What a running agent can take from {@code saved}, and the rest as it was at the start. */
+  Settings(Settings running, Settings saved) {
+    this.store = running.store;
+    this.prefix = running.prefix;
+    this.watchdog = running.watchdog;
+    this.metrics = running.metrics;
+    this.logFile = running.logFile;
+    this.file = running.file;
+    this.user = saved.user;
+    this.rules = saved.rules;
+    this.logLevel = saved.logLevel;
+    this.text = saved.text;
+    this.listsRules = saved.listsRules;
+    this.annotations = saved.annotations;
   }
 
   /** What every key of a rule starts with. */
@@ -32,9 +68,16 @@ public final class Settings {
     return prefix.isEmpty() ? rule.name : prefix + ":" + rule.name;
   }
 
-  /** The rules that an annotation on a method stands for. */
+  /**
+   * The rules that an annotation on a method stands for; none unless it is one of the agent's.
+   *
+   * @param attributes those that were written, as strings, numbers, and lists or arrays of them;
+   *     the container of a repeated annotation has its annotations' attributes under {@code value}
+   * @throws RulesException if the annotation has a mistake
+   */
   public List<Rule> annotated(
       String annotation, Map<String, Object> attributes, String className, String methodName) {
-    throw new UnsupportedOperationException();
+    MethodPattern method = new MethodPattern(className, methodName, null);
+    return annotations.rules(AnnotationUse.of(annotation, attributes, method));
   }
 }

@@ -1,5 +1,8 @@
 package dev.lockweave.rules;
 
+import dev.lockweave.text.Spelling;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 
 /** The spelling of field names, and of words such as {@code exclusive}. */
@@ -18,5 +21,23 @@ final class Words {
 
   static boolean same(String one, String other) {
     return plain(one).equals(plain(other));
+  }
+
+  static <E extends Enum<E>> E oneOf(E[] constants, Value value) {
+    String word = value.text().trim();
+    List<String> words = new ArrayList<>();
+    for (E constant : constants) {
+      if (same(word, constant.name())) {
+        return constant;
+      }
+      words.add(of(constant));
+    }
+    throw value.mistake(
+        "is '"
+            + word
+            + "', not one of "
+            + String.join(", ", words)
+            + "."
+            + Spelling.hint(word, words));
   }
 }

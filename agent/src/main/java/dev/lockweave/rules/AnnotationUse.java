@@ -1,0 +1,98 @@
+package dev.lockweave.rules;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.DumperOptions.FlowStyle;
+import org.yaml.snakeyaml.DumperOptions.ScalarStyle;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
+
+/** One of the agent's annotations on one method, seen as the fields of a rule. */
+final class AnnotationUse {
+  private static final String LOCK = "dev.lockweave.DistributedLock";
+  private static final String REPEAT = "dev.lockweave.PreventRepeat";
+
+  final String origin;
+  final MethodPattern method;
+  final boolean preventsRepeat;
+
+  /** Texts and lists of texts, without those that were left empty. */
+  private final Map<String, Object> attributes = new TreeMap<>();
+
+  private AnnotationUse(String annotation, Map<?, ?> given, MethodPattern method) {
+    this.origin = "@" + annotation.substring(annotation.lastIndexOf('.') + 1) + " on " + method;
+    this.method = method;
+    this.preventsRepeat = annotation.equals(REPEAT);
+    for (Map.Entry<?, ?> attribute : given.entrySet()) {
+      List<?> items = items(attribute.getValue());
+      Object value = items.size() == 1 ? items.get(0) : items;
+      if (!items.isEmpty() && !value.equals("") && !value.equals(0)) {
+        attributes.put(attribute.getKey().toString(), value);
+      }
+    }
+  }
+
+  /** Several for a repeated annotation, and none for an annotation that is not the agent's. */
+  static List<AnnotationUse> of(String annotation, Map<?, ?> attributes, MethodPattern method) {
+    List<AnnotationUse> uses = new ArrayList<>();
+    if (annotation.equals(LOCK) || annotation.equals(REPEAT)) {
+      uses.add(new AnnotationUse(annotation, attributes, method));
+    } else if (annotation.equals(LOCK + "$List")) {
+      for (Object repeated : items(attributes.get("value"))) {
+        uses.add(new AnnotationUse(LOCK, (Map<?, ?>) repeated, method));
+      }
+    }
+    return uses;
+  }
+
+  /** An attribute that only a later release of the api jar has is a mistake. */
+  Map<String, Value> fields(Mistakes mistakes) {
+    List<Value> values = new ArrayList<>();
+    // No attribute can be called wait, which is a method of Object.
+    attributes.forEach((name, value) -> values.add(value(name.replaceAll("Time$", ""), value)));
+    return Fields.among(RuleFields.NAMES, values, mistakes);
+  }
+
+  Value value(String field, Object value) {
+    return new Value(field, node(value), new Source(origin, "", System.getenv()), 0);
+  }
+
+  private static Node node(Object value) {
+    if (!(value instanceof List)) {
+      return new ScalarNode(Tag.STR, value.toString(), null, null, ScalarStyle.PLAIN);
+    }
+    List<Node> items = new ArrayList<>();
+    ((List<?>) value).forEach(item -> items.add(node(item)));
+    return new SequenceNode(Tag.SEQ, items, FlowStyle.FLOW);
+  }
+
+  private static List<?> items(@Nullable Object value) {
+    if (value instanceof Object[]) {
+      return Arrays.asList((Object[]) value);
+    }
+    if (value instanceof Collection) {
+      return new ArrayList<>((Collection<?>) value);
+    }
+    return value == null ? Collections.emptyList() : Collections.singletonList(value);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof AnnotationUse
+        && origin.equals(((AnnotationUse) other).origin)
+        && attributes.equals(((AnnotationUse) other).attributes);
+  }
+
+  @Override
+  public int hashCode() {
+    return origin.hashCode() * 31 + attributes.hashCode();
+  }
+}

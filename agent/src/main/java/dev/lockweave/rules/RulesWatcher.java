@@ -1,0 +1,120 @@
+package dev.lockweave.rules;
+
+import dev.lockweave.host.Log;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reloads a saved rules file. It compares content, because neither events nor time stamps reliably
+ * follow a rename, a swapped link or a network file system.
+ */
+public final class RulesWatcher {
+  /** How often {@link #poll} is to be called, by one thread at a time. */
+  public static final Duration INTERVAL = Duration.ofMillis(250);
+
+  /** How many polls in a row must see the same content: a pause in writing looks like its end. */
+  static final int STABLE_POLLS = 4;
+
+  private final Consumer<Settings> apply;
+
+  /** The path of a pipe has nothing more to read. */
+  private final @Nullable Path file;
+
+  private Settings running;
+
+  /** The file's text, or why it could not be read. */
+  private String seen;
+
+  private int sightings = STABLE_POLLS;
+
+  /** A {@link RuntimeException} from {@code apply} refuses the reload, and gives the reason. */
+  public RulesWatcher(Settings running, Consumer<Settings> apply) {
+    this.apply = apply;
+    this.file = running.file != null && Files.isRegularFile(running.file) ? running.file : null;
+    this.running = running;
+    this.seen = running.text;
+  }
+
+  /** Looks at the file once. Each new content is applied, or refused in the log, once. */
+  public void poll() {
+    if (file == null) {
+      return;
+    }
+    String text;
+    try {
+      text = RulesFile.text(file);
+    } catch (RulesException unreadable) {
+      if (hasJustSettled(unreadable.mistakes().toString())) {
+        refuse(unreadable.mistakes());
+      }
+      return;
+    }
+    if (hasJustSettled(text)) {
+      try {
+        reload(RulesFile.parse(RulesFile.name(file), text, file, System.getenv()));
+      } catch (RulesException e) {
+        refuse(e.mistakes());
+      } catch (RuntimeException e) {
+        refuse(e.getMessage() == null ? e.toString() : e.getMessage());
+      }
+    }
+  }
+
+  private boolean hasJustSettled(String content) {
+    if (!content.equals(seen)) {
+      seen = content;
+      sightings = 0;
+    }
+    return sightings < STABLE_POLLS && ++sightings == STABLE_POLLS;
+  }
+
+  private void reload(Settings saved) {
+    if (!saved.listsRules && !running.rules.isEmpty()) {
+      refuse("The file has no rules, as if half written. To remove them all, write 'rules: []'.");
+      return;
+    }
+    if (stopsMidLine(saved.text)) {
+      refuse(
+          "The file stops mid-line, as if half written. If it is whole, end it with a line break.");
+      return;
+    }
+    Change change = new Change(running, saved);
+    if (!change.refusals.isEmpty()) {
+      refuse(change.refusals);
+      return;
+    }
+    apply.accept(change.settings);
+    running = change.settings;
+    change.removed.forEach(rule -> Log.info("Removed " + describe(rule)));
+    change.added.forEach(rule -> Log.info("Added " + describe(rule)));
+    for (String field : change.needRestart) {
+      Log.warn("The change to '" + field + "' needs a restart; until then it stays as it was.");
+    }
+    Log.info("Reloaded " + file + ": " + running.rules.size() + " rule(s).");
+  }
+
+  private boolean stopsMidLine(String text) {
+    return running.text.startsWith(text)
+        && !text.endsWith("\n")
+        && text.length() < running.text.length()
+        && !Character.isWhitespace(running.text.charAt(text.length()));
+  }
+
+  private static String describe(Rule rule) {
+    return "rule " + rule + ", " + rule.type + ", mode " + rule.mode + ", on " + rule.methods;
+  }
+
+  private void refuse(String reason) {
+    refuse(Collections.singletonList(reason));
+  }
+
+  private void refuse(List<String> reasons) {
+    reasons.forEach(Log::error);
+    Log.error("Did not reload " + file + "; the last good rules stay in force.");
+  }
+}

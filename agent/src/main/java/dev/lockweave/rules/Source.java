@@ -1,0 +1,79 @@
+package dev.lockweave.rules;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.error.Mark;
+
+/** Where values were written, and what their {@code ${NAME}} stands for. */
+final class Source {
+  private static final int GLIMPSE = 200;
+
+  final Variables variables;
+  private final String name;
+
+  /** In code points, which is how the parser counts. */
+  private final int[] text;
+
+  private final int firstLine;
+
+  Source(String name, String text, Map<String, String> environment) {
+    this(name, text, 1, new Variables(environment));
+  }
+
+  private Source(String name, String text, int firstLine, Variables variables) {
+    this.name = name;
+    this.text = codePoints(text);
+    this.firstLine = firstLine;
+    this.variables = variables;
+  }
+
+  /** A block of YAML that is itself a value in this source. */
+  Source block(String block, int line) {
+    return new Source(name, block, line, variables);
+  }
+
+  /** A file that this source refers to. */
+  Source other(String otherName, String otherText) {
+    return new Source(otherName, otherText, 1, variables);
+  }
+
+  /** Zero where there are no lines, as in an annotation. */
+  int line(@Nullable Mark mark) {
+    return mark == null ? 0 : firstLine + mark.getLine();
+  }
+
+  int lineAt(int index) {
+    int line = firstLine;
+    for (int i = 0; i < Math.min(index, text.length); i++) {
+      line += text[i] == '\n' ? 1 : 0;
+    }
+    return line;
+  }
+
+  String where(int line) {
+    return line == 0 ? name : name + ":" + line;
+  }
+
+  Mistake mistake(int line, String cause) {
+    return new Mistake(where(line), line, cause);
+  }
+
+  /** The line from a mark on: it shows what YAML dropped as a comment or a tag. Never printed. */
+  String from(@Nullable Mark mark) {
+    int start = mark == null ? text.length : Math.min(mark.getIndex(), text.length);
+    int end = start;
+    while (end < text.length && end - start < GLIMPSE && text[end] != '\n') {
+      end++;
+    }
+    return new String(text, start, end - start);
+  }
+
+  /** A loop, because loading the stream classes would slow the application's start. */
+  private static int[] codePoints(String text) {
+    int[] points = new int[text.codePointCount(0, text.length())];
+    for (int i = 0, at = 0; i < points.length; at += Character.charCount(points[i++])) {
+      points[i] = text.codePointAt(at);
+    }
+    return points;
+  }
+}

@@ -1,0 +1,185 @@
+package dev.lockweave.rules;
+
+import dev.lockweave.host.Log;
+import dev.lockweave.store.StoreSettings;
+import dev.lockweave.store.StoreSettings.Kind;
+import dev.lockweave.text.Spelling;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads {@code store}. Its mistakes never quote an address, which may hold a password. */
+final class StoreReader {
+  static final List<String> NAMES =
+      Collections.unmodifiableList(
+          Arrays.asList(
+              "url",
+              "redisson",
+              "quorum",
+              "username",
+              "password",
+              "timeout",
+              "replicas",
+              "driver"));
+
+  private static final Pattern REDIS =
+      Pattern.compile(
+          "(?i)rediss?://(?:.*@)?([\\w.-]+|\\[[\\w:.%]+])(?::(\\d{1,5}))?(?:/\\d{0,9})?");
+
+  private final Path folder;
+  private final Mistakes mistakes;
+  private final List<String> urls = new ArrayList<>();
+  private Kind kind = Kind.LOCAL;
+  private Map<String, Object> redisson = Collections.emptyMap();
+  private @Nullable String username;
+  private @Nullable String password;
+  private Duration timeout = Duration.ofSeconds(2);
+  private int replicas = StoreSettings.AUTO_REPLICAS;
+  private @Nullable Path driver;
+
+  private StoreReader(Path folder, Mistakes mistakes) {
+    this.folder = folder;
+    this.mistakes = mistakes;
+  }
+
+  static StoreSettings read(@Nullable Value store, Path folder, Mistakes mistakes) {
+    StoreReader r = new StoreReader(folder, mistakes);
+    if (store != null) {
+      mistakes.attempt(store.isMap() ? () -> r.map(store) : () -> r.url(store));
+    }
+    return new StoreSettings(
+        r.kind,
+        r.urls,
+        r.redisson,
+        r.username,
+        r.password,
+        r.timeout,
+        r.replicas,
+        r.driver,
+        folder);
+  }
+
+  private void map(Value store) {
+    int before = mistakes.count();
+    Map<String, Value> fields = Fields.among(NAMES, store, mistakes);
+    fields.forEach((name, value) -> mistakes.attempt(() -> field(name, value)));
+    if (mistakes.count() > before) {
+      return;
+    }
+    List<String> places = new ArrayList<>(Arrays.asList("url", "redisson", "quorum"));
+    places.retainAll(fields.keySet());
+    if (places.size() != 1) {
+      throw store.mistake("takes exactly one of 'url', 'redisson' and 'quorum'.");
+    }
+    if (driver != null && kind != Kind.JDBC) {
+      throw fields.getOrDefault("driver", store).mistake("is for a jdbc: URL only.");
+    }
+    if (replicas > 0 && (kind == Kind.JDBC || kind == Kind.LOCAL)) {
+      throw fields.getOrDefault("replicas", store).mistake("is for Redis only.");
+    }
+  }
+
+  private void field(String name, Value value) {
+    switch (name) {
+      case "url":
+        url(value);
+        break;
+      case "redisson":
+        kind = Kind.REDISSON;
+        redisson = RedissonYaml.read(value, folder, mistakes);
+        break;
+      case "quorum":
+        quorum(value);
+        break;
+      case "username":
+        username = credential(value);
+        break;
+      case "password":
+        password = credential(value);
+        Log.conceal(password == null ? "" : password);
+        break;
+      case "timeout":
+        timeout = value.as(Amounts::positiveDuration);
+        break;
+      case "replicas":
+        replicas = value.is("auto") ? replicas : value.as(text -> Amounts.count(text, 0, 100));
+        break;
+      default:
+        Path jar = value.as(folder::resolve);
+        if (!Files.isRegularFile(jar)) {
+          throw value.wrong("There is no file " + jar + ".");
+        }
+        driver = jar;
+    }
+  }
+
+  private static @Nullable String credential(Value value) {
+    return value.isAbsent() || value.text().isEmpty() ? null : value.text();
+  }
+
+  private void url(Value value) {
+    String url = address(value);
+    if (url.regionMatches(true, 0, "jdbc:", 0, 5)) {
+      kind = Kind.JDBC;
+      urls.add("jdbc:" + url.substring(5));
+    } else if (url.toLowerCase(Locale.ROOT).matches("rediss?://.*")) {
+      kind = Kind.REDIS;
+      addRedis(value);
+    } else if (!value.is("local")) {
+      String start = url.replaceAll("(?s)[^a-zA-Z].*", "");
+      throw value.wrong(
+          "Write a URL such as redis://127.0.0.1:6379, rediss://host:6379 or jdbc:..., or local."
+              + Spelling.hint(start, Arrays.asList("redis://", "rediss://", "jdbc:", "local")));
+    }
+  }
+
+  private void quorum(Value list) {
+    kind = Kind.QUORUM;
+    Set<String> servers = new HashSet<>();
+    for (Value item : list.items()) {
+      mistakes.attempt(
+          () -> {
+            if (!servers.add(addRedis(item))) {
+              throw item.mistake("names one server twice. Its servers must be independent.");
+            }
+          });
+    }
+    if (list.items().size() < 3) {
+      throw list.mistake("needs a list of at least three Redis URLs.");
+    }
+  }
+
+  /** Returns the server's host and port. */
+  private String addRedis(Value value) {
+    String url = address(value);
+    Matcher parts = REDIS.matcher(url);
+    int port =
+        !parts.matches() ? 0 : parts.group(2) == null ? 6379 : Integer.parseInt(parts.group(2));
+    if (port < 1 || port > 65_535) {
+      throw value.wrong(
+          "A Redis URL is redis://host:port or rediss://host:port, with user:password@ before the"
+              + " host and /database after the port if need be. Several servers go under"
+              + " 'redisson' or 'quorum'.");
+    }
+    int colon = url.indexOf(':');
+    urls.add(url.substring(0, colon).toLowerCase(Locale.ROOT) + url.substring(colon));
+    return parts.group(1).toLowerCase(Locale.ROOT) + ":" + port;
+  }
+
+  private static String address(Value value) {
+    String url = value.text().trim();
+    Passwords.concealIn(url);
+    return url;
+  }
+}
