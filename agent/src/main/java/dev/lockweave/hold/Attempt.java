@@ -43,8 +43,9 @@ public final class Attempt {
     this.overdue = waitNanos == 0;
     try {
       for (String key : keys) {
-        Grant enclosing = caller.grants.get(key);
-        Hold hold = enclosing == null ? null : enclosing.reenter(demand.terms.type, passage);
+        Grant enclosing = caller.find(key);
+        Hold hold =
+            enclosing == null ? null : enclosing.reenter(demand.terms.type, caller, passage);
         if (hold == null) {
           wanted.add(key);
         } else {
@@ -139,7 +140,7 @@ public final class Attempt {
       }
     }
     for (Grant grant : granted) {
-      holds.add(grant.enter(passage));
+      holds.add(grant.enter(caller, passage));
     }
     locks.attempts.remove(this);
     outcome.complete(holds);

@@ -4,6 +4,7 @@ import dev.lockweave.host.Log;
 import dev.lockweave.store.LockType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -20,9 +21,10 @@ final class Grant {
   private final AtomicBoolean seated = new AtomicBoolean(true);
 
   private final List<Hold> running = new ArrayList<>(2);
+  private final List<Hold> reenterable = new ArrayList<>(2);
   private @Nullable Hold outermost;
   private Ending ending = Ending.NEVER_RAN;
-  private int reenterable;
+  private boolean rolledBack;
   private int open;
   private @Nullable String holder;
   private volatile boolean finished;
@@ -48,24 +50,23 @@ final class Grant {
     return holder;
   }
 
-  synchronized Hold enter(Passage passage) {
+  synchronized Hold enter(Caller entrant, Passage passage) {
     Hold hold = new Hold(this, passage);
     if (outermost == null) {
       outermost = hold;
-      caller.grants.put(key(), this);
     }
     running.add(hold);
-    reenterable++;
+    list(hold, entrant);
     open++;
     return hold;
   }
 
   /** A share for a nested call, or null if that call must ask for the lock like any other. */
-  @Nullable Hold reenter(LockType type, Passage passage) {
+  @Nullable Hold reenter(LockType type, Caller entrant, Passage passage) {
     boolean lost = loss() != null && !demand.observed;
     LockType held = demand.terms.type;
     synchronized (this) {
-      if (reenterable == 0) {
+      if (reenterable.isEmpty()) {
         return null;
       }
       if (type == LockType.WRITE && held == LockType.READ) {
@@ -78,7 +79,7 @@ final class Grant {
       if (lost && !isSameCall(passage)) {
         throw new Refusal(Refusal.Reason.LOST, key(), "", -1);
       }
-      return enter(passage);
+      return enter(entrant, passage);
     }
   }
 
@@ -86,24 +87,48 @@ final class Grant {
     return !running.isEmpty() && running.stream().allMatch(hold -> passage.canFollow(hold.passage));
   }
 
-  synchronized void interruptOnLoss(Hold hold, Thread thread) {
+  synchronized void interruptOnLoss(Hold hold, @Nullable Thread thread) {
     hold.interruptOnLoss = thread;
   }
 
-  synchronized void returned(Hold hold) {
-    int depth = running.lastIndexOf(hold);
-    if (depth >= 0) {
-      running.remove(depth);
+  synchronized void rolledBack() {
+    rolledBack = true;
+  }
+
+  synchronized void leaveTo(Hold hold, Caller heir) {
+    leaveCaller(hold);
+    if (!hold.released) {
+      list(hold, heir);
     }
   }
 
+  private void list(Hold hold, Caller flow) {
+    hold.listedIn = flow.grants;
+    reenterable.add(hold);
+    flow.grants.put(key(), this);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Each flow has its own map.
   synchronized void leaveCaller(Hold hold) {
-    returned(hold);
-    if (hold.reenterable) {
-      hold.reenterable = false;
-      if (--reenterable == 0) {
-        caller.grants.remove(key(), this);
+    removeLast(running, hold);
+    Map<String, Grant> flow = hold.listedIn;
+    if (flow == null) {
+      return;
+    }
+    hold.listedIn = null;
+    removeLast(reenterable, hold);
+    for (Hold other : reenterable) {
+      if (other.listedIn == flow) {
+        return;
       }
+    }
+    flow.remove(key(), this);
+  }
+
+  private static void removeLast(List<Hold> holds, Hold hold) {
+    int depth = holds.lastIndexOf(hold);
+    if (depth >= 0) {
+      holds.remove(depth);
     }
   }
 
@@ -121,7 +146,7 @@ final class Grant {
       if (--open > 0) {
         return AT_ONCE;
       }
-      verdict = ending;
+      verdict = rolledBack && ending == Ending.COMPLETED ? Ending.FAILED : ending;
     }
     return finish(verdict);
   }

@@ -1,5 +1,6 @@
 package dev.lockweave.hold;
 
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +10,7 @@ public final class Hold {
   final Passage passage;
 
   // Guarded by the grant.
-  boolean reenterable = true;
+  @Nullable Map<String, Grant> listedIn;
   boolean released;
   @Nullable Thread interruptOnLoss;
 
@@ -32,14 +33,24 @@ public final class Hold {
     return grant.confirm();
   }
 
-  /** Interrupts this thread if the lock is lost before the method has {@link #returned}. */
+  /** Interrupts this thread if the lock is lost before the method has returned. */
   public void interruptOnLoss() {
     grant.interruptOnLoss(this, Thread.currentThread());
   }
 
-  /** The method has returned. The caller's later calls still re-enter, as in one transaction. */
-  public void returned() {
-    grant.returned(this);
+  /** The method has returned a publisher. Its call goes on, but no longer on this thread. */
+  public void leaveThread() {
+    grant.interruptOnLoss(this, null);
+  }
+
+  /** The method has returned. Later calls re-enter only as part of {@code heir}, a transaction. */
+  public void leaveTo(Caller heir) {
+    grant.leaveTo(this, heir);
+  }
+
+  /** The call's work was rolled back, so it counts as failed however its outermost share ends. */
+  public void rolledBack() {
+    grant.rolledBack();
   }
 
   /** The method has returned and its work goes on elsewhere: the caller's later calls must wait. */

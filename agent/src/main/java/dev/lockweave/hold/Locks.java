@@ -49,8 +49,8 @@ public final class Locks {
    */
   public @Nullable Hold observe(Demand demand, String key, Caller caller, Passage passage) {
     String standIn = "lockweave-observe:" + key;
-    Grant enclosing = caller.grants.get(standIn);
-    Hold nested = enclosing == null ? null : enclosing.reenter(demand.terms.type, passage);
+    Grant enclosing = caller.find(standIn);
+    Hold nested = enclosing == null ? null : enclosing.reenter(demand.terms.type, caller, passage);
     if (nested != null) {
       return nested;
     }
@@ -77,7 +77,7 @@ public final class Locks {
                             + ".");
               }
             });
-    return grant(demand, caller, new Line(this, standIn), claim, askedAt).enter(passage);
+    return grant(demand, caller, new Line(this, standIn), claim, askedAt).enter(caller, passage);
   }
 
   /** Whether no call holds or waits for a lock. */

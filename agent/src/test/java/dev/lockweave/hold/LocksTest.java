@@ -255,7 +255,7 @@ class LocksTest {
     assertThatThrownBy(() -> a.take(dedupe, "k")).isInstanceOf(Refusal.class);
     assertThatThrownBy(through.apply(new Passage("other", "super"))::await)
         .isInstanceOf(Refusal.class);
-    hold.returned();
+    hold.leaveTo(Caller.current());
     assertThatThrownBy(through.apply(new Passage("method", "super"))::await)
         .isInstanceOf(Refusal.class);
     hold.release(COMPLETED).join();
