@@ -1,21 +1,72 @@
 package dev.lockweave.key;
 
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The parsed text of an expression. It holds no class of the application's. */
 public final class Expression {
   public final String text;
+  final Node root;
 
-  private Expression(String text) {
+  Expression(String text, Node root) {
     this.text = text;
+    this.root = root;
   }
 
+  /** Throws a {@link KeyException} that gives the place of a syntax error. */
   public static Expression parse(String text) {
-    return new Expression(text);
+    try {
+      return new Expression(text, Parser.parse(text, Dialect.MVEL));
+    } catch (KeyException e) {
+      throw failure(text, e);
+    }
   }
 
+  /** Never throws: where a name is unknown, each call fails and says so. */
   public Formula bind(Signature signature) {
-    throw new UnsupportedOperationException();
+    Term value = bind(signature, result -> result);
+    Term truth = bind(signature, root::truth);
+    return new Formula() {
+      @Override
+      public @Nullable Object value(@Nullable Object self, @Nullable Object[] args) {
+        return value.of(self, args);
+      }
+
+      @Override
+      public boolean isTrue(@Nullable Object self, @Nullable Object[] args) {
+        return Boolean.TRUE.equals(truth.of(self, args));
+      }
+    };
+  }
+
+  /**
+   * Binds the expression and a last step, so that whatever fails in either names the expression.
+   */
+  Term bind(Signature signature, Function<@Nullable Object, @Nullable Object> last) {
+    Term term;
+    try {
+      term = term(signature);
+    } catch (RuntimeException | LinkageError e) {
+      return (self, args) -> {
+        throw failure(text, e);
+      };
+    }
+    return (self, args) -> {
+      try {
+        return last.apply(term.of(self, args));
+      } catch (RuntimeException | LinkageError | StackOverflowError e) {
+        throw failure(text, e);
+      }
+    };
+  }
+
+  Term term(Signature signature) {
+    return root.bind(new Scope(signature, Dialect.MVEL));
+  }
+
+  static KeyException failure(String text, Throwable cause) {
+    String shown = text.length() > 200 ? text.substring(0, 200) + "..." : text;
+    return KeyException.in("expression \"" + shown + "\"", cause);
   }
 
   @Override

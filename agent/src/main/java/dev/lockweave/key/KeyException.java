@@ -13,4 +13,13 @@ public final class KeyException extends RuntimeException {
   public KeyException(String message, @Nullable Throwable cause) {
     super(message, cause);
   }
+
+  /**
+   * Says where {@code failure} happened. The cause is only ever the application's own exception.
+   */
+  static KeyException in(String place, Throwable failure) {
+    return failure instanceof KeyException
+        ? new KeyException(place + ": " + failure.getMessage(), failure.getCause())
+        : new KeyException(place + ": " + failure, failure);
+  }
 }

@@ -3,19 +3,23 @@ package dev.lockweave.key;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The keys that a call must hold. */
+/** The keys that a call must hold. Every failure is a {@link KeyException}. */
 public interface Keys {
+  /** Exactly one key; from {@link #each}, up to 10,000, distinct and sorted. */
   List<String> of(@Nullable Object self, @Nullable Object[] args);
 
+  /** {@code <stem>:<part>:<part>...}, where the stem is the prefix and the lock's name. */
   static Keys parts(String stem, List<Expression> parts, Signature signature) {
-    throw new UnsupportedOperationException();
+    return new PartKeys(stem, parts, signature);
   }
 
+  /** {@code <stem>:<value>} for each value of each expression. */
   static Keys each(String stem, List<Expression> values, Signature signature) {
-    throw new UnsupportedOperationException();
+    return new EachKeys(stem, values, signature);
   }
 
+  /** {@code <stem>:<digest>} of the method, the arguments' contents and the user, if one is set. */
   static Keys digest(String stem, String methodName, Signature signature) {
-    throw new UnsupportedOperationException();
+    return new DigestKeys(stem, methodName, signature);
   }
 }

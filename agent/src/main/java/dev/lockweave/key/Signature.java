@@ -26,4 +26,9 @@ public final class Signature {
     this.isStatic = isStatic;
     this.user = user;
   }
+
+  /** What the user's own expression sees, so that it cannot refer to itself. */
+  Signature withoutUser() {
+    return new Signature(owner, argumentNames, arity, isStatic, null);
+  }
 }

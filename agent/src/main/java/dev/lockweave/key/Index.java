@@ -1,0 +1,66 @@
+package dev.lockweave.key;
+
+import java.lang.reflect.Array;
+import java.lang.reflect.Type;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** {@code args[0]}, {@code list[i]} or {@code map['key']}. */
+final class Index extends Node {
+  private final Node target;
+  private final Node index;
+
+  Index(String source, Node target, Node index) {
+    super(source);
+    this.target = target;
+    this.index = index;
+  }
+
+  @Override
+  Term bind(Scope scope) {
+    int position = argumentPosition(scope);
+    if (position >= 0) {
+      scope.requireArgument(position, source);
+      return (self, args) -> args[position];
+    }
+    Term container = target.bind(scope);
+    Term at = index.bind(scope);
+    return (self, args) -> read(target.present(container.of(self, args)), at.of(self, args));
+  }
+
+  private int argumentPosition(Scope scope) {
+    Object literal = index instanceof Literal ? ((Literal) index).value : null;
+    boolean ofArguments = target instanceof Name && ((Name) target).isArgumentList(scope);
+    return ofArguments && literal instanceof Integer ? (Integer) literal : -1;
+  }
+
+  private @Nullable Object read(Object container, @Nullable Object at) {
+    if (container instanceof Map) {
+      Map<?, ?> map = (Map<?, ?>) container;
+      return map.get(at);
+    }
+    if (!(at instanceof Number) || !Arithmetic.isWhole(at)) {
+      throw index.mismatch(at, "a whole number");
+    }
+    int position = Math.toIntExact(((Number) at).longValue());
+    if (container instanceof List) {
+      return ((List<?>) container).get(position);
+    } else if (container instanceof CharSequence) {
+      return String.valueOf(((CharSequence) container).charAt(position));
+    } else if (container.getClass().isArray()) {
+      return Array.get(container, position);
+    }
+    throw target.mismatch(container, "a list, an array, a map or text");
+  }
+
+  @Override
+  Type inspect(Scope scope, Inspection inspection) {
+    int position = argumentPosition(scope);
+    if (position >= 0) {
+      return inspection.argument(position);
+    }
+    index.inspect(scope, inspection);
+    return Types.element(target.inspect(scope, inspection));
+  }
+}

@@ -1,0 +1,24 @@
+package dev.lockweave.key;
+
+import java.lang.reflect.Type;
+import org.jspecify.annotations.Nullable;
+
+/** Text, a number, a boolean or null. */
+final class Literal extends Node {
+  final @Nullable Object value;
+
+  Literal(String source, @Nullable Object value) {
+    super(source);
+    this.value = value;
+  }
+
+  @Override
+  Term bind(Scope scope) {
+    return (self, args) -> value;
+  }
+
+  @Override
+  Type inspect(Scope scope, Inspection inspection) {
+    return value == null ? Object.class : value.getClass();
+  }
+}

@@ -1,0 +1,110 @@
+package dev.lockweave.key;
+
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Two operands and the operator between them. */
+final class Operation extends Node {
+  private final Operator operator;
+  private final Node left;
+  private final Node right;
+
+  Operation(String source, Operator operator, Node left, Node right) {
+    super(source);
+    this.operator = operator;
+    this.left = left;
+    this.right = right;
+  }
+
+  @Override
+  Term bind(Scope scope) {
+    Term a = left.bind(scope);
+    Term b = right.bind(scope);
+    Dialect dialect = scope.dialect;
+    switch (operator) {
+      case AND:
+        return (self, args) -> left.truth(a.of(self, args)) && right.truth(b.of(self, args));
+      case OR:
+        return (self, args) -> left.truth(a.of(self, args)) || right.truth(b.of(self, args));
+      case ELVIS:
+      case FIRST:
+        return (self, args) -> {
+          Object first = a.of(self, args);
+          boolean absent =
+              first == null
+                  || "".equals(first)
+                  || (operator == Operator.FIRST && Boolean.FALSE.equals(first));
+          return absent ? b.of(self, args) : first;
+        };
+      case EQUAL:
+      case UNEQUAL:
+        boolean equal = operator == Operator.EQUAL;
+        return (self, args) ->
+            Comparison.equal(a.of(self, args), b.of(self, args), dialect) == equal;
+      case INSTANCE_OF:
+        Class<?> type = right.asClass(scope);
+        if (type == null) {
+          throw new KeyException("'" + right.source + "' is not a class");
+        }
+        return (self, args) -> type.isInstance(a.of(self, args));
+      case PLUS:
+        return (self, args) -> plus(a.of(self, args), b.of(self, args), dialect);
+      default:
+        return (self, args) ->
+            apply(left.present(a.of(self, args)), right.present(b.of(self, args)), dialect);
+    }
+  }
+
+  private Object plus(@Nullable Object a, @Nullable Object b, Dialect dialect) {
+    if (a instanceof Number && b instanceof Number) {
+      return apply(a, b, dialect);
+    }
+    if (a instanceof Collection && b instanceof Collection) {
+      List<Object> both = new ArrayList<>((Collection<?>) a);
+      both.addAll((Collection<?>) b);
+      return both;
+    }
+    return KeyText.of(a, left.source).concat(KeyText.of(b, right.source));
+  }
+
+  private Object apply(Object a, Object b, Dialect dialect) {
+    if (!operator.isArithmetic()) {
+      return Comparison.relate(operator, a, b);
+    } else if (!(a instanceof Number)) {
+      throw left.mismatch(a, "a number");
+    } else if (!(b instanceof Number)) {
+      throw right.mismatch(b, "a number");
+    } else if (Arithmetic.isWhole(a) && Arithmetic.isWhole(b)) {
+      return Arithmetic.apply(operator, (Number) a, (Number) b);
+    } else if (dialect == Dialect.SPEL) {
+      throw new KeyException("arithmetic on fractions cannot be evaluated exactly as Spring would");
+    }
+    return Mvel.apply(operator, a, b);
+  }
+
+  @Override
+  Type inspect(Scope scope, Inspection inspection) {
+    Type a = left.inspect(scope, inspection);
+    Type b = right.inspect(scope, inspection);
+    if (operator == Operator.ELVIS || operator == Operator.FIRST) {
+      return a.equals(b) ? a : Object.class;
+    } else if (operator == Operator.SIMILARITY) {
+      return Float.class;
+    } else if (!operator.isArithmetic()) {
+      return Boolean.class;
+    } else if (operator != Operator.PLUS
+        || (Inspection.is(a, Number.class) && Inspection.is(b, Number.class))) {
+      inspection.expect(left, a, Number.class);
+      inspection.expect(right, b, Number.class);
+      return Number.class;
+    } else if (Inspection.is(a, Collection.class) && Inspection.is(b, Collection.class)) {
+      return a;
+    }
+    inspection.printed(left, a);
+    inspection.printed(right, b);
+    return a == String.class || b == String.class ? String.class : Object.class;
+  }
+}

@@ -1,0 +1,214 @@
+package dev.lockweave.key;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads MVEL's expression syntax and its SpEL spellings. MVEL's own compiler is not used: it gives
+ * no tree in which to check paths and concatenations, and it starts {@code java.util.logging}.
+ */
+final class Parser {
+  private static final int DEEPEST = 50;
+  private static final List<String> CASTS = Arrays.asList("int", "long", "double");
+
+  private final Tokens tokens;
+  private final Dialect dialect;
+  private int depth;
+
+  private Parser(String text, Dialect dialect) {
+    this.tokens = new Tokens(text, dialect != Dialect.SPEL);
+    this.dialect = dialect;
+  }
+
+  static Node parse(String text, Dialect dialect) {
+    Parser parser = new Parser(text, dialect);
+    Node node = parser.expression();
+    if (parser.tokens.peek().kind != Token.Kind.END) {
+      throw parser.tokens.unexpected("an operator");
+    }
+    return node;
+  }
+
+  private Node expression() {
+    if (++depth > DEEPEST) {
+      throw new KeyException("it is nested more than " + DEEPEST + " deep");
+    }
+    Token first = tokens.peek();
+    Node node = binary(0);
+    if (tokens.accept("?:")) {
+      Node otherwise = expression();
+      node = new Operation(tokens.since(first), Operator.ELVIS, node, otherwise);
+    } else if (tokens.accept("?")) {
+      Node then = expression();
+      tokens.expect(":");
+      Node otherwise = expression();
+      node = new Choice(tokens.since(first), node, then, otherwise);
+    }
+    depth--;
+    return node;
+  }
+
+  private Node binary(int weakest) {
+    Token first = tokens.peek();
+    Node left = unary();
+    while (true) {
+      Operator operator = Operator.spelt(tokens.peek().text);
+      if (operator == null || operator.precedence < weakest) {
+        return left;
+      }
+      Token symbol = tokens.take();
+      if (!operator.sameInSpel) {
+        onlyMvel("'" + symbol.text + "'");
+      }
+      Node right = binary(operator.precedence + 1);
+      left = new Operation(tokens.since(first), operator, left, right);
+    }
+  }
+
+  private Node unary() {
+    Token first = tokens.peek();
+    Prefix.Kind kind = prefix();
+    if (kind == null) {
+      return suffixes(first, primary());
+    }
+    Node operand = unary();
+    return new Prefix(tokens.since(first), kind, operand);
+  }
+
+  private Prefix.@Nullable Kind prefix() {
+    Token following = tokens.peek(1);
+    boolean operandFollows = following.kind == Token.Kind.WORD || following.text.matches("[#(]");
+    if (tokens.accept("!") || (operandFollows && tokens.accept("not"))) {
+      return Prefix.Kind.NOT;
+    } else if (tokens.accept("-")) {
+      return Prefix.Kind.NEGATE;
+    } else if (tokens.accept("~")) {
+      onlyMvel("'~'");
+      return Prefix.Kind.INVERT;
+    } else if (CASTS.contains(following.text)
+        && tokens.peek(2).text.equals(")")
+        && tokens.accept("(")) {
+      onlyMvel("a cast");
+      String type = tokens.word();
+      tokens.expect(")");
+      return Prefix.Kind.valueOf(type.toUpperCase(Locale.ROOT));
+    }
+    return null;
+  }
+
+  private Node primary() {
+    Token first = tokens.peek();
+    if (first.kind == Token.Kind.LITERAL) {
+      return new Literal(first.text, tokens.take().value);
+    } else if (first.kind == Token.Kind.WORD) {
+      return named(tokens.take());
+    } else if (tokens.accept("#")) {
+      String name = tokens.word();
+      if (name.equals("root")) {
+        onlyMvel("'#root'");
+      }
+      return new Name(tokens.since(first), name, true);
+    } else if (tokens.accept("(")) {
+      return parenthesised(first);
+    } else if (tokens.accept("[") || tokens.accept("{")) {
+      onlyMvel("an inline list");
+      List<Node> items = list(first.text.equals("[") ? "]" : "}");
+      return new InlineList(tokens.since(first), items);
+    }
+    throw tokens.unexpected("a value");
+  }
+
+  private Node named(Token word) {
+    String name = word.text;
+    if (name.equals("null")) {
+      return new Literal(name, null);
+    } else if (name.equals("true") || name.equals("false")) {
+      return new Literal(name, Boolean.valueOf(name));
+    } else if (name.equals("new") || (name.equals("T") && tokens.accept("("))) {
+      TypeName type = typeName();
+      if (name.equals("T")) {
+        tokens.expect(")");
+        return type;
+      }
+      tokens.expect("(");
+      List<Node> arguments = list(")");
+      return new Invocation(tokens.since(word), type, Overloads.CONSTRUCTOR, arguments, false);
+    } else if (tokens.accept("(")) {
+      List<Node> arguments = list(")");
+      return dialect.function(tokens.since(word), name, arguments);
+    }
+    return new Name(name, name, false);
+  }
+
+  private TypeName typeName() {
+    StringBuilder name = new StringBuilder(tokens.word());
+    while (tokens.accept(".")) {
+      name.append('.').append(tokens.word());
+    }
+    return new TypeName(name.toString());
+  }
+
+  private Node parenthesised(Token first) {
+    Node inner = expression();
+    if (!tokens.accept("in")) {
+      tokens.expect(")");
+      return inner;
+    }
+    onlyMvel("'in'");
+    Node items = expression();
+    Node filter = tokens.accept("if") ? expression() : null;
+    tokens.expect(")");
+    return new Projection(tokens.since(first), items, inner, filter, true);
+  }
+
+  private Node suffixes(Token first, Node start) {
+    Node node = start;
+    while (true) {
+      String symbol = tokens.peek().text;
+      if (tokens.accept(".") || tokens.accept("?.") || tokens.accept(".?")) {
+        node = member(first, node, !symbol.equals("."));
+      } else if (tokens.accept("[") || tokens.accept(".![") || tokens.accept(".?[")) {
+        Node inner = expression();
+        tokens.expect("]");
+        String source = tokens.since(first);
+        node =
+            symbol.equals("[")
+                ? new Index(source, node, inner)
+                : symbol.equals(".![")
+                    ? new Projection(source, node, inner, null, false)
+                    : new Projection(source, node, new Name("#this", "this", true), inner, false);
+      } else {
+        return node;
+      }
+    }
+  }
+
+  private Node member(Token first, Node target, boolean nullSafe) {
+    String name = tokens.word();
+    if (!tokens.accept("(")) {
+      return new Property(tokens.since(first), target, name, nullSafe);
+    }
+    List<Node> arguments = list(")");
+    return new Invocation(tokens.since(first), target, name, arguments, nullSafe);
+  }
+
+  private List<Node> list(String closer) {
+    List<Node> items = new ArrayList<>();
+    if (!tokens.accept(closer)) {
+      do {
+        items.add(expression());
+      } while (tokens.accept(","));
+      tokens.expect(closer);
+    }
+    return items;
+  }
+
+  private void onlyMvel(String what) {
+    if (dialect == Dialect.SPEL) {
+      throw new KeyException(what + " cannot be evaluated exactly as Spring would");
+    }
+  }
+}

@@ -1,0 +1,62 @@
+package dev.lockweave.key;
+
+import java.lang.reflect.Type;
+
+/** A unary operator or a cast. */
+final class Prefix extends Node {
+  enum Kind {
+    NOT,
+    NEGATE,
+    INVERT,
+    INT,
+    LONG,
+    DOUBLE
+  }
+
+  private final Kind kind;
+  private final Node operand;
+
+  Prefix(String source, Kind kind, Node operand) {
+    super(source);
+    this.kind = kind;
+    this.operand = operand;
+  }
+
+  @Override
+  Term bind(Scope scope) {
+    Term term = operand.bind(scope);
+    if (kind == Kind.NOT) {
+      return (self, args) -> !operand.truth(term.of(self, args));
+    }
+    return (self, args) -> {
+      Object value = term.of(self, args);
+      if (!(value instanceof Number)) {
+        throw operand.mismatch(value, "a number");
+      }
+      return apply((Number) value);
+    };
+  }
+
+  private Object apply(Number number) {
+    switch (kind) {
+      case INT:
+        return number.intValue();
+      case LONG:
+        return number.longValue();
+      case DOUBLE:
+        return number.doubleValue();
+      default:
+        Operator operator = kind == Kind.NEGATE ? Operator.TIMES : Operator.BIT_XOR;
+        return Arithmetic.isWhole(number)
+            ? Arithmetic.apply(operator, number, -1)
+            : Mvel.apply(operator, number, -1);
+    }
+  }
+
+  @Override
+  Type inspect(Scope scope, Inspection inspection) {
+    Class<?> type = kind == Kind.NOT ? Boolean.class : Number.class;
+    inspection.expect(operand, operand.inspect(scope, inspection), type);
+    return type;
+  }
+}

@@ -1,0 +1,30 @@
+package dev.lockweave.key;
+
+import java.lang.reflect.Type;
+
+/** The class in {@code T(com.acme.Keys)} or after {@code new}. */
+final class TypeName extends Node {
+  TypeName(String name) {
+    super(name);
+  }
+
+  @Override
+  Class<?> asClass(Scope scope) {
+    Class<?> type = scope.findClass(source);
+    if (type == null) {
+      throw new KeyException("there is no class " + source);
+    }
+    return type;
+  }
+
+  @Override
+  Term bind(Scope scope) {
+    Class<?> type = asClass(scope);
+    return (self, args) -> type;
+  }
+
+  @Override
+  Type inspect(Scope scope, Inspection inspection) {
+    return Class.class;
+  }
+}

@@ -1,0 +1,48 @@
+package dev.lockweave.key;
+
+import java.lang.reflect.Type;
+import org.jspecify.annotations.Nullable;
+
+/** The rules file's {@code user}. */
+final class User extends Node {
+  /** The user, even in a method that has an argument of that name. */
+  static final Expression CURRENT = new Expression("user", new User());
+
+  private User() {
+    super("user");
+  }
+
+  /** Gives null for every way of saying "nobody", so that none of them becomes a shared key. */
+  @Override
+  Term bind(Scope scope) {
+    Signature signature = scope.signature;
+    Term user = expression(signature).term(signature.withoutUser());
+    return (self, args) -> {
+      Object value = Types.unwrap(user.of(self, args));
+      return value instanceof CharSequence && value.toString().trim().isEmpty() ? null : value;
+    };
+  }
+
+  /** The user as part of a key. */
+  static String text(@Nullable Object user) {
+    if (user == null) {
+      throw new KeyException("there is no current user: 'user' is null or blank");
+    }
+    return KeyText.of(user, "user");
+  }
+
+  @Override
+  Type inspect(Scope scope, Inspection inspection) {
+    Scope own = new Scope(scope.signature.withoutUser(), Dialect.MVEL);
+    return Types.unwrap(expression(scope.signature).root.inspect(own, inspection));
+  }
+
+  private static Expression expression(Signature signature) {
+    if (signature.user == null) {
+      throw new KeyException(
+          "the rules file sets no 'user', and "
+              + new Scope(signature, Dialect.MVEL).unknown("user").getMessage());
+    }
+    return signature.user;
+  }
+}
