@@ -37,7 +37,9 @@ final class Annotations {
         rules.add(rule);
       }
     }
-    mistakes.throwIfAny();
+    if (mistakes.count() > 0) {
+      throw mistakes.refusal();
+    }
     return rules;
   }
 

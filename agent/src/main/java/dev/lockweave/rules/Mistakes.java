@@ -33,10 +33,7 @@ final class Mistakes {
     }
   }
 
-  void throwIfAny() {
-    if (found.isEmpty()) {
-      return;
-    }
+  RulesException refusal() {
     List<Mistake> inOrder = new ArrayList<>(found.values());
     inOrder.sort(Comparator.comparingInt(mistake -> mistake.line));
     List<String> lines = new ArrayList<>();
@@ -46,6 +43,6 @@ final class Mistakes {
     if (inOrder.size() > MOST_SHOWN) {
       lines.add("There are " + (inOrder.size() - MOST_SHOWN) + " more mistakes.");
     }
-    throw new RulesException(lines);
+    return new RulesException(lines);
   }
 }

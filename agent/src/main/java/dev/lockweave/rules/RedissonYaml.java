@@ -46,6 +46,9 @@ final class RedissonYaml {
       return Document.parse(value.field, value.source.block(text, value.line + 1), text);
     }
     String name = text.trim();
+    if (name.contains("://")) {
+      throw value.wrong("It takes a map, a block of YAML or a file's path. A URL goes in 'url'.");
+    }
     String content;
     try {
       content = Content.of(value.as(folder::resolve), name);

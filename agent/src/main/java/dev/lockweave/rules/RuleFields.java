@@ -106,7 +106,7 @@ final class RuleFields {
 
   /** Text that goes into keys as it is, where a stray line break would make another lock. */
   static String keyText(Value value) {
-    String text = value.text();
+    String text = plainlyQuoted(value);
     if (text.matches("(?s).*\\p{Cntrl}.*")) {
       throw value.mistake("has a line break or a control character in it.");
     }
@@ -117,7 +117,14 @@ final class RuleFields {
     if (value.written().matches("(?s).*[-+*/%=<>&|!?:(,]") && value.tail().matches("\\s+#\\S.*")) {
       throw value.commentedOut();
     }
-    return expression(value.text(), value);
+    return expression(plainlyQuoted(value), value);
+  }
+
+  private static String plainlyQuoted(Value value) {
+    if (value.written().matches("[\\u2018\\u201c].*[\\u2019\\u201d]")) {
+      throw value.mistake("is in curly quotes, which YAML reads as text. Type plain ones.");
+    }
+    return value.text();
   }
 
   private static Expression expression(String text, Value value) {

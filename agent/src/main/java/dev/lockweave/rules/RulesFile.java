@@ -70,11 +70,17 @@ public final class RulesFile {
   static Settings parse(
       String name, String text, @Nullable Path file, Map<String, String> environment) {
     Path folder = file == null ? Paths.get("").toAbsolutePath() : file.resolveSibling("");
+    Source source = new Source(name, text, environment);
+    Mistakes mistakes = new Mistakes();
     try {
-      Value root = Document.parse(name, new Source(name, text, environment), text);
-      return new Settings(new SettingsReader(root, folder), file, text);
+      SettingsReader read = new SettingsReader(Document.parse(name, source, text), folder, mistakes);
+      if (mistakes.count() == 0) {
+        return new Settings(read, file, text);
+      }
     } catch (Mistake fatal) {
-      throw new RulesException(fatal);
+      mistakes.add(fatal);
     }
+    SyntaxError.findLookalikes(text, source, mistakes);
+    throw mistakes.refusal();
   }
 }

@@ -40,11 +40,12 @@ final class SettingsReader {
   Log.Level logLevel = Log.Level.INFO;
   @Nullable Path logFile;
 
-  private final Mistakes mistakes = new Mistakes();
+  private final Mistakes mistakes;
   private final Path folder;
 
-  /** Reads everything, or throws a {@link RulesException} with every mistake. */
-  SettingsReader(Value root, Path folder) {
+  /** What it has read is of use only if it found no mistake. */
+  SettingsReader(Value root, Path folder, Mistakes mistakes) {
+    this.mistakes = mistakes;
     this.folder = folder;
     if (!root.isMap()) {
       throw root.source.mistake(
@@ -61,7 +62,6 @@ final class SettingsReader {
     this.store = StoreReader.read(fields.remove("store"), folder, mistakes);
     this.reader = new RuleReader(fields.remove("defaults"), store.kind, mistakes);
     fields.forEach((name, value) -> mistakes.attempt(() -> field(name, value)));
-    mistakes.throwIfAny();
   }
 
   private void field(String name, Value value) {

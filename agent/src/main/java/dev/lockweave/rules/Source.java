@@ -1,6 +1,7 @@
 package dev.lockweave.rules;
 
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.error.Mark;
 
@@ -50,6 +51,17 @@ final class Source {
     return line;
   }
 
+  /** The last line, up to a mark, in which a pattern is found; zero if there is none. */
+  int lastLineWith(Pattern pattern, Mark mark) {
+    String[] lines = new String(text, 0, text.length).split("\n", mark.getLine() + 2);
+    for (int i = Math.min(mark.getLine(), lines.length - 1); i >= 0; i--) {
+      if (pattern.matcher(lines[i]).find()) {
+        return firstLine + i;
+      }
+    }
+    return 0;
+  }
+
   String where(int line) {
     return line == 0 ? name : name + ":" + line;
   }
@@ -62,7 +74,7 @@ final class Source {
   String from(@Nullable Mark mark) {
     int start = mark == null ? text.length : Math.min(mark.getIndex(), text.length);
     int end = start;
-    while (end < text.length && end - start < GLIMPSE && text[end] != '\n') {
+    while (end < text.length && end - start < GLIMPSE && text[end] != '\n' && text[end] != '\r') {
       end++;
     }
     return new String(text, start, end - start);

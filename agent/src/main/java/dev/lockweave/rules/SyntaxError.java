@@ -1,10 +1,17 @@
 package dev.lockweave.rules;
 
+import java.util.regex.Pattern;
 import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 
 /** The parser's complaints in a user's terms. Its own quote the line, which may hold a password. */
 final class SyntaxError {
+  private static final Pattern COMMENT_IN_BRACKETS =
+      Pattern.compile("^[^#]*[\\[{,:] ?#\\w[^\\]}]{0,200}[\\]}]");
+
+  private static final Pattern LOOKALIKE =
+      Pattern.compile("[ -]*+[\\w-]*+:? *+[\\u00a0\\u3000\\uff1a]");
+
   private SyntaxError() {}
 
   static Mistake explain(MarkedYAMLException error, Source source) {
@@ -15,9 +22,26 @@ final class SyntaxError {
     // The parser notices an unclosed quote or bracket, or a missing colon, only on a later line.
     boolean unclosed = context.matches(".*(flow|quoted scalar|simple key).*");
     Mark mark = unclosed ? error.getContextMark() : error.getProblemMark();
+    int cutOff = context.contains("flow") ? source.lastLineWith(COMMENT_IN_BRACKETS, mark) : 0;
+    if (cutOff > 0) {
+      return source.mistake(
+          cutOff, "YAML reads the rest of the brackets, from the #, as a comment. Put the value in quotes.");
+    }
     return source.mistake(
         source.line(mark),
         "This is not valid YAML: " + problem + ". " + advice(problem, context, source.from(mark)));
+  }
+
+  /** Pasted or typed with another keyboard, these look right and cause mistakes that do not. */
+  static void findLookalikes(String text, Source source, Mistakes mistakes) {
+    String[] lines = text.split("\n", -1);
+    for (int i = 0; i < lines.length; i++) {
+      if (LOOKALIKE.matcher(lines[i]).lookingAt()) {
+        mistakes.add(
+            source.mistake(
+                i + 1, "This line has a no-break or full-width space or colon. Type a plain one."));
+      }
+    }
   }
 
   private static String advice(String problem, String context, String rest) {
@@ -28,8 +52,8 @@ final class SyntaxError {
       return "Close the quote; a backslash is plain text only between single quotes.";
     }
     if (context.contains("flow")) {
-      return rest.contains("#") || rest.contains("${")
-          ? "Inside brackets, put quotes around a value that has # or ${."
+      return rest.contains("${")
+          ? "Inside brackets, put quotes around a value that has ${ in it."
           : "Close the bracket, and put quotes around a value that has [ ] { } , ? or : in it.";
     }
     if (context.contains("simple key")) {

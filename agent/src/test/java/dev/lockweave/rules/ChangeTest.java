@@ -2,6 +2,7 @@ package dev.lockweave.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lockweave.host.Log;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -89,8 +90,8 @@ class ChangeTest {
 
     assertThat(change.needRestart).containsExactly("store", "prefix", "watchdog", "metrics", "log.file");
     assertThat(change.settings)
-        .extracting("store", "prefix", "watchdog", "metrics", "logFile", "logLevel.name")
-        .containsExactly(running.store, "lockweave", running.watchdog, null, null, "DEBUG");
+        .extracting("store", "prefix", "watchdog", "metrics", "logFile", "logLevel")
+        .containsExactly(running.store, "lockweave", running.watchdog, null, null, Log.Level.DEBUG);
     assertThat(new Change(running, with("{method: a.B#c, type: fair}")).refusals)
         .singleElement()
         .asString()

@@ -44,15 +44,15 @@ class MistakesTest {
           key: #id                       | 4 | Put the value in quotes
           key: a + #id                   | 4 | Put the value in quotes
           key:;  - a;  - #id             | 6 | Put the value in quotes
-          key: [#a, #b]                  | 4 | put quotes around a value that has #
+          key: [#a, #b]                  | 4 | Put the value in quotes
           on-busy:;  return: #id         | 5 | Put the value in quotes
           when: !urgent                  | 4 | YAML reads as a tag
           when: ! urgent                 | 4 | YAML reads as a tag
           key:                           | 4 | 'key' has no value
           key: ''                        | 4 | 'key' is empty
-          key: (a                        | 4 | 'key' is wrong
           each: []                       | 4 | 'each' is empty
           name: ' '                      | 4 | 'name' is empty
+          name: “stock”                  | 4 | curly quotes
           name: [a]                      | 4 | takes one value, not a list
           name: >;  stock                | 4 | line break
           key: a;each: b                 | 5 | Give one or the other

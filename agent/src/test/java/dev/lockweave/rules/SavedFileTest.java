@@ -51,6 +51,13 @@ class SavedFileTest {
     assertThat(mistakes(() -> RulesFile.read(file)).get(0)).contains("Save it as UTF-8");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"type:\u00a0fair", "type\uff1afair", "\u00a0type: fair", "type: \u3000fair"})
+  void aCharacterThatOnlyLooksLikeASpaceOrAColonIsNamed(String line) {
+    assertThat(mistakes(CLEAN.replace("type: fair", line)))
+        .anyMatch(text -> text.startsWith("lock-rules.yaml:6: This line has a no-break"));
+  }
+
   @Test
   void letterCaseSeparatorsAndDocumentMarkersChangeNothing() {
     String yaml =
