@@ -3,6 +3,7 @@ package dev.lockweave.agent;
 import dev.lockweave.store.Store;
 import dev.lockweave.store.StoreSettings;
 import dev.lockweave.store.local.LocalStore;
+import dev.lockweave.store.redis.RedisStore;
 
 /** Opens the store that the settings name. */
 public final class Stores {
@@ -13,6 +14,9 @@ public final class Stores {
     switch (settings.kind) {
       case LOCAL:
         return new LocalStore();
+      case REDIS:
+      case REDISSON:
+        return new RedisStore(settings);
       default:
         throw new IllegalArgumentException("No store of kind " + settings.kind);
     }

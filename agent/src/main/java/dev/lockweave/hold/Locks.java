@@ -102,7 +102,7 @@ public final class Locks {
   }
 
   Claim claim(Demand demand, Caller caller, String key, boolean waits) {
-    return new Claim(demand.terms, key, holderText(demand, caller), waits, null);
+    return new Claim(demand.terms, key, holderText(demand, caller), waits);
   }
 
   Grant grant(Demand demand, Caller caller, Line line, Claim claim, long askedAt) {

@@ -13,14 +13,22 @@ public final class Claim {
   /** Whether the caller will ask again if refused, so that a fair lock keeps its place. */
   public final boolean waits;
 
-  /** For a read inside a write: the owner of the write claim, which does not stand in its way. */
-  public final @Nullable String within;
-
-  public Claim(Terms terms, String key, String owner, boolean waits, @Nullable String within) {
+  public Claim(Terms terms, String key, String owner, boolean waits) {
     this.terms = terms;
     this.key = key;
     this.owner = owner;
     this.waits = waits;
-    this.within = within;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Claim
+        && owner.equals(((Claim) other).owner)
+        && key.equals(((Claim) other).key);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * owner.hashCode() + key.hashCode();
   }
 }

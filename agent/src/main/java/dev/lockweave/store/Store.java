@@ -57,6 +57,11 @@ public interface Store extends AutoCloseable {
 
   Registry registry();
 
+  /** A store that can have an outage or a round trip keeps one of its own. */
+  default Health health() {
+    return new Health();
+  }
+
   /** Ends the store's threads and connections. */
   @Override
   void close();

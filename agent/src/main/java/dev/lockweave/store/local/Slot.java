@@ -122,7 +122,6 @@ final class Slot {
             || (type == LockType.SEMAPHORE && grants.size() < claim.terms.permits);
     return grants.values().stream()
         .filter(grant -> !(shares && grant.claim.terms.type == type))
-        .filter(grant -> !grant.claim.owner.equals(claim.within))
         .min(Comparator.comparingLong(Grant::end))
         .orElse(null);
   }

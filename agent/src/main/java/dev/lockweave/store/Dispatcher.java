@@ -1,0 +1,181 @@
+package dev.lockweave.store;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.lockweave.store.Request.Kind;
+import dev.lockweave.text.Printable;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The guarantees of {@link Store} over any {@link Transport}: order by key, time-outs, and releases
+ * that are repeated until they are certain. Requests that arrive while its thread is busy leave
+ * together, and none waits for a batch to fill.
+ */
+public final class Dispatcher {
+  private static final long TIDY_MILLIS = 200;
+  private static final String CLOSED = "The store is closed";
+
+  private final Duration timeout;
+  private final String name;
+  private final Inbox inbox = new Inbox();
+  private final Map<String, Lane> lanes = new HashMap<>();
+  private final Deque<Request> byDeadline = new ArrayDeque<>();
+  private final Ledger ledger;
+
+  private Transport transport = refusing(CLOSED);
+  private @Nullable ScheduledExecutorService thread;
+  private @Nullable Future<?> tidying;
+  private @Nullable Future<?> alarm;
+
+  /** Requests wait, with no time-out, until {@link #open}. Messages call the store {@code name}. */
+  public Dispatcher(String name, Duration timeout) {
+    this.name = name;
+    this.timeout = timeout;
+    ledger = new Ledger(timeout);
+  }
+
+  /** Starts sending. It must be called on {@code thread}, an executor with a single thread. */
+  public void open(ScheduledExecutorService thread, Transport transport) {
+    this.thread = thread;
+    this.transport = transport;
+    tidying = thread.scheduleWithFixedDelay(this::tidy, TIDY_MILLIS, TIDY_MILLIS, MILLISECONDS);
+    inbox.runOn(thread, () -> this.transport.flush());
+  }
+
+  /** Fails every request, now and later. It must be called on the thread, if there is one. */
+  public void close(String why) {
+    transport = refusing(why);
+    thread = null;
+    Stream.of(tidying, alarm).filter(Objects::nonNull).forEach(task -> task.cancel(false));
+    byDeadline.forEach(request -> fail(request, why, false));
+    byDeadline.clear();
+    lanes.clear();
+    inbox.runOn(Runnable::run, () -> {});
+  }
+
+  public CompletableFuture<Reply> acquire(Claim claim) {
+    return submit(new Request(Kind.ACQUIRE, claim, claim.owner, false));
+  }
+
+  public CompletableFuture<Reply> renew(Claim claim, String holder) {
+    return submit(new Request(Kind.RENEW, claim, holder, false));
+  }
+
+  public CompletableFuture<Reply> release(Claim claim, boolean keepWindow) {
+    return submit(new Request(Kind.RELEASE, claim, claim.owner, keepWindow));
+  }
+
+  /** Runs a task on the thread, in order with the requests. */
+  public void execute(Runnable task) {
+    inbox.add(task);
+  }
+
+  /** On the thread: puts back the live claims on these keys, ahead of any other request. */
+  public void restore(Predicate<String> keys) {
+    List<Claim> live = ledger.remainders(keys);
+    Collections.reverse(live);
+    live.forEach(claim -> enqueue(new Request(Kind.RESTORE, claim, claim.owner, false)));
+  }
+
+  void answer(Request request, Reply reply) {
+    if (!request.ended) {
+      request.ended = true;
+      ledger.answered(request, reply);
+      request.future.complete(reply);
+    }
+  }
+
+  void fail(Request request, String why, boolean onItsWay) {
+    if (!request.ended) {
+      request.ended = true;
+      ledger.failed(request, onItsWay);
+      request.future.completeExceptionally(new StoreException(why));
+    }
+  }
+
+  void handedBack(Lane lane) {
+    if (lane.requests.isEmpty()) {
+      lanes.remove(lane.key);
+    } else {
+      transport.take(lane);
+    }
+  }
+
+  private CompletableFuture<Reply> submit(Request request) {
+    inbox.add(() -> enqueue(request));
+    return request.future;
+  }
+
+  private void enqueue(Request request) {
+    if (request.kind == Kind.ACQUIRE && ledger.isBeingUndone(request.claim)) {
+      fail(request, name + " has yet to confirm that an earlier attempt was undone", false);
+      return;
+    }
+    request.deadline = System.nanoTime() + timeout.toNanos();
+    while (!byDeadline.isEmpty() && byDeadline.getFirst().ended) {
+      byDeadline.removeFirst();
+    }
+    byDeadline.addLast(request);
+    setAlarm();
+    Lane known = lanes.get(request.claim.key);
+    Lane lane = known == null ? new Lane(request.claim.key, this) : known;
+    if (request.kind == Kind.RESTORE) {
+      lane.requests.addFirst(request);
+    } else {
+      lane.requests.addLast(request);
+    }
+    if (known == null) {
+      lanes.put(lane.key, lane);
+      transport.take(lane);
+    }
+  }
+
+  private void setAlarm() {
+    if (alarm == null && thread != null && !byDeadline.isEmpty()) {
+      long delay = byDeadline.getFirst().deadline - System.nanoTime();
+      alarm = thread.schedule(this::expire, delay, NANOSECONDS);
+    }
+  }
+
+  private void expire() {
+    alarm = null;
+    long now = System.nanoTime();
+    String why = name + " did not answer within " + Printable.duration(timeout);
+    while (!byDeadline.isEmpty()
+        && (byDeadline.getFirst().ended || byDeadline.getFirst().deadline - now <= 0)) {
+      fail(byDeadline.removeFirst(), why, true);
+    }
+    setAlarm();
+  }
+
+  private void tidy() {
+    ledger.releasesDue().forEach(this::enqueue);
+    transport.flush();
+  }
+
+  private static Transport refusing(String why) {
+    return new Transport() {
+      @Override
+      public void take(Lane lane) {
+        lane.fail(why);
+      }
+
+      @Override
+      public void flush() {}
+    };
+  }
+}

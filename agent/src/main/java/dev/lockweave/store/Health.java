@@ -1,0 +1,69 @@
+package dev.lockweave.store;
+
+import dev.lockweave.host.Log;
+import dev.lockweave.host.Throttle;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongConsumer;
+
+/** How a store is doing, for metrics. It logs an outage when it starts and when it ends. */
+public final class Health {
+  private static final Duration QUIET = Duration.ofSeconds(10);
+
+  private final Set<String> failing = ConcurrentHashMap.newKeySet();
+  private final Set<String> reported = ConcurrentHashMap.newKeySet();
+  private final AtomicLong outages = new AtomicLong();
+  private final Throttle outageLog = new Throttle(QUIET);
+  private final Throttle refusalLog = new Throttle(QUIET);
+  private volatile LongConsumer roundTrips = nanos -> {};
+
+  /** Whether every part of the store can grant locks. */
+  public boolean isUp() {
+    return failing.isEmpty();
+  }
+
+  public long outages() {
+    return outages.get();
+  }
+
+  /** Sets who is told how many nanoseconds each batch took. It must not block. */
+  public void onRoundTrip(LongConsumer nanos) {
+    roundTrips = nanos;
+  }
+
+  public void roundTrip(long nanos) {
+    roundTrips.accept(nanos);
+  }
+
+  /** Notes that a part of the store, such as one server, is out. Repeats are ignored. */
+  public void down(String part, String message) {
+    if (failing.add(part)) {
+      outages.incrementAndGet();
+      outageLog.log(
+          line -> {
+            reported.add(part);
+            Log.warn(line);
+          },
+          () -> message);
+    }
+  }
+
+  public void up(String part) {
+    if (failing.remove(part) && reported.remove(part)) {
+      Log.info(part + " is available again");
+    }
+  }
+
+  /** Forgets a part that the store no longer uses. */
+  public void retired(String part) {
+    failing.remove(part);
+    reported.remove(part);
+  }
+
+  /** Logs, at a bounded rate, an error from a store that does answer. */
+  public void refused(String message) {
+    refusalLog.log(Log::warn, () -> message);
+  }
+}

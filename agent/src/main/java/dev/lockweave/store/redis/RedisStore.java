@@ -1,0 +1,83 @@
+package dev.lockweave.store.redis;
+
+import dev.lockweave.store.Claim;
+import dev.lockweave.store.Dispatcher;
+import dev.lockweave.store.Health;
+import dev.lockweave.store.Registry;
+import dev.lockweave.store.Reply;
+import dev.lockweave.store.Store;
+import dev.lockweave.store.StoreSettings;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+
+/** Locks in one Redis deployment: a server with any replicas, a Sentinel group or a cluster. */
+public final class RedisStore implements Store {
+  private final Dispatcher dispatcher;
+  private final Health health = new Health();
+  private final Connector connector;
+  private final Registry registry;
+  private volatile Runnable renewAll = () -> {};
+
+  /** Returns at once, and connects in the background. All Redis stores share one thread. */
+  public RedisStore(StoreSettings settings) {
+    dispatcher = new Dispatcher("Redis", settings.timeout);
+    connector = new Connector(settings, dispatcher, health, () -> renewAll.run());
+    registry = new RedisRegistry(connector, settings.timeout);
+    connector.start();
+  }
+
+  @Override
+  public CompletableFuture<Reply> acquire(Claim claim) {
+    return dispatcher.acquire(claim);
+  }
+
+  @Override
+  public CompletableFuture<Reply> renew(Claim claim, String holder) {
+    return dispatcher.renew(claim, holder);
+  }
+
+  @Override
+  public CompletableFuture<Reply> release(Claim claim, boolean keepWindow) {
+    return dispatcher.release(claim, keepWindow);
+  }
+
+  @Override
+  public Watch watch(Claim claim, Runnable wake) {
+    Subscriptions.Watcher watcher = new Subscriptions.Watcher(claim, wake);
+    connector.execute(masters -> masters.subscriptions.add(watcher));
+    return () -> connector.execute(masters -> masters.subscriptions.remove(watcher));
+  }
+
+  @Override
+  public void onDoubt(Runnable renewAll) {
+    this.renewAll = renewAll;
+  }
+
+  @Override
+  public CompletableFuture<Void> warmedUp() {
+    return connector.warmedUp;
+  }
+
+  @Override
+  public Registry registry() {
+    return registry;
+  }
+
+  @Override
+  public Health health() {
+    return health;
+  }
+
+  /**
+   * Whether this store has seen a server come back as a new process that may be younger than {@code
+   * age}. It knows before it passes on any reply from that process.
+   */
+  public boolean restartedWithin(Duration age) {
+    return connector.restarts.anyWithin(age);
+  }
+
+  @Override
+  public void close() {
+    connector.close();
+  }
+}

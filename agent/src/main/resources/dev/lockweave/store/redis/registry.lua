@@ -1,0 +1,45 @@
+-- An operator's or a node's question about one key.
+
+local key, question = KEYS[1], ARGV[4]
+
+if question == 'holders' then
+  local ok, found = pcall(holders, key)
+  return ok and found or {}
+end
+
+if question == 'evict' then
+  local shown, channel = ARGV[5], ARGV[6]
+  for _, holder in ipairs(holders(key)) do
+    if holder[1] == shown then
+      local left, owner = holder[2], holder[4]
+      lockType(holder[5]).r(key, owner, '', '')
+      redis.pcall('set', evictionMark(key, owner), '1', 'px', math.max(left, 1000))
+      redis.pcall('publish', channel, owner)
+      return 1
+    end
+  end
+  return 0
+end
+
+-- A fleet is {node: '<end of life> <status>'}.
+if question == 'announce' then
+  local node, status, ttl = ARGV[5], ARGV[6], tonumber(ARGV[7])
+  if ttl > 0 then
+    call('hset', key, node, (now + ttl) .. ' ' .. status)
+    outlast(key, ttl)
+  else
+    call('hdel', key, node)
+    return {}
+  end
+end
+
+local fields, nodes = call('hgetall', key), {}
+for i = 1, #fields, 2 do
+  local ends, status = string.match(fields[i + 1], '^(%d+) (.*)$')
+  if tonumber(ends) <= now then
+    call('hdel', key, fields[i])
+  elseif question == 'nodes' then
+    nodes[#nodes + 1] = {fields[i], status}
+  end
+end
+return nodes

@@ -1,0 +1,68 @@
+-- {mode: semaphore, owner: end of lease, ...}. The number of permits comes with each request and
+-- is not stored, so that a change needs no clean-up.
+function builders.s()
+  local function stands(key, owner)
+    return (tonumber(call('hget', key, owner)) or 0) > now
+  end
+
+  -- The live holders, the first to expire first, and the dead ones.
+  local function survey(key)
+    local fields, live, dead = call('hgetall', key), {}, {}
+    for i = 1, #fields, 2 do
+      local owner, ends = fields[i], tonumber(fields[i + 1])
+      if ends and ends <= now then
+        dead[#dead + 1] = owner
+      elseif ends then
+        live[#live + 1] = {owner, ends - now, 1, owner, 's'}
+        if ends - now < live[1][2] then
+          live[1], live[#live] = live[#live], live[1]
+        end
+      end
+    end
+    return live, dead
+  end
+
+  return {
+    a = function(key, owner, lease, permits)
+      local fields = call('hlen', key)
+      if fields > 0 and call('hget', key, 'mode') ~= 'semaphore' then
+        return busy(key)
+      end
+      if fields > tonumber(permits) and not stands(key, owner) then
+        local live, dead = survey(key)
+        for _, expired in ipairs(dead) do
+          call('hdel', key, expired)
+        end
+        if #live >= tonumber(permits) then
+          return {live[1][2], live[1][1]}
+        end
+      end
+      call('hset', key, 'mode', 'semaphore', owner, now + lease)
+      outlast(key, lease)
+      return DONE
+    end,
+
+    n = function(key, owner, lease)
+      if not stands(key, owner) then
+        return LOST
+      end
+      if lease ~= '' then
+        outlast(key, lease)
+        call('hset', key, owner, now + lease)
+      end
+      return DONE
+    end,
+
+    r = function(key, owner)
+      local stood = stands(key, owner)
+      if call('hdel', key, owner) == 1 and call('hlen', key) == 1 then
+        call('del', key)
+      end
+      return stood and freed(key) or LOST
+    end,
+
+    holders = function(key)
+      return (survey(key))
+    end,
+  }
+end
