@@ -15,10 +15,12 @@
   <modules>
     <module>harness</module>
     <module>shop</module>
+    <module>bench</module>
   </modules>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <opentelemetry-agent.version>2.34.0</opentelemetry-agent.version>
   </properties>
 
   <build>

@@ -1,0 +1,236 @@
+package dev.lockweave.bench;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.acme.bench.Order;
+import com.baomidou.lock.LockInfo;
+import com.baomidou.lock.LockTemplate;
+import com.baomidou.lock.executor.RedisTemplateLockExecutor;
+import com.baomidou.lock.spring.boot.autoconfigure.Lock4jProperties;
+import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import net.javacrumbs.shedlock.core.DefaultLockingTaskExecutor;
+import net.javacrumbs.shedlock.core.LockConfiguration;
+import net.javacrumbs.shedlock.provider.redis.spring.RedisLockProvider;
+import org.redisson.Redisson;
+import org.redisson.api.RLock;
+import org.redisson.api.RPermitExpirableSemaphore;
+import org.redisson.api.RedissonClient;
+import org.redisson.client.codec.StringCodec;
+import org.redisson.config.Config;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+import org.springframework.data.redis.core.StringRedisTemplate;
+import org.springframework.integration.redis.util.RedisLockRegistry;
+import org.springframework.integration.redis.util.RedisLockRegistry.RedisLockType;
+import org.springframework.util.function.SingletonSupplier;
+import redis.clients.jedis.Jedis;
+import redis.clients.jedis.params.SetParams;
+
+/**
+ * Other libraries' locks, each used in its cheapest way: called directly, with a ready-made key and
+ * a fixed lease that needs no renewal.
+ */
+final class Peers {
+  /** As in rules.yaml. */
+  static final int PERMITS = 4;
+
+  private static final Duration LONG = Duration.ofMinutes(5);
+  private static final long MILLIS = LONG.toMillis();
+
+  private final SingletonSupplier<RedissonClient> redisson;
+  private final SingletonSupplier<LettuceConnectionFactory> lettuce;
+  private final Deque<Jedis> idleJedis = new ConcurrentLinkedDeque<>();
+  private final URI url;
+
+  Peers(String url, boolean cluster) {
+    this.url = URI.create(url);
+    redisson = SingletonSupplier.of(() -> connectRedisson(cluster));
+    lettuce = SingletonSupplier.of(this::connectLettuce);
+  }
+
+  Guard rlock() {
+    return leased(order -> redisson.obtain().getLock(order.id()));
+  }
+
+  Guard fair() {
+    return leased(order -> redisson.obtain().getFairLock(order.id()));
+  }
+
+  Guard read() {
+    return retried(order -> redisson.obtain().getReadWriteLock(order.id()).readLock());
+  }
+
+  Guard write() {
+    return retried(order -> redisson.obtain().getReadWriteLock(order.id()).writeLock());
+  }
+
+  Guard multi() {
+    RedissonClient client = redisson.obtain();
+    // With a fixed lease a multi-lock sets each key's expiry a second time, so it gets none.
+    return locked(
+        order ->
+            client.getMultiLock(order.ids().stream().map(client::getLock).toArray(RLock[]::new)));
+  }
+
+  Guard idiom() {
+    return (order, body) -> {
+      RLock lock = redisson.obtain().getLock(order.id());
+      if (lock.tryLock(MILLIS, MILLIS, MILLISECONDS)) {
+        body.run();
+      }
+      if (lock.isHeldByCurrentThread()) {
+        lock.unlock();
+      }
+    };
+  }
+
+  Guard semaphore() {
+    Map<String, RPermitExpirableSemaphore> semaphores = new ConcurrentHashMap<>();
+    return (order, body) -> {
+      var semaphore = semaphores.computeIfAbsent(order.id(), this::newSemaphore);
+      String permit = semaphore.acquire(MILLIS, MILLISECONDS);
+      body.run();
+      semaphore.release(permit);
+    };
+  }
+
+  Guard setIfAbsent() {
+    return (order, body) -> {
+      if (redisson.obtain().getBucket(order.id()).setIfAbsent("taken", LONG)) {
+        body.run();
+      }
+    };
+  }
+
+  /** On its RedisTemplate executor: its Redisson executor is {@link #idiom()} with more steps. */
+  Guard lock4j(long retryMillis) {
+    var properties = new Lock4jProperties();
+    properties.setRetryInterval(retryMillis);
+    var template = new LockTemplate();
+    template.setProperties(properties);
+    var redis = new StringRedisTemplate(lettuce.obtain());
+    template.setExecutors(List.of(new RedisTemplateLockExecutor(redis, properties)));
+    try {
+      template.afterPropertiesSet();
+    } catch (Exception e) {
+      throw new IllegalStateException(e);
+    }
+    return (order, body) -> {
+      LockInfo lock = Objects.requireNonNull(template.lock(order.id(), MILLIS, MILLIS));
+      body.run();
+      template.releaseLock(lock);
+    };
+  }
+
+  Guard registry(RedisLockType type) {
+    var registry = new RedisLockRegistry(lettuce.obtain(), type.name(), LONG);
+    registry.setRedisLockType(type);
+    return locked(order -> registry.obtain(order.id()));
+  }
+
+  Guard shedLock() {
+    var executor = new DefaultLockingTaskExecutor(new RedisLockProvider(lettuce.obtain()));
+    return (order, body) ->
+        executor.executeWithLock(
+            body, new LockConfiguration(Instant.now(), order.id(), LONG, LONG));
+  }
+
+  /** The floor: no owner, no renewal, no wake-up. */
+  Guard setNx() {
+    SetParams ifAbsent = SetParams.setParams().nx().px(MILLIS);
+    return (order, body) -> {
+      Jedis jedis = borrowJedis();
+      while (jedis.set(order.id(), "taken", ifAbsent) == null) {
+        LockSupport.parkNanos(1_000_000);
+      }
+      body.run();
+      jedis.del(order.id());
+      idleJedis.push(jedis);
+    };
+  }
+
+  Guard twoPings() {
+    return (order, body) -> {
+      Jedis jedis = borrowJedis();
+      jedis.ping();
+      body.run();
+      jedis.ping();
+      idleJedis.push(jedis);
+    };
+  }
+
+  Guard inJvm() {
+    Map<String, Lock> locks = new ConcurrentHashMap<>();
+    return locked(order -> locks.computeIfAbsent(order.id(), id -> new ReentrantLock()));
+  }
+
+  private static Guard leased(Function<Order, RLock> locks) {
+    return (order, body) -> {
+      RLock lock = locks.apply(order);
+      lock.lock(MILLIS, MILLISECONDS);
+      body.run();
+      lock.unlock();
+    };
+  }
+
+  /** A waiter for a read/write lock can miss the last release, and would sleep out the lease. */
+  private static Guard retried(Function<Order, RLock> locks) {
+    return (order, body) -> {
+      RLock lock = locks.apply(order);
+      boolean held = false;
+      while (!held) {
+        held = lock.tryLock(1000, MILLIS, MILLISECONDS);
+      }
+      body.run();
+      lock.unlock();
+    };
+  }
+
+  private static Guard locked(Function<Order, Lock> locks) {
+    return (order, body) -> {
+      Lock lock = locks.apply(order);
+      lock.lock();
+      body.run();
+      lock.unlock();
+    };
+  }
+
+  private RPermitExpirableSemaphore newSemaphore(String key) {
+    var semaphore = redisson.obtain().getPermitExpirableSemaphore(key);
+    semaphore.trySetPermits(PERMITS);
+    return semaphore;
+  }
+
+  private Jedis borrowJedis() {
+    Jedis idle = idleJedis.poll();
+    return idle != null ? idle : new Jedis(url.getHost(), url.getPort(), (int) MILLIS);
+  }
+
+  private RedissonClient connectRedisson(boolean cluster) {
+    var config = new Config().setCodec(StringCodec.INSTANCE);
+    config.setNettyThreads(Runtime.getRuntime().availableProcessors());
+    if (cluster) {
+      config.useClusterServers().addNodeAddress(url.toString()).setTimeout((int) MILLIS);
+    } else {
+      config.useSingleServer().setAddress(url.toString()).setTimeout((int) MILLIS);
+    }
+    return Redisson.create(config);
+  }
+
+  private LettuceConnectionFactory connectLettuce() {
+    var factory = new LettuceConnectionFactory(url.getHost(), url.getPort());
+    factory.afterPropertiesSet();
+    return factory;
+  }
+}

@@ -1,0 +1,41 @@
+package dev.lockweave.bench;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Interleaves contenders, so that a noisy spell or a place in the order favours none. */
+final class Rounds {
+  interface Trial<C, R> {
+    R run(C contender) throws InterruptedException;
+  }
+
+  private Rounds() {}
+
+  static <C, R> Map<C, List<R>> interleave(List<C> contenders, int rounds, Trial<C, R> trial)
+      throws InterruptedException {
+    Map<C, List<R>> results = new LinkedHashMap<>();
+    List<C> order = new ArrayList<>(contenders);
+    for (int round = 0; round < rounds; round++) {
+      for (C contender : order) {
+        results.computeIfAbsent(contender, first -> new ArrayList<>()).add(trial.run(contender));
+      }
+      Collections.rotate(order, 1);
+    }
+    return results;
+  }
+
+  /** As {@link #interleave}, once each contender is warm. */
+  static <C> Map<C, List<Sample>> warmed(
+      List<C> contenders, Options options, Trial<C, Sample> trial) throws InterruptedException {
+    for (C contender : contenders) {
+      boolean warm = false;
+      for (int round = 0; round < options.warmUp && !warm; round++) {
+        warm = trial.run(contender).isWarm();
+      }
+    }
+    return interleave(contenders, options.rounds, trial);
+  }
+}

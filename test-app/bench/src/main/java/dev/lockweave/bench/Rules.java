@@ -1,0 +1,23 @@
+package dev.lockweave.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.lockweave.harness.Leftovers;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** The benchmarks' rules file. */
+final class Rules {
+  private Rules() {}
+
+  static Path on(String store) {
+    try (var resource = Rules.class.getResourceAsStream("/rules.yaml")) {
+      String rules = new String(resource.readAllBytes(), UTF_8);
+      return Files.writeString(Leftovers.folder().resolve("rules.yaml"), rules + "store: " + store);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,61 @@
+package dev.lockweave.bench;
+
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Scanner;
+
+/** {@code Worker NODE URL IS_CLUSTER}: a JVM that runs rounds as its {@link Fleet} tells it. */
+final class Worker {
+  /** Marks an answer, since a profiler may write to standard output too. */
+  static final String ANSWER = "@answer ";
+
+  private final Map<Contender, Guard> guards = new EnumMap<>(Contender.class);
+  private final int node;
+  private final Peers peers;
+  private Round round;
+
+  private Worker(int node, Peers peers) {
+    this.node = node;
+    this.peers = peers;
+  }
+
+  public static void main(String[] args) throws IOException, InterruptedException {
+    // The libraries' threads would keep a failed worker alive.
+    Thread.setDefaultUncaughtExceptionHandler(
+        (thread, failure) -> {
+          failure.printStackTrace();
+          Runtime.getRuntime().halt(1);
+        });
+    var worker =
+        new Worker(Integer.parseInt(args[0]), new Peers(args[1], Boolean.parseBoolean(args[2])));
+    for (var commands = new Scanner(System.in); commands.hasNextLine(); ) {
+      System.out.println(ANSWER + worker.obey(commands.nextLine().split(" ", 4)));
+    }
+    System.exit(0);
+  }
+
+  private String obey(String[] words) throws IOException, InterruptedException {
+    switch (words[0]) {
+      case "prepare" -> {
+        var contender = Contender.valueOf(words[1]);
+        Load load = Load.decode(words[2]);
+        Guard guard = guards.computeIfAbsent(contender, key -> key.guard.apply(peers));
+        round =
+            new Round(contender, guard, load, node, new Occupancy(Path.of(words[3]), load.keys()));
+      }
+      case "go" -> round.go();
+      case "stop" -> {
+        return round.stop().encode();
+      }
+      case "heap" -> {
+        System.gc();
+        return Long.toString(ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
+      }
+      default -> throw new IllegalArgumentException(words[0]);
+    }
+    return "done";
+  }
+}
