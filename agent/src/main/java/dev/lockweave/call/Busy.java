@@ -24,8 +24,10 @@ final class Busy extends RuntimeException {
     this.waited = waited;
   }
 
-  /** Throws, or returns a call that skips the body, as the rule's {@code on-busy} says. */
-  Call answer(@Nullable Object self, @Nullable Object[] args) throws Throwable {
+  /**
+   * Throws, or returns the value that stands in for the body's, as the rule's {@code on-busy} says.
+   */
+  @Nullable Object answer(@Nullable Object self, @Nullable Object[] args) throws Throwable {
     Rule rule = guard.rule;
     if (rule.type == LockType.ONCE
         && refusal.ttlMillis >= 0
@@ -41,7 +43,7 @@ final class Busy extends RuntimeException {
                   + Printable.duration(rule.window)
                   + ". If that was the next period's run, shorten the window.");
     }
-    return new SkippedCall(guard.busyAnswer.to(self, args, this::describe));
+    return guard.busyAnswer.to(self, args, this::describe);
   }
 
   private String describe() {

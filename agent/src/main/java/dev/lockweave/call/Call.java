@@ -7,6 +7,9 @@ public interface Call {
   /** Whether the body must not run. {@link #exit} is called either way. */
   boolean skipsBody();
 
-  /** Returns the method's result. If the body threw, this never throws, and the caller rethrows. */
+  /**
+   * Returns the method's result. If the body threw, the caller rethrows, and this throws nothing
+   * but the body's own exception.
+   */
   @Nullable Object exit(@Nullable Object result, @Nullable Throwable thrown) throws Throwable;
 }

@@ -32,6 +32,7 @@ final class Guard {
   final Throttle warnings = new Throttle(Duration.ofMinutes(1));
   private final @Nullable Formula when;
   private final Keys keys;
+  private final @Nullable String misfit;
 
   Guard(Match match, Target target, Settings settings, Tally tally) {
     this.rule = match.rule;
@@ -46,6 +47,11 @@ final class Guard {
     this.localDemand = new Demand(rule.name, terms(null, settings), new Tally(), false);
     this.waitNanos = rule.wait.toNanos();
     this.busyAnswer = new BusyAnswer(rule, target, signature);
+    this.misfit =
+        target.misfit(rule).map(why -> "Rule '" + rule.name + "': " + why + ".").orElse(null);
+    if (misfit != null) {
+      Log.error(misfit);
+    }
   }
 
   boolean isObserved() {
@@ -54,6 +60,9 @@ final class Guard {
 
   /** The keys that this call must hold; none if the rule does not apply to it. */
   List<String> keys(@Nullable Object self, @Nullable Object[] args) {
+    if (misfit != null && !isObserved()) {
+      throw Failure.OTHER.in(target, misfit, null);
+    }
     try {
       return when == null || when.isTrue(self, args)
           ? keys.of(self, args)

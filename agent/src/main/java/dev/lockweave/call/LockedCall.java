@@ -1,33 +1,87 @@
 package dev.lockweave.call;
 
+import dev.lockweave.hold.Attempt;
+import dev.lockweave.hold.Caller;
 import dev.lockweave.hold.Ending;
 import dev.lockweave.hold.Hold;
 import dev.lockweave.hold.Pause;
 import dev.lockweave.rules.OnLost;
+import dev.lockweave.scope.Completion;
+import dev.lockweave.scope.Finish;
+import dev.lockweave.scope.Pending;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A call whose body runs under its locks. */
-final class LockedCall implements Call {
-  private final List<Need> needs;
+/**
+ * A call whose body runs under its locks. They go when its work has ended, and so has every
+ * transaction that it is part of.
+ */
+final class LockedCall implements Call, Finish {
+  static final CompletableFuture<?> DONE = CompletableFuture.completedFuture(null);
 
-  LockedCall(List<Need> needs) {
+  final Arrival arrival;
+  final List<Need> needs;
+
+  private @Nullable LockedCall enclosing;
+  private volatile @Nullable Throwable failure;
+
+  // Guarded by this.
+  private final List<Ledger> open = new ArrayList<>(0);
+  private @Nullable Ending ending;
+
+  LockedCall(Arrival arrival, List<Need> needs) {
+    this.arrival = arrival;
     this.needs = needs;
   }
 
-  /** The last check before the body: a lock can go while the call waits for the next one. */
-  void begin() {
+  /** Blocks until the call may go on, or throws {@link Busy} or a lock exception. */
+  void take(Caller caller) {
+    for (Need need : needs) {
+      for (Attempt next = next(need, caller); next != null; next = next(need, caller)) {
+        need.accept(next, Attempt::await);
+      }
+    }
+  }
+
+  @Nullable Attempt next(Need need, Caller caller) {
+    return need.next(arrival.site.sites, caller, arrival.passage);
+  }
+
+  /** The last step before the body, on its thread. If it returns, {@link #leaveThread} is due. */
+  void begin(List<Ledger> ledgers) {
     for (Need need : needs) {
       if (need.guard.rule.onLost == OnLost.INTERRUPT && !need.guard.isObserved()) {
         need.holds.forEach(Hold::interruptOnLoss);
       }
+      // A lock can go while the call waits for the next one.
       String loss = need.isReentry() ? null : need.loss();
       if (loss != null) {
         throw Failure.LOST.in(need.guard.target, loss + " The method did not run.", null);
       }
+      if (!ledgers.isEmpty() && !need.isReentry()) {
+        ledgers.get(0).warnOfStaleReads(need.guard, arrival.site.sites);
+      }
     }
+    // An interceptor leaves that to the body, which is inside the transaction that counts.
+    if (!arrival.isIntercepted()) {
+      enlist(ledgers);
+      enclosing = Commits.enter(this);
+    }
+  }
+
+  void leaveThread() {
+    if (!arrival.isIntercepted()) {
+      Commits.leave(enclosing);
+    }
+  }
+
+  @Nullable LockedCall enclosing() {
+    return enclosing;
   }
 
   @Override
@@ -36,32 +90,109 @@ final class LockedCall implements Call {
   }
 
   @Override
-  public @Nullable Object exit(@Nullable Object result, @Nullable Throwable thrown) {
-    release(thrown == null ? Ending.COMPLETED : Ending.FAILED);
-    if (thrown == null) {
-      failIfLost();
+  public @Nullable Object exit(@Nullable Object result, @Nullable Throwable thrown)
+      throws Throwable {
+    leaveThread();
+    failure = thrown;
+    if (!arrival.isIntercepted() && !isInTransaction()) {
+      // The body may have begun one for its caller to end.
+      enlist(Ledger.ofThread());
+    }
+    boolean isFuture = arrival.site.completion == Completion.FUTURE && thrown == null;
+    Pending work = isFuture && result != null ? new Pending(result) : null;
+    if (work != null && !work.isDone()) {
+      Pause.until(returned(Hold::leaveCaller));
+      Object standIn = work.then(this, arrival.site.target.returnType());
+      return Need.areObserved(needs) ? result : standIn;
+    }
+    boolean failed = thrown != null || (work != null && work.hasFailed());
+    Pause.until(ended(failed));
+    if (!failed) {
+      check();
+    } else if (thrown != null && arrival.isIntercepted() && arrival.site.vetoes.remove(thrown)) {
+      throw Objects.requireNonNull(thrown.getCause());
     }
     return result;
   }
 
-  /** Returns once the store has answered, so that the client's next request finds the lock free. */
-  void release(Ending ending) {
-    List<CompletableFuture<?>> releases = new ArrayList<>(1);
-    for (int i = needs.size() - 1; i >= 0; i--) {
-      List<Hold> holds = needs.get(i).holds;
-      for (int j = holds.size() - 1; j >= 0; j--) {
-        releases.add(holds.get(j).release(ending));
-      }
-    }
-    Pause.until(Pause.all(releases));
+  /** The method has returned and its work goes on, with the holds that {@code keep} is given. */
+  CompletableFuture<?> returned(Consumer<Hold> keep) {
+    return release(Ending.COMPLETED, Need::outlastsReturn, keep);
   }
 
-  private void failIfLost() {
+  @Override
+  public CompletableFuture<?> ended(boolean failed) {
+    return end(failed ? Ending.FAILED : Ending.COMPLETED);
+  }
+
+  /** Completes once the store has answered, so that the client's next request finds no lock. */
+  synchronized CompletableFuture<?> end(Ending how) {
+    ending = how;
+    if (open.isEmpty()) {
+      return release(how, need -> false, hold -> {});
+    }
+    return release(how, Need::outlastsCall, hold -> hold.leaveTo(open.get(0).caller));
+  }
+
+  private CompletableFuture<?> release(Ending how, Predicate<Need> kept, Consumer<Hold> keep) {
+    List<CompletableFuture<?>> releases = new ArrayList<>(1);
+    for (int i = needs.size() - 1; i >= 0; i--) {
+      Need need = needs.get(i);
+      for (int j = need.holds.size() - 1; j >= 0; j--) {
+        if (kept.test(need)) {
+          keep.accept(need.holds.get(j));
+        } else {
+          releases.add(need.holds.get(j).release(how));
+        }
+      }
+    }
+    return Pause.all(releases);
+  }
+
+  void enlist(List<Ledger> ledgers) {
+    for (Ledger ledger : ledgers) {
+      synchronized (this) {
+        open.add(ledger);
+      }
+      ledger.add(this);
+    }
+  }
+
+  private synchronized boolean isInTransaction() {
+    return !open.isEmpty();
+  }
+
+  synchronized CompletableFuture<?> transactionEnded(Ledger ledger, boolean committed) {
+    open.remove(ledger);
+    if (!committed) {
+      needs.forEach(need -> need.holds.forEach(Hold::rolledBack));
+    }
+    return ending == null ? DONE : end(ending);
+  }
+
+  @Override
+  public void check() {
     for (Need need : needs) {
-      OnLost policy = need.guard.rule.onLost;
-      String loss = policy == OnLost.THROW || policy == OnLost.INTERRUPT ? need.loss() : null;
+      boolean fails =
+          need.guardsCommit() && (need.guard.rule.onLost != OnLost.ROLLBACK || isInTransaction());
+      String loss = fails ? need.loss() : null;
       if (loss != null) {
         throw Failure.LOST.in(need.guard.target, loss, null);
+      }
+    }
+  }
+
+  /** Throws if a transaction that this call has worked in must not commit. */
+  void veto() {
+    for (Need need : needs) {
+      String loss = need.guardsCommit() ? need.loss() : null;
+      if (loss != null) {
+        RuntimeException veto =
+            Failure.LOST.in(need.guard.target, loss + " Its transaction is rolled back.", failure);
+        if (failure != null) {
+          arrival.site.vetoes.add(veto);
+        }
+        throw veto;
       }
     }
   }

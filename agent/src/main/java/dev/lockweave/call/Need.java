@@ -9,12 +9,17 @@ import dev.lockweave.hold.Passage;
 import dev.lockweave.hold.Refusal;
 import dev.lockweave.hold.Tally;
 import dev.lockweave.host.Log;
+import dev.lockweave.rules.OnLost;
 import dev.lockweave.rules.OnOutage;
+import dev.lockweave.rules.Release;
 import dev.lockweave.rules.Rule;
+import dev.lockweave.store.LockType;
 import dev.lockweave.store.StoreException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +30,8 @@ final class Need {
   final Guard guard;
   final List<Hold> holds = new ArrayList<>(1);
   private final List<String> keys;
+  private @Nullable Demand asked;
+  private long start;
   private boolean acquired;
 
   Need(Guard guard, List<String> keys) {
@@ -32,49 +39,67 @@ final class Need {
     this.keys = keys;
   }
 
-  /**
-   * Blocks until the call may go on under this rule, or throws {@link Busy} or a lock exception.
-   */
-  void take(Sites sites, Caller caller, Passage passage) {
-    if (guard.isObserved()) {
-      observe(sites.locks, caller, passage);
-      return;
-    }
-    long start = System.nanoTime();
-    boolean local = guard.rule.onOutage == OnOutage.LOCAL;
-    // A call nested in one that began in an outage goes on as that one did. To ask the store now
-    // could be to wait for a call that is itself waiting for the local lock.
-    boolean inLocalCall =
-        local && keys.stream().allMatch(key -> caller.has(key + IN_THIS_JVM) && !caller.has(key));
-    if (!inLocalCall) {
-      take(sites.locks, guard.demand, keys, caller, passage, guard.waitNanos);
-    }
-    if (local) {
+  static boolean areObserved(List<Need> needs) {
+    return needs.stream().allMatch(need -> need.guard.isObserved());
+  }
+
+  /** The same keys, for another call. */
+  Need afresh() {
+    return new Need(guard, keys);
+  }
+
+  /** The next attempt to wait for and {@link #accept}, or null once the call may go on. */
+  @Nullable Attempt next(Sites sites, Caller caller, Passage passage) {
+    try {
+      Attempt attempt = null;
+      if (asked == null) {
+        asked = guard.demand;
+        attempt = inStore(sites.locks, caller, passage);
+      }
       // Taken outage or not, so that calls which began before one exclude those that begin in it.
-      List<String> localKeys =
-          keys.stream().map(key -> key + IN_THIS_JVM).collect(Collectors.toList());
-      long waitLeft = Math.max(0, guard.waitNanos - (System.nanoTime() - start));
-      take(sites.localLocks, guard.localDemand, localKeys, caller, passage, waitLeft);
+      if (attempt == null && locksLocally() && asked.equals(guard.demand)) {
+        asked = guard.localDemand;
+        List<String> localKeys =
+            keys.stream().map(key -> key + IN_THIS_JVM).collect(Collectors.toList());
+        long waitLeft = Math.max(0, guard.waitNanos - (System.nanoTime() - start));
+        attempt = sites.localLocks.attempt(asked, localKeys, caller, passage, waitLeft);
+      }
+      return attempt;
+    } catch (Refusal refusal) {
+      throw refused(refusal, Duration.ZERO);
     }
   }
 
-  private void take(
-      Locks locks,
-      Demand demand,
-      List<String> wanted,
-      Caller caller,
-      Passage passage,
-      long waitNanos) {
-    Attempt attempt = null;
+  private @Nullable Attempt inStore(Locks locks, Caller caller, Passage passage) {
+    if (guard.isObserved()) {
+      observe(locks, caller, passage);
+      return null;
+    }
+    if (locksLocally()) {
+      start = System.nanoTime();
+      // A call nested in one that began in an outage goes on as that one did. To ask the store now
+      // could be to wait for a call that is itself waiting for the local lock.
+      if (keys.stream().allMatch(key -> caller.has(key + IN_THIS_JVM) && !caller.has(key))) {
+        return null;
+      }
+    }
+    return locks.attempt(guard.demand, keys, caller, passage, guard.waitNanos);
+  }
+
+  private boolean locksLocally() {
+    return guard.rule.onOutage == OnOutage.LOCAL && !guard.isObserved();
+  }
+
+  /** Keeps the attempt's holds, or throws {@link Busy} or a lock exception. */
+  void accept(Attempt attempt, Function<Attempt, List<Hold>> outcome) {
     try {
-      attempt = locks.attempt(demand, wanted, caller, passage, waitNanos);
-      holds.addAll(attempt.await());
+      holds.addAll(outcome.apply(attempt));
       if (!attempt.isReentry()) {
         acquired = true;
-        demand.tally.count(Tally.Outcome.ACQUIRED);
+        Objects.requireNonNull(asked).tally.count(Tally.Outcome.ACQUIRED);
       }
     } catch (Refusal refusal) {
-      throw refused(refusal, attempt == null ? Duration.ZERO : attempt.waited());
+      throw refused(refusal, attempt.waited());
     } catch (StoreException outage) {
       survive(outage);
     }
@@ -141,6 +166,21 @@ final class Need {
   /** Whether the call only shares locks that a call around it took. */
   boolean isReentry() {
     return !acquired;
+  }
+
+  /** Whether its holds last until the work behind a returned future or publisher has ended. */
+  boolean outlastsReturn() {
+    return guard.rule.release == Release.ON_COMPLETION;
+  }
+
+  /** A reader leaves nothing uncommitted, and to keep its hold would bar a write that follows. */
+  boolean outlastsCall() {
+    return outlastsReturn() && guard.rule.type != LockType.READ;
+  }
+
+  /** Whether a transaction must not commit once one of these locks is lost. */
+  boolean guardsCommit() {
+    return guard.rule.onLost != OnLost.LOG && !guard.isObserved();
   }
 
   /** What was lost and why, or null while every lock stands. */

@@ -1,5 +1,6 @@
 package dev.lockweave.call;
 
+import dev.lockweave.scope.Reactor;
 import java.lang.invoke.MethodType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -76,6 +77,9 @@ public final class Results {
 
   /** What plainly means "nothing" for the type, for {@code on-busy: skip}. */
   static @Nullable Object nothing(Class<?> type) {
+    if (Reactor.offers(type)) {
+      return Reactor.of(type).justOrEmpty(null);
+    }
     checkHasNothing(type);
     return type.isArray()
         ? java.lang.reflect.Array.newInstance(type.getComponentType(), 0)
@@ -83,7 +87,7 @@ public final class Results {
   }
 
   static void checkHasNothing(Class<?> type) {
-    if (!type.isArray() && !NOTHING.containsKey(type)) {
+    if (!type.isArray() && !NOTHING.containsKey(type) && !Reactor.offers(type)) {
       throw new IllegalArgumentException(
           "skip has no empty value of type " + type.getName() + "; use {return: <expression>}");
     }
@@ -103,6 +107,9 @@ public final class Results {
     }
     if (type == Optional.class) {
       return Optional.ofNullable(value);
+    }
+    if (Reactor.offers(type)) {
+      return Reactor.of(type).justOrEmpty(value);
     }
     if (type != Object.class && type.isAssignableFrom(CompletableFuture.class)) {
       return CompletableFuture.completedFuture(value);

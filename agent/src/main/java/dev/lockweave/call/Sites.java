@@ -6,6 +6,7 @@ import dev.lockweave.rules.Mode;
 import dev.lockweave.rules.Settings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 
@@ -16,24 +17,32 @@ public final class Sites {
   /** For {@code on-outage: local}. */
   final Locks localLocks;
 
+  /** The names of the rules that have been reported to lock inside a caller's transaction. */
+  final Set<String> lockedLate;
+
   private final Settings settings;
   private final ConcurrentMap<String, Tally> tallies;
 
   public Sites(Settings settings, Locks locks, Locks localLocks) {
-    this(settings, locks, localLocks, new ConcurrentHashMap<>());
+    this(settings, locks, localLocks, new ConcurrentHashMap<>(), ConcurrentHashMap.newKeySet());
   }
 
   private Sites(
-      Settings settings, Locks locks, Locks localLocks, ConcurrentMap<String, Tally> tallies) {
+      Settings settings,
+      Locks locks,
+      Locks localLocks,
+      ConcurrentMap<String, Tally> tallies,
+      Set<String> lockedLate) {
     this.settings = settings;
     this.locks = locks;
     this.localLocks = localLocks;
     this.tallies = tallies;
+    this.lockedLate = lockedLate;
   }
 
   /** The same locks and counts, under reloaded settings. */
   public Sites with(Settings reloaded) {
-    return new Sites(reloaded, locks, localLocks, tallies);
+    return new Sites(reloaded, locks, localLocks, tallies, lockedLate);
   }
 
   public Site of(Target target, List<Match> matches) {

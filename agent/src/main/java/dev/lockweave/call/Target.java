@@ -1,5 +1,12 @@
 package dev.lockweave.call;
 
+import dev.lockweave.rules.Release;
+import dev.lockweave.rules.Rule;
+import dev.lockweave.scope.Completion;
+import java.lang.invoke.MethodType;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A selected method. It is described by name, because reflecting on a class's methods fails if any
  * of them mentions a class that is absent.
@@ -9,6 +16,7 @@ public final class Target {
   public final String name;
   public final String descriptor;
   public final boolean isStatic;
+  private volatile @Nullable Class<?> returnType;
 
   public Target(Class<?> type, String name, String descriptor, boolean isStatic) {
     this.type = type;
@@ -26,9 +34,37 @@ public final class Target {
 
   /** Throws {@link TypeNotPresentException} if the application lacks the class. */
   public Class<?> returnType() {
-    String returnOnly = "(" + descriptor.substring(descriptor.indexOf(')'));
-    return java.lang.invoke.MethodType.fromMethodDescriptorString(returnOnly, type.getClassLoader())
-        .returnType();
+    Class<?> known = returnType;
+    if (known == null) {
+      String returnOnly = "(" + descriptor.substring(descriptor.indexOf(')'));
+      known = MethodType.fromMethodDescriptorString(returnOnly, type.getClassLoader()).returnType();
+      returnType = known;
+    }
+    return known;
+  }
+
+  Completion completion() {
+    try {
+      return Completion.of(returnType(), descriptor);
+    } catch (TypeNotPresentException | LinkageError absent) {
+      // The method can return nothing but null.
+      return Completion.RETURN;
+    }
+  }
+
+  /** Why the rule's lock could not be held for as long as this method's work lasts, if so. */
+  public Optional<String> misfit(Rule rule) {
+    if (rule.release == Release.ON_RETURN || completion() != Completion.UNSEEN) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        this
+            + (Completion.isSuspending(descriptor)
+                ? " is a suspend function"
+                : " returns " + returnType().getName())
+            + ", so the agent cannot see when its work ends. Lock a method that returns when the"
+            + " work is done, or a CompletionStage, a Future, a Mono or a Flux (Reactor 3.4 or"
+            + " later). Or say 'release: on-return' to hold the lock only until it returns");
   }
 
   @Override

@@ -77,8 +77,13 @@ public final class Attempt {
       expire();
     }
     Pause.until(outcome);
+    return result();
+  }
+
+  /** Returns or throws as {@link #await} does, once the attempt has ended. */
+  public List<Hold> result() {
     try {
-      return outcome.join();
+      return isReentry() ? holds : outcome.join();
     } catch (CompletionException failure) {
       throw failure.getCause() instanceof RuntimeException
           ? (RuntimeException) failure.getCause()

@@ -2,6 +2,8 @@ package dev.lockweave.hold;
 
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One call's share of a lock. The lock goes when its last share is released. */
@@ -31,6 +33,12 @@ public final class Hold {
   /** Asks the store now, so that {@link #loss} is current. Always completes normally. */
   public CompletableFuture<?> confirm() {
     return grant.confirm();
+  }
+
+  /** As {@link #confirm()}, asking once for each lock however many of its shares there are. */
+  public static CompletableFuture<?> confirmAll(Stream<Hold> holds) {
+    return Pause.all(
+        holds.map(hold -> hold.grant).distinct().map(Grant::confirm).collect(Collectors.toList()));
   }
 
   /** Interrupts this thread if the lock is lost before the method has returned. */

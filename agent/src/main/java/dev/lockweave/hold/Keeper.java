@@ -47,6 +47,10 @@ public final class Keeper implements AutoCloseable {
     tenures.remove(tenure);
   }
 
+  boolean isClosed() {
+    return timer.isShutdown();
+  }
+
   int size() {
     return tenures.size();
   }

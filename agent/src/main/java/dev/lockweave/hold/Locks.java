@@ -85,6 +85,11 @@ public final class Locks {
     return attempts.isEmpty() && keeper.size() == 0;
   }
 
+  /** Whether the agent has stopped, so that no lock is to be had any more. */
+  public boolean isClosed() {
+    return keeper.isClosed();
+  }
+
   Bid bid(Demand demand, Caller caller, String key, boolean overdue) {
     while (true) {
       boolean queues = demand.seats() < Integer.MAX_VALUE;

@@ -1,0 +1,123 @@
+package dev.lockweave.call;
+
+import dev.lockweave.hold.Caller;
+import dev.lockweave.hold.Pause;
+import dev.lockweave.host.Log;
+import dev.lockweave.scope.Participant;
+import dev.lockweave.scope.Transaction;
+import dev.lockweave.scope.Transactions;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The locked calls of one transaction. Their locks pass to it when they return, so that its later
+ * calls re-enter them, and nothing that the thread does while it is suspended can.
+ */
+final class Ledger implements Participant {
+  final Caller caller = Caller.detached();
+  private final Transaction transaction;
+
+  // Guarded by this.
+  private final List<LockedCall> calls = new ArrayList<>();
+  private @Nullable Boolean committed;
+
+  private Ledger(Transaction transaction) {
+    this.transaction = transaction;
+  }
+
+  static List<Ledger> ofThread() {
+    return of(Transactions.ofThread());
+  }
+
+  static List<Ledger> of(List<Transaction> transactions) {
+    if (transactions.isEmpty()) {
+      return Collections.emptyList();
+    }
+    return transactions.stream().map(Ledger::of).distinct().collect(Collectors.toList());
+  }
+
+  private static Ledger of(Transaction transaction) {
+    Ledger ledger = (Ledger) transaction.participant();
+    if (ledger == null) {
+      ledger = new Ledger(transaction);
+      if (!transaction.join(ledger)) {
+        ledger.ended(false);
+      }
+    }
+    return ledger;
+  }
+
+  /** The caller, re-entering what these transactions have as well. */
+  static Caller around(Caller caller, List<Ledger> ledgers) {
+    Caller inside = caller;
+    for (Ledger ledger : ledgers) {
+      inside = inside.within(ledger.caller);
+    }
+    return inside;
+  }
+
+  void add(LockedCall call) {
+    Boolean outcome;
+    synchronized (this) {
+      outcome = committed;
+      if (outcome == null) {
+        calls.add(call);
+        return;
+      }
+    }
+    call.transactionEnded(this, outcome);
+  }
+
+  /** For a lock that was taken after the transaction began. A window protects no reads. */
+  void warnOfStaleReads(Guard guard, Sites sites) {
+    if (!guard.rule.type.hasWindow() && sites.lockedLate.add(guard.rule.name)) {
+      Log.warn(
+          "Rule '"
+              + guard.rule.name
+              + "' locked "
+              + guard.target
+              + " inside a transaction that was already open. What that transaction read before"
+              + " the lock may be stale, and it holds a connection while it waits. Lock "
+              + transaction.opener().orElse("the method that begins the transaction")
+              + " instead.");
+    }
+  }
+
+  @Override
+  public CompletableFuture<?> prepare() {
+    return Commits.confirm(calls());
+  }
+
+  @Override
+  public void veto() {
+    calls().forEach(LockedCall::veto);
+  }
+
+  @Override
+  public CompletableFuture<?> ended(boolean outcome) {
+    List<LockedCall> all;
+    synchronized (this) {
+      committed = outcome;
+      all = calls();
+      calls.clear();
+    }
+    Collections.reverse(all);
+    return Pause.all(
+        all.stream()
+            .map(call -> call.transactionEnded(this, outcome))
+            .collect(Collectors.toList()));
+  }
+
+  @Override
+  public void await(CompletableFuture<?> step) {
+    Pause.until(step);
+  }
+
+  private synchronized List<LockedCall> calls() {
+    return new ArrayList<>(calls);
+  }
+}
