@@ -77,13 +77,12 @@ final class Identity {
       if (value == null && prints && text && dialect != Dialect.SPEL) {
         throw new KeyException("'" + source + "' is given a null");
       }
+      boolean varargs =
+          value instanceof Object[] && (method.equals("hash") || method.startsWith("format"));
       boolean opened =
-          value != null
-              && value.getClass().isArray()
-              && (type == Arrays.class
-                  || method.equals("hash")
-                  || method.startsWith("format")
-                  || value instanceof char[]);
+          varargs
+              || (prints && value instanceof char[])
+              || (type == Arrays.class && value != null && value.getClass().isArray());
       for (Object each :
           value != null && opened ? Types.elements(value) : Collections.singleton(value)) {
         if (each != null && hashes) {

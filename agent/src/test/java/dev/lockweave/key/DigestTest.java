@@ -1,0 +1,125 @@
+package dev.lockweave.key;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletRequestWrapper;
+import java.io.ByteArrayInputStream;
+import java.lang.reflect.Proxy;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class DigestTest {
+  static final class Bean {
+    Object value;
+    transient long cache = System.nanoTime();
+
+    Bean(Object value) {
+      this.value = value;
+    }
+
+    public Object getValue() {
+      throw new AssertionError("A getter may load data");
+    }
+
+    @Override
+    public String toString() {
+      throw new AssertionError("So may toString()");
+    }
+  }
+
+  private static String digest(Object value) {
+    return Calls.with("v", value).digest();
+  }
+
+  @Test
+  void beansWithoutEqualsAreDigestedByTheirFields() {
+    assertThat(digest(new Bean(new BigDecimal("1.0"))))
+        .isEqualTo(digest(new Bean(new BigDecimal("1.00"))))
+        .isNotEqualTo(digest(new Bean(2)))
+        .isNotEqualTo(digest(new Bean(null)));
+  }
+
+  @Test
+  void valuesWithEqualHashCodesOrEqualTextDiffer() {
+    assertThat(Stream.of("Aa", "BB", 1, "1", null, "null", "\ud800", "?").map(DigestTest::digest))
+        .doesNotHaveDuplicates();
+  }
+
+  @Test
+  void theMethodAndTheUserArePartOfTheDigest() {
+    Signature none = new Signature(getClass(), List.of(), 0, true, null);
+    assertThat(Keys.digest("s", "pay", none).of(null, new Object[0]))
+        .isNotEqualTo(Keys.digest("s", "refund", none).of(null, new Object[0]));
+    assertThat(Calls.with("user", 1).user("'ann'").digest())
+        .isNotEqualTo(Calls.with("user", 1).user("'bob'").digest());
+  }
+
+  @Test
+  void cyclesEndAndKeepTheirContent() {
+    assertThat(digest(cycle("a"))).isEqualTo(digest(cycle("a"))).isNotEqualTo(digest(cycle("b")));
+  }
+
+  private static Bean cycle(String text) {
+    Bean parent = new Bean(null);
+    parent.value = Set.of(new Bean(parent), text);
+    return parent;
+  }
+
+  @Test
+  void sharingAnObjectIsTheSameAsCopyingIt() {
+    Bean shared = new Bean(1);
+    assertThat(digest(List.of(shared, shared)))
+        .isEqualTo(digest(List.of(new Bean(1), new Bean(1))));
+  }
+
+  @Test
+  void requestsAndStreamsAreSkippedAndLeftUnread() {
+    ByteArrayInputStream stream = new ByteArrayInputStream(new byte[3]);
+    ByteBuffer buffer = ByteBuffer.allocate(3);
+    assertThat(Calls.with("a", request(), "b", new Bean(stream), "c", buffer).digest())
+        .isEqualTo(
+            Calls.with("a", request(), "b", new Bean(Stream.of(1)), "c", new byte[3]).digest());
+    assertThat(stream.available()).isEqualTo(3);
+    assertThat(buffer.remaining()).isEqualTo(3);
+  }
+
+  @Test
+  void withNothingButSkippedArgumentsTheCallFailsAndAsksForAKey() {
+    Runnable lambda = () -> {};
+    Calls call =
+        Calls.with("a", request(), "b", new Bean(System.out), "c", lambda, "d", new Object());
+    assertThatThrownBy(call.user("'ann'")::digest)
+        .isInstanceOf(KeyException.class)
+        .hasMessageContaining("Give the rule a 'key'");
+  }
+
+  @Test
+  void argumentsPastALimitAreRefused() {
+    assertThatThrownBy(() -> digest(Collections.nCopies(Integer.MAX_VALUE, 1)))
+        .hasMessageContaining("1,000,000 values");
+    assertThatThrownBy(() -> digest(Collections.nCopies(65, new byte[1 << 20])))
+        .hasMessageContaining("64 Mi");
+    Bean chain = Stream.iterate(new Bean(1), Bean::new).skip(200).findFirst().orElseThrow();
+    assertThatThrownBy(() -> digest(chain)).hasMessageContaining("200 deep");
+  }
+
+  private static Object request() {
+    Object untouchable =
+        Proxy.newProxyInstance(
+            DigestTest.class.getClassLoader(),
+            new Class<?>[] {HttpServletRequest.class},
+            (proxy, method, args) -> {
+              throw new AssertionError(method);
+            });
+    return new HttpServletRequestWrapper((HttpServletRequest) untouchable) {
+      final long received = System.nanoTime();
+    };
+  }
+}
