@@ -93,12 +93,32 @@ public final class Results {
     }
   }
 
+  /** Whether {@link #fit} drops or wraps whatever value it is given for this type. */
+  public static boolean takesAnything(Class<?> type) {
+    return boxed(type) == Void.class
+        || type == Optional.class
+        || Reactor.offers(type)
+        || type.isAssignableFrom(CompletableFuture.class);
+  }
+
+  /** Whether {@link #fit} may take a value of which only the declared class is known. */
+  public static boolean mayFit(Class<?> given, Class<?> type) {
+    return takesAnything(type)
+        || boxed(type).isAssignableFrom(given)
+        || given.isAssignableFrom(boxed(type))
+        || (Number.class.isAssignableFrom(given) && NUMBERS.containsKey(boxed(type)));
+  }
+
+  private static Class<?> boxed(Class<?> type) {
+    return MethodType.methodType(type).wrap().returnType();
+  }
+
   /**
    * The value as the type, for {@code on-busy: {return: ...}}; IllegalArgumentException if it is
    * not.
    */
   public static @Nullable Object fit(@Nullable Object value, Class<?> type) {
-    Class<?> boxed = MethodType.methodType(type).wrap().returnType();
+    Class<?> boxed = boxed(type);
     if (boxed == Void.class) {
       return null;
     }

@@ -50,6 +50,7 @@ class MistakesTest {
           when: ! urgent                 | 4 | YAML reads as a tag
           key:                           | 4 | 'key' has no value
           key: ''                        | 4 | 'key' is empty
+          key: (a                        | 4 | 'key' is wrong
           each: []                       | 4 | 'each' is empty
           name: ' '                      | 4 | 'name' is empty
           name: “stock”                  | 4 | curly quotes
@@ -132,7 +133,8 @@ class MistakesTest {
         """;
 
     assertThat(onlyMistake(yaml))
-        .startsWith("lock-rules.yaml:6: The lock 'cache' is exclusive here but read at lock-rules.yaml:3");
+        .startsWith(
+            "lock-rules.yaml:6: The lock 'cache' is exclusive here but read at lock-rules.yaml:3");
   }
 
   @Test
@@ -187,7 +189,9 @@ class MistakesTest {
       try {
         RulesFile.parse(damaged.toString());
       } catch (RulesException e) {
-        assertThat(e.mistakes()).as("%s", damaged).allMatch(text -> text.startsWith("lock-rules.yaml"));
+        assertThat(e.mistakes())
+            .as("%s", damaged)
+            .allMatch(text -> text.startsWith("lock-rules.yaml"));
         refused++;
       }
     }
