@@ -8,3 +8,5 @@
 distribution shellcheck shellcheck
 jdk 8
 jdk 25
+conda_forge valkey valkey-server=9.1.0
+conda_forge redis8 redis-server=8.8.0

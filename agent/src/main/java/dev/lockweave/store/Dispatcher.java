@@ -92,7 +92,7 @@ public final class Dispatcher {
   }
 
   void answer(Request request, Reply reply) {
-    if (!request.ended) {
+    if (!refusedAsUndone(request) && !request.ended) {
       request.ended = true;
       ledger.answered(request, reply);
       request.future.complete(reply);
@@ -121,8 +121,7 @@ public final class Dispatcher {
   }
 
   private void enqueue(Request request) {
-    if (request.kind == Kind.ACQUIRE && ledger.isBeingUndone(request.claim)) {
-      fail(request, name + " has yet to confirm that an earlier attempt was undone", false);
+    if (refusedAsUndone(request)) {
       return;
     }
     request.deadline = System.nanoTime() + timeout.toNanos();
@@ -142,6 +141,15 @@ public final class Dispatcher {
       lanes.put(lane.key, lane);
       transport.take(lane);
     }
+  }
+
+  /** The release that undoes a failed acquire would end a later grant of the same claim too. */
+  private boolean refusedAsUndone(Request request) {
+    boolean undone = request.kind == Kind.ACQUIRE && ledger.isBeingUndone(request.claim);
+    if (undone) {
+      fail(request, name + " has yet to confirm that an earlier attempt was undone", false);
+    }
+    return undone;
   }
 
   private void setAlarm() {

@@ -1,5 +1,6 @@
 package dev.lockweave.store.redis;
 
+import dev.lockweave.text.Printable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -25,6 +26,7 @@ final class Dialer {
   private final Set<Wire> wires = new HashSet<>();
   private @Nullable Wire wire;
   private long sinceDialMillis;
+  private long unconnectedMillis;
   private boolean everConnected;
   private boolean closed;
 
@@ -58,6 +60,11 @@ final class Dialer {
     long patience = everConnected ? timeout.toMillis() : RedissonSettings.connectMillis(timeout);
     new ArrayList<>(wires).forEach(open -> open.tick(patience));
     sinceDialMillis += Masters.TICK_MILLIS;
+    unconnectedMillis = wire == null ? unconnectedMillis + Masters.TICK_MILLIS : 0;
+    if (unconnectedMillis >= patience + Masters.TICK_MILLIS) {
+      unconnectedMillis = 0;
+      failed("no connection within " + Printable.duration(Duration.ofMillis(patience)));
+    }
     if (wire == null && sinceDialMillis >= REDIAL_MILLIS) {
       dial();
     }
@@ -76,6 +83,8 @@ final class Dialer {
     } else {
       Wire fresh = new Wire(connection.getChannel());
       wires.add(fresh);
+      // Redisson would reconnect a connection that broke before the wire took it over.
+      fresh.closed.thenRun(connection::closeAsync);
       fresh.closed.thenAccept(why -> ended(fresh, why));
       greeting.accept(fresh, () -> adopt(fresh));
     }

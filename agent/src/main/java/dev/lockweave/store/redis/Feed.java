@@ -60,10 +60,17 @@ final class Feed {
     wire.send(subscribed -> {}, "SUBSCRIBE", Names.EVICTIONS);
   }
 
-  private void received(Wire wire, Object message) {
-    if (message instanceof Fault && ((Fault) message).is("NOPERM") && !warned) {
+  private void refused(Wire wire, Fault fault) {
+    subscriptions.refused(wire);
+    if (fault.is("NOPERM") && !warned) {
       warned = true;
-      Log.warn("Waiters will poll, as Redis refuses to subscribe: " + ((Fault) message).message);
+      Log.warn("Waiters will poll, as Redis refuses to subscribe: " + fault.message);
+    }
+  }
+
+  private void received(Wire wire, Object message) {
+    if (message instanceof Fault) {
+      refused(wire, (Fault) message);
     }
     if (!(message instanceof List) || ((List<?>) message).size() != 3) {
       return;

@@ -1,8 +1,10 @@
 package dev.lockweave.store.redis;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** A server's answer to INFO. It is empty where the user may not ask. */
 final class Info {
@@ -27,6 +29,10 @@ final class Info {
     return text("run_id");
   }
 
+  boolean isMaster() {
+    return text("role").equals("master");
+  }
+
   boolean isReplica() {
     return text("role").equals("slave");
   }
@@ -35,8 +41,12 @@ final class Info {
     return number("cluster_enabled", 0) == 1;
   }
 
-  long onlineReplicas() {
-    return fields.values().stream().filter(value -> value.contains(",state=online")).count();
+  /** Each as {@code host:port}. */
+  List<String> onlineReplicas() {
+    return fields.values().stream()
+        .filter(value -> value.contains(",state=online"))
+        .map(value -> value.replaceFirst("ip=(.*?),port=(\\d+),.*", "$1:$2"))
+        .collect(Collectors.toList());
   }
 
   /** The policy by which the server may evict a lock, if it has one. */

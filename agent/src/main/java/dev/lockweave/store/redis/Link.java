@@ -1,6 +1,5 @@
 package dev.lockweave.store.redis;
 
-import dev.lockweave.text.Printable;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -21,6 +20,9 @@ final class Link {
   private static final int MOST_BATCHES = 16;
   private static final long HEARTBEAT_MILLIS = 1000;
 
+  /** Outlasts the time for which Sentinels can disagree about which server is the master. */
+  private static final long IDLE_NANOS = 5_000_000_000L;
+
   final RedisURI address;
   final Server server;
   final Feed feed;
@@ -38,16 +40,17 @@ final class Link {
   private final Deque<Ticket> waiting = new ArrayDeque<>();
   private @Nullable String outage;
   private int batches;
-  private long lastSent = System.nanoTime();
+  private long lastSent;
+  private long lastUsed = System.nanoTime();
   private long ageMillis;
-  private long unconnectedMillis;
 
   Link(RedisURI address, Masters masters, Topology topology, Connector store) {
     this.address = address;
     this.masters = masters;
     this.topology = topology;
     this.store = store;
-    server = new Server("Redis at " + address.getHost() + ':' + address.getPort(), store);
+    String name = "Redis at " + address.getHost() + ':' + address.getPort();
+    server = new Server(name, new Heirs(topology, address, store.settings.timeout), store);
     Duration timeout = store.settings.timeout;
     dialer = new Dialer(() -> topology.newClient(address), timeout, this::greet, this::down);
     feed = new Feed(() -> topology.newClient(address), store, masters.subscriptions);
@@ -70,6 +73,7 @@ final class Link {
     while (wire != null && wire == dialer.wire() && !waiting.isEmpty() && mayDepart()) {
       batches++;
       lastSent = System.nanoTime();
+      lastUsed = lastSent;
       new Batch(this, wire, lastSent).send(waiting);
     }
   }
@@ -105,18 +109,20 @@ final class Link {
     return outage != null;
   }
 
+  /** Keeps the link from falling idle. */
+  void stillMaster() {
+    lastUsed = System.nanoTime();
+  }
+
   boolean isIdle() {
-    return batches == 0 && waiting.isEmpty() && System.nanoTime() - lastSent > 5_000_000_000L;
+    return batches == 0 && waiting.isEmpty() && System.nanoTime() - lastUsed > IDLE_NANOS;
   }
 
   void tick() {
     dialer.tick();
     ageMillis += Masters.TICK_MILLIS;
     Wire wire = dialer.wire();
-    unconnectedMillis = wire == null ? unconnectedMillis + Masters.TICK_MILLIS : 0;
-    if (tried.isDone() && outage == null && unconnectedMillis > store.settings.timeout.toMillis()) {
-      down("no connection within " + Printable.duration(store.settings.timeout));
-    }
+
     boolean beat = ageMillis % HEARTBEAT_MILLIS == 0;
     if (wire != null && beat) {
       wire.send(info -> heartbeat(wire, new Info(info)), "INFO", "replication");
@@ -171,7 +177,6 @@ final class Link {
       adopt.run();
       outage = null;
       hasScript = true;
-      lastSent = System.nanoTime();
       store.health.up(server.name);
       server.setClock((Long) ((List<?>) clock).get(0));
       if (server.greeted(info)) {

@@ -4,6 +4,7 @@ import dev.lockweave.host.Daemons;
 import io.netty.channel.EventLoop;
 import io.netty.channel.SingleThreadIoEventLoop;
 import io.netty.channel.nio.NioIoHandler;
+import io.netty.util.ResourceLeakDetector;
 import io.netty.util.internal.logging.InternalLoggerFactory;
 import io.netty.util.internal.logging.Slf4JLoggerFactory;
 import java.util.Objects;
@@ -23,6 +24,8 @@ final class Loop {
   @SuppressWarnings("deprecation")
   static void silenceNetty() {
     InternalLoggerFactory.setDefaultFactory(Slf4JLoggerFactory.INSTANCE);
+    // It samples stack traces on the hot path, for a log that nobody would see.
+    ResourceLeakDetector.setLevel(ResourceLeakDetector.Level.DISABLED);
   }
 
   static synchronized EventLoop share() {

@@ -104,7 +104,7 @@ final class Masters implements Transport {
   }
 
   Link redirected(Link from, Fault redirection) {
-    return link(from.topology.redirected(from.address, redirection.target()));
+    return link(from.topology.neighbour(from.address, redirection.target()));
   }
 
   Link moved(int slot, Link from, Fault redirection) {
@@ -171,6 +171,7 @@ final class Masters implements Transport {
 
   private void follow(Topology known) {
     List<Link> masters = all();
+    masters.forEach(Link::stillMaster);
     movedSlots
         .entrySet()
         .removeIf(

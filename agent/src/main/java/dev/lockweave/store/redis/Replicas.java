@@ -4,24 +4,28 @@ import dev.lockweave.host.Log;
 import dev.lockweave.store.Health;
 import dev.lockweave.store.StoreSettings;
 import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** How many replicas of one master must confirm a grant or a renewal, and whether they do. */
 final class Replicas {
   private final String master;
   private final String part;
-  private final int configured;
+  private final boolean auto;
   private final Health health;
   private final String waitMillis;
+  private final Heirs heirs;
   private int needed;
   private @Nullable String shortage;
 
-  Replicas(String master, StoreSettings settings, Health health) {
+  Replicas(String master, Heirs heirs, StoreSettings settings, Health health) {
     this.master = master;
+    this.heirs = heirs;
     this.health = health;
     part = "Replication of " + master;
-    configured = settings.replicas;
-    needed = Math.max(0, configured);
+    auto = settings.replicas == StoreSettings.AUTO_REPLICAS;
+    needed = auto ? 0 : settings.replicas;
     waitMillis = Long.toString(Math.max(1, settings.timeout.toMillis() / 2));
   }
 
@@ -34,15 +38,18 @@ final class Replicas {
     return shortage;
   }
 
-  void update(Info info) {
-    if (configured == StoreSettings.AUTO_REPLICAS && !info.isEmpty()) {
-      int before = needed;
-      needed = (int) Math.min(1, info.onlineReplicas());
-      if (needed < before) {
-        Log.warn(master + " has no replica left: a failover can now lose the locks that it grants");
-        recovered();
+  /** Follows the replicas as they come and go. Completes once it has decided. */
+  CompletableFuture<Void> update(Info info) {
+    if (auto && info.isMaster()) {
+      List<String> online = info.onlineReplicas();
+      heirs.note(online);
+      if (!online.isEmpty()) {
+        needed = 1;
+      } else if (needed > 0) {
+        return heirs.anyPromoted().thenAccept(this::lastOneLeft);
       }
     }
+    return CompletableFuture.completedFuture(null);
   }
 
   /** Follows what was written with a WAIT, and runs {@code then} when {@link #shortage} tells. */
@@ -71,24 +78,34 @@ final class Replicas {
             recovered();
             then.run();
           } else {
-            wire.send(info -> fellShort(reply, info, then), "INFO", "replication");
+            wire.send(
+                info -> update(new Info(info)).thenRun(() -> fellShort(wire, reply, then)),
+                "INFO",
+                "replication");
           }
         });
   }
 
-  private void fellShort(Object confirmed, Object info, Runnable then) {
-    update(new Info(info));
+  private void fellShort(Wire wire, Object confirmed, Runnable then) {
     if (needed > 0) {
       String why =
           confirmed instanceof Fault
               ? ((Fault) confirmed).message
               : confirmed + " of the " + needed + " needed answered";
       shortage = master + " cannot confirm locks on its replicas: " + why;
-      if (!(info instanceof Fault && ((Fault) info).unanswered)) {
+      if (!wire.closed.isDone()) {
         health.down(part, shortage);
       }
     }
     then.run();
+  }
+
+  private void lastOneLeft(boolean promoted) {
+    if (!promoted && needed > 0) {
+      needed = 0;
+      Log.warn(master + " has no replica left: a failover can now lose the locks that it grants");
+      recovered();
+    }
   }
 
   private void recovered() {

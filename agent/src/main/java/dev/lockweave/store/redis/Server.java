@@ -20,10 +20,10 @@ final class Server {
   private long graceEndMillis;
   private boolean warned;
 
-  Server(String name, Connector store) {
+  Server(String name, Heirs heirs, Connector store) {
     this.name = name;
     this.store = store;
-    replicas = new Replicas(name, store.settings, store.health);
+    replicas = new Replicas(name, heirs, store.settings, store.health);
   }
 
   /** A reply takes time to arrive, so this errs towards the past, and deadlines end early. */

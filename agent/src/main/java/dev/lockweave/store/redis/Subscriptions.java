@@ -66,8 +66,16 @@ final class Subscriptions {
     Topic topic = topics.get(channel);
     if (topic != null && topic.wire == wire) {
       topic.confirmed = subscribed;
-      topic.watchers.forEach(Watcher::wake);
+      topic.refused = !subscribed;
+      if (subscribed) {
+        topic.watchers.forEach(Watcher::wake);
+      }
     }
+  }
+
+  /** An error names no channel, so it may concern any that is not yet confirmed. */
+  void refused(Wire wire) {
+    topics.values().forEach(topic -> topic.refused |= topic.wire == wire && !topic.confirmed);
   }
 
   /** A fair lock's message is the owner whose turn it is. */
@@ -92,7 +100,7 @@ final class Subscriptions {
     for (Iterator<Topic> each = topics.values().iterator(); each.hasNext(); ) {
       Topic topic = each.next();
       topic.idleMillis = topic.watchers.isEmpty() ? topic.idleMillis + Masters.TICK_MILLIS : 0;
-      topic.pendingMillis = topic.confirmed ? 0 : topic.pendingMillis + Masters.TICK_MILLIS;
+      topic.refusedMillis = topic.refused ? topic.refusedMillis + Masters.TICK_MILLIS : 0;
       if (topic.idleMillis >= LINGER_MILLIS) {
         topic.moveTo(null);
         each.remove();
@@ -106,7 +114,7 @@ final class Subscriptions {
   private void subscribe(Topic topic) {
     Link link = masters.linkOf(topic.key);
     Wire wire = link == null ? null : link.feed.wire();
-    if (wire != topic.wire || topic.pendingMillis >= RETRY_MILLIS) {
+    if (wire != topic.wire || topic.refusedMillis >= RETRY_MILLIS) {
       topic.moveTo(wire);
     }
   }
@@ -138,7 +146,8 @@ final class Subscriptions {
     final Set<Watcher> watchers = new LinkedHashSet<>();
     @Nullable Wire wire;
     boolean confirmed;
-    long pendingMillis;
+    boolean refused;
+    long refusedMillis;
     long idleMillis;
 
     Topic(String channel, Claim claim, Names names) {
@@ -157,7 +166,8 @@ final class Subscriptions {
       }
       wire = next;
       confirmed = false;
-      pendingMillis = 0;
+      refused = false;
+      refusedMillis = 0;
       if (next != null) {
         next.send(reply -> {}, sharded ? "SSUBSCRIBE" : "SUBSCRIBE", channel);
       }

@@ -17,14 +17,16 @@ import org.redisson.misc.RedisURI;
 final class Topology {
   final Names names;
   final boolean cluster;
+  final boolean sentinel;
 
   private final ConnectionManager manager;
   private final @Nullable RedisURI fixedMaster;
 
-  private Topology(ConnectionManager manager, @Nullable RedisURI fixedMaster, boolean cluster) {
+  private Topology(ConnectionManager manager, @Nullable RedisURI fixedMaster, Config config) {
     this.manager = manager;
     this.fixedMaster = fixedMaster;
-    this.cluster = cluster;
+    cluster = config.isClusterConfig();
+    sentinel = config.isSentinelConfig();
     names = new Names(cluster, manager.getSubscribeService().isShardingSupported());
   }
 
@@ -43,7 +45,7 @@ final class Topology {
         throw e;
       }
     }
-    return new Topology(manager, settings.fixedMaster, config.isClusterConfig());
+    return new Topology(manager, settings.fixedMaster, config);
   }
 
   /** Null while no master serves the slot. */
@@ -61,8 +63,8 @@ final class Topology {
         : manager.getEntrySet().stream().map(Topology::address).collect(Collectors.toSet());
   }
 
-  /** The server that a redirection from {@code from} names as {@code host:port}. */
-  RedisURI redirected(RedisURI from, String target) {
+  /** The server that {@code from} names as {@code host:port}. */
+  RedisURI neighbour(RedisURI from, String target) {
     int colon = target.lastIndexOf(':');
     String host = colon == 0 ? from.getHost() : target.substring(0, colon);
     return manager.getServiceManager().toURI(from.getScheme(), host, target.substring(colon + 1));

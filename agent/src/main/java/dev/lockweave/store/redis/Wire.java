@@ -76,7 +76,7 @@ final class Wire extends ByteToMessageDecoder {
   /** Counts silence in ticks, so that a pause of this JVM is not held against the server. */
   void tick(long patienceMillis) {
     silentMillis = awaiting.isEmpty() ? 0 : silentMillis + Masters.TICK_MILLIS;
-    if (silentMillis > patienceMillis) {
+    if (silentMillis >= patienceMillis + Masters.TICK_MILLIS) {
       silent = true;
       close("no answer within " + Printable.duration(Duration.ofMillis(patienceMillis)));
     }

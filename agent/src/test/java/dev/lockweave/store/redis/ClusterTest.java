@@ -1,0 +1,212 @@
+package dev.lockweave.store.redis;
+
+import static dev.lockweave.store.Claims.claim;
+import static dev.lockweave.store.Claims.eventually;
+import static dev.lockweave.store.Claims.exclusive;
+import static dev.lockweave.store.Claims.free;
+import static dev.lockweave.store.Claims.key;
+import static dev.lockweave.store.Claims.renew;
+import static dev.lockweave.store.Claims.status;
+import static dev.lockweave.store.Claims.take;
+import static dev.lockweave.store.Claims.wakeUps;
+import static dev.lockweave.store.LockType.EXCLUSIVE;
+import static dev.lockweave.store.LockType.FAIR;
+import static dev.lockweave.store.LockType.READ;
+import static dev.lockweave.store.LockType.SEMAPHORE;
+import static dev.lockweave.store.LockType.WRITE;
+import static dev.lockweave.store.Reply.Status.BUSY;
+import static dev.lockweave.store.Reply.Status.DONE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lockweave.harness.FaultProxy;
+import dev.lockweave.harness.RedisCluster;
+import dev.lockweave.store.AllTypesContract;
+import dev.lockweave.store.Claim;
+import dev.lockweave.store.Claims;
+import dev.lockweave.store.LockType;
+import dev.lockweave.store.Store;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class ClusterTest extends AllTypesContract {
+  @AutoClose private final RedisCluster cluster = cluster();
+
+  RedisCluster cluster() {
+    return RedisCluster.start();
+  }
+
+  @Override
+  protected Store open() {
+    return RedisStores.open("redisson: " + cluster.redisson(), RedisStores.PATIENT);
+  }
+
+  @Test
+  void waitersAreWokenWhateverBracesTheKeyHas() {
+    for (String braces : List.of("{", "}", "{}", "}{", "{}{a}", "{a}", "}{a}", "{{a}}")) {
+      for (LockType type : List.of(EXCLUSIVE, FAIR, READ)) {
+        Claim held = take(here, claim(type, key() + braces));
+        Claim waiter = rivalOf(held);
+        there.acquire(waiter).join();
+        AtomicInteger wakeUps = wakeUps(there, waiter);
+
+        assertThat(here.release(held, false).join().awaited).as(held.key).isTrue();
+
+        eventually().until(() -> wakeUps.get() > 0);
+        free(there, take(there, waiter));
+      }
+    }
+  }
+
+  @Test
+  void redissonsLocksAndOursAreTheSameLocks() {
+    String seed = cluster.nodes().get(0).url();
+    try (var peer = new RedissonPeer(here, c -> c.useClusterServers().addNodeAddress(seed))) {
+      peer.excludesAndWakesBothWays(key());
+      peer.sharesAReadLockWhoeverLeavesFirst(key());
+    }
+  }
+
+  @Test
+  void locksHoldAndWaitersAreWokenAtEachStepOfASlotsMove() {
+    String tag = "{" + key() + "}";
+    List<Claim> held = types().stream().map(type -> take(here, claim(type, tag + type))).toList();
+    Claim exclusive = held.get(0);
+    AtomicInteger wakeUps = wakeUps(there, rivalOf(exclusive));
+
+    RedisCluster.Move move = cluster.beginMove(tag);
+    stillHeld(held);
+    for (Claim claim : held) {
+      move.carry(claim.key);
+      stillHeld(held);
+      free(there, take(there, claim(claim.terms.type, tag + key())));
+      assertThat(locks(claim.key)).hasSize(1);
+    }
+    move.finish();
+    stillHeld(held);
+
+    eventually().until(() -> here.release(take(here, exclusive), false).join().awaited);
+    assertThat(wakeUps).hasPositiveValue();
+    held.stream().skip(1).forEach(claim -> free(here, claim));
+  }
+
+  @Test
+  void aReaderWhoseLeaseMovedFirstIsServedWhenItsLockFollows() {
+    Claim reader = take(here, claim(READ, key()));
+    RedisCluster.Move move = cluster.beginMove(reader.key);
+    move.carry("{" + reader.key + "}:" + reader.owner + ":rwlock_timeout:1");
+
+    var renewal = here.renew(reader, reader.owner);
+    var writer = there.acquire(claim(WRITE, reader.key));
+    free(here, take(here, exclusive("{" + reader.key + "}neighbour")));
+    move.finish();
+
+    assertThat(status(renewal)).isEqualTo(DONE);
+    assertThat(status(writer)).isEqualTo(BUSY);
+  }
+
+  @Test
+  void contendersNeverOverlapNorFailWhileTheirSlotMovesAgainAndAgain() {
+    String tag = "{" + key() + "}";
+    var moving = new AtomicBoolean(true);
+    var inside = ConcurrentHashMap.<String>newKeySet();
+    var grants = new AtomicInteger();
+    ExecutorService threads = Executors.newCachedThreadPool();
+    var contenders = new ArrayList<CompletableFuture<Void>>();
+    for (int i = 0; i < 6; i++) {
+      Store node = i % 2 == 0 ? here : there;
+      LockType type = List.of(EXCLUSIVE, WRITE, SEMAPHORE).get(i / 2);
+      Runnable contend =
+          () -> {
+            while (moving.get()) {
+              Claim claim = claim(type, tag + type);
+              if (status(node.acquire(claim)) == DONE) {
+                assertThat(inside.add(claim.key)).isTrue();
+                assertThat(renew(node, claim)).isEqualTo(DONE);
+                inside.remove(claim.key);
+                free(node, claim);
+                grants.incrementAndGet();
+              }
+            }
+          };
+      contenders.add(CompletableFuture.runAsync(contend, threads));
+    }
+    try {
+      for (int round = 0; round < 3; round++) {
+        RedisCluster.Move move = cluster.beginMove(tag);
+        int before = grants.get();
+        eventually().until(() -> grants.get() > before + 20);
+        move.finish();
+      }
+    } finally {
+      moving.set(false);
+      threads.shutdown();
+    }
+
+    contenders.forEach(CompletableFuture::join);
+    assertThat(locks(tag)).isEmpty();
+  }
+
+  @Test
+  void aUserWithTheDocumentedRightsCanLockWhileASlotMoves() {
+    String rights = "on >cluster-secret " + SettingsTest.LEAST_RIGHTS + " +cluster|nodes +asking";
+    cluster.nodes().forEach(node -> node.jedis().aclSetUser("agent", rights.split(" ")));
+    String login = "username: agent\npassword: cluster-secret";
+    try (var store =
+        RedisStores.open("redisson: " + cluster.redisson(), login, RedisStores.PATIENT)) {
+      Claim reader = claim(READ, key() + "}");
+      RedisCluster.Move move = cluster.beginMove(reader.key);
+
+      take(store, reader);
+      move.finish();
+      wakeUps(store, reader);
+      free(store, reader);
+    }
+  }
+
+  @Test
+  void aNatMapperSendsConnectionsWhereItSays() {
+    String key = key();
+    int port = cluster.masterOf(key).port();
+    try (var proxy = FaultProxy.to(port)) {
+      String mapper =
+          ", natMapper: !<org.redisson.api.HostPortNatMapper> {hostsPortMap: {'%1$s:%2$d': '%1$s:%3$d'}}}}"
+              .formatted("127.0.0.1", port, proxy.port());
+      try (var store =
+          RedisStores.open(
+              "redisson: " + cluster.redisson().replace("}}", mapper), RedisStores.PATIENT)) {
+        Claim claim = take(store, exclusive(key));
+
+        proxy.refuse();
+
+        assertThat(RedisStores.failure(store.renew(claim, claim.owner)))
+            .contains(":" + proxy.port());
+      }
+    }
+  }
+
+  @Test
+  void aUrlThatNamesAClusterNodeIsRefusedWithTheRemedy() {
+    try (var store = RedisStores.patient(cluster.nodes().get(0).url())) {
+      assertThat(RedisStores.failure(store.acquire(exclusive(key()))))
+          .contains("clusterServersConfig");
+    }
+  }
+
+  /** Asks all at once, so that keys on both sides of a move meet in one batch. */
+  private void stillHeld(List<Claim> held) {
+    var renewals = held.stream().map(claim -> here.renew(claim, claim.owner)).toList();
+    var rivals = held.stream().map(claim -> there.acquire(exclusive(claim.key))).toList();
+    var writer = there.acquire(claim(WRITE, held.get(READ.ordinal()).key));
+    assertThat(renewals).map(Claims::status).containsOnly(DONE);
+    assertThat(rivals).map(Claims::status).containsOnly(BUSY);
+    assertThat(status(writer)).isEqualTo(BUSY);
+  }
+}

@@ -1,0 +1,13 @@
+package dev.lockweave.store.redis;
+
+import dev.lockweave.harness.RedisServer;
+import dev.lockweave.harness.Tools;
+import org.junit.jupiter.api.Tag;
+
+@Tag("all")
+class Redis8Test extends RedisStoreTest {
+  @Override
+  RedisServer server() {
+    return RedisServer.start(Tools.program("redis8", "redis-server"));
+  }
+}

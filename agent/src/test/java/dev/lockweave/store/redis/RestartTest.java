@@ -1,0 +1,85 @@
+package dev.lockweave.store.redis;
+
+import static dev.lockweave.store.Claims.claim;
+import static dev.lockweave.store.Claims.exclusive;
+import static dev.lockweave.store.Claims.key;
+import static dev.lockweave.store.Claims.millisSince;
+import static dev.lockweave.store.Claims.renew;
+import static dev.lockweave.store.Claims.status;
+import static dev.lockweave.store.Claims.take;
+import static dev.lockweave.store.Reply.Status.BUSY;
+import static dev.lockweave.store.Reply.Status.DONE;
+import static dev.lockweave.store.Reply.Status.EVICTED;
+import static dev.lockweave.store.Reply.Status.LOST;
+import static dev.lockweave.store.redis.RedisStores.failure;
+import static dev.lockweave.store.redis.RedisStores.patient;
+import static dev.lockweave.store.redis.RedisStores.takeWhenBack;
+import static dev.lockweave.store.redis.RedisStores.whenBack;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lockweave.harness.FaultProxy;
+import dev.lockweave.harness.RedisServer;
+import dev.lockweave.store.Claim;
+import dev.lockweave.store.LockType;
+import dev.lockweave.store.LogLines;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class RestartTest {
+  @RegisterExtension private final LogLines log = new LogLines();
+
+  @Test
+  void afterAnEmptyRestartHoldersPutTheirLocksBackBeforeAnyIsGranted() {
+    try (var redis = RedisServer.start();
+        var proxy = FaultProxy.to(redis.port());
+        var holder = patient(redis.url());
+        var rival = patient(redis.url());
+        var cutOff = patient(proxy.url())) {
+      var held = Stream.of(LockType.values()).map(t -> take(holder, claim(t, key()))).toList();
+      Claim evicted = take(holder, exclusive(key()));
+      rival.registry().evict(rival.registry().locks(List.of(evicted.key)).get(0));
+      assertThat(renew(holder, evicted)).isEqualTo(EVICTED);
+      Claim released = take(holder, exclusive(key()));
+      Claim late = take(cutOff, exclusive(key()));
+      assertThat(rival.restartedWithin(Duration.ofHours(1))).isFalse();
+      proxy.refuse();
+      redis.kill();
+      failure(holder.release(released, false));
+      long killed = System.nanoTime();
+
+      redis.restart();
+
+      takeWhenBack(rival);
+      assertThat(millisSince(killed)).isGreaterThanOrEqualTo(Server.GRACE_MILLIS - 1000);
+      assertThat(rival.restartedWithin(Duration.ofHours(1))).isTrue();
+      assertThat(rival.restartedWithin(Duration.ofSeconds(1))).isFalse();
+      assertThat(log.with("has restarted")).hasSize(2);
+      for (Claim claim : held) {
+        assertThat(renew(holder, claim)).isEqualTo(DONE);
+        assertThat(status(rival.acquire(exclusive(claim.key)))).isEqualTo(BUSY);
+      }
+      assertThat(redis.jedis().exists(evicted.key, released.key)).isZero();
+
+      proxy.heal();
+      assertThat(whenBack(() -> cutOff.renew(late, late.owner)).status).isEqualTo(LOST);
+    }
+  }
+
+  @Test
+  void aLockThatIsMissingFromAServerThatKeptItsDataIsNotPutBack() {
+    try (var redis = RedisServer.start("appendonly yes", "appendfsync always");
+        var store = patient(redis.url())) {
+      Claim kept = take(store, exclusive(key()));
+      Claim deleted = take(store, exclusive(key()));
+      redis.jedis().del(deleted.key);
+
+      redis.restart();
+
+      assertThat(whenBack(() -> store.renew(deleted, deleted.owner)).status).isEqualTo(LOST);
+      assertThat(renew(store, kept)).isEqualTo(DONE);
+    }
+  }
+}
