@@ -10,6 +10,12 @@
   <artifactId>lockweave-agent</artifactId>
   <description>The Lockweave agent and its command line.</description>
 
+  <properties>
+    <!-- Libraries are unpacked once: after removing or downgrading one, run "mvn clean". -->
+    <packed>${project.build.directory}/packed</packed>
+    <unused>module-info.class win32-*/** META-INF/MANIFEST.MF META-INF/INDEX.LIST META-INF/maven/** META-INF/versions/** META-INF/native-image/** net/bytebuddy/build/** net/bytebuddy/agent/builder/**</unused>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.lockweave</groupId>
@@ -134,4 +140,62 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <finalName>lockweave-agent</finalName>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <classesDirectory>${packed}</classesDirectory>
+          <archive>
+            <addMavenDescriptor>false</addMavenDescriptor>
+            <manifestEntries>
+              <Premain-Class>dev.lockweave.boot.Boot</Premain-Class>
+              <Agent-Class>dev.lockweave.boot.Boot</Agent-Class>
+              <Main-Class>dev.lockweave.boot.Boot</Main-Class>
+              <Can-Retransform-Classes>true</Can-Retransform-Classes>
+              <Implementation-Title>Lockweave</Implementation-Title>
+              <Implementation-Version>${project.version}</Implementation-Version>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
+      <!-- Everything but the entry points goes in under names that only IsolatedLoader knows. -->
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>hide</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <delete quiet="true">
+                  <fileset dir="${packed}" includes="dev/**,isolated/dev/**"/>
+                </delete>
+                <unzip dest="${packed}" overwrite="false">
+                  <restrict>
+                    <path refid="maven.runtime.classpath"/>
+                    <name name="*.jar"/>
+                  </restrict>
+                  <patternset includes="**/*.*" excludes="${unused}"/>
+                  <regexpmapper from="^(.*[^/])$" to="isolated/\1.bin"/>
+                </unzip>
+                <copy todir="${packed}" includeEmptyDirs="false" overwrite="true">
+                  <fileset dir="${project.build.outputDirectory}"/>
+                  <firstmatchmapper>
+                    <globmapper from="dev/lockweave/boot/*" to="dev/lockweave/boot/*" handledirsep="true"/>
+                    <globmapper from="*" to="isolated/*.bin"/>
+                  </firstmatchmapper>
+                </copy>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,0 +1,115 @@
+package dev.lockweave.agent;
+
+import dev.lockweave.host.Daemons;
+import dev.lockweave.host.Log;
+import dev.lockweave.host.Version;
+import dev.lockweave.rules.RulesWatcher;
+import dev.lockweave.rules.Settings;
+import dev.lockweave.weave.Weaver;
+import java.lang.instrument.Instrumentation;
+import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+
+/** The agent at work, from its start or an attach until a detach. */
+final class Agent {
+  private static final long DRAIN_POLL_MILLIS = 20;
+
+  /** For what may block, unlike the keeper's thread: reading the rules, and weaving. */
+  private final ScheduledThreadPoolExecutor timer =
+      new ScheduledThreadPoolExecutor(1, Daemons.named("rules"));
+
+  private final CompletableFuture<Void> ended = new CompletableFuture<>();
+  private final Locking locking;
+  private final Weaver weaver;
+  private final Thread atExit;
+  private volatile Settings settings;
+  private boolean stopped;
+
+  private Agent(Settings settings, Instrumentation instrumentation) {
+    this.settings = settings;
+    this.locking = new Locking(settings);
+    this.weaver = new Weaver(instrumentation, timer);
+    this.atExit = Daemons.named("exit").newThread(weaver::reportUnmatched);
+    timer.setRemoveOnCancelPolicy(true);
+  }
+
+  /** If this throws, nothing is locked and nothing is left running. */
+  static Agent start(Settings settings, Instrumentation instrumentation) {
+    Agent agent = new Agent(settings, instrumentation);
+    try {
+      agent.apply(settings);
+    } catch (RuntimeException | Error refused) {
+      agent.stop();
+      throw refused;
+    }
+    Runtime.getRuntime().addShutdownHook(agent.atExit);
+    agent.watch();
+    Log.info(agent.toString());
+    return agent;
+  }
+
+  private void watch() {
+    RulesWatcher watcher = new RulesWatcher(settings, this::apply);
+    long interval = RulesWatcher.INTERVAL.toMillis();
+    Runnable poll =
+        () -> {
+          try {
+            watcher.poll();
+          } catch (Error e) {
+            // The timer would silently drop the task, and no later save would be read.
+            Log.error("Could not reload the rules", e);
+          }
+        };
+    timer.scheduleWithFixedDelay(poll, interval, interval, TimeUnit.MILLISECONDS);
+  }
+
+  private synchronized void apply(Settings next) {
+    if (stopped) {
+      throw new IllegalStateException("The agent has been detached.");
+    }
+    weaver.apply(next, locking.sites.with(next));
+    Log.level(next.logLevel);
+    settings = next;
+  }
+
+  Settings settings() {
+    return settings;
+  }
+
+  /**
+   * Stops locking new calls at once. The store stays open, and leases are renewed, until the calls
+   * that are under way have ended; the result completes then.
+   */
+  synchronized CompletableFuture<Void> stop() {
+    stopped = true;
+    weaver.stop();
+    Runtime.getRuntime().removeShutdownHook(atExit);
+    timer.getQueue().clear();
+    timer.scheduleWithFixedDelay(this::endIfIdle, 0, DRAIN_POLL_MILLIS, TimeUnit.MILLISECONDS);
+    return ended;
+  }
+
+  private void endIfIdle() {
+    if (weaver.isIdle() && locking.sites.isIdle()) {
+      try {
+        locking.close();
+      } finally {
+        timer.shutdownNow();
+        ended.complete(null);
+      }
+    }
+  }
+
+  @Override
+  public String toString() {
+    int count = settings.rules.size();
+    String rules =
+        settings.file == null
+            ? "annotations only"
+            : count + (count == 1 ? " rule" : " rules") + " from " + settings.file;
+    String store = settings.store.kind.name().toLowerCase(Locale.ROOT);
+    return "Lockweave " + Version.CURRENT + " is on: " + rules + ", " + store + " store.";
+  }
+}

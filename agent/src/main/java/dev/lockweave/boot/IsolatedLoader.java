@@ -1,0 +1,119 @@
+package dev.lockweave.boot;
+
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.MalformedURLException;
+import java.net.URL;
+import java.net.URLConnection;
+import java.net.URLStreamHandler;
+import java.security.ProtectionDomain;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.jar.JarFile;
+import java.util.zip.ZipEntry;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Loads the agent and its libraries. The jar is on the application's class path, so it holds them
+ * as {@code isolated/<name>.bin}, which no other loader or class path scanner takes for a class.
+ */
+final class IsolatedLoader extends ClassLoader {
+  static {
+    registerAsParallelCapable();
+  }
+
+  private final JarFile jar;
+  private final ProtectionDomain domain;
+
+  IsolatedLoader(JarFile jar, ProtectionDomain domain) {
+    super(platform());
+    this.jar = jar;
+    this.domain = domain;
+    String version = IsolatedLoader.class.getPackage().getImplementationVersion();
+    definePackage("dev.lockweave.host", null, null, null, null, version, null, null);
+  }
+
+  private static ClassLoader platform() {
+    ClassLoader loader = getSystemClassLoader();
+    while (loader.getParent() != null) {
+      loader = loader.getParent();
+    }
+    return loader;
+  }
+
+  /** The jar comes first: a library on the boot or extension path must not replace ours. */
+  @Override
+  protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+    ZipEntry entry = name.startsWith("java.") ? null : entry(name.replace('.', '/') + ".class");
+    if (entry == null) {
+      return getParent().loadClass(name);
+    }
+    synchronized (getClassLoadingLock(name)) {
+      Class<?> loaded = findLoadedClass(name);
+      return loaded != null ? loaded : define(name, entry);
+    }
+  }
+
+  private Class<?> define(String name, ZipEntry entry) throws ClassNotFoundException {
+    byte[] bytes = new byte[(int) entry.getSize()];
+    try (DataInputStream in = new DataInputStream(jar.getInputStream(entry))) {
+      in.readFully(bytes);
+    } catch (IOException e) {
+      throw new ClassNotFoundException(name, e);
+    }
+    return defineClass(name, bytes, 0, bytes.length, domain);
+  }
+
+  @Override
+  public @Nullable URL getResource(String name) {
+    URL own = findResource(name);
+    return own != null ? own : getParent().getResource(name);
+  }
+
+  @Override
+  protected @Nullable URL findResource(String name) {
+    ZipEntry entry = entry(name);
+    try {
+      return entry == null ? null : new URL("lockweave", "", -1, "/" + name, new Opener(entry));
+    } catch (MalformedURLException e) {
+      throw new IllegalArgumentException(name, e);
+    }
+  }
+
+  @Override
+  protected Enumeration<URL> findResources(String name) {
+    URL own = findResource(name);
+    return own == null
+        ? Collections.emptyEnumeration()
+        : Collections.enumeration(Collections.singleton(own));
+  }
+
+  private @Nullable ZipEntry entry(String name) {
+    return jar.getEntry("isolated/" + name + ".bin");
+  }
+
+  /**
+   * Reads from the open jar: applications replace the handler of jar URLs, and deploys the file.
+   */
+  private final class Opener extends URLStreamHandler {
+    private final ZipEntry entry;
+
+    Opener(ZipEntry entry) {
+      this.entry = entry;
+    }
+
+    @Override
+    protected URLConnection openConnection(URL address) {
+      return new URLConnection(address) {
+        @Override
+        public void connect() {}
+
+        @Override
+        public InputStream getInputStream() throws IOException {
+          return jar.getInputStream(entry);
+        }
+      };
+    }
+  }
+}

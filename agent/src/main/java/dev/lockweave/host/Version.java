@@ -1,0 +1,12 @@
+package dev.lockweave.host;
+
+import java.util.Objects;
+
+/** The agent's release. */
+public final class Version {
+  /** From the jar's manifest, which classes run from a build folder do not have. */
+  public static final String CURRENT =
+      Objects.toString(Version.class.getPackage().getImplementationVersion(), "unpackaged");
+
+  private Version() {}
+}

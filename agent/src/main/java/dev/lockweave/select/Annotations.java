@@ -1,0 +1,52 @@
+package dev.lockweave.select;
+
+import dev.lockweave.rules.MethodPattern;
+import dev.lockweave.rules.Rule;
+import dev.lockweave.rules.Settings;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The annotations that select a method, and the rules that they stand for. */
+final class Annotations {
+  private static final Set<String> OURS =
+      Collections.unmodifiableSet(
+          new HashSet<>(
+              Arrays.asList(
+                  "dev.lockweave.DistributedLock",
+                  "dev.lockweave.DistributedLock$List",
+                  "dev.lockweave.PreventRepeat")));
+
+  private final Settings settings;
+
+  Annotations(Settings settings) {
+    this.settings = settings;
+  }
+
+  Set<String> types() {
+    return OURS;
+  }
+
+  /**
+   * The reasons that one annotation gives for selecting its method.
+   *
+   * @throws RulesException if the annotation is invalid
+   */
+  List<Reason> reasons(Declaration method, String type, Map<String, Object> attributes) {
+    List<Reason> reasons = new ArrayList<>();
+    for (Rule rule : settings.annotated(type, attributes, method.owner, method.name)) {
+      reasons.add(new Reason(rule, null, null, Reason.ANNOTATION, method.argumentNames));
+    }
+    return reasons;
+  }
+
+  /** The lock's name, which can be told even of an invalid annotation. */
+  static String lockName(Declaration method, Map<String, Object> attributes) {
+    String name = attributes.getOrDefault("name", "").toString();
+    return name.isEmpty() ? MethodPattern.dotted(method.owner) + "#" + method.name : name;
+  }
+}

@@ -1,0 +1,75 @@
+package dev.lockweave.select;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The classes that one class loader sees, each read at most once. It does not depend on the rules,
+ * beyond the annotations that it looks out for, so a reload need not read the application again.
+ */
+public final class Catalog {
+  private final ClassFiles files;
+  private final Set<String> annotations;
+  private final List<byte[]> descriptors = new ArrayList<>();
+  private final Map<String, Header> headers = new ConcurrentHashMap<>();
+  private final Map<String, List<Declaration>> methods = new ConcurrentHashMap<>();
+
+  public Catalog(ClassFiles files, Criteria criteria) {
+    this.files = files;
+    this.annotations = criteria.annotations.types();
+    for (String annotation : annotations) {
+      descriptors.add(("L" + annotation.replace('.', '/') + ";").getBytes(UTF_8));
+    }
+  }
+
+  public boolean serves(Criteria criteria) {
+    return annotations.equals(criteria.annotations.types());
+  }
+
+  /** Takes in a class as it is being defined, which may differ from what its loader serves. */
+  public Header add(byte[] classFile) {
+    Header header = new Header(classFile, descriptors);
+    headers.put(header.name, header);
+    return header;
+  }
+
+  List<Declaration> addMethods(String className, byte[] classFile) {
+    List<Declaration> declared = Declarations.in(classFile);
+    methods.put(className, declared);
+    return declared;
+  }
+
+  public @Nullable Header header(String className) {
+    Header known = headers.get(className);
+    if (known != null) {
+      return known;
+    }
+    byte[] classFile = read(className);
+    try {
+      return classFile == null ? null : add(classFile);
+    } catch (IllegalArgumentException | IndexOutOfBoundsException encrypted) {
+      return null;
+    }
+  }
+
+  /** Null if the class cannot be read. */
+  public @Nullable List<Declaration> methods(String className) {
+    List<Declaration> known = methods.get(className);
+    if (known != null) {
+      return known;
+    }
+    byte[] classFile = header(className) == null ? null : read(className);
+    return classFile == null ? null : addMethods(className, classFile);
+  }
+
+  private byte @Nullable [] read(String className) {
+    byte[] classFile = className.startsWith("java.") ? null : files.read(className);
+    return classFile != null ? classFile : Jdk.read(className);
+  }
+}

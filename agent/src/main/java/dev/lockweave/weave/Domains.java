@@ -1,0 +1,82 @@
+package dev.lockweave.weave;
+
+import dev.lockweave.select.Jdk;
+import dev.lockweave.select.Proxies;
+import java.lang.instrument.Instrumentation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** The application's class loaders, and which of the JVM's classes are the application's. */
+final class Domains {
+  private static final ClassLoader AGENT = Domains.class.getClassLoader();
+
+  /**
+   * Whether a loader's code has been run for a resource. The JVM shows a transformer no class that
+   * is loaded while it is at work, so the classes which that code needed may have slipped past.
+   */
+  final AtomicBoolean calledLoader = new AtomicBoolean();
+
+  private final Map<ClassLoader, Domain> byLoader = new WeakHashMap<>();
+
+  synchronized Domain of(@Nullable ClassLoader loader) {
+    return byLoader.computeIfAbsent(
+        loader == null ? Jdk.LOADER : loader, key -> new Domain(key, this));
+  }
+
+  Domain of(Class<?> type) {
+    return of(type.getClassLoader());
+  }
+
+  synchronized List<Domain> all() {
+    return new ArrayList<>(byLoader.values());
+  }
+
+  /** The loader that has defined a class, for choice an ancestor of the one that asks. */
+  synchronized @Nullable Domain definerOf(String className, @Nullable ClassLoader asking) {
+    for (ClassLoader above = asking; above != null; above = above.getParent()) {
+      Domain domain = byLoader.get(above);
+      if (domain != null && domain.defines(className)) {
+        return domain;
+      }
+    }
+    for (Domain domain : byLoader.values()) {
+      if (domain.defines(className)) {
+        return domain;
+      }
+    }
+    return null;
+  }
+
+  /** Must load no class: it runs while the JDK's and the agent's own are being loaded. */
+  @SuppressWarnings("ReferenceEquality")
+  static boolean isForeign(@Nullable ClassLoader loader, String className) {
+    return loader == AGENT
+        || ((loader == null || loader == Jdk.LOADER) && Jdk.hasPackageOf(className))
+        || className.startsWith("dev.lockweave.boot.")
+        || className.startsWith("sun.reflect.")
+        || className.startsWith("jdk.internal.");
+  }
+
+  static boolean isProxy(Class<?> type) {
+    Class<?> above = type.getSuperclass();
+    return Proxies.isGenerated(type.getName(), above == null ? null : above.getName());
+  }
+
+  /** The loaded classes in which a method could be selected. */
+  static List<Class<?>> loaded(Instrumentation instrumentation) {
+    List<Class<?>> loaded = new ArrayList<>();
+    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+      if (!type.isArray()
+          && !isForeign(type.getClassLoader(), type.getName())
+          && !isProxy(type)
+          && instrumentation.isModifiableClass(type)) {
+        loaded.add(type);
+      }
+    }
+    return loaded;
+  }
+}

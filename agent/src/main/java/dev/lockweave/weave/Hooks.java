@@ -1,0 +1,17 @@
+package dev.lockweave.weave;
+
+import dev.lockweave.rules.Settings;
+import dev.lockweave.select.Hook;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The methods of libraries and applications that the agent advises beside the rules' own. */
+final class Hooks {
+  private Hooks() {}
+
+  /** Called for each set of rules, at the start and at each reload. */
+  static List<Hook> of(Settings settings, Gates gates) {
+    List<Hook> hooks = new ArrayList<>();
+    return hooks;
+  }
+}

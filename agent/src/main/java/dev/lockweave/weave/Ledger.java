@@ -1,0 +1,105 @@
+package dev.lockweave.weave;
+
+import dev.lockweave.host.Log;
+import dev.lockweave.rules.MethodPattern;
+import dev.lockweave.rules.Mode;
+import dev.lockweave.rules.Rule;
+import dev.lockweave.select.Declaration;
+import dev.lockweave.select.Reason;
+import dev.lockweave.select.Selected;
+import dev.lockweave.select.Selection;
+import java.lang.reflect.Modifier;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Which methods each rule has matched, and what has to be said about them. */
+final class Ledger {
+  private final List<Rule> rules;
+  private final Notices notices;
+  private final ConcurrentMap<Rule, Set<String>> matched = new ConcurrentHashMap<>();
+
+  /** The patterns and annotations that have selected a method: true if one with a body. */
+  private final ConcurrentMap<List<Object>, Boolean> found = new ConcurrentHashMap<>();
+
+  Ledger(List<Rule> rules, Notices notices) {
+    this.rules = rules;
+    this.notices = notices;
+  }
+
+  void note(Selection selection) {
+    selection.mistakes().forEach(notices::error);
+    for (Selected selected : selection.methods()) {
+      for (Reason reason : selected.reasons()) {
+        if (reason.rule != null) {
+          note(reason.rule, reason.pattern, selected.method);
+        }
+      }
+    }
+  }
+
+  private void note(Rule rule, @Nullable MethodPattern pattern, Declaration method) {
+    found.merge(Arrays.asList(rule, pattern), !method.isAbstract(), Boolean::logicalOr);
+    Set<String> methods = matched.computeIfAbsent(rule, absent -> ConcurrentHashMap.newKeySet());
+    if (method.isAbstract() || !methods.add(method.toString())) {
+      return;
+    }
+    Log.debug("Rule " + rule + " selects " + method + ".");
+    if (Modifier.isSynchronized(method.access)
+        && rule.mode == Mode.ENFORCE
+        && !rule.wait.isZero()) {
+      notices.warn(
+          method
+              + " is synchronized, so its monitor is held while it waits for its lock:"
+              + " other synchronized methods of the same object wait as well.");
+    }
+  }
+
+  /** The file's rules in order, then the annotations that have been met. */
+  Map<Rule, SortedSet<String>> matched() {
+    Map<Rule, SortedSet<String>> all = new LinkedHashMap<>();
+    rules.forEach(rule -> all.put(rule, new TreeSet<>()));
+    matched.forEach((rule, methods) -> all.put(rule, new TreeSet<>(methods)));
+    return all;
+  }
+
+  /** Each entry of a rule's list is looked at, since one that matches would hide a misspelt one. */
+  void reportUnmatched(Supplier<LoadedNames> loadedNames) {
+    LoadedNames loaded = null;
+    for (Rule rule : rules) {
+      for (MethodPattern pattern : rule.methods) {
+        Boolean hasBody = found.get(Arrays.asList(rule, pattern));
+        if (rule.mode != Mode.OFF && hasBody == null) {
+          loaded = loaded == null ? loadedNames.get() : loaded;
+          notices.warn("Rule " + rule + " has matched nothing so far: " + loaded.whyNot(pattern));
+        } else if (rule.mode != Mode.OFF && !Boolean.TRUE.equals(hasBody)) {
+          reportAbstract(rule, pattern.toString());
+        }
+      }
+    }
+    matched.forEach(
+        (rule, methods) -> {
+          if (rule.mode != Mode.OFF && methods.isEmpty() && !rules.contains(rule)) {
+            reportAbstract(rule, "the annotated method");
+          }
+        });
+  }
+
+  private void reportAbstract(Rule rule, String method) {
+    notices.warn(
+        "Rule "
+            + rule
+            + " has matched nothing so far: "
+            + method
+            + " is abstract, and no class that implements it has been loaded."
+            + " Lambdas and generated proxies are not locked.");
+  }
+}

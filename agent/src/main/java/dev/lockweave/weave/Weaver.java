@@ -1,0 +1,161 @@
+package dev.lockweave.weave;
+
+import dev.lockweave.call.Sites;
+import dev.lockweave.rules.Rule;
+import dev.lockweave.rules.Settings;
+import dev.lockweave.select.Jdk;
+import dev.lockweave.select.Selection;
+import java.lang.instrument.Instrumentation;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedSet;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the JVM's classes woven for the rules in force, from a start or an attach to a detach. */
+public final class Weaver {
+  private static final long UNMATCHED_AFTER_SECONDS = 60;
+  private static final long SWEEP_AFTER_SECONDS = 1;
+
+  private final Instrumentation instrumentation;
+  private final ScheduledExecutorService timer;
+  private final Domains domains = new Domains();
+  private final Notices notices = new Notices();
+  private final Entrance entrance = new Entrance();
+  private final AtomicBoolean sweepDue = new AtomicBoolean();
+  private final Transformer transformer;
+  private @Nullable Future<?> report;
+
+  /** Weaves nothing until {@link #apply}. Tasks on {@code timer} may block. */
+  public Weaver(Instrumentation instrumentation, ScheduledExecutorService timer) {
+    this.instrumentation = instrumentation;
+    this.timer = timer;
+    Bridge.define(instrumentation);
+    Dispatcher.leadTo(entrance);
+    transformer =
+        new Transformer(domains, new Lender(instrumentation, domains), notices, this::sweepSoon);
+    instrumentation.addTransformer(transformer, true);
+  }
+
+  /**
+   * Puts rules in force. Classes are first woven for the old rules and the new, and calls then
+   * switch in one step, so a rule that both have never lapses.
+   *
+   * @throws Refused if a selected method cannot be woven; the rules in force then stay so
+   */
+  public synchronized void apply(Settings settings, Sites sites) {
+    Plan current = entrance.plan;
+    Plan next = new Plan(settings, sites, domains, notices);
+    transformer.follow(current, next);
+    Sweep sweep;
+    try {
+      sweep = prepare(next);
+    } catch (RuntimeException | Error refused) {
+      settleOn(current);
+      throw refused;
+    }
+    settleOn(next);
+    if (current != null) {
+      current.gates.clear();
+    }
+    sweep.unweave(sweep.surplus);
+    // A class that was being defined just now has met neither the new plan nor the sweep.
+    sweepSoon();
+    if (report != null) {
+      report.cancel(false);
+    }
+    report = timer.schedule(this::reportUnmatched, UNMATCHED_AFTER_SECONDS, TimeUnit.SECONDS);
+  }
+
+  private Sweep prepare(Plan next) {
+    Sweep sweep = new Sweep(instrumentation, domains).survey(next);
+    for (String named : next.criteria.namedInJdk()) {
+      Selection selection = next.selector(domains.of(Jdk.LOADER)).select(named);
+      next.ledger.note(selection);
+      sweep.faults.addAll(selection.faults());
+    }
+    if (sweep.faults.isEmpty()) {
+      sweep.weaveLacking();
+    }
+    next.objections.addAll(sweep.faults);
+    if (!next.objections.isEmpty()) {
+      throw new Refused(new ArrayList<>(next.objections));
+    }
+    return sweep;
+  }
+
+  private void settleOn(@Nullable Plan plan) {
+    transformer.follow(plan, null);
+    entrance.plan = plan;
+    if (plan != null) {
+      domains.all().forEach(domain -> domain.keepOnly(plan.criteria));
+    }
+  }
+
+  private void sweepSoon() {
+    if (sweepDue.compareAndSet(false, true)) {
+      try {
+        timer.schedule(this::sweep, SWEEP_AFTER_SECONDS, TimeUnit.SECONDS);
+      } catch (RejectedExecutionException detached) {
+        sweepDue.set(false);
+      }
+    }
+  }
+
+  /** Finds the classes that were loaded without meeting the transformer. */
+  private synchronized void sweep() {
+    Plan plan = entrance.plan;
+    if (!sweepDue.getAndSet(false) || plan == null) {
+      return;
+    }
+    Sweep sweep = new Sweep(instrumentation, domains).survey(plan);
+    sweep.weaveLacking();
+    for (Class<?> type : sweep.lacking) {
+      notices.error(
+          type.getName()
+              + " was loaded where the agent could not see it, and has run without its locks until"
+              + " now.");
+    }
+    sweep.faults.forEach(
+        fault -> notices.error(fault + " The class is loaded, and runs without that lock."));
+  }
+
+  /** Logs, once each, the rules that lock nothing. */
+  public void reportUnmatched() {
+    sweep();
+    Plan plan = entrance.plan;
+    if (plan != null) {
+      plan.ledger.reportUnmatched(() -> new LoadedNames(Domains.loaded(instrumentation)));
+    }
+  }
+
+  /** The methods that each rule has matched: the file's rules in order, then annotations. */
+  public Map<Rule, SortedSet<String>> matched() {
+    Plan plan = entrance.plan;
+    return plan == null ? Collections.emptyMap() : plan.ledger.matched();
+  }
+
+  /** Lets new calls run without locks, and gives the classes their own code back. */
+  public synchronized void stop() {
+    Plan plan = entrance.plan;
+    settleOn(null);
+    instrumentation.removeTransformer(transformer);
+    List<Class<?>> woven = Domains.loaded(instrumentation);
+    woven.removeIf(type -> domains.of(type).woven(type.getName()).isEmpty());
+    new Sweep(instrumentation, domains).unweave(woven);
+    if (plan != null) {
+      plan.gates.clear();
+    }
+  }
+
+  /** Whether no call is between a woven method's entry and its locks. */
+  public boolean isIdle() {
+    return entrance.isEmpty();
+  }
+}
