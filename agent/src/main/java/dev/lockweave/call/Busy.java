@@ -59,6 +59,7 @@ final class Busy extends RuntimeException {
         + (refusal.holder.isEmpty() ? "" : " by " + Holder.describe(refusal.holder))
         + "; waited "
         + Printable.duration(waited)
-        + (Thread.currentThread().isInterrupted() ? ", until interrupted." : ".");
+        + (Thread.currentThread().isInterrupted() ? ", until interrupted." : ".")
+        + (refusal.deadlock.isEmpty() ? "" : " " + refusal.deadlock);
   }
 }

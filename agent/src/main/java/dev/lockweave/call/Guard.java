@@ -43,7 +43,9 @@ final class Guard {
             target.type, match.argumentNames, target.arity(), target.isStatic, settings.user);
     this.when = rule.when == null ? null : rule.when.bind(signature);
     this.keys = keys(settings.stem(rule), signature);
-    this.demand = new Demand(rule.name, terms(rule.lease, settings), tally, isObserved());
+    this.demand =
+        new Demand(rule.name, terms(rule.lease, settings), tally, isObserved())
+            .warningAfter(rule.warnWait, rule.warnHold);
     this.localDemand = new Demand(rule.name, terms(null, settings), new Tally(), false);
     this.waitNanos = rule.wait.toNanos();
     this.busyAnswer = new BusyAnswer(rule, target, signature);

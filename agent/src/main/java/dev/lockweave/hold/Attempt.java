@@ -1,7 +1,9 @@
 package dev.lockweave.hold;
 
+import dev.lockweave.host.Log;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class Attempt {
   private final Locks locks;
   private final Demand demand;
-  private final Caller caller;
+  final Caller caller;
   private final Passage passage;
   private final long waitNanos;
 
@@ -25,7 +27,9 @@ public final class Attempt {
   private final CompletableFuture<List<Hold>> outcome = new CompletableFuture<>();
   private boolean triedAllAtOnce;
   private volatile boolean overdue;
-  private volatile @Nullable Bid pending;
+  volatile @Nullable Bid pending;
+  volatile String deadlock = "";
+  private volatile boolean warned;
   private volatile long startedAt;
 
   Attempt(
@@ -83,8 +87,16 @@ public final class Attempt {
   /** Returns or throws as {@link #await} does, once the attempt has ended. */
   public List<Hold> result() {
     try {
-      return isReentry() ? holds : outcome.join();
+      if (!isReentry()) {
+        outcome.join();
+        countWait();
+      }
+      return holds;
     } catch (CompletionException failure) {
+      if (failure.getCause() instanceof Refusal) {
+        countWait();
+        throw ((Refusal) failure.getCause()).in(deadlock);
+      }
       throw failure.getCause() instanceof RuntimeException
           ? (RuntimeException) failure.getCause()
           : failure;
@@ -109,6 +121,7 @@ public final class Attempt {
 
   /** Ends the wait early. The attempt may still succeed, and its holds must then be released. */
   public void expire() {
+    Deadlock.lookFor(this, locks.attempts);
     overdue = true;
     Bid bid = pending;
     if (bid != null) {
@@ -119,6 +132,37 @@ public final class Attempt {
   /** How long ago the wait began. The agent's own warm-up comes before that. */
   public Duration waited() {
     return Duration.ofNanos(System.nanoTime() - startedAt);
+  }
+
+  String awaitedKey() {
+    Bid bid = pending;
+    return bid == null ? wanted.get(0) : bid.key;
+  }
+
+  /** Whether the call has the key while it waits, from this attempt or an earlier one. */
+  boolean has(String key) {
+    return caller.has(key)
+        || (key.compareTo(awaitedKey()) < 0 && Collections.binarySearch(wanted, key) >= 0);
+  }
+
+  boolean hasAnyKey() {
+    return caller.hasAny() || has(wanted.get(0));
+  }
+
+  private void countWait() {
+    long nanos = System.nanoTime() - startedAt;
+    demand.tally.waits.record(nanos);
+    if (nanos > demand.warnWaitNanos) {
+      warnIfSlow();
+    }
+  }
+
+  void warnIfSlow() {
+    Bid bid = pending;
+    if (!warned && bid != null && System.nanoTime() - startedAt > demand.warnWaitNanos) {
+      warned = true;
+      demand.tally.slowWaits.log(Log::warn, () -> bid.describeWait(waited()));
+    }
   }
 
   private void begin() {

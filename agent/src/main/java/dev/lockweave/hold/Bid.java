@@ -3,9 +3,12 @@ package dev.lockweave.hold;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.lockweave.store.Claim;
+import dev.lockweave.store.Holder;
 import dev.lockweave.store.LockType;
 import dev.lockweave.store.Reply;
 import dev.lockweave.store.Store;
+import dev.lockweave.text.Printable;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -21,8 +24,11 @@ final class Bid {
 
   final Demand demand;
   private final Caller caller;
-  private final String key;
+  final String key;
   private final Line line;
+
+  /** Whether it has found the lock taken, in this JVM or in the store. */
+  volatile boolean contended;
 
   private volatile boolean overdue;
   private @Nullable Claim claim;
@@ -44,6 +50,27 @@ final class Bid {
 
   boolean isOverdue() {
     return overdue;
+  }
+
+  void contend() {
+    if (!contended) {
+      contended = true;
+      demand.tally.contended.count(key);
+    }
+  }
+
+  String describeWait(Duration waited) {
+    String holder = contended && !outcome.isDone() ? line.holder() : "";
+    return "Rule '"
+        + demand.name
+        + "': thread '"
+        + caller.thread.getName()
+        + "' has waited "
+        + Printable.duration(waited)
+        + " for "
+        + key
+        + ", longer than warn-wait."
+        + (holder.isEmpty() ? "" : " It is held by " + Holder.describe(holder) + ".");
   }
 
   /** Stops waiting. A request in flight is still answered, and may still be granted. */
@@ -107,6 +134,7 @@ final class Bid {
   }
 
   private void sleep(Claim refused, Reply reply) {
+    contend();
     line.answered(refusal == null, false, () -> reply.holder);
     refusal = reply;
     if (watch == null && !overdue) {

@@ -68,6 +68,10 @@ public final class Caller {
     return find(key) != null;
   }
 
+  boolean hasAny() {
+    return visible.stream().anyMatch(map -> !map.isEmpty());
+  }
+
   @Nullable Grant find(String key) {
     for (int i = 0; i < visible.size(); i++) {
       Grant grant = visible.get(i).get(key);

@@ -28,6 +28,7 @@ final class Grant {
   private int open;
   private @Nullable String holder;
   private volatile boolean finished;
+  private volatile boolean warned;
   volatile @Nullable String loss;
 
   Grant(Demand demand, Caller caller, Line line, Tenure tenure, @Nullable String holder) {
@@ -48,6 +49,26 @@ final class Grant {
       holder = line.locks.holderText(demand, caller);
     }
     return holder;
+  }
+
+  Thread thread() {
+    return caller.thread;
+  }
+
+  /** Whether the thread that took the lock is still in the call, or in its transaction. */
+  synchronized boolean isOnThread() {
+    return reenterable.stream().anyMatch(hold -> !hold.leftThread);
+  }
+
+  boolean isLong(long now) {
+    return now - since > demand.warnHoldNanos && !demand.observed;
+  }
+
+  void warnIfLong(long now) {
+    if (isLong(now) && !warned) {
+      warned = true;
+      new LongHold(this).log(finished);
+    }
   }
 
   synchronized Hold enter(Caller entrant, Passage passage) {
@@ -87,8 +108,13 @@ final class Grant {
     return !running.isEmpty() && running.stream().allMatch(hold -> passage.canFollow(hold.passage));
   }
 
-  synchronized void interruptOnLoss(Hold hold, @Nullable Thread thread) {
+  synchronized void interruptOnLoss(Hold hold, Thread thread) {
     hold.interruptOnLoss = thread;
+  }
+
+  synchronized void leaveThread(Hold hold) {
+    hold.interruptOnLoss = null;
+    hold.leftThread = true;
   }
 
   synchronized void rolledBack() {
@@ -154,6 +180,11 @@ final class Grant {
   CompletableFuture<?> finish(Ending how) {
     tenure.checkClock();
     finished = true;
+    if (how != Ending.NEVER_RAN) {
+      long now = System.nanoTime();
+      demand.tally.holds.record(now - since);
+      warnIfLong(now);
+    }
     boolean keepWindow = how.keepsWindow(demand.terms.type);
     CompletableFuture<?> released =
         seated.getAndSet(false) ? line.leave(demand, tenure, keepWindow) : tenure.end(keepWindow);

@@ -14,6 +14,7 @@ public final class Hold {
   // Guarded by the grant.
   @Nullable Map<String, Grant> listedIn;
   boolean released;
+  boolean leftThread;
   @Nullable Thread interruptOnLoss;
 
   Hold(Grant grant, Passage passage) {
@@ -48,7 +49,7 @@ public final class Hold {
 
   /** The method has returned a publisher. Its call goes on, but no longer on this thread. */
   public void leaveThread() {
-    grant.interruptOnLoss(this, null);
+    grant.leaveThread(this);
   }
 
   /** The method has returned. Later calls re-enter only as part of {@code heir}, a transaction. */

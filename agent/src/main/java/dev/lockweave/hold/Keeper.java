@@ -6,10 +6,13 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import dev.lockweave.host.Daemons;
 import dev.lockweave.host.Log;
 import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.stream.Collectors;
 
 /**
  * The one thread that renews leases and runs timers. It sweeps over the live tenures instead of
@@ -53,6 +56,13 @@ public final class Keeper implements AutoCloseable {
 
   int size() {
     return tenures.size();
+  }
+
+  List<Grant> grants() {
+    return tenures.stream()
+        .map(Tenure::serving)
+        .filter(Objects::nonNull)
+        .collect(Collectors.toList());
   }
 
   void renewAll() {

@@ -62,8 +62,19 @@ final class Line {
     }
     if (hasSeat) {
       bid.ask();
+    } else {
+      bid.contend();
     }
     return true;
+  }
+
+  /** The owner text of whoever was last known to have the lock, or empty. */
+  String holder() {
+    Supplier<String> last;
+    synchronized (this) {
+      last = holder;
+    }
+    return last.get();
   }
 
   /** Turns the bid away if it is still in the queue, as soon as the lock is known to be busy. */

@@ -5,6 +5,7 @@ import dev.lockweave.store.Holder;
 import dev.lockweave.store.Node;
 import dev.lockweave.store.Reply;
 import dev.lockweave.store.Store;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 public final class Locks {
   /** Past this many claims in flight, observing skips calls rather than queue without bound. */
   private static final int MOST_OBSERVED = 20_000;
+
+  private static final Duration WAIT_SWEEP = Duration.ofMillis(250);
 
   final Store store;
   final Keeper keeper;
@@ -30,6 +33,7 @@ public final class Locks {
     this.node = node;
     this.ready = CompletableFuture.allOf(node, store.warmedUp());
     store.onDoubt(keeper::renewAll);
+    keeper.every(WAIT_SWEEP, () -> attempts.forEach(Attempt::warnIfSlow));
   }
 
   /**
@@ -66,6 +70,7 @@ public final class Locks {
             reply -> {
               if (reply.status == Reply.Status.BUSY) {
                 demand.tally.countOverlap(
+                    key,
                     () ->
                         "Rule '"
                             + demand.name

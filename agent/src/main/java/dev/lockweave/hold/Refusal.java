@@ -22,11 +22,23 @@ public final class Refusal extends RuntimeException {
   /** When busy: how long the key stays taken unless it is renewed; negative if unknown. */
   public final long ttlMillis;
 
+  /** When busy: sentences that name the cycle in which the call was waiting, or empty. */
+  public final String deadlock;
+
   Refusal(Reason reason, String key, String holder, long ttlMillis) {
+    this(reason, key, holder, ttlMillis, "");
+  }
+
+  private Refusal(Reason reason, String key, String holder, long ttlMillis, String deadlock) {
     super(reason + " " + key, null, false, false);
     this.reason = reason;
     this.key = key;
     this.holder = holder;
     this.ttlMillis = ttlMillis;
+    this.deadlock = deadlock;
+  }
+
+  Refusal in(String cycle) {
+    return new Refusal(reason, key, holder, ttlMillis, cycle);
   }
 }

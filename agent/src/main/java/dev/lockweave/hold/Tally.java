@@ -4,6 +4,7 @@ import dev.lockweave.host.Log;
 import dev.lockweave.host.Throttle;
 import java.time.Duration;
 import java.util.EnumMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
@@ -19,13 +20,35 @@ public final class Tally {
     LOCAL,
     UNLOCKED,
     BAD_KEY,
-    OBSERVED
+    OBSERVED;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
   }
+
+  private static final Duration QUIET = Duration.ofSeconds(10);
+
+  /** Of calls that got their lock or were told that it is busy, the store's answer included. */
+  public final Histogram waits = new Histogram();
+
+  public final Histogram holds = new Histogram();
+
+  /** The keys that calls found taken. */
+  public final TopKeys contended = new TopKeys();
+
+  /** The keys that observed calls would have found taken. */
+  public final TopKeys overlapped = new TopKeys();
+
+  final Throttle slowWaits = new Throttle(QUIET);
+  final Throttle longHolds = new Throttle(QUIET);
+  final Throttle deadlocks = new Throttle(QUIET);
 
   private final Map<Outcome, LongAdder> calls = new EnumMap<>(Outcome.class);
   private final LongAdder losses = new LongAdder();
   private final LongAdder overlaps = new LongAdder();
-  private final Throttle overlapSamples = new Throttle(Duration.ofSeconds(10));
+  private final Throttle overlapSamples = new Throttle(QUIET);
 
   public Tally() {
     for (Outcome outcome : Outcome.values()) {
@@ -54,7 +77,8 @@ public final class Tally {
     losses.increment();
   }
 
-  void countOverlap(Supplier<String> sample) {
+  void countOverlap(String key, Supplier<String> sample) {
+    overlapped.count(key);
     overlaps.increment();
     overlapSamples.log(Log::warn, sample);
   }

@@ -56,6 +56,11 @@ final class Tenure {
     return loss == null;
   }
 
+  /** Null once the lock has been released or lost. */
+  synchronized @Nullable Grant serving() {
+    return ended || loss != null ? null : grant;
+  }
+
   /** Does what is due, and returns the time at which more will be. */
   long tend(long now) {
     checkClock();
@@ -80,6 +85,9 @@ final class Tenure {
             && now - current.since > SHOW_AFTER
             && !current.holder().equals(lastShown))) {
       renew();
+    }
+    if (current != null) {
+      current.warnIfLong(now);
     }
     return next;
   }
