@@ -4,6 +4,7 @@ import dev.lockweave.hold.Caller;
 import dev.lockweave.hold.Ending;
 import dev.lockweave.hold.Passage;
 import dev.lockweave.hold.Pause;
+import dev.lockweave.rules.MethodPattern;
 import dev.lockweave.rules.Release;
 import dev.lockweave.scope.Completion;
 import java.util.ArrayList;
@@ -65,6 +66,28 @@ public final class Site {
       throws Throwable {
     Arrival.Way way = joins ? Arrival.Way.JOINING : Arrival.Way.APART;
     return isInterceptable ? enter(new Arrival(this, self, args, atInterceptor, again, way)) : null;
+  }
+
+  /**
+   * Takes a call past the old aspect's {@code advice}. Its locks are taken here, as the aspect's
+   * were, so that a reload or detach cannot leave the call with neither.
+   *
+   * @return null, for the aspect to run, unless a rule that replaces it enforces this call
+   */
+  public @Nullable Call replace(
+      MethodPattern advice, Object self, @Nullable Object[] args, Body proceed) throws Throwable {
+    for (Guard guard : guards) {
+      if (!guard.isObserved()
+          && advice.equals(guard.rule.replaces)
+          && !guard.keys(self, args).isEmpty()) {
+        Passage atAdvice = new Passage(target.name, advice);
+        Arrival arrival = new Arrival(this, self, args, atAdvice, proceed, Arrival.Way.JOINING);
+        // A join point proceeds once and now, so a publisher is locked at the body alone.
+        boolean locksHere = isInterceptable && completion != Completion.PUBLISHER;
+        return new Bypass(arrival, locksHere ? enter(arrival) : null);
+      }
+    }
+    return null;
   }
 
   private @Nullable Call enter(Arrival arrival) throws Throwable {

@@ -1,23 +1,11 @@
 package dev.lockweave.key;
 
-import java.util.List;
-
-/** Whose rules turn values into text: the agent's own, or those of an aspect that it adopts. */
+/** Where an expression was written, which decides what it may say and how values become text. */
 enum Dialect {
   /** The rules file and the agent's annotations. */
   MVEL,
+  /** A hole in a {@link Template}: MVEL over an annotation's attributes, with a few functions. */
+  TEMPLATE,
   /** Spring's expression language, as far as its results can be reproduced exactly. */
-  SPEL;
-
-  /** A call with no target, such as {@code max(a, b)}. */
-  Node function(String source, String name, List<Node> arguments) {
-    throw new KeyException(
-        "'"
-            + name
-            + "(...)' needs an object or a class before it, as in this."
-            + name
-            + "(...) or com.acme.Keys."
-            + name
-            + "(...)");
-  }
+  SPEL
 }

@@ -1,5 +1,6 @@
 package dev.lockweave.key;
 
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -58,6 +59,11 @@ public final class Expression {
         throw failure(text, e);
       }
     };
+  }
+
+  /** Whether a rule's {@code key} is one from {@link Template#exactKey}. */
+  static boolean isExactKey(List<Expression> parts) {
+    return parts.size() == 1 && parts.get(0).root instanceof ExactText;
   }
 
   Term term(Signature signature) {

@@ -26,7 +26,8 @@ final class Index extends Node {
     }
     Term container = target.bind(scope);
     Term at = index.bind(scope);
-    return (self, args) -> read(target.present(container.of(self, args)), at.of(self, args));
+    return (self, args) ->
+        read(target.present(container.of(self, args)), at.of(self, args), scope.dialect);
   }
 
   private int argumentPosition(Scope scope) {
@@ -35,10 +36,19 @@ final class Index extends Node {
     return ofArguments && literal instanceof Integer ? (Integer) literal : -1;
   }
 
-  private @Nullable Object read(Object container, @Nullable Object at) {
+  private @Nullable Object read(Object container, @Nullable Object at, Dialect dialect) {
     if (container instanceof Map) {
       Map<?, ?> map = (Map<?, ?>) container;
-      return map.get(at);
+      Object value = map.get(at);
+      // Spring converts the index to the map's declared key type, where it happens to know that.
+      if (value == null
+          && at != null
+          && dialect == Dialect.SPEL
+          && !map.isEmpty()
+          && map.keySet().stream().noneMatch(at.getClass()::isInstance)) {
+        throw index.mismatch(at, "of the type of the map's keys");
+      }
+      return value;
     }
     if (!(at instanceof Number) || !Arithmetic.isWhole(at)) {
       throw index.mismatch(at, "a whole number");

@@ -58,7 +58,7 @@ public final class Inspection {
       printed(part.root, typeOf(part));
       shape.append(":<").append(part).append('>');
     }
-    return shape.toString();
+    return Expression.isExactKey(parts) ? parts.get(0).text : shape.toString();
   }
 
   /** Inspects {@link Keys#each}, and gives the keys' shape. */
@@ -148,6 +148,10 @@ public final class Inspection {
               + ", not "
               + (wanted == Boolean.class ? "true or false" : "a number"));
     }
+  }
+
+  void printed(Node node, Dialect dialect) {
+    printed(node, node.inspect(new Scope(signature, dialect), this));
   }
 
   /** The node's value becomes text in a key. */

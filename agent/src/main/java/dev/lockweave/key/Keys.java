@@ -1,5 +1,6 @@
 package dev.lockweave.key;
 
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,10 @@ public interface Keys {
 
   /** {@code <stem>:<part>:<part>...}, where the stem is the prefix and the lock's name. */
   static Keys parts(String stem, List<Expression> parts, Signature signature) {
+    if (Expression.isExactKey(parts)) {
+      Term key = parts.get(0).bind(signature, text -> text);
+      return (self, args) -> Collections.singletonList(String.valueOf(key.of(self, args)));
+    }
     return new PartKeys(stem, parts, signature);
   }
 

@@ -110,10 +110,7 @@ final class Name extends Node {
     if (scope.depth > 0 && !hashed) {
       return new Property(source, new Name("the element", "$", false), name, false);
     }
-    if (scope.dialect == Dialect.SPEL && !hashed) {
-      throw new KeyException(
-          "'" + name + "' reads Spring's root object, which only the aspect knows");
-    }
+
     throw scope.unknown(name);
   }
 

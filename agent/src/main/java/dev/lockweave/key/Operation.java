@@ -2,6 +2,7 @@ package dev.lockweave.key;
 
 import java.lang.reflect.Type;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +22,8 @@ final class Operation extends Node {
 
   @Override
   Term bind(Scope scope) {
-    Term a = left.bind(scope);
-    Term b = right.bind(scope);
+    Term a = operand(left, scope);
+    Term b = operator == Operator.ELVIS ? right.bind(scope) : operand(right, scope);
     Dialect dialect = scope.dialect;
     switch (operator) {
       case AND:
@@ -58,9 +59,21 @@ final class Operation extends Node {
     }
   }
 
+  private Term operand(Node node, Scope scope) {
+    Term term = node.bind(scope);
+    boolean computes = scope.dialect == Dialect.TEMPLATE && operator != Operator.PLUS;
+    return computes ? (self, args) -> ExactText.known(term.of(self, args)) : term;
+  }
+
   private Object plus(@Nullable Object a, @Nullable Object b, Dialect dialect) {
     if (a instanceof Number && b instanceof Number) {
       return apply(a, b, dialect);
+    }
+    if (dialect == Dialect.SPEL) {
+      return SpelText.converted(a, left.source).concat(SpelText.converted(b, right.source));
+    }
+    if (a instanceof ExactText || b instanceof ExactText) {
+      return ExactText.join("", Arrays.asList(a, b));
     }
     if (a instanceof Collection && b instanceof Collection) {
       List<Object> both = new ArrayList<>((Collection<?>) a);

@@ -17,6 +17,7 @@ final class Parser {
   private final Tokens tokens;
   private final Dialect dialect;
   private int depth;
+  private int projections;
 
   private Parser(String text, Dialect dialect) {
     this.tokens = new Tokens(text, dialect != Dialect.SPEL);
@@ -107,8 +108,8 @@ final class Parser {
       return named(tokens.take());
     } else if (tokens.accept("#")) {
       String name = tokens.word();
-      if (name.equals("root")) {
-        onlyMvel("'#root'");
+      if (name.equals("root") || (name.equals("this") && projections == 0)) {
+        onlyMvel("'#" + name + "'");
       }
       return new Name(tokens.since(first), name, true);
     } else if (tokens.accept("(")) {
@@ -138,7 +139,19 @@ final class Parser {
       return new Invocation(tokens.since(word), type, Overloads.CONSTRUCTOR, arguments, false);
     } else if (tokens.accept("(")) {
       List<Node> arguments = list(")");
-      return dialect.function(tokens.since(word), name, arguments);
+      if (dialect != Dialect.TEMPLATE) {
+        throw new KeyException(
+            "'"
+                + name
+                + "(...)' needs an object or a class before it, as in this."
+                + name
+                + "(...) or com.acme.Keys."
+                + name
+                + "(...)");
+      }
+      return new Helper(tokens.since(word), name, arguments);
+    } else if (projections == 0) {
+      onlyMvel("'" + name + "', a property of the aspect's root object,");
     }
     return new Name(name, name, false);
   }
@@ -171,7 +184,10 @@ final class Parser {
       if (tokens.accept(".") || tokens.accept("?.") || tokens.accept(".?")) {
         node = member(first, node, !symbol.equals("."));
       } else if (tokens.accept("[") || tokens.accept(".![") || tokens.accept(".?[")) {
+        int opened = symbol.equals("[") ? 0 : 1;
+        projections += opened;
         Node inner = expression();
+        projections -= opened;
         tokens.expect("]");
         String source = tokens.since(first);
         node =

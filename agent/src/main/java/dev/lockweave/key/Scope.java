@@ -63,6 +63,15 @@ final class Scope {
 
   KeyException unknown(String name) {
     List<String> names = signature.argumentNames;
+    if (dialect == Dialect.TEMPLATE) {
+      return new KeyException(
+          "the annotation has no attribute '"
+              + name
+              + "'; the names here are "
+              + String.join(", ", names)
+              + "."
+              + Spelling.hint(name, names));
+    }
     if (names.isEmpty() && signature.arity > 0) {
       return new KeyException(
           "'"

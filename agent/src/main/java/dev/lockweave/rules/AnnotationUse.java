@@ -15,7 +15,7 @@ import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 
-/** One of the agent's annotations on one method, seen as the fields of a rule. */
+/** An annotation on one method, seen as the fields of a rule. */
 final class AnnotationUse {
   private static final String LOCK = "dev.lockweave.DistributedLock";
   private static final String REPEAT = "dev.lockweave.PreventRepeat";
@@ -23,12 +23,24 @@ final class AnnotationUse {
   final String origin;
   final MethodPattern method;
   final boolean preventsRepeat;
+  final String annotation;
+
+  /** The attributes as they came. */
+  final Map<String, Object> given = new TreeMap<>();
+
+  /** What gives an annotation of the application's own its meaning; null for the agent's. */
+  final @Nullable Adoption adoption;
 
   /** Texts and lists of texts, without those that were left empty. */
   private final Map<String, Object> attributes = new TreeMap<>();
 
-  private AnnotationUse(String annotation, Map<?, ?> given, MethodPattern method) {
-    this.origin = "@" + annotation.substring(annotation.lastIndexOf('.') + 1) + " on " + method;
+  private AnnotationUse(
+      String annotation, Map<?, ?> given, MethodPattern method, @Nullable Adoption adoption) {
+    String place = "@" + annotation.substring(annotation.lastIndexOf('.') + 1) + " on " + method;
+    this.origin = adoption == null ? place : place + ", adopted at " + adoption.origin;
+    this.annotation = annotation;
+    this.adoption = adoption;
+    given.forEach((name, value) -> this.given.put(name.toString(), value));
     this.method = method;
     this.preventsRepeat = annotation.equals(REPEAT);
     for (Map.Entry<?, ?> attribute : given.entrySet()) {
@@ -40,14 +52,20 @@ final class AnnotationUse {
     }
   }
 
-  /** Several for a repeated annotation, and none for an annotation that is not the agent's. */
-  static List<AnnotationUse> of(String annotation, Map<?, ?> attributes, MethodPattern method) {
+  /** Several if the annotation is repeated or adopted twice, and none if it means nothing. */
+  static List<AnnotationUse> of(
+      String annotation, Map<?, ?> attributes, MethodPattern method, List<Adoption> adoptions) {
     List<AnnotationUse> uses = new ArrayList<>();
     if (annotation.equals(LOCK) || annotation.equals(REPEAT)) {
-      uses.add(new AnnotationUse(annotation, attributes, method));
+      uses.add(new AnnotationUse(annotation, attributes, method, null));
     } else if (annotation.equals(LOCK + "$List")) {
       for (Object repeated : items(attributes.get("value"))) {
-        uses.add(new AnnotationUse(LOCK, (Map<?, ?>) repeated, method));
+        uses.add(new AnnotationUse(LOCK, (Map<?, ?>) repeated, method, null));
+      }
+    }
+    for (Adoption adoption : adoptions) {
+      if (adoption.annotation.equals(annotation)) {
+        uses.add(new AnnotationUse(annotation, attributes, method, adoption));
       }
     }
     return uses;

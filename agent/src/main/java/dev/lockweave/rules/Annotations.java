@@ -12,8 +12,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns the agent's annotations into rules. It remembers those that it has read, because each must
- * agree with the others on its lock's type, and a reload must not change how they are keyed.
+ * Turns annotations into rules. It remembers those that it has read, because each must agree with
+ * the others on its lock's type, and a reload must not change how they are keyed.
  */
 final class Annotations {
   private static final Duration REPEAT_WINDOW = Duration.ofSeconds(5);
@@ -59,21 +59,24 @@ final class Annotations {
     return false;
   }
 
-  private @Nullable Rule rule(AnnotationUse use, Mistakes mistakes) {
+  private @Nullable Rule own(AnnotationUse use, Mistakes mistakes) {
     Draft draft = reader.draft();
     draft.methods = Collections.singletonList(use.method);
     if (use.preventsRepeat) {
       draft.type = LockType.DEDUPE;
       draft.window = draft.window.isZero() ? REPEAT_WINDOW : draft.window;
     }
-    Value place = use.value("", "");
-    Rule rule = reader.read(draft, use.fields(mistakes), place, mistakes);
+    return reader.read(draft, use.fields(mistakes), use.value("", ""), mistakes);
+  }
+
+  private @Nullable Rule rule(AnnotationUse use, Mistakes mistakes) {
+    Rule rule = use.adoption == null ? own(use, mistakes) : use.adoption.rule(use, mistakes);
     if (rule == null) {
       return null;
     }
     String clash = clash(use, rule);
     if (clash != null) {
-      mistakes.add(place.source.mistake(0, clash));
+      mistakes.add(use.value("", "").source.mistake(0, clash));
       return null;
     }
     read.put(use, rule);

@@ -5,8 +5,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What a saved rules file would mean for a running agent. */
@@ -33,8 +35,8 @@ public final class Change {
     this.needRestart = Collections.unmodifiableList(needRestart(running, saved));
   }
 
-  private static List<Rule> without(List<Rule> rules, List<Rule> others) {
-    List<Rule> rest = new ArrayList<>(rules);
+  static <T> List<T> without(List<T> rules, List<T> others) {
+    List<T> rest = new ArrayList<>(rules);
     rest.removeAll(new HashSet<>(others));
     return Collections.unmodifiableList(rest);
   }
@@ -58,7 +60,11 @@ public final class Change {
 
   private static Keying keying(Settings settings, List<AnnotationUse> uses) {
     List<Rule> rules = new ArrayList<>(settings.rules);
-    for (Rule annotated : settings.annotations.rules(uses)) {
+    Set<AnnotationUse> meant = new LinkedHashSet<>();
+    for (AnnotationUse use : uses) {
+      meant.addAll(AnnotationUse.of(use.annotation, use.given, use.method, settings.adoptions));
+    }
+    for (Rule annotated : settings.annotations.rules(meant)) {
       if (!settings.annotations.isReplaced(annotated)) {
         rules.add(annotated);
       }

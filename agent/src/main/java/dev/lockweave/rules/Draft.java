@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** A rule while it is being read, starting from the built-in defaults. */
 final class Draft implements Cloneable {
   List<MethodPattern> methods = Collections.emptyList();
+  @Nullable MethodPattern replaces;
   @Nullable String name;
   List<Expression> key = Collections.emptyList();
   List<Expression> each = Collections.emptyList();

@@ -16,6 +16,10 @@ public final class Rule {
   public final String origin;
 
   public final List<MethodPattern> methods;
+
+  /** The advice of the old aspect that a call under this rule passes by. */
+  public final @Nullable MethodPattern replaces;
+
   public final String name;
   public final List<Expression> key;
   public final List<Expression> each;
@@ -45,6 +49,7 @@ public final class Rule {
   Rule(String origin, Draft draft) {
     this.origin = origin;
     this.methods = draft.methods;
+    this.replaces = draft.replaces;
     this.name = draft.name != null ? draft.name : methods.get(0).lockName();
     this.key = draft.key;
     this.each = draft.each;
@@ -72,7 +77,7 @@ public final class Rule {
   private List<?> content() {
     return Arrays.asList(
         methods, name, key, each, when, type, permits, window, wait, lease, onBusy, message,
-        onOutage, onLost, release, warnWait, warnHold, mode);
+        onOutage, onLost, release, warnWait, warnHold, mode, replaces);
   }
 
   @Override

@@ -74,7 +74,7 @@ public final class RulesWatcher {
   }
 
   private void reload(Settings saved) {
-    if (!saved.listsRules && !running.rules.isEmpty()) {
+    if (!saved.listsRules && !(running.rules.isEmpty() && running.adoptions.isEmpty())) {
       refuse("The file has no rules, as if half written. To remove them all, write 'rules: []'.");
       return;
     }
@@ -89,13 +89,22 @@ public final class RulesWatcher {
       return;
     }
     apply.accept(change.settings);
+    Change.without(running.adoptions, saved.adoptions)
+        .forEach(rule -> Log.info("Removed rule " + rule));
+    Change.without(saved.adoptions, running.adoptions)
+        .forEach(rule -> Log.info("Added rule " + rule));
     running = change.settings;
     change.removed.forEach(rule -> Log.info("Removed " + describe(rule)));
     change.added.forEach(rule -> Log.info("Added " + describe(rule)));
     for (String field : change.needRestart) {
       Log.warn("The change to '" + field + "' needs a restart; until then it stays as it was.");
     }
-    Log.info("Reloaded " + file + ": " + running.rules.size() + " rule(s).");
+    Log.info(
+        "Reloaded "
+            + file
+            + ": "
+            + (running.rules.size() + running.adoptions.size())
+            + " rule(s).");
   }
 
   private boolean stopsMidLine(String text) {

@@ -6,6 +6,7 @@ import dev.lockweave.store.StoreSettings;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,9 @@ public final class Settings {
   public final Duration watchdog;
   public final @Nullable Expression user;
   public final List<Rule> rules;
+
+  /** The rules that select methods by an annotation of the application's own. */
+  public final List<Adoption> adoptions;
 
   /** Unresolved, so that reading rules never waits for a name server. */
   public final @Nullable InetSocketAddress metrics;
@@ -38,6 +42,7 @@ public final class Settings {
     this.watchdog = read.watchdog;
     this.user = read.user;
     this.rules = Collections.unmodifiableList(read.rules);
+    this.adoptions = Collections.unmodifiableList(read.adoptions);
     this.metrics = read.metrics;
     this.logLevel = read.logLevel;
     this.logFile = read.logFile;
@@ -57,6 +62,7 @@ public final class Settings {
     this.file = running.file;
     this.user = saved.user;
     this.rules = saved.rules;
+    this.adoptions = saved.adoptions;
     this.logLevel = saved.logLevel;
     this.text = saved.text;
     this.listsRules = saved.listsRules;
@@ -69,7 +75,7 @@ public final class Settings {
   }
 
   /**
-   * The rules that an annotation on a method stands for; none unless it is one of the agent's.
+   * The rules that an annotation on a method stands for; none unless it is the agent's or adopted.
    *
    * @param attributes those that were written, as strings, numbers, and lists or arrays of them;
    *     the container of a repeated annotation has its annotations' attributes under {@code value}
@@ -78,6 +84,13 @@ public final class Settings {
   public List<Rule> annotated(
       String annotation, Map<String, Object> attributes, String className, String methodName) {
     MethodPattern method = new MethodPattern(className, methodName, null);
-    return annotations.rules(AnnotationUse.of(annotation, attributes, method));
+    return annotations.rules(AnnotationUse.of(annotation, attributes, method, adoptions));
+  }
+
+  /** The adoptions whose annotation has been met on no method so far. */
+  public List<Adoption> unusedAdoptions() {
+    List<Adoption> unused = new ArrayList<>(adoptions);
+    annotations.uses().forEach(use -> unused.remove(use.adoption));
+    return unused;
   }
 }

@@ -29,6 +29,7 @@ final class SettingsReader {
   final StoreSettings store;
   final RuleReader reader;
   final List<Rule> rules = new ArrayList<>();
+  final List<Adoption> adoptions = new ArrayList<>();
 
   /** Whether {@code rules} is there as a list, if only an empty one. */
   boolean listsRules;
@@ -104,6 +105,10 @@ final class SettingsReader {
   }
 
   private void rule(Value item, Map<String, Rule> byName) {
+    if (Adoption.isOne(item)) {
+      adoptions.add(Adoption.read(item, reader, mistakes));
+      return;
+    }
     Rule rule = reader.read(item, mistakes);
     if (rule == null) {
       return;

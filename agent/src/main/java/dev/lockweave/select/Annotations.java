@@ -1,11 +1,13 @@
 package dev.lockweave.select;
 
+import dev.lockweave.rules.Adoption;
 import dev.lockweave.rules.MethodPattern;
 import dev.lockweave.rules.Rule;
 import dev.lockweave.rules.Settings;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -22,13 +24,17 @@ final class Annotations {
                   "dev.lockweave.PreventRepeat")));
 
   private final Settings settings;
+  private final Set<String> types = new HashSet<>(OURS);
 
   Annotations(Settings settings) {
     this.settings = settings;
+    for (Adoption adoption : settings.adoptions) {
+      types.add(adoption.annotation);
+    }
   }
 
   Set<String> types() {
-    return OURS;
+    return types;
   }
 
   /**
@@ -36,7 +42,10 @@ final class Annotations {
    *
    * @throws RulesException if the annotation is invalid
    */
-  List<Reason> reasons(Declaration method, String type, Map<String, Object> attributes) {
+  List<Reason> reasons(
+      Declaration method, String type, Map<String, Object> written, Catalog catalog) {
+    Map<String, Object> attributes = OURS.contains(type) ? new HashMap<>() : catalog.defaults(type);
+    attributes.putAll(written);
     List<Reason> reasons = new ArrayList<>();
     for (Rule rule : settings.annotated(type, attributes, method.owner, method.name)) {
       reasons.add(new Reason(rule, null, null, Reason.ANNOTATION, method.argumentNames));
@@ -45,8 +54,8 @@ final class Annotations {
   }
 
   /** The lock's name, which can be told even of an invalid annotation. */
-  static String lockName(Declaration method, Map<String, Object> attributes) {
-    String name = attributes.getOrDefault("name", "").toString();
+  static String lockName(Declaration method, String type, Map<String, Object> attributes) {
+    String name = OURS.contains(type) ? attributes.getOrDefault("name", "").toString() : "";
     return name.isEmpty() ? MethodPattern.dotted(method.owner) + "#" + method.name : name;
   }
 }

@@ -3,6 +3,7 @@ package dev.lockweave.select;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -66,6 +67,12 @@ public final class Catalog {
     }
     byte[] classFile = header(className) == null ? null : read(className);
     return classFile == null ? null : addMethods(className, classFile);
+  }
+
+  /** A new map of an annotation's default values; empty if its class cannot be read. */
+  Map<String, Object> defaults(String annotation) {
+    byte[] classFile = read(annotation);
+    return classFile == null ? new HashMap<>() : Defaults.in(classFile);
   }
 
   private byte @Nullable [] read(String className) {

@@ -50,13 +50,13 @@ final class Draft {
     }
   }
 
-  void annotate(Annotations annotations) {
+  void annotate(Annotations annotations, Catalog catalog) {
     for (Declaration method : lineage.methods()) {
       if (isOwn(method) && method.isWritten()) {
         method.annotations.forEach(
             (type, attributes) -> {
               if (annotations.types().contains(type)) {
-                annotate(method, annotations, type, attributes);
+                annotate(method, type, attributes, annotations, catalog);
               }
             });
       }
@@ -64,13 +64,17 @@ final class Draft {
   }
 
   private void annotate(
-      Declaration method, Annotations annotations, String type, Map<String, Object> attributes) {
+      Declaration method,
+      String type,
+      Map<String, Object> attributes,
+      Annotations annotations,
+      Catalog catalog) {
     try {
-      add(new Selected(method, annotations.reasons(method, type, attributes)));
+      add(new Selected(method, annotations.reasons(method, type, attributes, catalog)));
     } catch (RulesException invalid) {
       // Who cannot recompile can still replace an invalid annotation with a rule.
       Selected byRules = selection.declared.get(method.id);
-      if (byRules == null || !byRules.replaces(Annotations.lockName(method, attributes))) {
+      if (byRules == null || !byRules.replaces(Annotations.lockName(method, type, attributes))) {
         selection.faults.addAll(invalid.mistakes());
       }
     }

@@ -75,7 +75,7 @@ public final class Selector {
     Draft draft = new Draft(header.name, new Lineage(catalog, header.name), this::select);
     above.forEach(draft::inherit);
     naming.forEach(draft::name);
-    draft.annotate(criteria.annotations);
+    draft.annotate(criteria.annotations, catalog);
     return draft.finish();
   }
 

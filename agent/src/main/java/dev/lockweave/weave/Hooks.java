@@ -12,6 +12,7 @@ final class Hooks {
   /** Called for each set of rules, at the start and at each reload. */
   static List<Hook> of(Settings settings, Gates gates) {
     List<Hook> hooks = new ArrayList<>();
+    hooks.addAll(AspectHook.of(settings, gates));
     return hooks;
   }
 }

@@ -1,9 +1,11 @@
 package dev.lockweave.weave;
 
 import dev.lockweave.host.Log;
+import dev.lockweave.rules.Adoption;
 import dev.lockweave.rules.MethodPattern;
 import dev.lockweave.rules.Mode;
 import dev.lockweave.rules.Rule;
+import dev.lockweave.rules.Settings;
 import dev.lockweave.select.Declaration;
 import dev.lockweave.select.Reason;
 import dev.lockweave.select.Selected;
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Which methods each rule has matched, and what has to be said about them. */
 final class Ledger {
+  private final Settings settings;
   private final List<Rule> rules;
   private final Notices notices;
   private final ConcurrentMap<Rule, Set<String>> matched = new ConcurrentHashMap<>();
@@ -30,8 +33,11 @@ final class Ledger {
   /** The patterns and annotations that have selected a method: true if one with a body. */
   private final ConcurrentMap<List<Object>, Boolean> found = new ConcurrentHashMap<>();
 
-  Ledger(List<Rule> rules, Notices notices) {
-    this.rules = rules;
+  private final Set<MethodPattern> hooked = ConcurrentHashMap.newKeySet();
+
+  Ledger(Settings settings, Notices notices) {
+    this.settings = settings;
+    this.rules = settings.rules;
     this.notices = notices;
   }
 
@@ -41,6 +47,8 @@ final class Ledger {
       for (Reason reason : selected.reasons()) {
         if (reason.rule != null) {
           note(reason.rule, reason.pattern, selected.method);
+        } else if (reason.hook != null) {
+          hooked.add(reason.hook.method());
         }
       }
     }
@@ -73,6 +81,7 @@ final class Ledger {
 
   /** Each entry of a rule's list is looked at, since one that matches would hide a misspelt one. */
   void reportUnmatched(Supplier<LoadedNames> loadedNames) {
+    reportAdoptions(loadedNames);
     LoadedNames loaded = null;
     for (Rule rule : rules) {
       for (MethodPattern pattern : rule.methods) {
@@ -91,6 +100,24 @@ final class Ledger {
             reportAbstract(rule, "the annotated method");
           }
         });
+  }
+
+  private void reportAdoptions(Supplier<LoadedNames> loadedNames) {
+    List<Adoption> unused = settings.unusedAdoptions();
+    for (Adoption adoption : settings.adoptions) {
+      if (unused.contains(adoption)) {
+        notices.warn(
+            "Rule "
+                + adoption
+                + " has matched nothing so far: no loaded method carries that annotation.");
+      } else if (adoption.replaces != null && !hooked.contains(adoption.replaces)) {
+        notices.warn(
+            "Rule "
+                + adoption
+                + " has replaced nothing so far: "
+                + loadedNames.get().whyNot(adoption.replaces));
+      }
+    }
   }
 
   private void reportAbstract(Rule rule, String method) {

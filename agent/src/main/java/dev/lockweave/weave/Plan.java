@@ -31,7 +31,7 @@ final class Plan {
   Plan(Settings settings, Sites sites, Domains domains, Notices notices) {
     this.gates = new Gates(type -> selector(domains.of(type)), sites);
     this.criteria = new Criteria(settings, Hooks.of(settings, gates));
-    this.ledger = new Ledger(settings.rules, notices);
+    this.ledger = new Ledger(settings, notices);
   }
 
   Selector selector(Domain domain) {

@@ -39,6 +39,7 @@ class SchemaTest {
     assertThat(fields("/definitions/log")).hasSameElementsAs(SettingsReader.LOG_NAMES);
     assertThat(fields("/definitions/store")).hasSameElementsAs(StoreReader.NAMES);
     assertThat(fields("/definitions/fields")).hasSameElementsAs(RuleFields.NAMES);
+    assertThat(fields("/definitions/adoption")).hasSameElementsAs(Adoption.NAMES);
   }
 
   @Test
@@ -75,8 +76,22 @@ class SchemaTest {
   void bothJudgeEveryValueOfEveryRuleFieldAlike() {
     List<String> values =
         List.of(
-            "0", "3", "3s", "3 s", "1.5m", "PT3S", "forever", "auto", "skip", "soon", "[]", "{}",
-            "{throw: a.Busy}", "{return: null}", "{retry: 1}", "'${NO_SUCH_VARIABLE:-}'");
+            "0",
+            "3",
+            "3s",
+            "3 s",
+            "1.5m",
+            "PT3S",
+            "forever",
+            "auto",
+            "skip",
+            "soon",
+            "[]",
+            "{}",
+            "{throw: a.Busy}",
+            "{return: null}",
+            "{retry: 1}",
+            "'${NO_SUCH_VARIABLE:-}'");
     for (String field : List.of("wait", "lease", "on-busy", "warn-wait", "warn-hold", "mode")) {
       for (String value : values) {
         String yaml = Samples.withRule(field + ": " + value);
@@ -96,6 +111,9 @@ class SchemaTest {
           true  | store: {redisson: {singleServerConfig: {}}};log: {file: a};metrics: 0.0.0.0:1
           true  | store: local;rules: [{method: ['a.*#b(int)'], name: n, type: semaphore, permits: 2}]
           true  | store: local;defaults: {type: once, window: 1m};user: a.B.c();watchdog: 1s;rules:
+          true  | store: local;rules: [{annotation: a.B, replaces: a.C#d, exact-key: k, wait: '{t}s'}]
+          false | store: local;rules: [{annotation: a.B, wait: soon}]
+          false | store: local;rules: [{annotation: a.B, method: a.B#c}]
           false | rules: []
           false | store: localhost
           false | store: {timeout: 1s}

@@ -1,0 +1,103 @@
+package dev.lockweave.scope;
+
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The call that an aspect's advice is given: AspectJ's join point, or an AOP Alliance one. */
+public final class JoinPoint {
+  private static final ClassValue<Optional<Flavour>> FLAVOURS =
+      new ClassValue<Optional<Flavour>>() {
+        @Override
+        protected Optional<Flavour> computeValue(Class<?> type) {
+          return flavourOf(type);
+        }
+      };
+
+  private final Flavour flavour;
+  private final Object point;
+
+  private JoinPoint(Flavour flavour, Object point) {
+    this.flavour = flavour;
+    this.point = point;
+  }
+
+  /** Null if the advice is not of a kind that can let its call proceed. */
+  public static @Nullable JoinPoint among(@Nullable Object[] adviceArguments) {
+    for (Object argument : adviceArguments) {
+      Flavour flavour = argument == null ? null : FLAVOURS.get(argument.getClass()).orElse(null);
+      if (argument != null && flavour != null) {
+        return new JoinPoint(flavour, argument);
+      }
+    }
+    return null;
+  }
+
+  public @Nullable Object bean() {
+    return Api.call(flavour.bean, point);
+  }
+
+  /** The method as the proxy has it; null where the advice is around something else. */
+  public @Nullable Method method() {
+    Object described = flavour.signature == null ? point : Api.get(flavour.signature, point);
+    return flavour.method.getDeclaringClass().isInstance(described)
+        ? (Method) Api.call(flavour.method, described)
+        : null;
+  }
+
+  public @Nullable Object[] arguments() {
+    Object[] arguments = (Object[]) Api.call(flavour.arguments, point);
+    return arguments == null ? new Object[0] : arguments;
+  }
+
+  /** Runs the rest of the call, and throws what that throws. */
+  public @Nullable Object proceed() throws Throwable {
+    try {
+      return flavour.proceed.invoke(point);
+    } catch (InvocationTargetException failure) {
+      throw Objects.requireNonNull(failure.getCause());
+    }
+  }
+
+  private static Optional<Flavour> flavourOf(@Nullable Class<?> type) {
+    if (type == null) {
+      return Optional.empty();
+    } else if (type.getName().equals("org.aopalliance.intercept.MethodInvocation")) {
+      return Optional.of(new Flavour(type, "getThis", "getArguments", null, type));
+    } else if (type.getName().equals("org.aspectj.lang.ProceedingJoinPoint")) {
+      Class<?> signature = Api.type("org.aspectj.lang.reflect.MethodSignature", type);
+      return Optional.of(
+          new Flavour(type, "getTarget", "getArgs", Api.method(type, "getSignature"), signature));
+    }
+    return Stream.concat(Arrays.stream(type.getInterfaces()), Stream.of(type.getSuperclass()))
+        .map(JoinPoint::flavourOf)
+        .filter(Optional::isPresent)
+        .findFirst()
+        .orElse(Optional.empty());
+  }
+
+  private static final class Flavour {
+    final Method bean;
+    final Method arguments;
+    final Method proceed;
+    final @Nullable Method signature;
+    final Method method;
+
+    Flavour(
+        Class<?> api,
+        String bean,
+        String arguments,
+        @Nullable Method signature,
+        Class<?> described) {
+      this.bean = Api.method(api, bean);
+      this.arguments = Api.method(api, arguments);
+      this.proceed = Api.method(api, "proceed");
+      this.signature = signature;
+      this.method = Api.method(described, "getMethod");
+    }
+  }
+}
