@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -84,11 +85,18 @@ public final class Dispatcher {
     inbox.add(task);
   }
 
-  /** On the thread: puts back the live claims on these keys, ahead of any other request. */
-  public void restore(Predicate<String> keys) {
+  /**
+   * On the thread: puts back the live claims on these keys, ahead of any other request. No caller
+   * waits for these, so the transport may try until {@code within} has passed, and must then stop.
+   */
+  public void restore(Predicate<String> keys, Duration within) {
     List<Claim> live = ledger.remainders(keys);
     Collections.reverse(live);
-    live.forEach(claim -> enqueue(new Request(Kind.RESTORE, claim, claim.owner, false)));
+    for (Claim claim : live) {
+      Request request = new Request(Kind.RESTORE, claim, claim.owner, false);
+      request.deadline = System.nanoTime() + within.toNanos();
+      join(request, Deque::addFirst);
+    }
   }
 
   void answer(Request request, Reply reply) {
@@ -130,13 +138,13 @@ public final class Dispatcher {
     }
     byDeadline.addLast(request);
     setAlarm();
+    join(request, Deque::addLast);
+  }
+
+  private void join(Request request, BiConsumer<Deque<Request>, Request> place) {
     Lane known = lanes.get(request.claim.key);
     Lane lane = known == null ? new Lane(request.claim.key, this) : known;
-    if (request.kind == Kind.RESTORE) {
-      lane.requests.addFirst(request);
-    } else {
-      lane.requests.addLast(request);
-    }
+    place.accept(lane.requests, request);
     if (known == null) {
       lanes.put(lane.key, lane);
       transport.take(lane);

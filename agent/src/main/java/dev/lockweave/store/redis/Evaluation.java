@@ -97,6 +97,9 @@ final class Evaluation {
       link.masters.redirected(link, fault).take(ticket.again(Seat.ASKING));
     } else if (fault.is("ASK") || fault.is("TRYAGAIN")) {
       tryAgain(ticket);
+    } else if (fault.is("CLUSTERDOWN") && ticket.requests.get(0).kind == Kind.RESTORE) {
+      // A cluster node refuses writes for its first two seconds, which is half of the grace.
+      link.masters.handBackSoon(ticket.lane);
     } else if (fault.unanswered) {
       String why = link.unavailable(fault.message);
       ticket.requests.forEach(request -> ticket.lane.abandon(request, why));

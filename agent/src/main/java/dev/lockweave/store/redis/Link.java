@@ -180,7 +180,8 @@ final class Link {
       store.health.up(server.name);
       server.setClock((Long) ((List<?>) clock).get(0));
       if (server.greeted(info)) {
-        store.dispatcher.restore(key -> masters.linkOf(key) == this);
+        store.dispatcher.restore(
+            key -> masters.linkOf(key) == this, Duration.ofMillis(Server.GRACE_MILLIS));
       }
       feed.start();
       flush();

@@ -29,8 +29,8 @@ if question == 'announce' then
     outlast(key, ttl)
   else
     call('hdel', key, node)
-    return {}
   end
+  return {}
 end
 
 local fields, nodes = call('hgetall', key), {}
@@ -38,7 +38,7 @@ for i = 1, #fields, 2 do
   local ends, status = string.match(fields[i + 1], '^(%d+) (.*)$')
   if tonumber(ends) <= now then
     call('hdel', key, fields[i])
-  elseif question == 'nodes' then
+  else
     nodes[#nodes + 1] = {fields[i], status}
   end
 end

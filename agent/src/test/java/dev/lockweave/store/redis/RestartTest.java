@@ -12,12 +12,14 @@ import static dev.lockweave.store.Reply.Status.DONE;
 import static dev.lockweave.store.Reply.Status.EVICTED;
 import static dev.lockweave.store.Reply.Status.LOST;
 import static dev.lockweave.store.redis.RedisStores.failure;
+import static dev.lockweave.store.redis.RedisStores.open;
 import static dev.lockweave.store.redis.RedisStores.patient;
 import static dev.lockweave.store.redis.RedisStores.takeWhenBack;
 import static dev.lockweave.store.redis.RedisStores.whenBack;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockweave.harness.FaultProxy;
+import dev.lockweave.harness.RedisCluster;
 import dev.lockweave.harness.RedisServer;
 import dev.lockweave.store.Claim;
 import dev.lockweave.store.LockType;
@@ -25,6 +27,7 @@ import dev.lockweave.store.LogLines;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -65,6 +68,19 @@ class RestartTest {
 
       proxy.heal();
       assertThat(whenBack(() -> cutOff.renew(late, late.owner)).status).isEqualTo(LOST);
+    }
+  }
+
+  @Test
+  @Tag("all")
+  void aLockIsPutBackOnAClusterNodeToo() {
+    try (var cluster = RedisCluster.start();
+        var store = open("redisson: " + cluster.redisson())) {
+      Claim held = takeWhenBack(store);
+
+      cluster.masterOf(held.key).restart();
+
+      assertThat(whenBack(() -> store.renew(held, held.owner)).status).isEqualTo(DONE);
     }
   }
 
