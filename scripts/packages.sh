@@ -10,3 +10,14 @@ jdk 8
 jdk 25
 conda_forge valkey valkey-server=9.1.0
 conda_forge redis8 redis-server=8.8.0
+
+# Neither database may become a service: these packages have none, and PostgreSQL gets no cluster.
+has mariadbd || distribution /usr/sbin/mariadbd mariadb-server-core
+distribution my_print_defaults mariadb-client-core
+if ! has initdb && ! compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null; then
+  if has apt-get; then
+    install_packages postgresql-common
+    as_root pg_conftool /etc/postgresql-common/createcluster.conf set create_main_cluster false
+  fi
+  install_packages postgresql
+fi
