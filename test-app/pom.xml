@@ -14,6 +14,7 @@
 
   <modules>
     <module>harness</module>
+    <module>billing</module>
     <module>shop</module>
     <module>bench</module>
   </modules>

@@ -1,5 +1,6 @@
 package dev.lockweave.cli;
 
+import dev.lockweave.cli.application.UnreadableException;
 import dev.lockweave.host.Log;
 import dev.lockweave.host.Version;
 import dev.lockweave.rules.RulesException;
@@ -25,6 +26,8 @@ import picocli.CommandLine.ScopeType;
     footer = {"", "As an agent: java -javaagent:lockweave-agent.jar=lock-rules.yaml ..."},
     versionProvider = Cli.Release.class,
     subcommands = {
+      ScanCommand.class,
+      CheckCommand.class,
       Attach.class,
       Detach.class,
     })
@@ -77,7 +80,10 @@ public final class Cli {
     if (failure instanceof RulesException) {
       return ((RulesException) failure).mistakes();
     }
-    boolean worded = failure instanceof Problem || failure instanceof StoreException;
+    boolean worded =
+        failure instanceof Problem
+            || failure instanceof StoreException
+            || failure instanceof UnreadableException;
     String text = worded ? String.valueOf(failure.getMessage()) : failure.toString();
     return failure instanceof Problem
         ? Arrays.asList(text.split("\n"))

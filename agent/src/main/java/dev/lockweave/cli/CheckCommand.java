@@ -1,0 +1,103 @@
+package dev.lockweave.cli;
+
+import dev.lockweave.agent.Stores;
+import dev.lockweave.cli.application.Application;
+import dev.lockweave.cli.application.UnreadableException;
+import dev.lockweave.cli.check.Check;
+import dev.lockweave.cli.check.Report;
+import dev.lockweave.rules.RulesException;
+import dev.lockweave.rules.Settings;
+import dev.lockweave.store.Claim;
+import dev.lockweave.store.LockType;
+import dev.lockweave.store.Reply;
+import dev.lockweave.store.Store;
+import dev.lockweave.store.StoreException;
+import dev.lockweave.store.Terms;
+import dev.lockweave.text.Printable;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletionException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "check",
+    description =
+        "Validate the rules; given an application, against its classes, without running it.")
+final class CheckCommand implements Callable<Integer> {
+  private static final Terms TRIAL = new Terms(LockType.EXCLUSIVE, 30_000, false, 1, 0);
+
+  @Spec
+  @SuppressWarnings("NullAway.Init")
+  CommandSpec spec;
+
+  @Mixin RulesOption rules = new RulesOption();
+
+  @Parameters(paramLabel = "APP", description = "Jars, wars, ears or class folders.")
+  List<Path> paths = new ArrayList<>();
+
+  @Option(names = "--connect", description = "Also take and release a trial lock in the store.")
+  boolean connect;
+
+  @Option(names = "--json", description = "Print the report as JSON.")
+  boolean json;
+
+  private final Report report = new Report();
+
+  @Override
+  public Integer call() {
+    try {
+      check(rules.settings());
+    } catch (RulesException e) {
+      e.mistakes().forEach(report::problem);
+    } catch (UnreadableException e) {
+      report.problem(String.valueOf(e.getMessage()));
+    }
+    PrintWriter out = spec.commandLine().getOut();
+    if (json) {
+      out.println(report.json());
+    } else {
+      report.lines().forEach(line -> out.println(Printable.text(line)));
+    }
+    out.flush();
+    return report.isFine() ? Cli.FINE : Cli.PROBLEM;
+  }
+
+  private void check(Settings settings) {
+    settings.rules.forEach(report::add);
+    if (!paths.isEmpty()) {
+      try (Progress progress = Progress.onTerminal(spec.commandLine().getErr());
+          Application application = Application.open(paths, true)) {
+        Check.run(settings, application, report, progress.counting(application.classes().size()));
+      }
+    }
+    if (connect) {
+      tryStore(settings);
+    }
+  }
+
+  /** A lock rather than a ping, which would prove neither the user's rights nor the replicas. */
+  private void tryStore(Settings settings) {
+    String id = "check-" + UUID.randomUUID();
+    Claim claim =
+        new Claim(TRIAL, settings.prefix.isEmpty() ? id : settings.prefix + ":" + id, id, false);
+    try (Store store = Stores.open(settings.store)) {
+      store.warmedUp().join();
+      boolean granted = store.acquire(claim).join().status == Reply.Status.DONE;
+      store.release(claim, false).join();
+      report.store(granted ? null : "it refused a trial lock that nobody holds");
+    } catch (CompletionException e) {
+      report.store(String.valueOf(e.getCause() == null ? e : e.getCause().getMessage()));
+    } catch (StoreException | IllegalArgumentException e) {
+      report.store(String.valueOf(e.getMessage()));
+    }
+  }
+}

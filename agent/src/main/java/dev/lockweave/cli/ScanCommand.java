@@ -1,0 +1,77 @@
+package dev.lockweave.cli;
+
+import dev.lockweave.cli.application.Application;
+import dev.lockweave.cli.application.ClassFile;
+import dev.lockweave.cli.scan.DraftRules;
+import dev.lockweave.cli.scan.Scan;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "scan",
+    description =
+        "Draft rules, on standard output, from an application's classes, without running it.")
+final class ScanCommand implements Callable<Integer> {
+  @Spec
+  @SuppressWarnings("NullAway.Init")
+  CommandSpec spec;
+
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "APP",
+      description = "Jars, wars, ears or class folders.")
+  List<Path> paths = new ArrayList<>();
+
+  @Option(names = "--libraries", description = "Scan the bundled libraries too.")
+  boolean libraries;
+
+  @Option(
+      names = "--package",
+      paramLabel = "NAME",
+      description = "Scan only this package and those below it, in libraries too. Repeatable.")
+  List<String> packages = new ArrayList<>();
+
+  @Option(names = "--json", description = "Print the findings as JSON.")
+  boolean json;
+
+  @Override
+  public Integer call() {
+    Scan scan = scan();
+    PrintWriter out = spec.commandLine().getOut();
+    out.println(
+        json ? DraftRules.json(scan) : String.join(System.lineSeparator(), DraftRules.yaml(scan)));
+    out.flush();
+    if (!scan.invalid().isEmpty()) {
+      throw new Problem(
+          "The draft leaves out what could not be read:\n" + String.join("\n", scan.invalid()));
+    }
+    return Cli.FINE;
+  }
+
+  private Scan scan() {
+    try (Progress progress = Progress.onTerminal(spec.commandLine().getErr());
+        Application application = Application.open(paths, libraries || !packages.isEmpty())) {
+      List<ClassFile> chosen = new ArrayList<>(application.classes());
+      if (!packages.isEmpty()) {
+        chosen.removeIf(
+            file -> packages.stream().noneMatch(name -> file.name.startsWith(name + ".")));
+      }
+      if (chosen.isEmpty()) {
+        throw new Problem(
+            "There are no classes in "
+                + (packages.isEmpty() ? paths : packages)
+                + "."
+                + (application.leftOut().isEmpty() ? "" : " Try --libraries or --package."));
+      }
+      return new Scan(application, chosen, progress.counting(chosen.size()));
+    }
+  }
+}

@@ -1,0 +1,81 @@
+package dev.lockweave.cli.application;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.util.function.Function;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.ClassNode;
+
+/** One class of an application, read when it is asked for. */
+public final class ClassFile {
+  static final int LARGEST = 32 << 20;
+
+  private static final int MAJOR_VERSION = 6;
+
+  interface Bytes {
+    byte[] read() throws IOException;
+  }
+
+  /** As {@link Class#getName} gives it. */
+  public final String name;
+
+  /** The archive or folder that it is in, such as {@code shop.war!/WEB-INF/lib/core.jar}. */
+  public final String origin;
+
+  /** Whether it came with a bundled library, rather than being the application's own. */
+  public final boolean inLibrary;
+
+  private final Bytes bytes;
+
+  ClassFile(String name, String origin, boolean inLibrary, Bytes bytes) {
+    this.name = name;
+    this.origin = origin;
+    this.inLibrary = inLibrary;
+    this.bytes = bytes;
+  }
+
+  /** Throws an {@link UnreadableException} if the archive around it is broken. */
+  public byte[] bytes() {
+    try {
+      return bytes.read();
+    } catch (IOException e) {
+      throw new UnreadableException(origin, name + " cannot be unpacked: " + e.getMessage() + ".");
+    }
+  }
+
+  /** Throws an {@link IllegalArgumentException} if the bytes are not those of a class. */
+  public <T> T read(Function<ClassReader, T> reading) {
+    byte[] content = bytes();
+    try {
+      return reading.apply(reader(content));
+    } catch (RuntimeException | StackOverflowError malformed) {
+      throw new IllegalArgumentException(
+          name + " in " + origin + " is not a valid class file", malformed);
+    }
+  }
+
+  /** Whether an ASCII name is anywhere in the class: a test that costs much less than parsing. */
+  public boolean mentions(String name) {
+    return new String(bytes(), ISO_8859_1).contains(name);
+  }
+
+  public ClassNode tree() {
+    return read(
+        reader -> {
+          ClassNode tree = new ClassNode();
+          reader.accept(tree, ClassReader.SKIP_FRAMES);
+          return tree;
+        });
+  }
+
+  /** The reader refuses a release that is newer than itself, though the format rarely changes. */
+  static ClassReader reader(byte[] content) {
+    if (content.length < 10 || content[0] != (byte) 0xca || content[1] != (byte) 0xfe) {
+      throw new IllegalArgumentException("not a class file");
+    }
+    content[MAJOR_VERSION + 1] = (byte) Math.min(content[MAJOR_VERSION + 1] & 0xff, Opcodes.V25);
+    return new ClassReader(content);
+  }
+}

@@ -1,0 +1,126 @@
+package dev.lockweave.cli.check;
+
+import dev.lockweave.cli.application.Application;
+import dev.lockweave.rules.MethodPattern;
+import dev.lockweave.rules.Mode;
+import dev.lockweave.rules.Rule;
+import dev.lockweave.select.Declaration;
+import dev.lockweave.select.Reason;
+import dev.lockweave.select.Selected;
+import dev.lockweave.select.Selection;
+import dev.lockweave.select.Selector;
+import dev.lockweave.text.Spelling;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the patterns and annotations that select nothing to lock, and says why. */
+final class Coverage {
+  private final Application application;
+  private final Selector selector;
+
+  /** Both hold pairs of a rule and a pattern of it, which is null for an annotation. */
+  private final Set<List<?>> implemented = new HashSet<>();
+
+  private final Map<List<?>, String> onlyAbstract = new LinkedHashMap<>();
+
+  private final List<String> classes = new ArrayList<>();
+  private final Set<String> absentSupertypes = new HashSet<>();
+
+  Coverage(Application application, Selector selector) {
+    this.application = application;
+    this.selector = selector;
+  }
+
+  void note(String className, Selection selection) {
+    classes.add(className);
+    absentSupertypes.addAll(selection.unread());
+    for (Selected selected : selection.methods()) {
+      for (Reason reason : selected.reasons()) {
+        List<?> entry = Arrays.asList(reason.rule, reason.pattern);
+        if (!selected.method.isAbstract()) {
+          implemented.add(entry);
+        } else if (reason.isActive()) {
+          onlyAbstract.putIfAbsent(entry, reason + " selects " + selected.method);
+        }
+      }
+    }
+  }
+
+  void report(List<Rule> rules, Report report) {
+    onlyAbstract.keySet().removeAll(implemented);
+    for (String selects : onlyAbstract.values()) {
+      report.problem(
+          selects
+              + ", which is abstract, and no class here implements it."
+              + " Lambdas and generated proxies are not locked.");
+    }
+    for (Rule rule : rules) {
+      for (MethodPattern pattern : rule.methods) {
+        List<?> entry = Arrays.asList(rule, pattern);
+        boolean selects = implemented.contains(entry) || onlyAbstract.containsKey(entry);
+        String why = selects || rule.mode == Mode.OFF ? null : whyNot(pattern);
+        if (why != null) {
+          report.problem("Rule " + rule + " names " + pattern + ", but " + why);
+        }
+      }
+    }
+  }
+
+  /** Null where the selector has said why already. */
+  private @Nullable String whyNot(MethodPattern pattern) {
+    if (pattern.hasClassWildcard()) {
+      return "no class has such a method.";
+    }
+    Optional<String> named = classes.stream().filter(pattern::matchesClass).findFirst();
+    if (!named.isPresent()) {
+      return absentSupertypes.stream().anyMatch(pattern::matchesClass)
+          ? "that class is not bundled. Give its jar to check as well."
+          : "there is no such class." + nearestClass(MethodPattern.dotted(pattern.className));
+    }
+    Selection selection = selector.select(named.get());
+    if (selection.unread().isEmpty()) {
+      return selection.mistakes().isEmpty() ? "that class is a generated proxy." : null;
+    }
+    List<String> names = new ArrayList<>();
+    List<Declaration> methods = selector.catalog().methods(named.get());
+    if (methods != null) {
+      methods.forEach(method -> names.add(method.name));
+    }
+    names.remove(pattern.methodName);
+    return "the class declares no such method."
+        + Spelling.hint(pattern.methodName, names)
+        + " If it inherits it, give the jar of "
+        + String.join(", ", selection.unread())
+        + " to check as well.";
+  }
+
+  /** The same class in another package, else one of a like name in this package. */
+  private String nearestClass(String name) {
+    String simple = name.substring(name.lastIndexOf('.') + 1);
+    String home = name.substring(0, name.length() - simple.length());
+    List<String> namesakes = new ArrayList<>();
+    List<String> neighbours = new ArrayList<>();
+    application.classes().stream()
+        .map(file -> MethodPattern.dotted(file.name))
+        .forEach(
+            other -> {
+              if (other.endsWith("." + simple)) {
+                namesakes.add(other);
+              } else if (other.startsWith(home)) {
+                neighbours.add(other.substring(home.length()));
+              }
+            });
+    Optional<String> meant =
+        namesakes.isEmpty()
+            ? Spelling.nearest(simple, neighbours).map(home::concat)
+            : Optional.of(Spelling.nearest(name, namesakes).orElse(namesakes.get(0)));
+    return meant.map(other -> " Did you mean '" + other + "'?").orElse("");
+  }
+}

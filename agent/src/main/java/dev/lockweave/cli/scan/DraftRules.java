@@ -1,0 +1,116 @@
+package dev.lockweave.cli.scan;
+
+import dev.lockweave.text.Json;
+import dev.lockweave.text.Printable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** A scan as a rules file, or as JSON. Both are ASCII, which no shell's redirection can garble. */
+public final class DraftRules {
+  private static final int MOST_LIBRARIES_NAMED = 10;
+
+  private DraftRules() {}
+
+  public static List<String> yaml(Scan scan) {
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        "# Drafted by 'lockweave scan' from "
+            + scan.classes
+            + " class(es). Nothing here blocks a call:");
+    lines.add(
+        "# review each rule, run 'check', watch the overlaps, and then set its mode to enforce.");
+    if (!scan.leftOut.isEmpty()) {
+      lines.add("#");
+      lines.add("# Left out as bundled libraries; --libraries or --package takes them in:");
+      scan.leftOut.stream()
+          .limit(MOST_LIBRARIES_NAMED)
+          .forEach(name -> lines.add(comment("", "  " + name)));
+      if (scan.leftOut.size() > MOST_LIBRARIES_NAMED) {
+        lines.add("#   and " + (scan.leftOut.size() - MOST_LIBRARIES_NAMED) + " more");
+      }
+    }
+    lines.add("store: ${LOCKWEAVE_STORE:-redis://127.0.0.1:6379}");
+    lines.add(
+        scan.findings.stream().allMatch(found -> found.rule.isEmpty()) ? "rules: []" : "rules:");
+    for (Finding finding : scan.findings) {
+      lines.add("");
+      rule(finding, lines);
+    }
+    return lines;
+  }
+
+  public static String json(Scan scan) {
+    List<Object> findings = new ArrayList<>();
+    for (Finding found : scan.findings) {
+      findings.add(
+          Json.object(
+              "method",
+              found.method,
+              "signature",
+              found.signature,
+              "reason",
+              found.reason,
+              "warnings",
+              found.warnings,
+              "notes",
+              found.notes,
+              "rule",
+              found.rule.isEmpty() ? null : found.rule));
+    }
+    return Json.of(
+        Json.object(
+            "classes",
+            scan.classes,
+            "leftOut",
+            scan.leftOut,
+            "invalid",
+            scan.invalid(),
+            "findings",
+            findings));
+  }
+
+  private static void rule(Finding finding, List<String> lines) {
+    lines.add(comment("  ", finding.reason));
+    lines.add(comment("  ", finding.rule.isEmpty() ? finding.method : finding.signature));
+    finding.warnings.forEach(warning -> lines.add(comment("  ", "WARNING: " + warning)));
+    if (finding.rule.isEmpty()) {
+      return;
+    }
+    finding.notes.forEach(note -> lines.add(comment("  ", note)));
+    String indent = "  - ";
+    for (Map.Entry<String, Object> field : finding.rule.entrySet()) {
+      lines.add(indent + field.getKey() + ": " + value(field.getValue()));
+      indent = "    ";
+    }
+  }
+
+  private static String value(Object value) {
+    if (value instanceof List) {
+      return ((List<?>) value)
+          .stream()
+              .map(item -> scalar(item, "[\\w.$()]+"))
+              .collect(Collectors.joining(", ", "[", "]"));
+    }
+    return scalar(value, "\\w[\\w.$#(), \\[\\]-]*");
+  }
+
+  /** A JSON string is a YAML string too. */
+  private static String scalar(Object value, String plain) {
+    String text = value.toString().replace("${", "$${");
+    boolean safe = text.matches(plain) && !text.contains(" #") && !text.equalsIgnoreCase("null");
+    return safe ? text : Json.of(text);
+  }
+
+  private static String comment(String indent, String text) {
+    StringBuilder comment = new StringBuilder(indent).append("# ");
+    Printable.text(text)
+        .chars()
+        .forEach(
+            c ->
+                comment.append(
+                    c > '~' ? String.format("\\u%04x", c) : Character.toString((char) c)));
+    return comment.toString();
+  }
+}

@@ -1,0 +1,44 @@
+package dev.lockweave.cli.scan;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.objectweb.asm.Opcodes;
+
+/** A method that may need a distributed lock, and the rule that is drafted for it. */
+final class Finding {
+  final String method;
+  final String signature;
+  final String reason;
+  final List<String> warnings = new ArrayList<>();
+  final List<String> notes = new ArrayList<>();
+
+  /** The rule's fields, as texts, numbers and lists of texts; empty where no rule would do. */
+  final Map<String, Object> rule = new LinkedHashMap<>();
+
+  private boolean hasRule = true;
+
+  Finding(Method found, String reason) {
+    this.method = found.pattern();
+    this.signature = found.signature();
+    this.reason = reason;
+    set("method", method);
+    if (found.is(Opcodes.ACC_SYNTHETIC)) {
+      noRule("It is in a lambda or in generated code. Select the method that runs it.");
+    }
+  }
+
+  Finding set(String field, Object value) {
+    if (hasRule) {
+      rule.put(field, value);
+    }
+    return this;
+  }
+
+  void noRule(String why) {
+    hasRule = false;
+    rule.clear();
+    warnings.add("No rule is drafted. " + why);
+  }
+}

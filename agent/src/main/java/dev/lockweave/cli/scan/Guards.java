@@ -1,0 +1,201 @@
+package dev.lockweave.cli.scan;
+
+import dev.lockweave.cli.scan.Origin.Kind;
+import dev.lockweave.store.LockType;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/**
+ * The monitors and in-JVM locks that one method takes. Methods that take the same one get rules of
+ * the same name, so that they go on excluding each other.
+ */
+final class Guards {
+  private static final String SEMAPHORE = "java/util/concurrent/Semaphore";
+  private static final Pattern LOCKING =
+      Pattern.compile(
+          "java/util/concurrent/(locks/(\\w+\\$)?\\w*Lock\\.(lock|tryLock|lockInterruptibly)"
+              + "|locks/StampedLock\\.(try)?(?i:read|write)Lock.*"
+              + "|Semaphore\\.(acquire|tryAcquire).*)");
+
+  private final Method method;
+  private final Map<String, Finding> byLock = new LinkedHashMap<>();
+
+  private Guards(Method method) {
+    this.method = method;
+  }
+
+  static boolean locks(String owner, String name) {
+    return owner.startsWith("java/util/concurrent/")
+        && LOCKING.matcher(owner + "." + name).matches();
+  }
+
+  static List<Finding> in(Method method) {
+    Guards guards = new Guards(method);
+    if (method.is(Opcodes.ACC_SYNCHRONIZED)) {
+      Origin monitor =
+          method.is(Opcodes.ACC_STATIC)
+              ? Origin.of(Kind.SHARED, Method.className(method.owner.name) + ".class", 1)
+              : Origin.of(Kind.THIS, "", 1);
+      guards.add("A synchronized method", monitor, LockType.EXCLUSIVE);
+    }
+    method.trace(Guards::isGuard, (guard, operands) -> guards.add(guard, operands.get(0)));
+    List<Finding> findings = new ArrayList<>(guards.byLock.values());
+    if (method.has(Guards::coordinates)) {
+      findings.forEach(
+          finding ->
+              finding.noRule(
+                  "It waits for or wakes other threads, which a distributed lock would hold up."));
+    }
+    return findings;
+  }
+
+  private static boolean isGuard(AbstractInsnNode instruction) {
+    return instruction.getOpcode() == Opcodes.MONITORENTER
+        || (instruction instanceof MethodInsnNode
+            && instruction.getOpcode() != Opcodes.INVOKESTATIC
+            && locks(((MethodInsnNode) instruction).owner, ((MethodInsnNode) instruction).name));
+  }
+
+  private static boolean coordinates(AbstractInsnNode instruction) {
+    if (!(instruction instanceof MethodInsnNode)) {
+      return false;
+    }
+    MethodInsnNode call = (MethodInsnNode) instruction;
+    return call.owner.equals("java/util/concurrent/locks/Condition")
+        || (call.name + call.desc).matches("wait\\(J?I?\\)V|notify(All)?\\(\\)V");
+  }
+
+  private void add(AbstractInsnNode guard, Origin lock) {
+    if (!(guard instanceof MethodInsnNode)) {
+      add("A synchronized block", lock, LockType.EXCLUSIVE);
+      return;
+    }
+    MethodInsnNode call = (MethodInsnNode) guard;
+    String kind = call.owner.substring(call.owner.lastIndexOf('/') + 1).replace('$', '.');
+    String called = kind + "." + call.name;
+    LockType type = lock.side;
+    if (call.owner.equals(SEMAPHORE)) {
+      type = LockType.SEMAPHORE;
+    } else if (called.matches(
+        ".*(\\.read|\\.tryRead|\\.Read|\\.write|\\.tryWrite|\\.Write)Lock.*")) {
+      type = called.contains("eadLock") ? LockType.READ : LockType.WRITE;
+    }
+    Finding finding = add("An in-JVM lock, " + called + "(),", lock, type);
+    if (call.name.startsWith("try") && call.desc.startsWith("()")) {
+      finding.set("wait", 0);
+      finding.notes.add("The code does not wait for its lock. Set on-busy to what it does then.");
+    }
+  }
+
+  private Finding add(String how, Origin lock, LockType type) {
+    String name = name(lock);
+    Finding finding =
+        byLock.computeIfAbsent(name + lock.parts, key -> describe(how, name, lock, type));
+    if (type == LockType.WRITE) {
+      finding.set("type", type.toString());
+    }
+    return finding;
+  }
+
+  private Finding describe(String how, String name, Origin lock, LockType type) {
+    Finding finding = new Finding(method, how + " on " + subject(lock) + ".").set("name", name);
+    if (!lock.parts.isEmpty() && !lock.varies) {
+      finding.set("key", lock.parts.size() == 1 ? lock.parts.get(0) : lock.parts);
+    } else if (lock.kind == Kind.THIS) {
+      finding.notes.add(
+          "One lock stands for all instances. If there are many, add a key, such as this.id.");
+    } else if (lock.varies) {
+      finding.notes.add("The code may take one of several locks, but shows no key. Add one.");
+    }
+    if (type != LockType.EXCLUSIVE) {
+      finding.set("type", type.toString());
+    }
+    if (type == LockType.SEMAPHORE) {
+      Integer permits = permits(lock);
+      if (permits == null) {
+        finding.noRule("The code does not show how many permits there are.");
+      } else {
+        finding.set("permits", permits).notes.add("The permits will be for all nodes together.");
+      }
+    }
+    Memory.touchedBy(method, lock.text)
+        .ifPresent(
+            fields ->
+                finding.warnings.add(
+                    "It guards state in memory, which no lock shares between nodes: "
+                        + fields
+                        + "."));
+    return finding;
+  }
+
+  private static String subject(Origin lock) {
+    switch (lock.kind) {
+      case THIS:
+        return "this";
+      case ARGUMENT:
+        return "the argument " + lock.text;
+      case SHARED:
+        return lock.text
+            + (lock.parts.isEmpty() ? "" : ", chosen by " + String.join(", ", lock.parts));
+      case JOINED:
+      case CONSTANT:
+        return "a string"
+            + (lock.parts.isEmpty() ? "" : " made of " + String.join(", ", lock.parts));
+      default:
+        return "an object that the code does not name";
+    }
+  }
+
+  private String name(Origin lock) {
+    String owner = Method.className(method.owner.name);
+    if (lock.kind == Kind.SHARED) {
+      return lock.text;
+    } else if (lock.kind == Kind.CONSTANT || lock.kind == Kind.JOINED) {
+      // An interned string is the same monitor in every class.
+      return ("string." + lock.text).replaceAll("[.:_ -]+$", "");
+    } else if (lock.kind != Kind.THIS) {
+      return owner + ".locks";
+    }
+    for (ClassNode type : method.lineage.of(method.owner.name)) {
+      int mask = Opcodes.ACC_SYNCHRONIZED | Opcodes.ACC_STATIC;
+      if (type.methods.stream().anyMatch(m -> (m.access & mask) == Opcodes.ACC_SYNCHRONIZED)) {
+        owner = Method.className(type.name);
+      }
+    }
+    return owner;
+  }
+
+  /** The count in {@code field = new Semaphore(count)}, where this class has that line. */
+  private @Nullable Integer permits(Origin semaphore) {
+    List<Integer> counts = new ArrayList<>();
+    for (MethodNode other : method.owner.methods) {
+      new Method(method.owner, other, method.lineage)
+          .trace(
+              call -> creates(call, semaphore),
+              (call, operands) -> {
+                Origin count = operands.get(1);
+                boolean shown = count.kind == Kind.CONSTANT && count.text.matches("[1-9]\\d{0,8}");
+                counts.add(shown ? Integer.valueOf(count.text) : null);
+              });
+    }
+    return counts.size() == 1 ? counts.get(0) : null;
+  }
+
+  private boolean creates(AbstractInsnNode call, Origin semaphore) {
+    return call instanceof MethodInsnNode
+        && ((MethodInsnNode) call).owner.equals(SEMAPHORE)
+        && ((MethodInsnNode) call).name.equals("<init>")
+        && call.getNext() instanceof FieldInsnNode
+        && method.fieldName((FieldInsnNode) call.getNext()).equals(semaphore.text);
+  }
+}

@@ -1,0 +1,50 @@
+package dev.lockweave.cli.scan;
+
+import dev.lockweave.cli.application.Application;
+import dev.lockweave.cli.application.ClassFile;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.tree.ClassNode;
+
+/** The superclasses of an application's classes, as far as the application has them. */
+final class Lineage {
+  /** Ends the walk where broken classes extend each other. */
+  private static final int DEEPEST = 100;
+
+  private final Application application;
+  private final Map<String, Optional<ClassNode>> outlines = new ConcurrentHashMap<>();
+
+  Lineage(Application application) {
+    this.application = application;
+  }
+
+  /** The class and then its superclasses, without their code. */
+  List<ClassNode> of(String internalName) {
+    List<ClassNode> lineage = new ArrayList<>();
+    for (String name = internalName; name != null && lineage.size() < DEEPEST; ) {
+      Optional<ClassNode> outline = outlines.computeIfAbsent(name, this::outline);
+      outline.ifPresent(lineage::add);
+      name = outline.isPresent() ? outline.get().superName : null;
+    }
+    return lineage;
+  }
+
+  boolean descendsFrom(String internalName, String ancestor) {
+    return of(internalName).stream().anyMatch(type -> ancestor.equals(type.superName));
+  }
+
+  private Optional<ClassNode> outline(String name) {
+    ClassFile file = application.find(name);
+    return Optional.ofNullable(file == null ? null : file.read(Lineage::outline));
+  }
+
+  private static ClassNode outline(ClassReader reader) {
+    ClassNode outline = new ClassNode();
+    reader.accept(outline, ClassReader.SKIP_CODE);
+    return outline;
+  }
+}

@@ -1,0 +1,149 @@
+package dev.lockweave.cli.scan;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.analysis.Analyzer;
+import org.objectweb.asm.tree.analysis.AnalyzerException;
+import org.objectweb.asm.tree.analysis.Frame;
+
+/** One method of the application, with its code. */
+final class Method {
+  final ClassNode owner;
+  final MethodNode node;
+  final Lineage lineage;
+  private final Type[] types;
+  private final List<String> names;
+
+  /** For a method whose arguments do not matter. */
+  Method(ClassNode owner, MethodNode node, Lineage lineage) {
+    this(owner, node, Collections.emptyList(), lineage);
+  }
+
+  Method(ClassNode owner, MethodNode node, List<String> names, Lineage lineage) {
+    this.names = names;
+    this.owner = owner;
+    this.node = node;
+    this.lineage = lineage;
+    this.types = Type.getArgumentTypes(node.desc);
+  }
+
+  static String className(String internalName) {
+    return internalName.replace('/', '.');
+  }
+
+  static String simple(Type type) {
+    return type.getClassName().substring(type.getClassName().lastIndexOf('.') + 1);
+  }
+
+  boolean is(int modifier) {
+    return (node.access & modifier) != 0;
+  }
+
+  /** A rule's {@code method} for this overload alone. */
+  String pattern() {
+    long overloads = owner.methods.stream().filter(other -> other.name.equals(node.name)).count();
+    StringJoiner parameters = new StringJoiner(", ", "(", ")");
+    for (Type type : types) {
+      parameters.add(
+          overloads > 1
+              ? type.getClassName().replaceAll("^java\\.lang\\.(?=\\p{Lu})", "")
+              : simple(type));
+    }
+    return className(owner.name) + "#" + node.name + parameters;
+  }
+
+  /** As in the source, with the names by which a key can reach the arguments. */
+  String signature() {
+    StringJoiner parameters = new StringJoiner(", ", "(", ")");
+    for (int i = 0; i < types.length; i++) {
+      parameters.add(simple(types[i]) + " " + argument(i));
+    }
+    String modifier = is(Opcodes.ACC_STATIC) ? "static " : "";
+    return modifier + simple(Type.getReturnType(node.desc)) + " " + node.name + parameters;
+  }
+
+  String argumentIn(int slot) {
+    int position = 0;
+    while (slotOf(position) < slot) {
+      position++;
+    }
+    return argument(position);
+  }
+
+  private String argument(int position) {
+    return names.isEmpty() ? "args[" + position + "]" : names.get(position);
+  }
+
+  private int slotOf(int position) {
+    int slot = is(Opcodes.ACC_STATIC) ? 0 : 1;
+    for (int i = 0; i < position; i++) {
+      slot += types[i].getSize();
+    }
+    return slot;
+  }
+
+  /** Under the class that declares it, which is the same from every subclass. */
+  String fieldName(FieldInsnNode field) {
+    String declaring =
+        lineage.of(field.owner).stream()
+            .filter(type -> type.fields.stream().anyMatch(own -> own.name.equals(field.name)))
+            .map(type -> type.name)
+            .findFirst()
+            .orElse(field.owner);
+    return className(declaring) + "." + field.name;
+  }
+
+  boolean has(Predicate<AbstractInsnNode> wanted) {
+    for (AbstractInsnNode instruction : node.instructions) {
+      if (wanted.test(instruction)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /**
+   * Visits the wanted calls, or instructions of one operand, with where their operands are from.
+   */
+  void trace(Predicate<AbstractInsnNode> wanted, BiConsumer<AbstractInsnNode, List<Origin>> visit) {
+    if (!has(wanted)) {
+      return;
+    }
+    Frame<Origin>[] frames;
+    try {
+      frames = new Analyzer<>(new Origins(this)).analyze(owner.name, node);
+    } catch (AnalyzerException e) {
+      throw new IllegalArgumentException(pattern() + " has invalid code", e);
+    }
+    for (int i = 0; i < frames.length; i++) {
+      AbstractInsnNode instruction = node.instructions.get(i);
+      if (frames[i] != null && wanted.test(instruction)) {
+        visit.accept(instruction, operands(instruction, frames[i]));
+      }
+    }
+  }
+
+  private static List<Origin> operands(AbstractInsnNode instruction, Frame<Origin> frame) {
+    int count = 1;
+    if (instruction instanceof MethodInsnNode) {
+      count = Type.getArgumentCount(((MethodInsnNode) instruction).desc);
+      count += instruction.getOpcode() == Opcodes.INVOKESTATIC ? 0 : 1;
+    }
+    List<Origin> operands = new ArrayList<>();
+    for (int i = frame.getStackSize() - count; i < frame.getStackSize(); i++) {
+      operands.add(frame.getStack(i));
+    }
+    return operands;
+  }
+}

@@ -1,0 +1,105 @@
+package dev.lockweave.cli.scan;
+
+import dev.lockweave.cli.application.Application;
+import dev.lockweave.cli.application.ClassFile;
+import dev.lockweave.rules.MethodPattern;
+import dev.lockweave.select.Declaration;
+import dev.lockweave.select.Declarations;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.stream.Collectors;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/** What was found in an application's classes. */
+public final class Scan {
+  final int classes;
+  final List<String> leftOut;
+  final List<Finding> findings;
+
+  private final Set<String> invalid = new ConcurrentSkipListSet<>();
+  private final Lineage lineage;
+  private final Jobs jobs;
+
+  /** Reads the classes on every core, and calls {@code progress} after each. */
+  public Scan(Application application, List<ClassFile> chosen, Runnable progress) {
+    this.classes = chosen.size();
+    this.leftOut = application.leftOut();
+    this.lineage = new Lineage(application);
+    this.jobs = new Jobs(application);
+    this.findings =
+        chosen.parallelStream()
+            .flatMap(
+                file -> {
+                  List<Finding> found = findIn(file);
+                  progress.run();
+                  return found.stream();
+                })
+            .collect(Collectors.toList());
+    complete(findings);
+  }
+
+  /** The classes that could not be scanned, each with the reason. */
+  public List<String> invalid() {
+    return new ArrayList<>(invalid);
+  }
+
+  private List<Finding> findIn(ClassFile file) {
+    try {
+      return file.read(reader -> Sieve.catches(reader, jobs))
+          ? examine(file)
+          : Collections.emptyList();
+    } catch (IllegalArgumentException e) {
+      invalid.add(String.valueOf(e.getMessage()));
+      return Collections.emptyList();
+    }
+  }
+
+  private List<Finding> examine(ClassFile file) {
+    ClassNode type = file.tree();
+    Map<String, List<String>> names = new HashMap<>();
+    for (Declaration method : Declarations.in(file.bytes())) {
+      names.put(method.name + method.descriptor, method.argumentNames);
+    }
+    List<Finding> found = new ArrayList<>();
+    for (MethodNode node : type.methods) {
+      List<String> arguments = names.get(node.name + node.desc);
+      if (arguments != null && (node.access & (Opcodes.ACC_BRIDGE | Opcodes.ACC_NATIVE)) == 0) {
+        Method method = new Method(type, node, arguments, lineage);
+        jobs.in(method).ifPresent(found::add);
+        found.addAll(LockAnnotations.in(method));
+        found.addAll(Guards.in(method));
+      }
+    }
+    return found;
+  }
+
+  /** Other languages and obfuscators make names that no rule can spell; types must not clash. */
+  private static void complete(List<Finding> findings) {
+    Map<Object, String> familyByName = new HashMap<>();
+    for (Finding finding : findings) {
+      try {
+        MethodPattern.parse(finding.method);
+      } catch (IllegalArgumentException unspellable) {
+        finding.noRule("A rule cannot spell this name; select it with a *.");
+      }
+      String family =
+          finding.rule.getOrDefault("type", "exclusive").toString().replace("read", "write");
+      Object given = finding.rule.get("name");
+      String name = given == null ? finding.method.replaceAll("\\(.*", "") : given.toString();
+      String plain = MethodPattern.dotted(name).replaceAll("[^\\p{L}\\p{N}._#:-]", "_");
+      if (!familyByName.computeIfAbsent(plain, first -> family).equals(family)) {
+        finding.set("name", plain + "." + family);
+      } else if (given != null) {
+        finding.set("name", plain);
+      }
+      finding.set("mode", "observe");
+    }
+  }
+}

@@ -1,0 +1,10 @@
+package com.acme.billing;
+
+/** A bean with no text of its own. */
+public class Invoice {
+  private long customerId;
+
+  public long getCustomerId() {
+    return customerId;
+  }
+}
