@@ -17,9 +17,7 @@ import dev.lockweave.select.Declaration;
 import dev.lockweave.store.LockType;
 import dev.lockweave.text.Printable;
 import java.lang.reflect.Method;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -43,13 +41,13 @@ final class Fitting {
 
   void check(Declaration declared, Match match) {
     Rule rule = match.rule;
-    String about = "Rule " + rule + " on " + declared + ": ";
+    String about = about(rule, declared);
     report.match(rule, declared.toString(), rule.mode == Mode.OFF ? "no lock" : "not known");
     if (rule.mode == Mode.OFF) {
       return;
     }
     try {
-      misfits(declared, match).forEach(misfit -> judge(about, misfit));
+      inspect(declared, match);
     } catch (ReflectiveOperationException
         | LinkageError
         | IllegalArgumentException
@@ -58,8 +56,7 @@ final class Fitting {
     }
   }
 
-  private List<String> misfits(Declaration declared, Match match)
-      throws ReflectiveOperationException {
+  private void inspect(Declaration declared, Match match) throws ReflectiveOperationException {
     Rule rule = match.rule;
     Class<?> owner = outlines.loadClass(declared.owner);
     Method method = reflect(owner, declared);
@@ -73,20 +70,16 @@ final class Fitting {
     if (rule.when != null) {
       inspection.condition(rule.when);
     }
-    List<String> misfits = new ArrayList<>();
-    target.misfit(rule).ifPresent(misfits::add);
+    String about = about(rule, declared);
+    target.misfit(rule).ifPresent(why -> report.problem(sentence("Rule " + rule + ": " + why)));
+    lateWindow(rule, declared).ifPresent(why -> report.problem(sentence(about + why)));
     Optional<String> busy =
         rule.onBusy.value == null
             ? BusyAnswer.misfit(rule.onBusy, target)
             : misfit(rule.onBusy.value, method.getReturnType(), signature, inspection);
-    busy.ifPresent(why -> misfits.add("its on-busy does not fit: " + why));
-    lateWindow(rule, declared).ifPresent(misfits::add);
-    misfits.addAll(inspection.problems());
-    inspection
-        .doubts()
-        .forEach(
-            doubt -> report.warning(sentence("Rule " + rule + " on " + declared + ": " + doubt)));
-    return misfits;
+    busy.ifPresent(why -> judge(about, "its on-busy does not fit: " + why));
+    inspection.problems().forEach(problem -> judge(about, problem));
+    inspection.doubts().forEach(doubt -> report.warning(sentence(about + doubt)));
   }
 
   private static Method reflect(Class<?> owner, Declaration declared) throws NoSuchMethodException {
@@ -155,6 +148,10 @@ final class Fitting {
       }
     }
     report.problem(sentence(about + misfit));
+  }
+
+  private static String about(Rule rule, Declaration method) {
+    return "Rule " + rule + " on " + method + ": ";
   }
 
   private static String sentence(String text) {
