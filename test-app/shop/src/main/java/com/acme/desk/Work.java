@@ -1,0 +1,33 @@
+package com.acme.desk;
+
+import java.lang.reflect.InvocationTargetException;
+
+/** Calls the desk's methods by name, and says what their bodies do. */
+public final class Work {
+  private static final Desk DESK = new Desk();
+  private static final ThreadLocal<Runnable> BODY = new ThreadLocal<>();
+  static final ThreadLocal<String> USER = new ThreadLocal<>();
+
+  private Work() {}
+
+  public static String user() {
+    return USER.get();
+  }
+
+  static void run() {
+    BODY.get().run();
+  }
+
+  /** A path such as {@code write/read} nests the calls, with the body innermost. */
+  static Object call(String path, String key, Runnable body) {
+    String[] methods = path.split("/", 2);
+    BODY.set(methods.length == 1 ? body : () -> call(methods[1], key, body));
+    try {
+      return Desk.class.getDeclaredMethod(methods[0], String.class).invoke(DESK, key);
+    } catch (InvocationTargetException thrown) {
+      throw (RuntimeException) thrown.getCause();
+    } catch (ReflectiveOperationException absent) {
+      throw new IllegalArgumentException(path, absent);
+    }
+  }
+}
