@@ -16,6 +16,7 @@
     <module>harness</module>
     <module>billing</module>
     <module>shop</module>
+    <module>chaos</module>
     <module>bench</module>
   </modules>
 

@@ -1,0 +1,45 @@
+package dev.lockweave.chaos;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import java.util.List;
+import org.redisson.Redisson;
+import org.redisson.api.RLock;
+import org.redisson.api.RedissonClient;
+import org.redisson.client.RedisException;
+import org.redisson.config.Config;
+
+/** Redisson's lock as applications use it. A failed unlock counts as a report of loss. */
+final class PlainRLock implements Lock {
+  private final RedissonClient redisson;
+  private final boolean broken;
+
+  /**
+   * A broken lock has a lease that is shorter than some calls, and tells nobody when it ran out.
+   */
+  PlainRLock(String yaml, boolean broken) {
+    Config config = Config.fromYAML(yaml);
+    config.setLockWatchdogTimeout(Fleet.LEASE.toMillis());
+    this.redisson = Redisson.create(config);
+    this.broken = broken;
+  }
+
+  @Override
+  public Outcome call(Kind kind, List<Integer> keys, Runnable body) {
+    RLock lock = redisson.getLock("lockweave:" + kind.lock + ":" + keys.get(0));
+    try {
+      if (!lock.tryLock(Fleet.WAIT.toMillis(), broken ? 20 : -1, MILLISECONDS)) {
+        return Outcome.BUSY;
+      }
+    } catch (RedisException | InterruptedException e) {
+      return Outcome.UNAVAILABLE;
+    }
+    body.run();
+    try {
+      lock.unlock();
+      return Outcome.RAN;
+    } catch (IllegalMonitorStateException | RedisException e) {
+      return broken ? Outcome.RAN : Outcome.LOST;
+    }
+  }
+}
