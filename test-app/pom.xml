@@ -15,6 +15,7 @@
   <modules>
     <module>harness</module>
     <module>billing</module>
+    <module>adopted</module>
     <module>shop</module>
     <module>chaos</module>
     <module>bench</module>
