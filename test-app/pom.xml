@@ -18,6 +18,7 @@
     <module>adopted</module>
     <module>shop</module>
     <module>chaos</module>
+    <module>hosts</module>
     <module>bench</module>
   </modules>
 

@@ -1,5 +1,5 @@
 # The benchmarks add a `store` line to this.
-defaults: {warn-wait: 1h}
+log: {level: error}
 rules:
   - {method: com.acme.bench.Service#exclusive, name: exclusive, key: order.id, wait: 5m}
   - {method: com.acme.bench.Service#fair, name: fair, key: order.id, wait: 5m, type: fair}

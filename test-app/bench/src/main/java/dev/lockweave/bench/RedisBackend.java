@@ -1,20 +1,16 @@
 package dev.lockweave.bench;
 
-import static org.awaitility.Awaitility.await;
 
-import dev.lockweave.harness.Child;
 import dev.lockweave.harness.FaultProxy;
+import dev.lockweave.harness.RedisCluster;
 import dev.lockweave.harness.RedisServer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import redis.clients.jedis.args.FlushMode;
 
 /** Redis on loopback. */
 record RedisBackend(List<RedisServer> servers, Optional<FaultProxy> proxy) implements Backend {
-  private static final int SLOTS = 16_384;
-
   static Backend single() {
     return new RedisBackend(List.of(RedisServer.start()), Optional.empty());
   }
@@ -29,18 +25,7 @@ record RedisBackend(List<RedisServer> servers, Optional<FaultProxy> proxy) imple
 
   /** Three masters. */
   static Backend cluster() {
-    var masters = Stream.generate(() -> RedisServer.start("cluster-enabled yes")).limit(3).toList();
-    for (int i = 0; i < 3; i++) {
-      masters.get(i).jedis().clusterAddSlotsRange(i * SLOTS / 3, (i + 1) * SLOTS / 3 - 1);
-      masters.get(i).jedis().clusterMeet("127.0.0.1", masters.get(0).port());
-    }
-    await()
-        .atMost(Child.PATIENCE)
-        .until(
-            () ->
-                masters.stream()
-                    .allMatch(master -> master.jedis().clusterInfo().contains("cluster_state:ok")));
-    return new RedisBackend(masters, Optional.empty());
+    return new RedisBackend(RedisCluster.start().nodes(), Optional.empty());
   }
 
   @Override
