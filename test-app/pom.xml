@@ -19,6 +19,8 @@
     <module>shop</module>
     <module>chaos</module>
     <module>hosts</module>
+    <module>bank</module>
+    <module>bank-current</module>
     <module>bench</module>
   </modules>
 

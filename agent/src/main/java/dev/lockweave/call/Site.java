@@ -26,7 +26,6 @@ public final class Site {
 
   private final List<Guard> guards;
   private final Passage atBody;
-  private final Passage atInterceptor;
   private final Body body;
   private final boolean isInterceptable;
 
@@ -35,7 +34,6 @@ public final class Site {
     this.target = target;
     this.guards = guards;
     this.atBody = new Passage(target.name, this);
-    this.atInterceptor = new Passage(target.name, new Object());
     this.body = new OwnBody(target);
     Completion own = target.completion();
     boolean follows =
@@ -65,7 +63,9 @@ public final class Site {
   public @Nullable Call intercept(Object self, @Nullable Object[] args, boolean joins, Body again)
       throws Throwable {
     Arrival.Way way = joins ? Arrival.Way.JOINING : Arrival.Way.APART;
-    return isInterceptable ? enter(new Arrival(this, self, args, atInterceptor, again, way)) : null;
+    // A place of its own each time: a bean can have two interceptors, and the body tells a repeat.
+    Passage passage = new Passage(target.name, again);
+    return isInterceptable ? enter(new Arrival(this, self, args, passage, again, way)) : null;
   }
 
   /**

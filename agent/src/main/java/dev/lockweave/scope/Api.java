@@ -3,7 +3,6 @@ package dev.lockweave.scope;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
-import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -28,10 +27,9 @@ final class Api {
     }
   }
 
-  static Object create(Class<?> type, Object... args) {
+  static Object create(Class<?> type, Object argument) {
     try {
-      Class<?>[] parameters = Arrays.stream(args).map(Object::getClass).toArray(Class<?>[]::new);
-      return type.getConstructor(parameters).newInstance(args);
+      return type.getConstructor(argument.getClass()).newInstance(argument);
     } catch (ReflectiveOperationException failure) {
       throw unchecked(failure);
     }

@@ -14,7 +14,7 @@ final class ContainerRegistry implements Transactions.Manager {
   private static final long RETRY = TimeUnit.SECONDS.toNanos(1);
 
   private final Class<?> api;
-  private volatile @Nullable JtaTransaction found;
+  private volatile Transactions.@Nullable Manager found;
   private volatile long nextLook = System.nanoTime();
 
   ContainerRegistry(Class<?> api) {
@@ -26,8 +26,8 @@ final class ContainerRegistry implements Transactions.Manager {
     if (found == null && System.nanoTime() - nextLook >= 0) {
       look();
     }
-    JtaTransaction transaction = found;
-    return transaction == null ? null : transaction.ifOpen();
+    Transactions.Manager registry = found;
+    return registry == null ? null : registry.current();
   }
 
   @SuppressWarnings("BanJNDI") // The name is a constant.
@@ -35,7 +35,7 @@ final class ContainerRegistry implements Transactions.Manager {
     try {
       Object registry = InitialContext.doLookup(NAME);
       if (api.isInstance(registry)) {
-        found = new JtaTransaction(api, registry);
+        found = JtaTransaction.ofRegistry(api, registry);
       }
     } catch (NamingException | RuntimeException unbound) {
       Log.debug("No transactions at " + NAME + ": " + unbound);

@@ -1,46 +1,69 @@
 package dev.lockweave.scope;
 
 import java.lang.reflect.Method;
-import java.util.Arrays;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** This thread's JTA transaction, through a javax or jakarta synchronization registry. */
+/**
+ * This thread's JTA transaction, javax or jakarta. A library offers it through a transaction
+ * manager, and a server through a synchronization registry; they differ in little but names.
+ */
 final class JtaTransaction implements Transaction {
   // From the standard's Status.
   private static final int ACTIVE = 0;
   private static final int MARKED_ROLLBACK = 1;
   private static final int COMMITTED = 3;
 
-  private static final Object KEY = new Object();
-
-  private final Object registry;
-  private final Class<?> synchronization;
+  private final Supplier<@Nullable Object> service;
   private final Method status;
-  private final Method getResource;
-  private final Method putResource;
+  private final Method identity;
   private final Method register;
   private final Method setRollbackOnly;
+  private final Map<Object, Participant> participants = new ConcurrentHashMap<>();
 
-  JtaTransaction(Class<?> api, Object registry) {
-    this.registry = registry;
-    register =
-        Arrays.stream(api.getMethods())
-            .filter(method -> method.getName().equals("registerInterposedSynchronization"))
-            .findAny()
-            .orElseThrow(() -> new IllegalStateException(api + " is no JTA registry"));
-    synchronization = register.getParameterTypes()[0];
-    status = Api.method(api, "getTransactionStatus");
-    getResource = Api.method(api, "getResource", Object.class);
-    putResource = Api.method(api, "putResource", Object.class, Object.class);
-    setRollbackOnly = Api.method(api, "setRollbackOnly");
+  private JtaTransaction(
+      Supplier<@Nullable Object> service, Method status, Method identity, Method register) {
+    this.service = service;
+    this.status = status;
+    this.identity = identity;
+    this.register = register;
+    this.setRollbackOnly = Api.method(register.getDeclaringClass(), "setRollbackOnly");
   }
 
-  @Nullable Transaction ifOpen() {
+  /** For the static method that gives a library's manager, or null until that has started. */
+  static Transactions.Manager ofManager(Method accessor) {
+    Class<?> api = accessor.getReturnType();
+    Method current = Api.method(api, "getTransaction");
+    Method register =
+        Api.method(current.getReturnType(), "registerSynchronization", synchronization(api));
+    return new JtaTransaction(
+            () -> Api.call(accessor, null), Api.method(api, "getStatus"), current, register)
+        ::ifOpen;
+  }
+
+  static Transactions.Manager ofRegistry(Class<?> api, Object registry) {
+    return new JtaTransaction(
+            () -> registry,
+            Api.method(api, "getTransactionStatus"),
+            Api.method(api, "getTransactionKey"),
+            Api.method(api, "registerInterposedSynchronization", synchronization(api)))
+        ::ifOpen;
+  }
+
+  private static Class<?> synchronization(Class<?> api) {
+    return Api.type(api.getName().replace(api.getSimpleName(), "Synchronization"), api);
+  }
+
+  private @Nullable Transaction ifOpen() {
     try {
-      int now = (Integer) Api.get(status, registry);
-      return now == ACTIVE || now == MARKED_ROLLBACK ? this : null;
-    } catch (RuntimeException notStarted) {
+      Object started = service.get();
+      Object now = started == null ? null : Api.get(status, started);
+      return Objects.equals(now, ACTIVE) || Objects.equals(now, MARKED_ROLLBACK) ? this : null;
+    } catch (RuntimeException notForThisThread) {
       return null;
     }
   }
@@ -48,7 +71,7 @@ final class JtaTransaction implements Transaction {
   @Override
   public @Nullable Participant participant() {
     try {
-      return (Participant) Api.call(getResource, registry, KEY);
+      return participants.get(Api.get(identity, service.get()));
     } catch (RuntimeException timedOutJustNow) {
       return null;
     }
@@ -56,31 +79,39 @@ final class JtaTransaction implements Transaction {
 
   @Override
   public boolean join(Participant participant) {
-    Api.Callback callbacks =
-        (method, args) -> {
-          if (method.equals("beforeCompletion")) {
-            beforeCommit(participant);
-          } else {
-            participant.await(participant.ended(args[0].equals(COMMITTED)));
-          }
-          return null;
-        };
     try {
-      Api.call(register, registry, Api.implement(callbacks, synchronization));
-      Api.call(putResource, registry, KEY, participant);
+      Object started = Objects.requireNonNull(service.get());
+      Object key = Api.get(identity, started);
+      register(participant, key, register.getDeclaringClass().isInstance(key) ? key : started);
       return true;
     } catch (RuntimeException doomed) {
+      participants.values().remove(participant);
       return false;
     }
   }
 
-  private void beforeCommit(Participant participant) {
+  private void register(Participant participant, Object key, Object transaction) {
+    Api.Callback callbacks =
+        (method, args) -> {
+          if (method.equals("beforeCompletion")) {
+            beforeCommit(participant, transaction);
+          } else {
+            participants.remove(key);
+            participant.await(participant.ended(args[0].equals(COMMITTED)));
+          }
+          return null;
+        };
+    participants.put(key, participant);
+    Api.call(register, transaction, Api.implement(callbacks, register.getParameterTypes()));
+  }
+
+  private void beforeCommit(Participant participant, Object transaction) {
     participant.await(participant.prepare());
     try {
       participant.veto();
     } catch (RuntimeException veto) {
       // The standard promises a rollback for the mark. The exception tells the caller why.
-      Api.call(setRollbackOnly, registry);
+      Api.call(setRollbackOnly, transaction);
       throw veto;
     }
   }

@@ -5,7 +5,6 @@ import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the calls that pass through Spring's {@code TransactionInterceptor}. */
@@ -16,34 +15,45 @@ public final class TransactionInterceptor {
   /** REQUIRES_NEW, NOT_SUPPORTED and NEVER, from {@code TransactionDefinition}. */
   private static final List<Integer> APART = Arrays.asList(3, 4, 5);
 
+  private static final ClassValue<TransactionInterceptor> OF_CLASS =
+      new ClassValue<TransactionInterceptor>() {
+        @Override
+        protected TransactionInterceptor computeValue(Class<?> type) {
+          return type.getName().equals(CLASS_NAME)
+              ? new TransactionInterceptor(type)
+              : get(type.getSuperclass());
+        }
+      };
+
   private final Method invoke;
   private final Method getThis;
   private final Method getMethod;
   private final Method getArguments;
   private final Method invocableClone;
-  private final Method mostSpecific;
   private final Method attributeSource;
   private final Method attribute;
   private final Method propagation;
   private final Class<?> springProxy;
 
-  /** For the class of that name, as one application has it. */
-  public TransactionInterceptor(Class<?> type) {
+  private TransactionInterceptor(Class<?> type) {
     Class<?> invocation = Api.type("org.aopalliance.intercept.MethodInvocation", type);
     Class<?> proxied = Api.type("org.springframework.aop.ProxyMethodInvocation", type);
-    Class<?> utils = Api.type("org.springframework.aop.support.AopUtils", type);
     invoke = Api.method(type, "invoke", invocation);
     getThis = Api.method(invocation, "getThis");
     getMethod = Api.method(invocation, "getMethod");
     getArguments = Api.method(invocation, "getArguments");
     invocableClone = Api.method(proxied, "invocableClone");
-    mostSpecific = Api.method(utils, "getMostSpecificMethod", Method.class, Class.class);
     attributeSource = Api.method(type, "getTransactionAttributeSource");
     attribute =
         Api.method(
             attributeSource.getReturnType(), "getTransactionAttribute", Method.class, Class.class);
     propagation = Api.method(attribute.getReturnType(), "getPropagationBehavior");
     springProxy = Api.type("org.springframework.aop.SpringProxy", type);
+  }
+
+  /** The reader for an interceptor of Spring's class or of a subclass. */
+  public static TransactionInterceptor of(Object interceptor) {
+    return OF_CLASS.get(interceptor.getClass());
   }
 
   public @Nullable Object bean(Object invocation) {
@@ -60,11 +70,8 @@ public final class TransactionInterceptor {
     return arguments == null ? new Object[0] : arguments;
   }
 
-  /** The method whose body will run; none if the bean is only another proxy. */
-  public Optional<Method> body(Method method, Class<?> beanClass) {
-    return springProxy.isAssignableFrom(beanClass)
-        ? Optional.empty()
-        : Optional.of((Method) Api.get(mostSpecific, null, method, beanClass));
+  public boolean isProxy(Object bean) {
+    return springProxy.isInstance(bean);
   }
 
   /** Whether the call becomes part of a transaction that is open already. */

@@ -19,8 +19,6 @@ import org.jspecify.annotations.Nullable;
  * early could fix its settings before the application has made them.
  */
 public final class Transactions {
-  private static final String NARAYANA = "com.arjuna.ats.internal.jta.transaction.arjunacore.";
-  private static final String ATOMIKOS = "com.atomikos.icatch.jta.";
   private static final String REGISTRY = "TransactionSynchronizationRegistry";
 
   /** By the class whose loading shows that the manager is in use. */
@@ -28,8 +26,12 @@ public final class Transactions {
 
   static {
     KINDS.put(SpringTransaction.THREAD_BOUND, SpringTransaction::manager);
-    KINDS.put(NARAYANA + "TransactionImple", sign -> jta(NARAYANA + REGISTRY + "Imple", sign));
-    KINDS.put(ATOMIKOS + "TransactionImp", sign -> jta(ATOMIKOS + REGISTRY + "Imp", sign));
+    KINDS.put(
+        "com.arjuna.ats.internal.jta.transaction.arjunacore.TransactionImple",
+        sign -> jta("com.arjuna.ats.jta.TransactionManager", "transactionManager", sign));
+    KINDS.put(
+        "com.atomikos.icatch.jta.TransactionManagerImp",
+        sign -> jta(sign.getName(), "getTransactionManager", sign));
     KINDS.put("javax.transaction." + REGISTRY, ContainerRegistry::new);
     KINDS.put("jakarta.transaction." + REGISTRY, ContainerRegistry::new);
   }
@@ -86,9 +88,8 @@ public final class Transactions {
         .collect(Collectors.toList());
   }
 
-  private static Manager jta(String registryName, Class<?> sign) {
-    Class<?> registry = Api.type(registryName, sign);
-    return new JtaTransaction(registry, Api.create(registry))::ifOpen;
+  private static Manager jta(String className, String accessor, Class<?> sign) {
+    return JtaTransaction.ofManager(Api.method(Api.type(className, sign), accessor));
   }
 
   interface Manager {

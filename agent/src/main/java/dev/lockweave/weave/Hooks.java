@@ -13,6 +13,8 @@ final class Hooks {
   static List<Hook> of(Settings settings, Gates gates) {
     List<Hook> hooks = new ArrayList<>();
     hooks.addAll(AspectHook.of(settings, gates));
+    hooks.add(new TransactionHook(gates));
+    hooks.add(new CommitHook());
     return hooks;
   }
 }

@@ -1,5 +1,6 @@
 package dev.lockweave.weave;
 
+import dev.lockweave.scope.Transactions;
 import java.lang.instrument.ClassFileTransformer;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
@@ -28,6 +29,7 @@ final class Transformer implements ClassFileTransformer {
     this.sweepSoon = sweepSoon;
     // Loads what the first test needs, which could not be loaded from inside that test.
     Domains.isForeign(null, "");
+    Transactions.notice("", null);
   }
 
   void follow(@Nullable Plan current, @Nullable Plan next) {
@@ -46,6 +48,9 @@ final class Transformer implements ClassFileTransformer {
         ? loader == null || Domains.isForeign(loader, "")
         : Domains.isForeign(loader, name.replace('/', '.'))) {
       return null;
+    }
+    if (name != null) {
+      Transactions.notice(name.replace('/', '.'), loader);
     }
     Plans now = plans;
     Arrival arrival = new Arrival(domains.of(loader), classFile, redefined != null, lender);

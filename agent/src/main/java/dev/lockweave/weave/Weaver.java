@@ -3,6 +3,7 @@ package dev.lockweave.weave;
 import dev.lockweave.call.Sites;
 import dev.lockweave.rules.Rule;
 import dev.lockweave.rules.Settings;
+import dev.lockweave.scope.Transactions;
 import dev.lockweave.select.Jdk;
 import dev.lockweave.select.Selection;
 import java.lang.instrument.Instrumentation;
@@ -41,6 +42,8 @@ public final class Weaver {
     transformer =
         new Transformer(domains, new Lender(instrumentation, domains), notices, this::sweepSoon);
     instrumentation.addTransformer(transformer, true);
+    Domains.loaded(instrumentation)
+        .forEach(type -> Transactions.notice(type.getName(), type.getClassLoader()));
   }
 
   /**
