@@ -104,7 +104,7 @@ final class Agent {
 
   @Override
   public String toString() {
-    int count = settings.rules.size();
+    int count = settings.rules.size() + settings.adoptions.size();
     String rules =
         settings.file == null
             ? "annotations only"

@@ -24,7 +24,7 @@ final class Contents {
   enum Kind {
     /** A request, a stream or other machinery, which says nothing about what was asked for. */
     SKIPPED,
-    /** A value of the JDK's, whose fields differ between releases. */
+    /** A value whose fields are of no use, as the JDK's are: they differ between releases. */
     PRINTED,
     FIELDS,
     ENTITY_PROXY,
@@ -146,12 +146,22 @@ final class Contents {
     if (type.isSynthetic() || Proxy.isProxyClass(type)) {
       return Kind.SKIPPED;
     }
-    return Types.isJdk(type) ? Kind.PRINTED : Kind.FIELDS;
+    return Types.isJdk(type) || isAllTransient(type) ? Kind.PRINTED : Kind.FIELDS;
+  }
+
+  /** Such a class, like Guava's multimaps, serialises itself, and its fields would say nothing. */
+  private static boolean isAllTransient(Class<?> type) {
+    List<Field> fields =
+        Members.fields(type).filter(field -> !Members.isStatic(field)).collect(Collectors.toList());
+    return !isGenerated(type)
+        && !fields.isEmpty()
+        && fields.stream().allMatch(field -> Modifier.isTransient(field.getModifiers()));
   }
 
   /** A subclass made at run time has another name on every node, and only machinery for fields. */
   private static boolean isGenerated(Class<?> type) {
-    return !type.isArray() && type.getName().matches(".*(\\$\\$|\\$(ByteBuddy|HibernateProxy)).*");
+    return !type.isArray()
+        && type.getName().matches(".*(_\\$\\$_|CGLIB\\$\\$|\\$ByteBuddy|\\$HibernateProxy).*");
   }
 
   /** Leaves out what enhancers add, and the values that Protocol Buffers caches. */

@@ -159,7 +159,7 @@ final class Members {
         .filter(method -> method.getParameterCount() == 0 && method.getReturnType() != void.class);
   }
 
-  private static Stream<Field> fields(Class<?> type) {
+  static Stream<Field> fields(Class<?> type) {
     return Types.lineage(type).stream()
         .flatMap(each -> Arrays.stream(each.getDeclaredFields()))
         .filter(field -> !field.isSynthetic() && isVisible(field));

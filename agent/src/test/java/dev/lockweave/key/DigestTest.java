@@ -62,6 +62,25 @@ class DigestTest {
   }
 
   @Test
+  void anObjectWithOnlyTransientFieldsCountsByItsText() {
+    final class Packed {
+      final transient int value;
+
+      Packed(int value) {
+        this.value = value;
+      }
+
+      @Override
+      public String toString() {
+        return "packed " + value;
+      }
+    }
+    assertThat(digest(new Packed(1)))
+        .isEqualTo(digest(new Packed(1)))
+        .isNotEqualTo(digest(new Packed(2)));
+  }
+
+  @Test
   void cyclesEndAndKeepTheirContent() {
     assertThat(digest(cycle("a"))).isEqualTo(digest(cycle("a"))).isNotEqualTo(digest(cycle("b")));
   }
