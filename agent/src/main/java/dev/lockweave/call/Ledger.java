@@ -8,7 +8,11 @@ import dev.lockweave.scope.Transaction;
 import dev.lockweave.scope.Transactions;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +26,8 @@ final class Ledger implements Participant {
   private final Transaction transaction;
 
   // Guarded by this.
-  private final List<LockedCall> calls = new ArrayList<>();
+  private final Set<LockedCall> calls = new LinkedHashSet<>();
+  private final Map<List<Object>, LockedCall> firstToEnd = new HashMap<>();
   private @Nullable Boolean committed;
 
   private Ledger(Transaction transaction) {
@@ -72,6 +77,19 @@ final class Ledger implements Participant {
     call.transactionEnded(this, outcome);
   }
 
+  /** Whether an earlier call of the same method has left these very locks here. */
+  synchronized boolean hasTwinOf(LockedCall call) {
+    List<Object> likeness = new ArrayList<>();
+    likeness.add(call.arrival.site);
+    call.needs.forEach(need -> need.holds.forEach(hold -> likeness.add(hold.key())));
+    return !firstToEnd.computeIfAbsent(likeness, absent -> call).equals(call)
+        && call.needs.stream().allMatch(Need::isReentry);
+  }
+
+  synchronized void remove(LockedCall call) {
+    calls.remove(call);
+  }
+
   /** For a lock that was taken after the transaction began. A window protects no reads. */
   void warnOfStaleReads(Guard guard, Sites sites) {
     if (!guard.rule.type.hasWindow() && sites.lockedLate.add(guard.rule.name)) {
@@ -104,6 +122,7 @@ final class Ledger implements Participant {
       committed = outcome;
       all = calls();
       calls.clear();
+      firstToEnd.clear();
     }
     Collections.reverse(all);
     return Pause.all(

@@ -128,7 +128,9 @@ final class LockedCall implements Call, Finish {
   /** Completes once the store has answered, so that the client's next request finds no lock. */
   synchronized CompletableFuture<?> end(Ending how) {
     ending = how;
-    if (open.isEmpty()) {
+    // A batch may make a million calls in one transaction, and the first can stand for the rest.
+    if (open.isEmpty() || open.stream().allMatch(ledger -> ledger.hasTwinOf(this))) {
+      open.forEach(ledger -> ledger.remove(this));
       return release(how, need -> false, hold -> {});
     }
     return release(how, Need::outlastsCall, hold -> hold.leaveTo(open.get(0).caller));

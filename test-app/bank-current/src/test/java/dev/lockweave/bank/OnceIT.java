@@ -10,10 +10,8 @@ import dev.lockweave.harness.RedisServer;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -66,24 +64,27 @@ class OnceIT {
         .atMost(Child.PATIENCE)
         .until(() -> undisturbed(job), found -> found.size() >= periods)
         .stream()
-        .map(period -> events(job + " ran").filter(ran -> ran.period == period).count())
+        .map(period -> events(nodes, job + " ran").filter(ran -> ran.period == period).count())
         .toList();
   }
 
   private List<Long> undisturbed(String job) {
-    Map<Long, Long> punctual =
-        events(job + " called")
-            .filter(call -> call.millis < PUNCTUAL_MILLIS)
-            .collect(Collectors.groupingBy(Event::period, Collectors.counting()));
-    Map<Long, Long> all =
-        events(job + " called")
-            .collect(Collectors.groupingBy(Event::period, Collectors.counting()));
     Predicate<Long> regular =
-        period -> punctual.getOrDefault(period, 0L) == 3 && all.get(period) == 3;
-    return all.keySet().stream().filter(p -> regular.test(p) && regular.test(p - 1)).toList();
+        period -> nodes.stream().allMatch(node -> isPunctual(node, job, period));
+    return events(nodes, job + " called")
+        .map(Event::period)
+        .distinct()
+        .filter(period -> regular.test(period) && regular.test(period - 1))
+        .toList();
   }
 
-  private Stream<Event> events(String kind) {
+  private static boolean isPunctual(Child node, String job, long period) {
+    List<Event> calls =
+        events(List.of(node), job + " called").filter(call -> call.period == period).toList();
+    return calls.size() == 1 && calls.get(0).millis < PUNCTUAL_MILLIS;
+  }
+
+  private static Stream<Event> events(List<Child> nodes, String kind) {
     return nodes.stream()
         .flatMap(node -> node.stdout().stream())
         .filter(line -> line.startsWith(kind))

@@ -1,13 +1,16 @@
 package dev.lockweave.bank;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import com.acme.bank.checks.Checks;
 import dev.lockweave.harness.Child;
 import dev.lockweave.harness.Jdk;
+import dev.lockweave.harness.Jvm;
 import dev.lockweave.harness.RedisServer;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -71,6 +74,25 @@ class ScopeIT {
     }
   }
 
+  @Test
+  void anAttachReachesASpringThatIsRunningAndAPublisherOutlivesTheDetach() throws IOException {
+    String own = "OwnTransaction.theLockSurroundsTheTransactionOfACglibProxy";
+    Jvm jvm = checks(Stack.CURRENT, "OwnTransaction CallersTransaction Outliving");
+    Files.writeString(jvm.rulesFile(), rules());
+    try (Child bank = jvm.start()) {
+      assertThat(bank.send(own).awaitLine("verdict: ")).contains("\"begin body commit end\"");
+
+      Jvm.command("attach", bank.pid(), "--rules", jvm.rulesFile()).run().awaitSuccess();
+      pass(bank, own);
+      pass(bank, "CallersTransaction.theReleaseWaitsForTheCommit");
+      pass(bank, "Outliving.before");
+
+      Jvm.command("detach", bank.pid()).run().awaitSuccess();
+      await().atMost(Child.PATIENCE).until(() -> REDIS.jedis().clientList().lines().count() == 1);
+      pass(bank, "Outliving.after");
+    }
+  }
+
   private static Stream<DynamicTest> run(Stack stack, Jdk jdk, String classes) throws IOException {
     Child bank = start(stack, jdk, classes);
     List<String> checks = Stream.of(bank.awaitLine("checks ").split(" ")).skip(1).toList();
@@ -83,15 +105,20 @@ class ScopeIT {
   }
 
   private static Child start(Stack stack, Jdk jdk, String classes) throws IOException {
+    return checks(stack, classes).on(jdk).rules(rules()).start();
+  }
+
+  private static String rules() {
+    return "store: {url: '" + REDIS.url() + "', timeout: 60s}";
+  }
+
+  private static Jvm checks(Stack stack, String classes) throws IOException {
     return stack
         .run(Checks.class)
-        .on(jdk)
-        .rules("store: {url: '" + REDIS.url() + "', timeout: 60s}")
         // Spring's caches are soft, and would keep a class loader until memory ran short.
         .options("-XX:SoftRefLRUPolicyMSPerMB=0")
         .property("redis", REDIS.port())
-        .args((Object[]) classes.split(" "))
-        .start();
+        .args((Object[]) classes.split(" "));
   }
 
   private static void pass(Child bank, String check) {

@@ -2,9 +2,11 @@ package com.acme.bank.checks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.lockweave.LockBusyException;
 import dev.lockweave.LockLostException;
+import java.lang.ref.WeakReference;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
@@ -37,6 +39,27 @@ public class CallersTransaction extends SpringChecks {
           TELLER.plain(id, () -> TELLER.apart(id, Work.NONE));
         });
     assertSteps("begin [body] [between] [body] [begin] [commit] [commit] end");
+  }
+
+  public void aLongTransactionDoesNotKeepEveryCall() {
+    inTemplate(
+        () -> {
+          TELLER.transactional(id, this::body);
+          WeakReference<Work> argument = passAnArgument();
+          await()
+              .until(
+                  () -> {
+                    System.gc();
+                    return argument.get() == null;
+                  });
+        });
+    assertSteps("begin [body] [body] [commit] end");
+  }
+
+  private WeakReference<Work> passAnArgument() throws Exception {
+    Work argument = this::body;
+    TELLER.transactional(id, argument);
+    return new WeakReference<>(argument);
   }
 
   public void aNewTransactionReleasesAtItsOwnCommit() {
