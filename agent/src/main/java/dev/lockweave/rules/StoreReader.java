@@ -1,5 +1,6 @@
 package dev.lockweave.rules;
 
+import dev.lockweave.store.redis.RedisStore;
 import dev.lockweave.host.Log;
 import dev.lockweave.store.StoreSettings;
 import dev.lockweave.store.StoreSettings.Kind;
@@ -58,16 +59,11 @@ final class StoreReader {
     if (store != null) {
       mistakes.attempt(store.isMap() ? () -> r.map(store) : () -> r.url(store));
     }
-    return new StoreSettings(
-        r.kind,
-        r.urls,
-        r.redisson,
-        r.username,
-        r.password,
-        r.timeout,
-        r.replicas,
-        r.driver,
-        folder);
+    return r.settings();
+  }
+
+  private StoreSettings settings() {
+    return new StoreSettings(kind, urls, redisson, username, password, timeout, replicas, driver, folder);
   }
 
   private void map(Value store) {
@@ -87,6 +83,13 @@ final class StoreReader {
     }
     if (replicas > 0 && (kind == Kind.JDBC || kind == Kind.LOCAL)) {
       throw fields.getOrDefault("replicas", store).mistake("is for Redis only.");
+    }
+    if (kind == Kind.REDISSON) {
+      try {
+        RedisStore.check(settings());
+      } catch (IllegalArgumentException e) {
+        throw fields.getOrDefault("redisson", store).mistake("cannot be used: " + e.getMessage() + ".");
+      }
     }
   }
 

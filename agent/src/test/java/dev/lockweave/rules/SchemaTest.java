@@ -108,7 +108,7 @@ class SchemaTest {
           true  | store: local;x-a: &a {wait: 0};rules: [{<<: *a, method: a.B.c, key: [a, b]}]
           true  | store: {url: redis://a, password: '', timeout: 1s, replicas: 1};prefix: ''
           true  | store: {quorum: [redis://a, redis://b, redis://c]};log: debug;metrics: 9464
-          true  | store: {redisson: {singleServerConfig: {}}};log: {file: a};metrics: 0.0.0.0:1
+          true  | store: {redisson: {singleServerConfig: {address: redis://h}}};log: {file: a};metrics: 0.0.0.0:1
           true  | store: local;rules: [{method: ['a.*#b(int)'], name: n, type: semaphore, permits: 2}]
           true  | store: local;defaults: {type: once, window: 1m};user: a.B.c();watchdog: 1s;rules:
           true  | store: local;rules: [{annotation: a.B, replaces: a.C#d, exact-key: k, wait: '{t}s'}]

@@ -98,6 +98,7 @@ class StoreFieldTest {
           {url: 'jdbc:h2:mem:', driver: nowhere.jar}      | There is no file
           {quorum: [redis://a, redis://b]}                | at least three
           {quorum: [redis://a, redis://b, redis://A:6379/1]} | one server twice
+          {redisson: {singleServerConfig: {}}}            | cannot be used: address is missing
           {redisson: nowhere.yaml}                        | There is no file
           {redisson: {clusterServerConfig: {}}}           | Did you mean 'clusterServersConfig'?
           """)
@@ -121,7 +122,7 @@ class StoreFieldTest {
         "{url: redis://cache, password: %s}", "jdbc:postgresql://db/a?password=%s&ssl=true",
         "jdbc:sqlserver://db;Password={%s};a=b", "jdbc:oracle:thin:app/%s@db:1521/a",
         "{quorum: [redis://a, redis://b, 'redis://:%s@c']}",
-        "{redisson: {singleServerConfig: {sslKeystorePassword: %s}}}",
+        "{redisson: {singleServerConfig: {address: 'redis://c', sslKeystorePassword: %s}}}",
         "{redisson: {clusterServersConfig: {nodeAddresses: ['redis://:%s@c']}}}"
       })
   void everyPasswordIsConcealed(String store) {

@@ -26,6 +26,11 @@ public final class RedisStore implements Store {
     connector.start();
   }
 
+  /** Throws {@link IllegalArgumentException} for settings that no server could make right. */
+  public static void check(StoreSettings settings) {
+    new RedissonSettings(settings);
+  }
+
   @Override
   public CompletableFuture<Reply> acquire(Claim claim) {
     return dispatcher.acquire(claim);

@@ -67,6 +67,9 @@ final class RedissonSettings {
     fixedMaster = servers(sections.get(0));
     login();
     tls();
+  }
+
+  void logWhatDoesNotApply() {
     if (!fields.unread().isEmpty()) {
       Log.info("These Redisson settings do not apply: " + String.join(", ", fields.unread()));
     }
