@@ -1,10 +1,11 @@
 package com.acme.desk;
 
+import java.lang.reflect.Method;
 import java.lang.reflect.InvocationTargetException;
 
-/** Calls the desk's methods by name, and says what their bodies do. */
+/** Calls the application's methods by name, and says what their bodies do. */
 public final class Work {
-  private static final Desk DESK = new Desk();
+  private static final Object[] SERVICES = {new Desk(), new Catalog(), new Billing()};
   private static final ThreadLocal<Runnable> BODY = new ThreadLocal<>();
   static final ThreadLocal<String> USER = new ThreadLocal<>();
 
@@ -23,7 +24,14 @@ public final class Work {
     String[] methods = path.split("/", 2);
     BODY.set(methods.length == 1 ? body : () -> call(methods[1], key, body));
     try {
-      return Desk.class.getDeclaredMethod(methods[0], String.class).invoke(DESK, key);
+      for (Object service : SERVICES) {
+        for (Method method : service.getClass().getDeclaredMethods()) {
+          if (methods[0].equals(method.getName()) || methods[0].equals(service.getClass().getSimpleName() + "#" + method.getName())) {
+            return method.invoke(service, (Object[]) key.split(",", method.getParameterCount()));
+          }
+        }
+      }
+      throw new NoSuchMethodException();
     } catch (InvocationTargetException thrown) {
       throw (RuntimeException) thrown.getCause();
     } catch (ReflectiveOperationException absent) {

@@ -37,6 +37,10 @@ final class Branch implements AutoCloseable {
     return new Branch(jvm);
   }
 
+  static Branch withExample(String file, String redisUrl) {
+    return new Branch(clerk().agent(Project.file("agent-config-examples/" + file)).env("REDIS_URL", redisUrl));
+  }
+
   static Branch withoutAgent() {
     return new Branch(clerk());
   }

@@ -1,0 +1,18 @@
+package com.acme.desk;
+
+import dev.lockweave.desk.Work;
+
+/** Money that must move once. */
+final class Billing {
+  void pay(String orderId) {
+    Work.run();
+  }
+
+  void transfer(String from, String to) {
+    Work.run();
+  }
+
+  void sendInvoices(String month) {
+    Work.run();
+  }
+}

@@ -1,0 +1,14 @@
+package com.acme.desk;
+
+import dev.lockweave.desk.Work;
+
+/** A cache that is read often and rebuilt now and then. */
+final class Catalog {
+  void price(String region) {
+    Work.run();
+  }
+
+  void rebuild(String region) {
+    Work.run();
+  }
+}
