@@ -13,7 +13,8 @@
   <properties>
     <!-- Libraries are unpacked once: after removing or downgrading one, run "mvn clean". -->
     <packed>${project.build.directory}/packed</packed>
-    <unused>module-info.class win32-*/** META-INF/MANIFEST.MF META-INF/INDEX.LIST META-INF/maven/** META-INF/versions/** META-INF/native-image/** net/bytebuddy/build/** net/bytebuddy/agent/builder/**</unused>
+    <unused>module-info.class win32-*/** META-INF/MANIFEST.MF META-INF/INDEX.LIST META-INF/maven/** META-INF/versions/** META-INF/native-image/** META-INF/LICENSE* META-INF/NOTICE* META-INF/licenses/**
+      net/bytebuddy/build/** net/bytebuddy/agent/builder/**</unused>
   </properties>
 
   <dependencies>
@@ -172,6 +173,33 @@
           </archive>
         </configuration>
       </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+      </plugin>
+      <!-- The licences and notices that the bundled libraries carry, each under its jar's name. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>licences</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <excludeGroupIds>dev.lockweave</excludeGroupIds>
+              <includes>META-INF/LICENSE*,META-INF/NOTICE*,META-INF/licenses/*</includes>
+              <outputDirectory>${packed}/META-INF/third-party</outputDirectory>
+              <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
+              <silent>true</silent>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <!-- Everything but the entry points goes in under names that only IsolatedLoader knows. -->
       <plugin>
         <artifactId>maven-antrun-plugin</artifactId>
@@ -195,6 +223,9 @@
                   <patternset includes="**/*.*" excludes="${unused}"/>
                   <regexpmapper from="^(.*[^/])$" to="isolated/\1.bin"/>
                 </unzip>
+                <copy todir="${packed}/META-INF">
+                  <fileset dir="${project.basedir}/.." includes="LICENSE,NOTICE"/>
+                </copy>
                 <copy todir="${packed}" includeEmptyDirs="false" overwrite="true">
                   <fileset dir="${project.build.outputDirectory}"/>
                   <firstmatchmapper>
