@@ -1,9 +1,9 @@
 package dev.lockweave.rules;
 
-import dev.lockweave.store.redis.RedisStore;
 import dev.lockweave.host.Log;
 import dev.lockweave.store.StoreSettings;
 import dev.lockweave.store.StoreSettings.Kind;
+import dev.lockweave.store.redis.RedisStore;
 import dev.lockweave.text.Spelling;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,7 +63,8 @@ final class StoreReader {
   }
 
   private StoreSettings settings() {
-    return new StoreSettings(kind, urls, redisson, username, password, timeout, replicas, driver, folder);
+    return new StoreSettings(
+        kind, urls, redisson, username, password, timeout, replicas, driver, folder);
   }
 
   private void map(Value store) {
@@ -88,7 +89,9 @@ final class StoreReader {
       try {
         RedisStore.check(settings());
       } catch (IllegalArgumentException e) {
-        throw fields.getOrDefault("redisson", store).mistake("cannot be used: " + e.getMessage() + ".");
+        throw fields
+            .getOrDefault("redisson", store)
+            .mistake("cannot be used: " + e.getMessage() + ".");
       }
     }
   }

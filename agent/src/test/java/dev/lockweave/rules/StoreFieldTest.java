@@ -35,8 +35,11 @@ class StoreFieldTest {
 
   @ParameterizedTest
   @CsvSource({
-    "local,LOCAL", "redis://cache,REDIS", "rediss://u:p%40ss-word@[::1]:6380/2,REDIS",
-    "jdbc:postgresql://db/app,JDBC", "'{quorum: [redis://a, redis://b, redis://a:1]}',QUORUM"
+    "local,LOCAL",
+    "redis://cache,REDIS",
+    "rediss://u:p%40ss-word@[::1]:6380/2,REDIS",
+    "jdbc:postgresql://db/app,JDBC",
+    "'{quorum: [redis://a, redis://b, redis://a:1]}',QUORUM"
   })
   void theFormOfTheFieldSaysWhichStoreItIs(String written, Kind kind) {
     assertThat(RulesFile.parse("store: " + written).store)
@@ -48,9 +51,12 @@ class StoreFieldTest {
   void theFieldsBesideTheUrlAreRead() throws IOException {
     Path jar = Files.createFile(folder.resolve("db.jar"));
 
-    assertThat(read("{url: REDIS://Cache, username: app, password: 0071234, timeout: 1s, replicas: 2}"))
+    assertThat(
+            read(
+                "{url: REDIS://Cache, username: app, password: 0071234, timeout: 1s, replicas: 2}"))
         .extracting("urls", "username", "password", "timeout", "replicas", "folder")
-        .containsExactly(List.of("redis://Cache"), "app", "0071234", Duration.ofSeconds(1), 2, folder);
+        .containsExactly(
+            List.of("redis://Cache"), "app", "0071234", Duration.ofSeconds(1), 2, folder);
     assertThat(read("{url: 'jdbc:h2:mem:', driver: db.jar, password: }"))
         .extracting("driver", "password")
         .containsExactly(jar, null);
@@ -79,8 +85,10 @@ class StoreFieldTest {
     String wrong = "singleServerConfig:\n  address: ${NO_SUCH_VARIABLE}\n";
     Files.writeString(folder.resolve("redisson.yaml"), wrong);
 
-    assertThat(mistakes(() -> read("{redisson: redisson.yaml}")).get(0)).startsWith("redisson.yaml:2:");
-    assertThat(mistakes(() -> read("\n  redisson: |\n" + wrong.indent(4))).get(0)).startsWith("r.yaml:4:");
+    assertThat(mistakes(() -> read("{redisson: redisson.yaml}")).get(0))
+        .startsWith("redisson.yaml:2:");
+    assertThat(mistakes(() -> read("\n  redisson: |\n" + wrong.indent(4))).get(0))
+        .startsWith("r.yaml:4:");
   }
 
   @ParameterizedTest
@@ -108,9 +116,11 @@ class StoreFieldTest {
 
   @Test
   void aStoreRefusesTypesThatItCannotKeep() {
-    String rules = "\nrules: [{method: a.B#c, type: fair}, {method: a.B#d, type: once, window: 1s}]";
+    String rules =
+        "\nrules: [{method: a.B#c, type: fair}, {method: a.B#d, type: once, window: 1s}]";
 
-    assertThat(onlyMistake("store: jdbc:h2:mem:a" + rules)).contains("jdbc store cannot keep a fair");
+    assertThat(onlyMistake("store: jdbc:h2:mem:a" + rules))
+        .contains("jdbc store cannot keep a fair");
     assertThat(onlyMistake("store: {quorum: [redis://a, redis://b, redis://c]}" + rules))
         .contains("quorum store cannot keep a fair");
   }
@@ -118,9 +128,13 @@ class StoreFieldTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "redis://:%s@cache", "redis://%s@cache", "redis://app:%s@cache",
-        "{url: redis://cache, password: %s}", "jdbc:postgresql://db/a?password=%s&ssl=true",
-        "jdbc:sqlserver://db;Password={%s};a=b", "jdbc:oracle:thin:app/%s@db:1521/a",
+        "redis://:%s@cache",
+        "redis://%s@cache",
+        "redis://app:%s@cache",
+        "{url: redis://cache, password: %s}",
+        "jdbc:postgresql://db/a?password=%s&ssl=true",
+        "jdbc:sqlserver://db;Password={%s};a=b",
+        "jdbc:oracle:thin:app/%s@db:1521/a",
         "{quorum: [redis://a, redis://b, 'redis://:%s@c']}",
         "{redisson: {singleServerConfig: {address: 'redis://c', sslKeystorePassword: %s}}}",
         "{redisson: {clusterServersConfig: {nodeAddresses: ['redis://:%s@c']}}}"
@@ -142,12 +156,20 @@ class StoreFieldTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "redis//app:%s@cache", "redis://:%s@cache:port", "{url: local, password:%s}",
-        "{url: local, pasword: %s}", "{url: local, password: first-half,%s}",
-        "{url: local, password: *%s}", "{url: local, password: !%s}", "{url: local, password: !%s!a}",
-        "{url: local, password: \"%s}", "\n  url: local\n  password: #%s",
-        "\n  url: local\n  password: a: %s", "{redisson: 'redis://:%s@cache'}",
-        "{redisson: 'password: *%s'}", "{url: local, password: '${%s'}"
+        "redis//app:%s@cache",
+        "redis://:%s@cache:port",
+        "{url: local, password:%s}",
+        "{url: local, pasword: %s}",
+        "{url: local, password: first-half,%s}",
+        "{url: local, password: *%s}",
+        "{url: local, password: !%s}",
+        "{url: local, password: !%s!a}",
+        "{url: local, password: \"%s}",
+        "\n  url: local\n  password: #%s",
+        "\n  url: local\n  password: a: %s",
+        "{redisson: 'redis://:%s@cache'}",
+        "{redisson: 'password: *%s'}",
+        "{url: local, password: '${%s'}"
       })
   void noMistakeQuotesAPassword(String store) {
     String password = "p" + UUID.randomUUID().toString().replace("-", "");

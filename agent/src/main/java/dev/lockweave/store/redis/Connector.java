@@ -93,7 +93,7 @@ final class Connector {
   private void connect() {
     try {
       RedissonSettings redisson = new RedissonSettings(settings);
-redisson.logWhatDoesNotApply();
+      redisson.logWhatDoesNotApply();
       EventLoop loop = Loop.share();
       Masters opened = new Masters(this, loop);
       masters = opened;

@@ -1,7 +1,5 @@
 package com.acme.desk;
 
-import dev.lockweave.desk.Work;
-
 /** Money that must move once. */
 final class Billing {
   void pay(String orderId) {

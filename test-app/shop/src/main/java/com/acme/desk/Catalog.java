@@ -1,7 +1,5 @@
 package com.acme.desk;
 
-import dev.lockweave.desk.Work;
-
 /** A cache that is read often and rebuilt now and then. */
 final class Catalog {
   void price(String region) {

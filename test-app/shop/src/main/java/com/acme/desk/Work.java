@@ -1,7 +1,7 @@
 package com.acme.desk;
 
-import java.lang.reflect.Method;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 
 /** Calls the application's methods by name, and says what their bodies do. */
 public final class Work {
@@ -26,7 +26,8 @@ public final class Work {
     try {
       for (Object service : SERVICES) {
         for (Method method : service.getClass().getDeclaredMethods()) {
-          if (methods[0].equals(method.getName()) || methods[0].equals(service.getClass().getSimpleName() + "#" + method.getName())) {
+          if (methods[0].equals(method.getName())
+              || methods[0].equals(service.getClass().getSimpleName() + "#" + method.getName())) {
             return method.invoke(service, (Object[]) key.split(",", method.getParameterCount()));
           }
         }

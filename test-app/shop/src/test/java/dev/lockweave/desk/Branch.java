@@ -38,7 +38,8 @@ final class Branch implements AutoCloseable {
   }
 
   static Branch withExample(String file, String redisUrl) {
-    return new Branch(clerk().agent(Project.file("agent-config-examples/" + file)).env("REDIS_URL", redisUrl));
+    return new Branch(
+        clerk().agent(Project.file("agent-config-examples/" + file)).env("REDIS_URL", redisUrl));
   }
 
   static Branch withoutAgent() {

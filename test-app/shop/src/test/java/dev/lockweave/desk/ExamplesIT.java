@@ -1,9 +1,10 @@
 package dev.lockweave.desk;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lockweave.desk.Branch.Order;
 import dev.lockweave.harness.RedisServer;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.lockweave.desk.Branch.Order;
 
 /** The example rules files do what their comments say. */
 class ExamplesIT {
@@ -34,7 +35,8 @@ class ExamplesIT {
       assertThat(b.pass("pay", "order-1")).endsWith("This order is already being paid.");
 
       a.enter("Billing#transfer", "2,1");
-      assertThat(redis.jedis().keys("lockweave:account:*")).containsExactlyInAnyOrder("lockweave:account:1", "lockweave:account:2");
+      assertThat(redis.jedis().keys("lockweave:account:*"))
+          .containsExactlyInAnyOrder("lockweave:account:1", "lockweave:account:2");
       b.enter("Billing#transfer", "3,4").finish();
 
       a.enter("sendInvoices", "may").finish();
