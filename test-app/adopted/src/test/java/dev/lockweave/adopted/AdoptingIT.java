@@ -202,6 +202,27 @@ class AdoptingIT {
     }
   }
 
+  @Test
+  void aDedupeRuleCanReplaceTheAspectAndMisspeltRulesAreReported() throws IOException {
+    String more =
+        """
+            replaces: com.acme.adopted.PreventRepeatAspect#around
+            name: replacing
+          - {annotation: com.acme.adopted.RedisLok}
+          - {annotation: com.acme.adopted.RLock, replaces: com.acme.adopted.RLokAspect#around}
+        """;
+    try (Child agent =
+        node().rules(Files.readString(example("prevent-repeat-dedupe")) + more).start()) {
+      whileHolding(old, "submit", () -> assertThat(agent.ask("call submit")).isEqualTo("ran"));
+      assertThat(agent.ask("call submit")).isEqualTo("BusyException: Do not submit twice");
+
+      agent.closeInput().awaitSuccess();
+      assertThat(agent.awaitErrorLine("matched nothing")).contains("@com.acme.adopted.RedisLok");
+      assertThat(agent.awaitErrorLine("replaced nothing"))
+          .contains("Did you mean 'com.acme.adopted.RLockAspect'?");
+    }
+  }
+
   private static void awaitReloads(Child agent, int count) {
     await()
         .atMost(Child.PATIENCE)
