@@ -21,3 +21,6 @@ if ! has initdb && ! compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null; t
   fi
   install_packages postgresql
 fi
+distribution chromium chromium
+distribution chromedriver chromium-driver
+distribution promtool prometheus

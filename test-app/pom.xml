@@ -21,6 +21,7 @@
     <module>hosts</module>
     <module>bank</module>
     <module>bank-current</module>
+    <module>operating</module>
     <module>bench</module>
   </modules>
 

@@ -3,6 +3,8 @@ package dev.lockweave.agent;
 import dev.lockweave.host.Daemons;
 import dev.lockweave.host.Log;
 import dev.lockweave.host.Version;
+import dev.lockweave.report.Reading;
+import dev.lockweave.report.Reporter;
 import dev.lockweave.rules.RulesWatcher;
 import dev.lockweave.rules.Settings;
 import dev.lockweave.weave.Weaver;
@@ -23,6 +25,7 @@ final class Agent {
   private final CompletableFuture<Void> ended = new CompletableFuture<>();
   private final Locking locking;
   private final Weaver weaver;
+  private final Reporter reporter;
   private final Thread atExit;
   private volatile Settings settings;
   private boolean stopped;
@@ -31,7 +34,8 @@ final class Agent {
     this.settings = settings;
     this.locking = new Locking(settings);
     this.weaver = new Weaver(instrumentation, timer);
-    this.atExit = Daemons.named("exit").newThread(weaver::reportUnmatched);
+    this.reporter = locking.reporter(this::reading);
+    this.atExit = Daemons.named("exit").newThread(this::exit);
     timer.setRemoveOnCancelPolicy(true);
   }
 
@@ -46,6 +50,7 @@ final class Agent {
     }
     Runtime.getRuntime().addShutdownHook(agent.atExit);
     agent.watch();
+    agent.reporter.start(settings.metrics);
     Log.info(agent.toString());
     return agent;
   }
@@ -74,6 +79,15 @@ final class Agent {
     settings = next;
   }
 
+  private Reading reading() {
+    return new Reading(settings, weaver.matched(), locking.sites, locking.locks);
+  }
+
+  private void exit() {
+    reporter.close();
+    weaver.reportUnmatched();
+  }
+
   Settings settings() {
     return settings;
   }
@@ -85,6 +99,7 @@ final class Agent {
   synchronized CompletableFuture<Void> stop() {
     stopped = true;
     weaver.stop();
+    reporter.close();
     Runtime.getRuntime().removeShutdownHook(atExit);
     timer.getQueue().clear();
     timer.scheduleWithFixedDelay(this::endIfIdle, 0, DRAIN_POLL_MILLIS, TimeUnit.MILLISECONDS);

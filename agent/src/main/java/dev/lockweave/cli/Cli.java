@@ -30,6 +30,10 @@ import picocli.CommandLine.ScopeType;
       CheckCommand.class,
       Attach.class,
       Detach.class,
+      LocksCommand.class,
+      NodesCommand.class,
+      ReleaseCommand.class,
+      ConsoleCommand.class,
     })
 public final class Cli {
   static final int FINE = 0;

@@ -4,7 +4,6 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.lockweave.host.Daemons;
-import dev.lockweave.host.Log;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -35,11 +34,11 @@ public final class Keeper implements AutoCloseable {
   /** Repeats a task that never blocks. */
   public Future<?> every(Duration period, Runnable task) {
     return timer.scheduleWithFixedDelay(
-        survivable(task), period.toNanos(), period.toNanos(), NANOSECONDS);
+        Daemons.survivable(task), period.toNanos(), period.toNanos(), NANOSECONDS);
   }
 
   Future<?> after(long nanos, Runnable task) {
-    return timer.schedule(survivable(task), nanos, NANOSECONDS);
+    return timer.schedule(Daemons.survivable(task), nanos, NANOSECONDS);
   }
 
   void keep(Tenure tenure) {
@@ -77,17 +76,6 @@ public final class Keeper implements AutoCloseable {
         after(untilDue, () -> tenure.tend(System.nanoTime()));
       }
     }
-  }
-
-  /** An executor drops a repeating task that throws once, even for the application's OOM. */
-  private static Runnable survivable(Runnable task) {
-    return () -> {
-      try {
-        task.run();
-      } catch (Throwable bug) {
-        Log.error("A timer task failed", bug);
-      }
-    };
   }
 
   @Override

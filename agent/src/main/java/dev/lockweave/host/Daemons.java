@@ -16,6 +16,17 @@ public final class Daemons {
         AccessController.doPrivileged((PrivilegedAction<Thread>) () -> daemon(name, task));
   }
 
+  /** An executor drops a repeating task that throws once, even for the application's OOM. */
+  public static Runnable survivable(Runnable task) {
+    return () -> {
+      try {
+        task.run();
+      } catch (Throwable bug) {
+        Log.error("A timer task failed", bug);
+      }
+    };
+  }
+
   private static Thread daemon(String name, Runnable task) {
     Thread thread = new Thread(task, "lockweave-" + name);
     thread.setDaemon(true);

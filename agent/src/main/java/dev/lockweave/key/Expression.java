@@ -62,7 +62,7 @@ public final class Expression {
   }
 
   /** Whether a rule's {@code key} is one from {@link Template#exactKey}. */
-  static boolean isExactKey(List<Expression> parts) {
+  public static boolean isExactKey(List<Expression> parts) {
     return parts.size() == 1 && parts.get(0).root instanceof ExactText;
   }
 

@@ -32,7 +32,11 @@ final class Scope {
 
   /** The position of the argument called {@code name}, {@code p0} or {@code a0}; else -1. */
   int position(String name, boolean numbered) {
-    int named = signature.argumentNames.indexOf(name);
+    return position(signature.argumentNames, name, numbered);
+  }
+
+  static int position(List<String> argumentNames, String name, boolean numbered) {
+    int named = argumentNames.indexOf(name);
     return named < 0 && numbered && name.matches("[pa]\\d{1,3}")
         ? Integer.parseInt(name.substring(1))
         : named;

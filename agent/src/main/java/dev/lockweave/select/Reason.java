@@ -16,7 +16,7 @@ public final class Reason {
   public final @Nullable MethodPattern pattern;
 
   /** Those of the method that was named or annotated, whatever an override calls them. */
-  final List<String> argumentNames;
+  public final List<String> argumentNames;
 
   /** Rules apply in the order of the file, and annotations after them. */
   final int rank;

@@ -16,19 +16,18 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SortedSet;
-import java.util.TreeSet;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Which methods each rule has matched, and what has to be said about them. */
 final class Ledger {
   private final Settings settings;
   private final List<Rule> rules;
   private final Notices notices;
-  private final ConcurrentMap<Rule, Set<String>> matched = new ConcurrentHashMap<>();
+  private final ConcurrentMap<Rule, Map<String, List<String>>> matched = new ConcurrentHashMap<>();
 
   /** The patterns and annotations that have selected a method: true if one with a body. */
   private final ConcurrentMap<List<Object>, Boolean> found = new ConcurrentHashMap<>();
@@ -46,7 +45,7 @@ final class Ledger {
     for (Selected selected : selection.methods()) {
       for (Reason reason : selected.reasons()) {
         if (reason.rule != null) {
-          note(reason.rule, reason.pattern, selected.method);
+          note(reason.rule, reason, selected.method);
         } else if (reason.hook != null) {
           hooked.add(reason.hook.method());
         }
@@ -54,10 +53,12 @@ final class Ledger {
     }
   }
 
-  private void note(Rule rule, @Nullable MethodPattern pattern, Declaration method) {
-    found.merge(Arrays.asList(rule, pattern), !method.isAbstract(), Boolean::logicalOr);
-    Set<String> methods = matched.computeIfAbsent(rule, absent -> ConcurrentHashMap.newKeySet());
-    if (method.isAbstract() || !methods.add(method.toString())) {
+  private void note(Rule rule, Reason reason, Declaration method) {
+    found.merge(Arrays.asList(rule, reason.pattern), !method.isAbstract(), Boolean::logicalOr);
+    Map<String, List<String>> methods =
+        matched.computeIfAbsent(rule, absent -> new ConcurrentHashMap<>());
+    if (method.isAbstract()
+        || methods.putIfAbsent(method.toString(), reason.argumentNames) != null) {
       return;
     }
     Log.debug("Rule " + rule + " selects " + method + ".");
@@ -72,10 +73,10 @@ final class Ledger {
   }
 
   /** The file's rules in order, then the annotations that have been met. */
-  Map<Rule, SortedSet<String>> matched() {
-    Map<Rule, SortedSet<String>> all = new LinkedHashMap<>();
-    rules.forEach(rule -> all.put(rule, new TreeSet<>()));
-    matched.forEach((rule, methods) -> all.put(rule, new TreeSet<>(methods)));
+  Map<Rule, SortedMap<String, List<String>>> matched() {
+    Map<Rule, SortedMap<String, List<String>>> all = new LinkedHashMap<>();
+    rules.forEach(rule -> all.put(rule, new TreeMap<>()));
+    matched.forEach((rule, methods) -> all.put(rule, new TreeMap<>(methods)));
     return all;
   }
 

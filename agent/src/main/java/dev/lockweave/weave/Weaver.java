@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedSet;
+import java.util.SortedMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
@@ -138,8 +138,8 @@ public final class Weaver {
     }
   }
 
-  /** The methods that each rule has matched: the file's rules in order, then annotations. */
-  public Map<Rule, SortedSet<String>> matched() {
+  /** Each rule's methods and their arguments' names: the file's rules, then annotations. */
+  public Map<Rule, SortedMap<String, List<String>>> matched() {
     Plan plan = entrance.plan;
     return plan == null ? Collections.emptyMap() : plan.ledger.matched();
   }

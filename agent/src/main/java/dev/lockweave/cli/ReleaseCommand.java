@@ -1,0 +1,106 @@
+package dev.lockweave.cli;
+
+import dev.lockweave.report.fleet.Fleet;
+import dev.lockweave.report.fleet.Holding;
+import dev.lockweave.rules.Settings;
+import dev.lockweave.store.Holder;
+import dev.lockweave.store.Registry;
+import dev.lockweave.text.Json;
+import dev.lockweave.text.Printable;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "release",
+    description =
+        "Free a stuck lock, only if the holder shown still holds it. Its call is not stopped.")
+final class ReleaseCommand extends StoreCommand {
+  @Parameters(paramLabel = "KEY", description = "The whole key, as 'locks' prints it.")
+  String key = "";
+
+  @Option(
+      names = "--holder",
+      paramLabel = "TEXT",
+      description = "Only this holder, as 'locks --json' gives it.")
+  @Nullable String holder;
+
+  @Option(
+      names = {"-y", "--yes"},
+      description = "Do not ask.")
+  boolean yes;
+
+  @Option(names = "--json", description = "Print JSON.")
+  boolean json;
+
+  private final BufferedReader answers =
+      new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+
+  @Override
+  int run(Settings settings, Registry registry, PrintWriter out) throws IOException {
+    PrintWriter talk = json ? spec.commandLine().getErr() : out;
+    List<Object> report = new ArrayList<>();
+    boolean all = true;
+    for (Holding held : holders(settings, registry)) {
+      LocksCommand.table(Collections.singletonList(held)).print(talk);
+      boolean wanted = yes || confirms(talk);
+      boolean released = wanted && registry.evict(held.lock);
+      String who = Holder.describe(held.lock.holder);
+      talk.println(
+          Printable.text(
+              released
+                  ? "Released " + held.lock.key + " from " + who + "."
+                  : wanted
+                      ? "Not released: " + who + " no longer holds it."
+                      : "Not released. Answer y, or pass --yes."));
+      Map<String, @Nullable Object> entry = held.json();
+      entry.put("released", released);
+      report.add(entry);
+      all &= released;
+    }
+    talk.flush();
+    if (json) {
+      out.println(Json.of(Json.object("locks", report)));
+    }
+    return all ? Cli.FINE : Cli.PROBLEM;
+  }
+
+  /**
+   * Only among the locks that 'locks' shows, so that a slip cannot delete the application's data.
+   */
+  private List<Holding> holders(Settings settings, Registry registry) {
+    List<Holding> locks = new Fleet(registry).locks(settings);
+    boolean literal = locks.stream().anyMatch(held -> held.lock.key.equals(key));
+    List<Holding> found =
+        locks.stream()
+            .filter(held -> key.equals(literal ? held.lock.key : Printable.text(held.lock.key)))
+            .collect(Collectors.toList());
+    if (found.isEmpty()) {
+      throw new Problem(
+          Printable.text("Nobody holds " + key + ". 'locks' lists the keys in full."));
+    }
+    found.removeIf(held -> holder != null && !holder.equals(held.lock.holder));
+    if (found.isEmpty()) {
+      throw new Problem(Printable.text("Not released: " + key + " has another holder now."));
+    }
+    return found;
+  }
+
+  private boolean confirms(PrintWriter talk) throws IOException {
+    talk.println("If that call is still running, the next may overlap it. Release the lock? [y/N]");
+    talk.flush();
+    String answer = answers.readLine();
+    return answer != null && answer.trim().matches("(?i)y(es)?");
+  }
+}

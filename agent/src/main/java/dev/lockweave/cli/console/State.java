@@ -1,0 +1,70 @@
+package dev.lockweave.cli.console;
+
+import dev.lockweave.hold.Histogram;
+import dev.lockweave.report.fleet.Fleet;
+import dev.lockweave.report.fleet.Holding;
+import dev.lockweave.rules.Settings;
+import dev.lockweave.store.Registry;
+import dev.lockweave.store.StoreException;
+import dev.lockweave.text.Json;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** What the page shows, as JSON. The store is read only while a page is open, and once for all. */
+final class State {
+  private static final int MOST_LOCKS = 200;
+  private static final long SHORTEST_REST = TimeUnit.SECONDS.toNanos(1);
+
+  /** Finding the locks walks all of a Redis's keys, which must take a small share of its time. */
+  private static final int REST_PER_WORK = 10;
+
+  private final Settings settings;
+  private final Registry registry;
+  private String json = "";
+  private long staleAt = System.nanoTime();
+
+  State(Settings settings, Registry registry) {
+    this.settings = settings;
+    this.registry = registry;
+  }
+
+  synchronized String json() {
+    long start = System.nanoTime();
+    if (start - staleAt >= 0) {
+      long rest = SHORTEST_REST;
+      try {
+        json = Json.of(read());
+        rest = Math.max(rest, REST_PER_WORK * (System.nanoTime() - start));
+      } catch (StoreException outage) {
+        json = Json.of(Json.object("outage", outage.getMessage()));
+      }
+      staleAt = System.nanoTime() + rest;
+    }
+    return json;
+  }
+
+  private Map<String, @Nullable Object> read() {
+    Fleet fleet = new Fleet(registry);
+    List<Holding> locks = fleet.locks(settings);
+    // A window that outlasts its call is no news beside a call that is stuck.
+    List<Holding> running =
+        locks.stream().filter(held -> held.lock.running).collect(Collectors.toList());
+    Map<String, @Nullable Object> state = fleet.json();
+    state.putAll(
+        Json.object(
+            "readAt", System.currentTimeMillis(),
+            "bounds", Arrays.stream(Histogram.bounds()).boxed().collect(Collectors.toList()),
+            "held", running.size(),
+            "windows", locks.size() - running.size(),
+            "locks",
+                running.stream()
+                    .limit(MOST_LOCKS)
+                    .map(Holding::json)
+                    .collect(Collectors.toList())));
+    return state;
+  }
+}

@@ -1,0 +1,92 @@
+package dev.lockweave.report;
+
+import dev.lockweave.host.Log;
+import dev.lockweave.report.fleet.Disagreement;
+import dev.lockweave.report.fleet.Fleet;
+import dev.lockweave.store.Node;
+import dev.lockweave.store.Store;
+import dev.lockweave.store.StoreException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** This node's place among the others. One thread uses it, and may block in it. */
+final class Presence {
+  static final Duration PERIOD = Duration.ofSeconds(2);
+  private static final Duration TIME_TO_LIVE = PERIOD.multipliedBy(5);
+  private static final int FAILURES_BEFORE_WARNING = 5;
+
+  private final Store store;
+  private final Instant started = Instant.ofEpochMilli(System.currentTimeMillis());
+  private volatile @Nullable Node announced;
+  private volatile Set<Object> disputes = Collections.emptySet();
+  private int untilSurvey;
+  private int failures;
+
+  Presence(Store store) {
+    this.store = store;
+  }
+
+  void publish(Node node, Reading reading) {
+    String status = StatusText.of(node, started, reading);
+    try {
+      announced = node;
+      Fleet.announce(store.registry(), node.id, status, TIME_TO_LIVE);
+      if (--untilSurvey <= 0) {
+        survey(node);
+      }
+      failures = 0;
+    } catch (StoreException failure) {
+      // The store logs an outage itself. This is for one that locks, yet refuses the status.
+      if (store.health().isUp() && ++failures == FAILURES_BEFORE_WARNING) {
+        Log.warn(
+            "This node cannot publish its status, so 'nodes' does not show it: "
+                + failure.getMessage());
+      }
+    }
+  }
+
+  private void survey(Node node) {
+    Fleet fleet = new Fleet(store.registry());
+    // Each node reads every other's status, so the more there are, the less often each may.
+    untilSurvey = fleet.nodes.size() / 2;
+    List<Disagreement> found =
+        fleet
+            .node(node.id)
+            .map(self -> Disagreement.with(self, fleet.nodes))
+            .orElse(Collections.emptyList());
+    Set<Object> current = new HashSet<>();
+    for (Disagreement disagreement : found) {
+      Set<String> keyings = new HashSet<>(disagreement.sides.keySet());
+      current.add(keyings);
+      if (!disputes.contains(keyings)) {
+        Log.error(disagreement.toString());
+      }
+    }
+    disputes = current;
+  }
+
+  /** How many locks this node keys differently from another. */
+  int disagreements() {
+    return disputes.size();
+  }
+
+  boolean needsWithdrawing() {
+    return announced != null && store.health().isUp();
+  }
+
+  void withdraw() {
+    Node node = announced;
+    try {
+      if (node != null) {
+        Fleet.withdraw(store.registry(), node.id);
+      }
+    } catch (StoreException outage) {
+      Log.debug("This node's status is left to expire: " + outage.getMessage());
+    }
+  }
+}

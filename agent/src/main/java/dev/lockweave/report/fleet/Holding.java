@@ -1,0 +1,66 @@
+package dev.lockweave.report.fleet;
+
+import dev.lockweave.store.HeldLock;
+import dev.lockweave.store.Holder;
+import dev.lockweave.text.Json;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A held lock, with all that is known of its holder. */
+public final class Holding {
+  public final HeldLock lock;
+
+  /** Empty for a foreign client. */
+  public final Optional<Holder> holder;
+
+  /** For a foreign client, the rule whose key it has; empty if there is none. */
+  public final String rule;
+
+  /** Empty for a foreign client. It compares two clocks, so it is no better than they are. */
+  public final Optional<Duration> age;
+
+  /** Empty unless the hold is past {@code warn-hold}. */
+  public final List<String> stack;
+
+  Holding(HeldLock lock, Optional<Holder> holder, String rule, List<String> stack) {
+    Instant now = Instant.now();
+    this.lock = lock;
+    this.holder = holder;
+    this.rule = rule;
+    this.age =
+        holder.map(h -> h.since.isAfter(now) ? Duration.ZERO : Duration.between(h.since, now));
+    this.stack = stack;
+  }
+
+  public Map<String, @Nullable Object> json() {
+    return Json.object(
+        "key",
+        lock.key,
+        "rule",
+        rule.isEmpty() ? null : rule,
+        "foreign",
+        !holder.isPresent(),
+        "node",
+        holder.map(h -> h.node).orElse(null),
+        "host",
+        holder.map(h -> h.host).orElse(null),
+        "pid",
+        holder.map(h -> h.pid).orElse(null),
+        "thread",
+        holder.map(h -> h.thread).orElse(null),
+        "ageMillis",
+        age.map(Duration::toMillis).orElse(null),
+        "ttlMillis",
+        lock.ttlMillis < 0 ? null : lock.ttlMillis,
+        "running",
+        lock.running,
+        "holder",
+        lock.holder,
+        "stack",
+        stack);
+  }
+}

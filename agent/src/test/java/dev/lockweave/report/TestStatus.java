@@ -1,0 +1,49 @@
+package dev.lockweave.report;
+
+import dev.lockweave.call.Sites;
+import dev.lockweave.hold.Keeper;
+import dev.lockweave.hold.Locks;
+import dev.lockweave.rules.Rule;
+import dev.lockweave.rules.RulesFile;
+import dev.lockweave.rules.Settings;
+import dev.lockweave.store.Node;
+import dev.lockweave.store.local.LocalStore;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/** The status that a node with given rules publishes. */
+public final class TestStatus {
+  private TestStatus() {}
+
+  /** Each rule has matched one method with these arguments, or none if they are null. */
+  public static String of(String yaml, List<String> arguments) {
+    return of(yaml, arguments, sites -> {});
+  }
+
+  public static String of(String yaml, List<String> arguments, Consumer<Sites> traffic) {
+    Settings settings = RulesFile.parse("store: local\n" + yaml);
+    Map<Rule, SortedMap<String, List<String>>> matched = new LinkedHashMap<>();
+    for (Rule rule : settings.rules) {
+      matched.put(
+          rule,
+          new TreeMap<>(
+              arguments == null
+                  ? Map.of()
+                  : Map.of(rule.methods.get(0) + "(Order, Site)", arguments)));
+    }
+    Node node = new Node("id", "host", "1");
+    try (LocalStore store = new LocalStore();
+        Keeper keeper = new Keeper(settings.watchdog)) {
+      Locks locks = new Locks(store, keeper, CompletableFuture.completedFuture(node));
+      Sites sites = new Sites(settings, locks, locks);
+      traffic.accept(sites);
+      return StatusText.of(node, Instant.EPOCH, new Reading(settings, matched, sites, locks));
+    }
+  }
+}

@@ -1,0 +1,93 @@
+package com.acme.depot;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Phaser;
+import java.util.function.BiConsumer;
+
+/**
+ * Takes orders on standard input as {@code THREAD VERB METHOD KEY...}, each word URL-encoded, and
+ * prints what becomes of them as {@code THREAD EVENT}.
+ */
+public final class Depot {
+  private static final Map<String, BiConsumer<String, Runnable>> METHODS = new HashMap<>();
+  private static final Map<String, CompletableFuture<Void>> ENDS = new ConcurrentHashMap<>();
+  private static final Phaser PAIR = new Phaser(2);
+
+  private Depot() {}
+
+  public static void main(String[] args) throws IOException {
+    Warehouse warehouse = new Warehouse();
+    METHODS.put("reserve", warehouse::reserve);
+    METHODS.put("debit", warehouse::debit);
+    METHODS.put("browse", warehouse::browse);
+    METHODS.put("refund", warehouse::refund);
+    METHODS.put("ship", warehouse::ship);
+    System.out.println("ready");
+    BufferedReader in =
+        new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+    for (String line = in.readLine(); line != null; line = in.readLine()) {
+      String[] words = line.split(" ");
+      String id = words[0];
+      for (int i = 0; i < words.length; i++) {
+        words[i] = URLDecoder.decode(words[i], "UTF-8");
+      }
+      Thread thread = new Thread(() -> report(id, words), words[0]);
+      thread.setDaemon(true);
+      thread.start();
+    }
+  }
+
+  private static void report(String id, String[] words) {
+    if (words[1].equals("end")) {
+      end(id).complete(null);
+      return;
+    }
+    try {
+      carryOut(id, words[1], METHODS.get(words[2]), words);
+      System.out.println(id + " ended well");
+    } catch (RuntimeException failure) {
+      System.out.println(id + " ended with " + failure);
+    }
+  }
+
+  private static void carryOut(
+      String id, String verb, BiConsumer<String, Runnable> method, String[] words) {
+    switch (verb) {
+      case "hold":
+        method.accept(words[3], () -> waitForCarrier(id));
+        break;
+      case "pass":
+        for (int i = 3; i < words.length; i++) {
+          method.accept(words[i], () -> {});
+        }
+        break;
+      case "cross":
+        method.accept(
+            words[3],
+            () -> {
+              PAIR.arriveAndAwaitAdvance();
+              method.accept(words[4], () -> {});
+            });
+        break;
+      default:
+        throw new IllegalArgumentException(verb);
+    }
+  }
+
+  private static void waitForCarrier(String id) {
+    System.out.println(id + " entered");
+    end(id).join();
+  }
+
+  private static CompletableFuture<Void> end(String id) {
+    return ENDS.computeIfAbsent(id, absent -> new CompletableFuture<>());
+  }
+}

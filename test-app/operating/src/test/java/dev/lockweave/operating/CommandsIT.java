@@ -1,0 +1,193 @@
+package dev.lockweave.operating;
+
+import static dev.lockweave.operating.Plant.NASTY;
+import static dev.lockweave.operating.Plant.eventually;
+import static dev.lockweave.operating.Plant.json;
+import static dev.lockweave.operating.Plant.objects;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.lockweave.harness.Child;
+import dev.lockweave.harness.Ports;
+import dev.lockweave.harness.RedisServer;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class CommandsIT {
+  private final RedisServer redis = RedisServer.start("rename-command KEYS \"\"");
+  private final Plant plant = new Plant(redis.url());
+  private final Node one = plant.node("", jvm -> jvm.env("DEBIT_WAIT", "2s"));
+  private final Node two = plant.node("", jvm -> jvm.env("STOCK_KEY", "#p0"));
+
+  @AfterAll
+  void close() {
+    plant.close();
+    redis.close();
+  }
+
+  @Test
+  void aStuckCallIsFoundWithItsStackAndFreed() {
+    EveryStore.findsAndFreesAStuckCall(plant, one, two);
+  }
+
+  @Test
+  void locksShowsEveryHolderAndKeepsUsersTextAsText() {
+    one.hold(NASTY, "ship", NASTY);
+    one.hold("reader-1", "browse", "top");
+    two.hold("reader-2", "browse", "top");
+    redis.jedis().hset("lockweave:account:7", "0e4f6c1a-5d2b-4f7e-9a10-3c8d2b6e7f01:42", "1");
+    redis.jedis().hset("unrelated", "count", "1");
+
+    List<String> table = plant.run("locks").awaitSuccess().stdout();
+
+    assertThat(table.get(0)).matches("KEY +RULE +HOST +PID +THREAD +AGE +TTL");
+    assertThat(table)
+        .hasSize(5)
+        .noneMatch(line -> line.contains("\u001b"))
+        .anyMatch(
+            line -> line.matches("lockweave:account:7 +account +foreign +- +0e4f\\S+:42 +- +none"))
+        .anyMatch(
+            line ->
+                line.matches(
+                    "lockweave:shelf:top +shelf +\\S+ +" + two.pid() + " +reader-2 +\\S+s +\\S+s"));
+    assertThat(plant.locks("--name", "shipment"))
+        .extracting(lock -> lock.getString("key"), lock -> lock.getString("thread"))
+        .containsExactly(tuple("lockweave:shipment:" + NASTY, NASTY));
+    redis.jedis().del("lockweave:account:7");
+    one.end(NASTY);
+    one.end("reader-1");
+    two.end("reader-2");
+  }
+
+  @Test
+  void aBusyCallIsToldWhoHoldsItsLock() {
+    one.hold("teller", "debit", "busy");
+
+    assertThat(two.pass("late", "debit", "busy"))
+        .contains("LockBusyException", "thread 'teller' of pid " + one.pid());
+    one.end("teller");
+  }
+
+  @Test
+  void releaseSparesAHolderOtherThanTheOneItShowed() {
+    one.hold("first", "ship", "a\nb");
+    String key = "lockweave:shipment:a\\" + "u000ab";
+    Child release = plant.start("release", key);
+    release.awaitLine("[y/N]");
+    assertThat(release.stdout()).anyMatch(line -> line.contains("first"));
+    one.end("first");
+    two.hold("second", "ship", "a\nb");
+
+    assertThat(release.ask("y")).contains("Not released", "no longer holds it");
+    assertThat(release.awaitExit()).isEqualTo(1);
+    assertThat(plant.run("release", key).awaitExit()).as("with no answer").isEqualTo(1);
+    assertThat(one.pass("third", "ship", "a\nb")).contains("LockBusyException");
+    two.end("second");
+  }
+
+  @Test
+  void releaseLeavesTheApplicationsOwnDataAlone() {
+    redis.jedis().hset("cart:1", "apples", "1");
+
+    Child release = plant.run("release", "cart:1", "--yes");
+
+    assertThat(release.awaitExit()).isEqualTo(1);
+    assertThat(release.stderr()).singleElement().asString().startsWith("Nobody holds cart:1.");
+    assertThat(redis.jedis().hgetAll("cart:1")).isEqualTo(Map.of("apples", "1"));
+  }
+
+  @Test
+  void nodesShowsEachRuleWithItsMethodsAndCounts() {
+    one.hold("refund-1", "refund", "order-9");
+    eventually(
+        () ->
+            assertThat(redis.jedis().exists("lockweave-observe:lockweave:refund:order-9"))
+                .isTrue());
+    two.pass("refund-2", "refund", "order-9");
+    one.end("refund-1");
+    eventually(
+        () ->
+            assertThat(redis.jedis().hvals("lockweave_nodes:all"))
+                .hasSize(2)
+                .allMatch(status -> status.contains("\"observed\":1"))
+                .anyMatch(status -> status.contains("\"overlaps\":1")));
+
+    List<String> lines = plant.run("nodes").awaitSuccess().stdout();
+
+    assertThat(lines)
+        .anyMatch(line -> line.matches("\\S+  pid " + one.pid() + "  Lockweave \\d+\\.\\d+.*"))
+        .anyMatch(
+            line ->
+                line.matches(
+                    "refund +observe( +0){5} +1 +1 +lockweave:refund:<order> \\(exclusive\\)"))
+        .anyMatch(line -> line.matches("shipment +enforce .*"))
+        .anyMatch(line -> line.startsWith("    com.acme.depot.Warehouse#ship("))
+        .contains("    matches no method so far")
+        .endsWith("2 nodes, no disagreement.");
+  }
+
+  @Test
+  void aNodeThatKeysALockDifferentlyIsReportedUntilItExits() {
+    Node stray = plant.node("", jvm -> jvm.env("STOCK_KEY", "sku.toUpperCase()"));
+
+    assertThat(stray.logged("Nodes disagree"))
+        .contains("'stock'", "pid " + stray.pid(), "<sku.toUpperCase()>");
+    assertThat(one.logged("Nodes disagree"))
+        .contains("lockweave:stock:<sku> ", "pid " + stray.pid());
+    Child nodes = plant.run("nodes", "--json");
+    assertThat(nodes.awaitExit()).isEqualTo(1);
+    assertThat(objects(json(nodes), "disagreements"))
+        .extracting(each -> each.getString("lock"))
+        .containsExactly("stock");
+
+    stray.jvm().closeInput().awaitSuccess();
+    assertThat(redis.jedis().hlen("lockweave_nodes:all")).isEqualTo(2);
+    assertThat(one.jvm().stderr()).filteredOn(line -> line.contains("Nodes disagree")).hasSize(1);
+  }
+
+  @Test
+  void theTimeOutOfTwoCallsThatWaitForEachOtherNamesTheCycle() {
+    one.order("ab", "cross", "debit", "a", "b");
+    one.order("ba", "cross", "debit", "b", "a");
+
+    assertThat(List.of(one.saw("ab", "ended"), one.saw("ba", "ended")))
+        .filteredOn(outcome -> !outcome.endsWith("well"))
+        .isNotEmpty()
+        .allSatisfy(
+            outcome ->
+                assertThat(outcome)
+                    .contains(
+                        "LockBusyException",
+                        "thread 'ab' holds lockweave:account:a and waits for lockweave:account:b",
+                        "thread 'ba' holds lockweave:account:b and waits for lockweave:account:a"));
+  }
+
+  @Test
+  void aStoreThatIsDownIsOneLineWithNoPassword() {
+    try (Plant dark = new Plant("redis://:hunter2@127.0.0.1:" + Ports.free())) {
+      Child locks = dark.run("locks");
+
+      assertThat(locks.awaitExit()).isEqualTo(1);
+      assertThat(locks.stdout()).isEmpty();
+      assertThat(locks.stderr())
+          .singleElement()
+          .asString()
+          .contains("127.0.0.1")
+          .doesNotContain("hunter2");
+    }
+  }
+
+  @Test
+  void aLocalStoreIsNotPassedOffAsAnEmptyOne() {
+    try (Plant alone = new Plant("local")) {
+      Child nodes = alone.run("nodes");
+
+      assertThat(nodes.awaitExit()).isEqualTo(1);
+      assertThat(nodes.stderr()).singleElement().asString().contains("store: local");
+    }
+  }
+}

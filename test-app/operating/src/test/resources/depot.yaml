@@ -1,0 +1,23 @@
+prefix: ${PREFIX:-lockweave}
+rules:
+  - method: com.acme.depot.Warehouse#reserve
+    name: stock
+    key: ${STOCK_KEY:-sku}
+    wait: forever
+    warn-wait: 200ms
+    warn-hold: 200ms
+    on-lost: throw
+  - method: com.acme.depot.Warehouse#debit
+    name: account
+    key: account
+    wait: ${DEBIT_WAIT:-0}
+  - method: com.acme.depot.Warehouse#browse
+    name: shelf
+    key: shelf
+    type: read
+  - method: com.acme.depot.Warehouse#refund
+    name: refund
+    key: order
+    mode: observe
+  - method: com.acme.depot.Loft#clear
+    name: "loft \"<b>\\"
