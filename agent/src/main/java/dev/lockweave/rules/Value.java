@@ -90,7 +90,7 @@ final class Value {
     for (Node item : ((SequenceNode) node).getValue()) {
       items.add(child(field, item, item));
     }
-    return items;
+    return Collections.unmodifiableList(items);
   }
 
   Value child(String name, Node child, Node at) {

@@ -31,8 +31,9 @@ final class Archives {
   private static final long LARGEST_UNPACKED = 2L << 30;
   private static final int DEEPEST = 4;
   private static final int MOST_ARCHIVES = 5000;
-  private static final Pattern CLASS_ROOT =
-      Pattern.compile("^(?:.*/)?(?:WEB|BOOT|APP)-INF/classes/");
+
+  /** After WEB, BOOT or APP. */
+  private static final String CLASS_ROOT = "-INF/classes/";
 
   private final Application application;
   private final List<ZipFile> open = new ArrayList<>();
@@ -96,7 +97,8 @@ final class Archives {
     for (ZipEntry entry : entries) {
       String path = entry.getName().replace('\\', '/');
       if (Application.isClass(path)) {
-        String name = CLASS_ROOT.matcher(path).replaceFirst("").replace('/', '.');
+        int root = path.indexOf(CLASS_ROOT);
+        String name = path.substring(root < 0 ? 0 : root + CLASS_ROOT.length()).replace('/', '.');
         boolean other = !name.startsWith(own);
         if ((wantsOthers || !other) && !path.startsWith("org/springframework/boot/loader/")) {
           count(origin, entry.getSize(), true);

@@ -3,6 +3,7 @@ package dev.lockweave.cli.application;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
@@ -47,9 +48,14 @@ public final class ClassFile {
 
   /** Throws an {@link IllegalArgumentException} if the bytes are not those of a class. */
   public <T> T read(Function<ClassReader, T> reading) {
+    return read((reader, content) -> reading.apply(reader));
+  }
+
+  /** As {@link #read(Function)}, with the bytes beside their reader. */
+  public <T> T read(BiFunction<ClassReader, byte[], T> reading) {
     byte[] content = bytes();
     try {
-      return reading.apply(reader(content));
+      return reading.apply(reader(content), content);
     } catch (RuntimeException | StackOverflowError malformed) {
       throw new IllegalArgumentException(
           name + " in " + origin + " is not a valid class file", malformed);

@@ -8,13 +8,16 @@ import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.FieldVisitor;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.signature.SignatureReader;
+import org.objectweb.asm.signature.SignatureVisitor;
+import java.util.StringJoiner;
 
 /** Copies a class for {@link Outlines}, as one that the running JVM takes whatever its release. */
 final class Outliner extends ClassVisitor {
   private static final Pattern CLASS = Pattern.compile("L([^;<:]+/[^;<:]+)[;<]");
 
   private final Outlines outlines;
-  private boolean generic = true;
+  
 
   Outliner(ClassVisitor out, Outlines outlines) {
     super(Opcodes.ASM9, out);
@@ -33,14 +36,29 @@ final class Outliner extends ClassVisitor {
     if (!hasParent) {
       outlines.lacksSuperclass(name, parent);
     }
-    generic = signature == null || hasAll(signature);
+    String superclass = hasParent ? parent : "java/lang/Object";
+    String[] present = Arrays.stream(interfaces).filter(outlines::has).toArray(String[]::new);
     super.visit(
         Math.min(version & 0xffff, Opcodes.V1_8),
         access,
         name,
-        signature(signature),
-        hasParent ? parent : "java/lang/Object",
-        Arrays.stream(interfaces).filter(outlines::has).toArray(String[]::new));
+        signature == null || hasAll(signature) ? signature : erased(signature, superclass, present), superclass, present);
+  }
+
+  /** Keeps the type parameters, which other signatures count on, and nothing that is absent. */
+  private static String erased(String signature, String superclass, String[] interfaces) {
+    StringJoiner parameters = new StringJoiner("", "<", ">").setEmptyValue("");
+    new SignatureReader(signature)
+        .accept(
+            new SignatureVisitor(Opcodes.ASM9) {
+              @Override
+              public void visitFormalTypeParameter(String name) {
+                parameters.add(name + ":Ljava/lang/Object;");
+              }
+            });
+    StringBuilder erased = new StringBuilder(parameters + "L" + superclass + ";");
+    Arrays.stream(interfaces).forEach(name -> erased.append('L').append(name).append(';'));
+    return erased.toString();
   }
 
   @Override
@@ -73,7 +91,7 @@ final class Outliner extends ClassVisitor {
 
   /** Reflection refuses a signature that gives type arguments to an empty interface. */
   private @Nullable String signature(@Nullable String signature) {
-    return signature != null && generic && hasAll(signature) ? signature : null;
+    return signature != null && hasAll(signature) ? signature : null;
   }
 
   private boolean hasAll(String types) {

@@ -21,6 +21,7 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.objectweb.asm.Type;
 
 /** Tries one rule on one method: its expressions, its answer when busy, and its window. */
@@ -35,7 +36,7 @@ final class Fitting {
   Fitting(Settings settings, Application application, Outlines outlines, Report report) {
     this.settings = settings;
     this.outlines = outlines;
-    this.jobs = new Jobs(application);
+    this.jobs = new Jobs(application, application.classes().stream().filter(file -> !file.inLibrary).collect(Collectors.toList()));
     this.report = report;
   }
 
@@ -48,10 +49,7 @@ final class Fitting {
     }
     try {
       inspect(declared, match);
-    } catch (ReflectiveOperationException
-        | LinkageError
-        | IllegalArgumentException
-        | SecurityException e) {
+    } catch (ReflectiveOperationException | LinkageError | RuntimeException e) {
       report.warning(about + "it could not be checked: " + e + ".");
     }
   }

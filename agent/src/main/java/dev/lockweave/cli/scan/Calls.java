@@ -24,6 +24,8 @@ final class Calls {
   private static final Pattern KEEPS_VALUE =
       Pattern.compile("java/(lang|util)/\\w+\\.(valueOf|toString|stringValueOf|\\w+Value)");
 
+  private static final Pattern SIDE = Pattern.compile("(read|write|asRead|asWrite)Lock");
+
   private Calls() {}
 
   /** Only a plain value is a part: any other may have no text but its identity. */
@@ -54,13 +56,13 @@ final class Calls {
           .sized(size);
     }
     Origin first = values.get(0);
-    if (call.name.matches("(read|write)Lock|as(Read|Write)Lock") && values.size() == 1) {
+    if (values.size() == 1 && SIDE.matcher(call.name).matches()) {
       return first.onSide(call.name.contains("ead") ? LockType.READ : LockType.WRITE).sized(size);
     }
     if (call.owner.startsWith("java/lang/StringBu") && call.name.equals("append")) {
       return joined("", values);
     }
-    if (call.owner.equals("java/lang/String") && call.name.matches("intern|concat")) {
+    if (call.owner.equals("java/lang/String") && (call.name.equals("intern") || call.name.equals("concat"))) {
       return joined("", values);
     }
     if (values.size() == 1 && KEEPS_VALUE.matcher(call.owner + "." + call.name).matches()) {

@@ -3,6 +3,7 @@ package dev.lockweave.cli.scan;
 import dev.lockweave.cli.scan.Origin.Kind;
 import dev.lockweave.store.LockType;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,12 +21,14 @@ import org.objectweb.asm.tree.MethodNode;
  * the same name, so that they go on excluding each other.
  */
 final class Guards {
-  private static final String SEMAPHORE = "java/util/concurrent/Semaphore";
+  static final String SEMAPHORE = "java/util/concurrent/Semaphore";
   private static final Pattern LOCKING =
       Pattern.compile(
           "java/util/concurrent/(locks/(\\w+\\$)?\\w*Lock\\.(lock|tryLock|lockInterruptibly)"
               + "|locks/StampedLock\\.(try)?(?i:read|write)Lock.*"
               + "|Semaphore\\.(acquire|tryAcquire).*)");
+
+  private static final List<String> SIGNALS = Arrays.asList("wait()V", "wait(J)V", "wait(JI)V", "notify()V", "notifyAll()V");
 
   private final Method method;
   private final Map<String, Finding> byLock = new LinkedHashMap<>();
@@ -50,7 +53,7 @@ final class Guards {
     }
     method.trace(Guards::isGuard, (guard, operands) -> guards.add(guard, operands.get(0)));
     List<Finding> findings = new ArrayList<>(guards.byLock.values());
-    if (method.has(Guards::coordinates)) {
+    if (!findings.isEmpty() && method.has(Guards::coordinates)) {
       findings.forEach(
           finding ->
               finding.noRule(
@@ -72,7 +75,7 @@ final class Guards {
     }
     MethodInsnNode call = (MethodInsnNode) instruction;
     return call.owner.equals("java/util/concurrent/locks/Condition")
-        || (call.name + call.desc).matches("wait\\(J?I?\\)V|notify(All)?\\(\\)V");
+        || SIGNALS.contains(call.name + call.desc);
   }
 
   private void add(AbstractInsnNode guard, Origin lock) {

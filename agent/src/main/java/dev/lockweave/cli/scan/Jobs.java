@@ -20,17 +20,23 @@ import org.objectweb.asm.tree.MethodNode;
 
 /** An application's scheduled jobs, and their periods where the code shows them. */
 public final class Jobs {
+  static final String TIMER = "java/util/Timer";
   private static final String QUARTZ = "(Lorg/quartz/JobExecutionContext;)V";
 
-  private final Application application;
+  private final List<ClassFile> schedulers;
   private final Lineage lineage;
 
   /** By the task's class; empty where it is scheduled in a way that shows no single period. */
   private @Nullable Map<String, Optional<Duration>> timers;
 
-  public Jobs(Application application) {
-    this.application = application;
-    this.lineage = new Lineage(application);
+  /** Looks in {@code schedulers} for the calls that give a timer its tasks. */
+  public Jobs(Application application, List<ClassFile> schedulers) {
+    this(new Lineage(application), schedulers);
+  }
+
+  Jobs(Lineage lineage, List<ClassFile> schedulers) {
+    this.lineage = lineage;
+    this.schedulers = schedulers;
   }
 
   /** The least time between two runs of a method, if it is a job with a visible schedule. */
@@ -50,7 +56,7 @@ public final class Jobs {
     return descriptor.equals(QUARTZ) && (name.equals("execute") || name.equals("executeInternal"));
   }
 
-  boolean isTimerTask(String owner, String name, String descriptor) {
+  static boolean isTimerTask(Lineage lineage, String owner, String name, String descriptor) {
     return name.equals("run")
         && descriptor.equals("()V")
         && lineage.descendsFrom(owner, "java/util/TimerTask");
@@ -60,7 +66,7 @@ public final class Jobs {
     String kind = schedule(method).map(Schedule::shown).orElse(null);
     if (isQuartz(method.node.name, method.node.desc)) {
       kind = "Quartz";
-    } else if (isTimerTask(method.owner.name, method.node.name, method.node.desc)) {
+    } else if (isTimerTask(lineage, method.owner.name, method.node.name, method.node.desc)) {
       kind = "TimerTask";
     }
     if (kind == null || method.is(Opcodes.ACC_ABSTRACT)) {
@@ -112,7 +118,7 @@ public final class Jobs {
   }
 
   private Optional<Duration> period(Method method) {
-    return isTimerTask(method.owner.name, method.node.name, method.node.desc)
+    return isTimerTask(lineage, method.owner.name, method.node.name, method.node.desc)
         ? timers().getOrDefault(method.owner.name, Optional.empty())
         : schedule(method).flatMap(Schedule::period);
   }
@@ -120,9 +126,9 @@ public final class Jobs {
   private synchronized Map<String, Optional<Duration>> timers() {
     if (timers == null) {
       Map<String, Optional<Duration>> found = new HashMap<>();
-      for (ClassFile file : application.classes()) {
+      for (ClassFile file : schedulers) {
         try {
-          if (!file.inLibrary && file.mentions("java/util/Timer")) {
+          if (file.mentions(TIMER)) {
             findTimers(file.tree(), found);
           }
         } catch (IllegalArgumentException invalidClass) {
@@ -156,7 +162,7 @@ public final class Jobs {
 
   private static boolean repeats(AbstractInsnNode instruction) {
     return instruction instanceof MethodInsnNode
-        && ((MethodInsnNode) instruction).owner.equals("java/util/Timer")
+        && ((MethodInsnNode) instruction).owner.equals(TIMER)
         && ((MethodInsnNode) instruction).desc.matches("\\(Ljava/util/TimerTask;(J|L.*;)J\\)V");
   }
 }

@@ -39,10 +39,10 @@ final class Lineage {
 
   private Optional<ClassNode> outline(String name) {
     ClassFile file = application.find(name);
-    return Optional.ofNullable(file == null ? null : file.read(Lineage::outline));
+    return Optional.ofNullable(file == null ? null : file.read(Lineage::withoutCode));
   }
 
-  private static ClassNode outline(ClassReader reader) {
+  private static ClassNode withoutCode(ClassReader reader) {
     ClassNode outline = new ClassNode();
     reader.accept(outline, ClassReader.SKIP_CODE);
     return outline;

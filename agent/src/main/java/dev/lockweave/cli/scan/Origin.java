@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.tree.analysis.Value;
 
@@ -83,17 +84,20 @@ final class Origin implements Value {
     return size;
   }
 
-  private List<?> content() {
-    return Arrays.asList(kind, text, parts, varies, side, size);
-  }
-
+  /** Most of an analysis is spent here. */
   @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof Origin && content().equals(((Origin) other).content());
+  public boolean equals(@Nullable Object object) {
+    if (!(object instanceof Origin)) {
+      return false;
+    }
+    Origin other = (Origin) object;
+    return this == other
+        || (kind == other.kind && size == other.size && varies == other.varies && side == other.side
+            && text.equals(other.text) && parts.equals(other.parts));
   }
 
   @Override
   public int hashCode() {
-    return content().hashCode();
+    return Objects.hash(kind, text, parts, varies, side, size);
   }
 }

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.stream.Collectors;
 import org.objectweb.asm.Opcodes;
@@ -32,16 +33,11 @@ public final class Scan {
     this.classes = chosen.size();
     this.leftOut = application.leftOut();
     this.lineage = new Lineage(application);
-    this.jobs = new Jobs(application);
+    List<ClassFile> caught =
+        chosen.parallelStream().filter(file -> sift(file, progress)).collect(Collectors.toList());
+    this.jobs = new Jobs(lineage, caught);
     this.findings =
-        chosen.parallelStream()
-            .flatMap(
-                file -> {
-                  List<Finding> found = findIn(file);
-                  progress.run();
-                  return found.stream();
-                })
-            .collect(Collectors.toList());
+        caught.parallelStream().flatMap(file -> findIn(file).stream()).collect(Collectors.toList());
     complete(findings);
   }
 
@@ -50,14 +46,21 @@ public final class Scan {
     return new ArrayList<>(invalid);
   }
 
+  private boolean sift(ClassFile file, Runnable progress) {
+    progress.run();
+    return unlessInvalid(() -> file.read((reader, bytes) -> Sieve.catches(reader, bytes, lineage)), false);
+  }
+
   private List<Finding> findIn(ClassFile file) {
+    return unlessInvalid(() -> examine(file), Collections.emptyList());
+  }
+
+  private <T> T unlessInvalid(Supplier<T> reading, T nothing) {
     try {
-      return file.read(reader -> Sieve.catches(reader, jobs))
-          ? examine(file)
-          : Collections.emptyList();
+      return reading.get();
     } catch (IllegalArgumentException e) {
       invalid.add(String.valueOf(e.getMessage()));
-      return Collections.emptyList();
+      return nothing;
     }
   }
 
