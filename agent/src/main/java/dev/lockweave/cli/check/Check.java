@@ -50,7 +50,7 @@ public final class Check {
       }
       progress.run();
     }
-    check.coverage.report(settings.rules, report);
+    check.coverage.report(settings, report);
     check.lambdas.findIn(application);
   }
 

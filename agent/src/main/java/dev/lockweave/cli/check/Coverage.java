@@ -1,9 +1,11 @@
 package dev.lockweave.cli.check;
 
 import dev.lockweave.cli.application.Application;
+import dev.lockweave.rules.Adoption;
 import dev.lockweave.rules.MethodPattern;
 import dev.lockweave.rules.Mode;
 import dev.lockweave.rules.Rule;
+import dev.lockweave.rules.Settings;
 import dev.lockweave.select.Declaration;
 import dev.lockweave.select.Reason;
 import dev.lockweave.select.Selected;
@@ -12,6 +14,7 @@ import dev.lockweave.select.Selector;
 import dev.lockweave.text.Spelling;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -53,7 +56,7 @@ final class Coverage {
     }
   }
 
-  void report(List<Rule> rules, Report report) {
+  void report(Settings settings, Report report) {
     onlyAbstract.keySet().removeAll(implemented);
     for (String selects : onlyAbstract.values()) {
       report.problem(
@@ -61,7 +64,22 @@ final class Coverage {
               + ", which is abstract, and no class here implements it."
               + " Lambdas and generated proxies are not locked.");
     }
-    for (Rule rule : rules) {
+    List<Adoption> unused = settings.unusedAdoptions();
+    for (Adoption adoption : settings.adoptions) {
+      if (unused.contains(adoption)) {
+        String hint =
+            application.find(adoption.annotation) == null
+                ? nearestClass(MethodPattern.dotted(adoption.annotation))
+                : "";
+        report.problem(
+            "Rule " + adoption + " selects nothing: no method carries that annotation." + hint);
+      }
+      if (adoption.replaces != null) {
+        checkAspect(
+            "Rule " + adoption + " replaces " + adoption.replaces, adoption.replaces, report);
+      }
+    }
+    for (Rule rule : settings.rules) {
       for (MethodPattern pattern : rule.methods) {
         List<?> entry = Arrays.asList(rule, pattern);
         boolean selects = implemented.contains(entry) || onlyAbstract.containsKey(entry);
@@ -71,6 +89,33 @@ final class Coverage {
         }
       }
     }
+  }
+
+  private void checkAspect(String start, MethodPattern aspect, Report report) {
+    List<Declaration> methods = new ArrayList<>();
+    classes.stream().filter(aspect::matchesClass).forEach(name -> methods.addAll(methodsOf(name)));
+    if (methods.isEmpty()) {
+      report.problem(start + ", but there is no such class." + nearestClass(aspect.className));
+    } else if (methods.stream()
+        .noneMatch(
+            method ->
+                aspect.matchesName(method.name)
+                    && aspect.matchesParameters(method.parameterTypes()))) {
+      report.problem(
+          start + ", but the class declares no such method." + nearestMethod(aspect, methods));
+    }
+  }
+
+  private List<Declaration> methodsOf(String className) {
+    List<Declaration> methods = selector.catalog().methods(className);
+    return methods == null ? Collections.emptyList() : methods;
+  }
+
+  private static String nearestMethod(MethodPattern pattern, List<Declaration> methods) {
+    List<String> names = new ArrayList<>();
+    methods.forEach(method -> names.add(method.name));
+    names.removeIf(pattern.methodName::equals);
+    return Spelling.hint(pattern.methodName, names);
   }
 
   /** Null where the selector has said why already. */
@@ -88,14 +133,8 @@ final class Coverage {
     if (selection.unread().isEmpty()) {
       return selection.mistakes().isEmpty() ? "that class is a generated proxy." : null;
     }
-    List<String> names = new ArrayList<>();
-    List<Declaration> methods = selector.catalog().methods(named.get());
-    if (methods != null) {
-      methods.forEach(method -> names.add(method.name));
-    }
-    names.remove(pattern.methodName);
     return "the class declares no such method."
-        + Spelling.hint(pattern.methodName, names)
+        + nearestMethod(pattern, methodsOf(named.get()))
         + " If it inherits it, give the jar of "
         + String.join(", ", selection.unread())
         + " to check as well.";

@@ -87,6 +87,9 @@ public final class DraftRules {
   }
 
   private static String value(Object value) {
+    if (value instanceof Map) {
+      return Json.of(value).replace("\":", "\": ");
+    }
     if (value instanceof List) {
       return ((List<?>) value)
           .stream()

@@ -6,7 +6,9 @@ import java.util.List;
 import java.util.Map;
 import org.objectweb.asm.Opcodes;
 
-/** A method that may need a distributed lock, and the rule that is drafted for it. */
+/**
+ * A method or an annotation that may need a distributed lock, and the rule that is drafted for it.
+ */
 final class Finding {
   final String method;
   final String signature;
@@ -14,15 +16,19 @@ final class Finding {
   final List<String> warnings = new ArrayList<>();
   final List<String> notes = new ArrayList<>();
 
-  /** The rule's fields, as texts, numbers and lists of texts; empty where no rule would do. */
+  /** The rule's fields, as texts, numbers, lists and maps; empty where no rule would do. */
   final Map<String, Object> rule = new LinkedHashMap<>();
 
   private boolean hasRule = true;
 
-  Finding(Method found, String reason) {
-    this.method = found.pattern();
-    this.signature = found.signature();
+  Finding(String reason, String method, String signature) {
     this.reason = reason;
+    this.method = method;
+    this.signature = signature;
+  }
+
+  Finding(Method found, String reason) {
+    this(reason, found.pattern(), found.signature());
     set("method", method);
     if (found.is(Opcodes.ACC_SYNTHETIC)) {
       noRule("It is in a lambda or in generated code. Select the method that runs it.");

@@ -41,15 +41,14 @@ public final class Jobs {
 
   /** The least time between two runs of a method, if it is a job with a visible schedule. */
   public Optional<Duration> period(String className, String name, String descriptor) {
-    return lineage.of(className.replace('.', '/')).stream()
-        .limit(1)
+    return lineage
+        .outline(className)
         .flatMap(
             type ->
                 type.methods.stream()
                     .filter(node -> node.name.equals(name) && node.desc.equals(descriptor))
-                    .map(node -> period(new Method(type, node, lineage))))
-        .findFirst()
-        .orElse(Optional.empty());
+                    .findFirst()
+                    .flatMap(node -> period(new Method(type, node, lineage))));
   }
 
   static boolean isQuartz(String name, String descriptor) {

@@ -26,7 +26,7 @@ final class Lineage {
   List<ClassNode> of(String internalName) {
     List<ClassNode> lineage = new ArrayList<>();
     for (String name = internalName; name != null && lineage.size() < DEEPEST; ) {
-      Optional<ClassNode> outline = outlines.computeIfAbsent(name, this::outline);
+      Optional<ClassNode> outline = outline(name);
       outline.ifPresent(lineage::add);
       name = outline.isPresent() ? outline.get().superName : null;
     }
@@ -37,9 +37,18 @@ final class Lineage {
     return of(internalName).stream().anyMatch(type -> ancestor.equals(type.superName));
   }
 
-  private Optional<ClassNode> outline(String name) {
+  /** Takes a name with dots or with slashes. */
+  Optional<ClassNode> outline(String name) {
+    return outlines.computeIfAbsent(name.replace('.', '/'), this::read);
+  }
+
+  private Optional<ClassNode> read(String name) {
     ClassFile file = application.find(name);
-    return Optional.ofNullable(file == null ? null : file.read(Lineage::withoutCode));
+    try {
+      return Optional.ofNullable(file == null ? null : file.read(Lineage::withoutCode));
+    } catch (IllegalArgumentException reportedWhenScanned) {
+      return Optional.empty();
+    }
   }
 
   private static ClassNode withoutCode(ClassReader reader) {

@@ -11,8 +11,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
@@ -37,8 +37,11 @@ public final class Scan {
         chosen.parallelStream().filter(file -> sift(file, progress)).collect(Collectors.toList());
     this.jobs = new Jobs(lineage, caught);
     this.findings =
-        caught.parallelStream().flatMap(file -> findIn(file).stream()).collect(Collectors.toList());
+        caught.parallelStream()
+            .flatMap(file -> findIn(file).stream())
+            .collect(Collectors.toCollection(ArrayList::new));
     complete(findings);
+    findings.addAll(0, LockAnnotations.in(caught, lineage));
   }
 
   /** The classes that could not be scanned, each with the reason. */
@@ -48,7 +51,8 @@ public final class Scan {
 
   private boolean sift(ClassFile file, Runnable progress) {
     progress.run();
-    return unlessInvalid(() -> file.read((reader, bytes) -> Sieve.catches(reader, bytes, lineage)), false);
+    return unlessInvalid(
+        () -> file.read((reader, bytes) -> Sieve.catches(reader, bytes, lineage)), false);
   }
 
   private List<Finding> findIn(ClassFile file) {
@@ -76,7 +80,7 @@ public final class Scan {
       if (arguments != null && (node.access & (Opcodes.ACC_BRIDGE | Opcodes.ACC_NATIVE)) == 0) {
         Method method = new Method(type, node, arguments, lineage);
         jobs.in(method).ifPresent(found::add);
-        found.addAll(LockAnnotations.in(method));
+
         found.addAll(Guards.in(method));
       }
     }

@@ -20,7 +20,7 @@ final class Sieve extends ClassVisitor {
       new MethodVisitor(Opcodes.ASM9) {
         @Override
         public @Nullable AnnotationVisitor visitAnnotation(String descriptor, boolean visible) {
-          caught |= Schedule.isSchedule(descriptor) || LockAnnotations.isKnown(descriptor);
+          caught |= Schedule.isSchedule(descriptor) || LockAnnotations.matters(descriptor);
           return null;
         }
 
@@ -46,7 +46,8 @@ final class Sieve extends ClassVisitor {
     Sieve sieve = new Sieve(reader.getClassName(), lineage);
     boolean readsCode = mayLeaveMonitor(bytes, reader.header) || mayCallLockOrTimer(reader);
     reader.accept(
-        sieve, ClassReader.SKIP_DEBUG | (readsCode ? ClassReader.SKIP_FRAMES : ClassReader.SKIP_CODE));
+        sieve,
+        ClassReader.SKIP_DEBUG | (readsCode ? ClassReader.SKIP_FRAMES : ClassReader.SKIP_CODE));
     return sieve.caught;
   }
 

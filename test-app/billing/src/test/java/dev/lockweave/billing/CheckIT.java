@@ -51,6 +51,8 @@ class CheckIT {
         new Fault("method: ~Payments#reconcile", "Publisher", "on-return"),
         new Fault("method: ~Gateway#send", "a lambda in com.acme.billing.Gateway#silent"),
         new Fault("method: ~Ledger#write", "no class here implements it"),
+        new Fault("annotation: ~HomeMade.RedisLok", "no method carries", "RedisLock'?"),
+        new Fault("annotation: ~HomeMade.RLock, replaces: ~HomeMade#rlok", "'rlock'?"),
         new Fault("method: java.lang.String#trim", "part of the JDK"));
   }
 

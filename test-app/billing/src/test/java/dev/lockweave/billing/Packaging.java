@@ -1,6 +1,7 @@
 package dev.lockweave.billing;
 
 import com.acme.billing.Billing;
+import com.baomidou.lock.annotation.Lock4j;
 import dev.lockweave.harness.Project;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -20,10 +21,14 @@ final class Packaging {
 
   private final Map<String, byte[]> entries = new LinkedHashMap<>();
 
-  /** The billing application, with Quartz bundled and the servlet API left to the container. */
+  /**
+   * The billing application, with Quartz and lock4j bundled and the servlet API left to the
+   * container.
+   */
   static Packaging bundle(String root) throws IOException {
     return new Packaging()
         .folder(root + "/classes/", CLASSES)
+        .file(root + "/lib/lock4j.jar", Files.readAllBytes(Project.locationOf(Lock4j.class)))
         .file(root + "/lib/quartz.jar", Files.readAllBytes(Project.locationOf(Job.class)));
   }
 

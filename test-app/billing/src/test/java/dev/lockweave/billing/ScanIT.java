@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockweave.harness.Child;
 import dev.lockweave.harness.Jvm;
+import dev.lockweave.harness.Project;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -82,8 +83,21 @@ class ScanIT {
   }
 
   @Test
-  void anotherLibrarysLockAnnotationIsFound() {
-    assertThat(draft).contains("com.baomidou.lock.annotation.Lock4j", "settle(Invoice invoice)");
+  void aLockAnnotationIsAdoptedAsInItsTestedExample() throws IOException {
+    assertThat(rule("settle"))
+        .contains("- annotation: com.baomidou.lock.annotation.Lock4j", exactKeyOf("lock4j"));
+    assertThat(rule("move"))
+        .contains("replaces: com.acme.billing.HomeMade#redisLock(", exactKeyOf("redis-lock"));
+    assertThat(rule("hold"))
+        .contains("replaces: com.acme.billing.HomeMade#rlock(", exactKeyOf("rlock"));
+    assertThat(rule("submit")).contains("aspect does not show", exactKeyOf("prevent-repeat"));
+  }
+
+  private static String exactKeyOf(String example) throws IOException {
+    String yaml =
+        Files.readString(Project.file("agent-config-examples/adopt-" + example + ".yaml"));
+    String key = yaml.replaceAll("(?s).*exact-key: (>-\\s+)?\"?(.*?)\"?\n    \\w.*", "$2");
+    return "exact-key: \"" + key.replaceAll("\\{\n *", "{").replaceAll("\n *", " ") + "\"";
   }
 
   @Test
@@ -91,9 +105,11 @@ class ScanIT {
     Path rules = Files.writeString(folder.resolve("draft.yaml"), draft);
     Child check = Jvm.command("check", "--rules", rules, war).run().awaitSuccess();
 
-    assertThat(draft.split("mode: observe", -1)).hasSameSizeAs(draft.split("\n  - ", -1));
+    assertThat(draft.split("mode: .*observe", -1)).hasSameSizeAs(draft.split("\n  - ", -1));
     assertThat(String.join("\n", check.stdout()))
-        .contains("lockweave:com.acme.billing.Billing.customerLocks:<invoice.customerId>");
+        .contains("lockweave:com.acme.billing.Billing.customerLocks:<invoice.customerId>")
+        .contains("Payments#settle(Invoice) -> lock4j:")
+        .doesNotContain(", off");
   }
 
   @Test
