@@ -22,6 +22,7 @@
     <module>bank</module>
     <module>bank-current</module>
     <module>operating</module>
+    <module>weaving</module>
     <module>bench</module>
   </modules>
 

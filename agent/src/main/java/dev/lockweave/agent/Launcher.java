@@ -5,6 +5,7 @@ import dev.lockweave.rules.RulesException;
 import dev.lockweave.rules.RulesFile;
 import dev.lockweave.rules.Settings;
 import dev.lockweave.weave.Refused;
+import dev.lockweave.weave.Weaver;
 import java.io.Closeable;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
@@ -29,9 +30,13 @@ public final class Launcher {
 
   /** An application must not start without the locks that it was meant to have. */
   public static synchronized void premain(@Nullable String rules, Instrumentation instrumentation) {
+    Weaver.warmUp();
     try {
       start(rules, instrumentation);
     } catch (RulesException | Refused wrong) {
+      if (running != null) {
+        running.stop();
+      }
       Log.toStandardError();
       reasons(wrong).forEach(Log::error);
       System.exit(WRONG_RULES);
@@ -70,6 +75,7 @@ public final class Launcher {
 
   private static boolean sameRules(Settings running, Settings given) {
     return running.rules.equals(given.rules)
+        && running.adoptions.equals(given.adoptions)
         && running.prefix.equals(given.prefix)
         && running.store.kind == given.store.kind
         && running.store.urls.equals(given.store.urls);

@@ -10,6 +10,7 @@ import java.net.URLStreamHandler;
 import java.security.ProtectionDomain;
 import java.util.Collections;
 import java.util.Enumeration;
+import java.util.function.BooleanSupplier;
 import java.util.jar.JarFile;
 import java.util.zip.ZipEntry;
 import org.jspecify.annotations.Nullable;
@@ -18,13 +19,14 @@ import org.jspecify.annotations.Nullable;
  * Loads the agent and its libraries. The jar is on the application's class path, so it holds them
  * as {@code isolated/<name>.bin}, which no other loader or class path scanner takes for a class.
  */
-final class IsolatedLoader extends ClassLoader {
+final class IsolatedLoader extends ClassLoader implements BooleanSupplier {
   static {
     registerAsParallelCapable();
   }
 
   private final JarFile jar;
   private final ProtectionDomain domain;
+  private final ThreadLocal<Boolean> defining = new ThreadLocal<>();
 
   IsolatedLoader(JarFile jar, ProtectionDomain domain) {
     super(platform());
@@ -49,10 +51,36 @@ final class IsolatedLoader extends ClassLoader {
     if (entry == null) {
       return getParent().loadClass(name);
     }
-    synchronized (getClassLoadingLock(name)) {
-      Class<?> loaded = findLoadedClass(name);
-      return loaded != null ? loaded : define(name, entry);
+    Class<?> loaded = findLoadedClass(name);
+    return loaded != null ? loaded : defineOnce(name, entry);
+  }
+
+  /**
+   * Takes no lock. Defining a class runs other agents' transformers, which load their classes; a
+   * thread that is loading one of those may be in our transformer, waiting for this very class.
+   */
+  private Class<?> defineOnce(String name, ZipEntry entry) throws ClassNotFoundException {
+    Boolean enclosing = defining.get();
+    defining.set(true);
+    try {
+      return define(name, entry);
+    } catch (LinkageError e) {
+      Class<?> byAnotherThread = findLoadedClass(name);
+      if (byAnotherThread == null) {
+        throw e;
+      }
+      return byAnotherThread;
+    } finally {
+      if (enclosing == null) {
+        defining.remove();
+      }
     }
+  }
+
+  /** Whether this thread is defining a class, which the agent's code then cannot use yet. */
+  @Override
+  public boolean getAsBoolean() {
+    return defining.get() != null;
   }
 
   private Class<?> define(String name, ZipEntry entry) throws ClassNotFoundException {

@@ -63,11 +63,11 @@ final class RunningJvm {
     Path file = Files.createTempFile("lockweave-", ".request");
     try {
       Files.write(file, request, UTF_8);
-      load(Request.PREFIX + file.toAbsolutePath());
+      String refusal = load(Request.PREFIX + file.toAbsolutePath());
       List<String> answer = Files.readAllLines(file, UTF_8);
+      // The answer decides: between Java 8 and later releases the API takes success for failure.
       if (answer.equals(request) || answer.isEmpty()) {
-        throw new Problem(
-            "JVM " + pid + " did not answer; its standard error may say why.\n" + sameFiles());
+        throw new Problem(refusal);
       }
       String text = String.join("\n", answer.subList(1, answer.size()));
       if (!answer.get(0).equals(Request.DONE)) {
@@ -79,15 +79,17 @@ final class RunningJvm {
     }
   }
 
-  private void load(String argument) {
+  /** Returns what to say if no answer comes. */
+  private String load(String argument) {
     try {
       File jar =
           new File(RunningJvm.class.getProtectionDomain().getCodeSource().getLocation().toURI());
       ByteBuddyAgent.attach(jar, pid, argument);
+      return "JVM " + pid + " did not answer; its standard error may say why.\n" + sameFiles();
     } catch (IllegalStateException | URISyntaxException e) {
       String cause = rootCause(e);
       String advice = cause.contains("JAR not found") ? sameFiles() : AT_NEXT_START;
-      throw new Problem("JVM " + pid + " refused the attach: " + cause + "\n" + advice);
+      return "JVM " + pid + " refused the attach: " + cause + "\n" + advice;
     }
   }
 

@@ -58,7 +58,8 @@ final class Arrival {
         admit(plan, subtype, selector.select(subtype));
       }
       wanted.addAll(plan.wanted(name, selection));
-      if (!selection.unread().isEmpty()) {
+      // Other agents add their classes to the boot path, where none is served as a resource.
+      if (!selection.unread().isEmpty() && !domain.isBootPath()) {
         possible.addAll(possiblySelected(plan.criteria, selector.catalog()));
       }
     }

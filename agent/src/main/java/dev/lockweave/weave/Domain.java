@@ -3,6 +3,7 @@ package dev.lockweave.weave;
 import dev.lockweave.select.Catalog;
 import dev.lockweave.select.ClassFiles;
 import dev.lockweave.select.Criteria;
+import dev.lockweave.select.Jdk;
 import dev.lockweave.select.Selector;
 import java.lang.ref.WeakReference;
 import java.util.Collections;
@@ -91,6 +92,10 @@ final class Domain implements ClassFiles {
 
   void remember(String className, byte[] classFile) {
     remembered.put(className, classFile.clone());
+  }
+
+  boolean isBootPath() {
+    return Jdk.LOADER.equals(loader.get());
   }
 
   boolean servesClasses() {

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The application's class loaders, and which of the JVM's classes are the application's. */
@@ -59,6 +60,11 @@ final class Domains {
         || className.startsWith("dev.lockweave.boot.")
         || className.startsWith("sun.reflect.")
         || className.startsWith("jdk.internal.");
+  }
+
+  /** True where another agent's transformer loads a class while it looks at one of ours. */
+  static boolean isDefiningAgentClass() {
+    return AGENT instanceof BooleanSupplier && ((BooleanSupplier) AGENT).getAsBoolean();
   }
 
   static boolean isProxy(Class<?> type) {

@@ -49,6 +49,10 @@ final class Transformer implements ClassFileTransformer {
         : Domains.isForeign(loader, name.replace('/', '.'))) {
       return null;
     }
+    if (Domains.isDefiningAgentClass()) {
+      sweepSoon.run();
+      return null;
+    }
     if (name != null) {
       Transactions.notice(name.replace('/', '.'), loader);
     }

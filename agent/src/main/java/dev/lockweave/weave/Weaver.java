@@ -1,9 +1,14 @@
 package dev.lockweave.weave;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.lockweave.call.Sites;
+import dev.lockweave.host.Daemons;
 import dev.lockweave.rules.Rule;
 import dev.lockweave.rules.Settings;
 import dev.lockweave.scope.Transactions;
+import dev.lockweave.select.ClassFiles;
+import dev.lockweave.select.Declarations;
 import dev.lockweave.select.Jdk;
 import dev.lockweave.select.Selection;
 import java.lang.instrument.Instrumentation;
@@ -12,6 +17,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
+import java.util.Objects;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
@@ -44,6 +50,18 @@ public final class Weaver {
     instrumentation.addTransformer(transformer, true);
     Domains.loaded(instrumentation)
         .forEach(type -> Transactions.notice(type.getName(), type.getClassLoader()));
+  }
+
+  /** Loads Byte Buddy, which takes as long as reading the rules, while that is being done. */
+  public static void warmUp() {
+    Runnable rehearsal =
+        () -> {
+          byte[] sample = ClassFiles.of(Weaver.class.getClassLoader()).read(Gate.class.getName());
+          Loom.weave(
+              Objects.requireNonNull(sample),
+              Declarations.in(sample).stream().map(method -> method.id).collect(toSet()));
+        };
+    Daemons.named("start").newThread(rehearsal).start();
   }
 
   /**

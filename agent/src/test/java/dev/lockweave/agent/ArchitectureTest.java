@@ -1,0 +1,82 @@
+package dev.lockweave.agent;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.lockweave.harness.Project;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ArchitectureTest {
+  private static final JavaClasses AGENT =
+      new ClassFileImporter().importPath(Project.locationOf(Launcher.class));
+
+  @Test
+  void packagesHaveNoCycles() {
+    slices().matching("dev.lockweave.(*)..").should().beFreeOfCycles().check(AGENT);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "org.redisson, store.redis",
+    "io.netty, store.redis",
+    "org.mvel2, key",
+    "org.yaml, rules",
+    "io.prometheus, report",
+    "picocli, cli",
+    "org.objectweb.asm, cli store.jdbc",
+    "com.grack, report",
+    "net.bytebuddy.agent, cli",
+    "net.bytebuddy.asm, weave",
+    "net.bytebuddy, select weave cli",
+  })
+  void eachLibraryStaysInItsPackage(String library, String homes) {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(ours(homes))
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(library + "..")
+        .check(AGENT);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "store, key rules hold call",
+    "key, store rules",
+    "hold, key rules call",
+    "scope, hold rules call",
+    "select, weave",
+  })
+  void aCallFlowsOneWay(String lower, String unknownToIt) {
+    noClasses()
+        .that()
+        .resideInAnyPackage(ours(lower))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(ours(unknownToIt))
+        .check(AGENT);
+  }
+
+  @Test
+  void theVisibleClassesNeedOnlyTheJdk() {
+    classes()
+        .that()
+        .resideInAnyPackage("dev.lockweave.boot", "java.lang")
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage("dev.lockweave.boot", "java..", "org.jspecify..")
+        .check(AGENT);
+  }
+
+  private static String[] ours(String packages) {
+    return Stream.of(packages.split(" "))
+        .map(name -> "dev.lockweave." + name + "..")
+        .toArray(String[]::new);
+  }
+}

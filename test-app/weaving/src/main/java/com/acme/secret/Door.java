@@ -1,0 +1,12 @@
+package com.acme.secret;
+
+import dev.lockweave.DistributedLock;
+
+interface Door {
+  String open(String code);
+
+  @DistributedLock(name = "shut")
+  String shut();
+
+  String oil();
+}

@@ -1,0 +1,75 @@
+package dev.lockweave.weaving;
+
+import static net.bytebuddy.jar.asm.Opcodes.ACC_PUBLIC;
+import static net.bytebuddy.jar.asm.Opcodes.ACC_STATIC;
+
+import dev.lockweave.harness.Leftovers;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import net.bytebuddy.jar.asm.ClassWriter;
+import net.bytebuddy.jar.asm.Label;
+import net.bytebuddy.jar.asm.MethodVisitor;
+import net.bytebuddy.jar.asm.Opcodes;
+
+/** Class files that today's compiler does not write, each with a scene named {@code run}. */
+final class ClassFiles {
+  final Path folder = Leftovers.folder();
+
+  /** Up to Java 6 it has a subroutine, as those compilers wrote for {@code finally}. */
+  ClassFiles version(int major) {
+    return write(
+        "Version" + major,
+        major == 45 ? Opcodes.V1_1 : major,
+        code -> {
+          Label subroutine = new Label();
+          if (major <= Opcodes.V1_6) {
+            code.visitJumpInsn(Opcodes.JSR, subroutine);
+            returnHeld(code);
+            code.visitLabel(subroutine);
+            code.visitVarInsn(Opcodes.ASTORE, 0);
+            code.visitVarInsn(Opcodes.RET, 0);
+          } else {
+            returnHeld(code);
+          }
+        });
+  }
+
+  /** Its method is so close to the JVM's limit that nothing can be added to it. */
+  ClassFiles huge() {
+    return write(
+        "Huge",
+        Opcodes.V1_8,
+        code -> {
+          IntStream.range(0, 65_530).forEach(i -> code.visitInsn(Opcodes.NOP));
+          returnHeld(code);
+        });
+  }
+
+  private static void returnHeld(MethodVisitor code) {
+    code.visitMethodInsn(
+        Opcodes.INVOKESTATIC, "com/acme/weaving/Probe", "held", "()Ljava/lang/String;", false);
+    code.visitInsn(Opcodes.ARETURN);
+  }
+
+  private ClassFiles write(String simpleName, int version, Consumer<MethodVisitor> body) {
+    var name = "com/acme/weaving/" + simpleName;
+    var writer = new ClassWriter(0);
+    writer.visit(version, ACC_PUBLIC, name, null, "java/lang/Object", null);
+    var code =
+        writer.visitMethod(ACC_PUBLIC | ACC_STATIC, "run", "()Ljava/lang/String;", null, null);
+    code.visitCode();
+    body.accept(code);
+    code.visitMaxs(1, 1);
+    try {
+      Files.createDirectories(folder.resolve(name).getParent());
+      Files.write(folder.resolve(name + ".class"), writer.toByteArray());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return this;
+  }
+}

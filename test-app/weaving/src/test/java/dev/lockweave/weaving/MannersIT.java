@@ -1,0 +1,166 @@
+package dev.lockweave.weaving;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lockweave.harness.Jdk;
+import dev.lockweave.harness.Jvm;
+import dev.lockweave.harness.Leftovers;
+import dev.lockweave.harness.Project;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class MannersIT {
+  @RegisterExtension static final Theatre THEATRE = new Theatre();
+
+  private static final String STOCK = "{method: '~Shapes#reserve', name: stock, key: sku}";
+
+  @Test
+  void theJarIsSmallAndShowsOnlyItsEntryPoints() throws IOException {
+    assertThat(Files.size(Project.agentJar())).isLessThanOrEqualTo(15_000_000);
+    try (var jar = new JarFile(Project.agentJar().toFile())) {
+      assertThat(jar.stream().filter(entry -> !entry.isDirectory()).map(JarEntry::getName))
+          .filteredOn(
+              name -> !name.matches("isolated/.*\\.bin|META-INF/(MANIFEST.MF|LICENSE|NOTICE|third-party/.*)"))
+          .isNotEmpty()
+          .allMatch(name -> name.matches("dev/lockweave/boot/[^/]+\\.class"));
+    }
+  }
+
+  @Test
+  void theApplicationNoticesNothingButOneLine() {
+    assertQuiet(Jdk.CURRENT);
+  }
+
+  @Tag("all")
+  @ParameterizedTest
+  @EnumSource(names = {"JAVA_8", "JAVA_25"})
+  void theApplicationNoticesNothingButOneLineOnOtherReleases(Jdk jdk) {
+    assertQuiet(jdk);
+  }
+
+  private static void assertQuiet(Jdk jdk) {
+    try (var plain = THEATRE.stage().on(jdk).start();
+        var app = THEATRE.stage().on(jdk).rules(THEATRE.rules(STOCK)).start()) {
+      assertThat(app.ask("Host.logManager")).isEqualTo("OwnLogManager");
+      assertThat(app.ask("Shapes.open")).isEqualTo("[stock:a]");
+      assertThat(app.ask("Host.libraries")).isEqualTo("[dev/lockweave/boot/Boot.class]");
+      plain.ask("Host.logManager");
+      plain.ask("Shapes.open");
+      assertThat(app.ask("Host.properties")).isEqualTo(plain.ask("Host.properties"));
+      app.closeInput().awaitSuccess();
+      assertThat(app.stdout()).hasSize(4);
+      assertThat(app.stderr())
+          .singleElement()
+          .asString()
+          .contains("is on: 1 rule from", "redis store");
+    }
+  }
+
+  /** WildFly names its log manager in main, by when the agent may long have been at work. */
+  @Test
+  void neitherLoggingNorManagementIsStartedByTheAgent() {
+    try (var app = THEATRE.stage().options("-verbose:class").rules(THEATRE.rules(STOCK)).start()) {
+      app.send("Shapes.open").awaitLine("[stock:a]");
+      assertThat(app.stdout())
+          .anyMatch(line -> line.contains(" org.redisson."))
+          .noneMatch(
+              line ->
+                  line.matches(
+                      ".* (java.util.logging.LogManager|javax.management.MBeanServer\\w*) .*"));
+    }
+  }
+
+  @Test
+  void theAgentGivenTwiceLocksOnce() {
+    var once = "{method: '~Shapes#reserve', name: job, type: once, window: 1s, on-busy: throw}";
+    var jvm = THEATRE.stage().rules(THEATRE.rules(once));
+    try (var app = jvm.agent(jvm.rulesFile()).start()) {
+      assertThat(app.ask("Shapes.open")).isEqualTo("[job]");
+      app.closeInput().awaitSuccess();
+      assertThat(app.stderr()).hasSize(1);
+    } finally {
+      THEATRE.redis.jedis().del("lockweave:job");
+    }
+  }
+
+  @Test
+  void aSecondAgentWithOtherRulesStopsTheStart() throws IOException {
+    var other = Files.writeString(Leftovers.folder().resolve("other.yaml"), THEATRE.rules());
+    var app = THEATRE.stage().rules(THEATRE.rules(STOCK)).agent(other).run();
+    assertThat(app.awaitExit()).isEqualTo(2);
+    assertThat(app.stderr()).last().asString().contains("put them all in one file");
+  }
+
+  @Test
+  void wrongRulesStopTheJvmBeforeMainWithALineForEachMistake() {
+    var rules =
+        "store: redis://:hunter2@127.0.0.1:1\n"
+            + "rules:\n"
+            + "  - method: a.B#c\n"
+            + "    kye: id\n"
+            + "    wait: 3\n";
+    try (var app = THEATRE.stage().rules(rules).start()) {
+      assertThat(app.awaitExit()).isEqualTo(2);
+      assertThat(app.stdout()).isEmpty();
+      assertThat(app.stderr())
+          .satisfiesExactly(
+              first -> assertThat(first).contains("lock-rules.yaml:4", "'key'"),
+              second -> assertThat(second).contains("lock-rules.yaml:5"))
+          .noneMatch(line -> line.contains("hunter2"));
+    }
+  }
+
+  @Test
+  void aRuleForAMethodOfTheJdkStopsTheStart() {
+    var app = THEATRE.stage().rules(THEATRE.rules("{method: 'java.util.HashMap#clear'}")).run();
+    assertThat(app.awaitExit()).isEqualTo(2);
+    assertThat(app.stderr())
+        .singleElement()
+        .asString()
+        .contains("java.util.HashMap#clear(), which is part of the JDK");
+  }
+
+  @Test
+  void whatHasMatchedNothingIsReportedAtExit() {
+    var rules =
+        THEATRE.rules(
+            "{method: ['~Shapes#reserve', '~Shaeps#hidden'], name: stock}",
+            "{method: '~Heirs.Payments#pay'}",
+            "{method: '~Absent#run', mode: off}");
+    try (var app = THEATRE.stage().rules(rules).start()) {
+      app.ask("Shapes.open");
+      app.ask("Heirs$Payments.load");
+      app.closeInput().awaitSuccess();
+      assertThat(app.stderr())
+          .filteredOn(line -> line.contains("has matched nothing"))
+          .satisfiesExactly(
+              typo ->
+                  assertThat(typo)
+                      .contains("Shaeps#hidden", "Did you mean 'com.acme.weaving.Shapes'?"),
+              bodiless -> assertThat(bodiless).contains("Payments#pay is abstract"));
+    }
+  }
+
+  @Test
+  void annotationsNeedNoFile() {
+    try (var app = THEATRE.stage().agent().env("LOCKWEAVE_STORE", THEATRE.redis.url()).start()) {
+      assertThat(app.ask("Heirs.annotatedAbove")).isEqualTo("[book:a]");
+    }
+  }
+
+  @Test
+  void theCommandLineGivesItsReleaseAndRefusesWrongUsage() {
+    assertThat(Jvm.command("--version").run().awaitSuccess().stdout())
+        .singleElement()
+        .asString()
+        .matches("Lockweave \\d+\\.\\d+\\.\\d+.*");
+    assertThat(Jvm.command().run().awaitExit()).isEqualTo(2);
+  }
+}
