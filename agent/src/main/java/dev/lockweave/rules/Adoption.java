@@ -96,10 +96,7 @@ public final class Adoption {
     Draft draft = draft(use.method);
     Map<String, Value> fields = new LinkedHashMap<>(plain);
     // A method that is left to its aspect may have attributes that the other fields refuse.
-    Template mode = templates.get("mode");
-    if (mode != null) {
-      mistakes.attempt(() -> fill("mode", mode, use, fields, draft));
-    }
+    mistakes.attempt(() -> fields.compute("mode", (name, written) -> mode(use)));
     Value chosen = fields.get("mode");
     if (chosen != null ? chosen.is("off") : draft.mode == Mode.OFF) {
       draft.mode = Mode.OFF;
@@ -109,6 +106,16 @@ public final class Adoption {
     templates.forEach(
         (name, template) -> mistakes.attempt(() -> fill(name, template, use, fields, draft)));
     return mistakes.count() == before ? reader.read(draft, fields, place, mistakes) : null;
+  }
+
+  /** The mode that is written for one annotated method, if any is. */
+  @Nullable Value mode(AnnotationUse use) {
+    Map<String, Value> fields = new LinkedHashMap<>(plain);
+    Template mode = templates.get("mode");
+    if (mode != null) {
+      fill("mode", mode, use, fields, draft(use.method));
+    }
+    return fields.get("mode");
   }
 
   private void fill(

@@ -38,9 +38,22 @@ final class Annotations {
       }
     }
     if (mistakes.count() > 0) {
-      throw mistakes.refusal();
+      throw new RulesException(
+          mistakes.refusal().mistakes(), uses.stream().anyMatch(this::enforces));
     }
     return rules;
+  }
+
+  /** Can be told even of an annotation whose other attributes are wrong. */
+  private boolean enforces(AnnotationUse use) {
+    try {
+      Value mode =
+          use.adoption == null ? use.fields(new Mistakes()).get("mode") : use.adoption.mode(use);
+      return (mode == null ? reader.draft().mode : Words.oneOf(Mode.values(), mode))
+          == Mode.ENFORCE;
+    } catch (Mistake unknown) {
+      return true;
+    }
   }
 
   synchronized List<AnnotationUse> uses() {

@@ -10,14 +10,25 @@ public final class RulesException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   private final String[] mistakes;
+  private final boolean enforced;
 
   RulesException(Mistake mistake) {
     this(Collections.singletonList(mistake.printable()));
   }
 
   RulesException(Collection<String> mistakes) {
+    this(mistakes, true);
+  }
+
+  RulesException(Collection<String> mistakes, boolean enforced) {
     super(String.join("\n", mistakes), null, false, false);
     this.mistakes = mistakes.toArray(new String[0]);
+    this.enforced = enforced;
+  }
+
+  /** False for an annotation that would have taken no lock, whose method may run without it. */
+  public boolean isEnforced() {
+    return enforced;
   }
 
   /** One line for each mistake, fit to print: where it is, and its cause. */

@@ -75,7 +75,7 @@ final class Draft {
       // Who cannot recompile can still replace an invalid annotation with a rule.
       Selected byRules = selection.declared.get(method.id);
       if (byRules == null || !byRules.replaces(Annotations.lockName(method, type, attributes))) {
-        selection.faults.addAll(invalid.mistakes());
+        (invalid.isEnforced() ? selection.faults : selection.mistakes).addAll(invalid.mistakes());
       }
     }
   }
