@@ -3,7 +3,6 @@ package dev.lockweave.scope;
 import dev.lockweave.host.Log;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,20 +59,11 @@ public final class Transactions {
 
   /** Those of this thread. There can be two, such as Spring's own inside a container's. */
   public static List<Transaction> ofThread() {
-    if (SIGHTINGS.isEmpty()) {
-      return Collections.emptyList();
-    }
     List<Transaction> open = new ArrayList<>(0);
     for (Sighting sighting : SIGHTINGS) {
-      try {
-        Manager manager = sighting.manager();
-        Transaction transaction = manager == null ? null : manager.current();
-        if (transaction != null) {
-          open.add(transaction);
-        }
-      } catch (ClassNotFoundException | RuntimeException | LinkageError unusable) {
-        SIGHTINGS.remove(sighting);
-        Log.error("Locks will not wait for the transactions of " + sighting.className, unusable);
+      Transaction transaction = sighting.current();
+      if (transaction != null) {
+        open.add(transaction);
       }
     }
     return open;
@@ -110,7 +100,18 @@ public final class Transactions {
       return className.equals(otherName) && otherLoader.equals(loader.get());
     }
 
-    @Nullable Manager manager() throws ClassNotFoundException {
+    @Nullable Transaction current() {
+      try {
+        Manager known = manager();
+        return known == null ? null : known.current();
+      } catch (ClassNotFoundException | RuntimeException | LinkageError unusable) {
+        SIGHTINGS.remove(this);
+        Log.error("Locks will not wait for the transactions of " + className, unusable);
+        return null;
+      }
+    }
+
+    private @Nullable Manager manager() throws ClassNotFoundException {
       Manager known = manager.get();
       ClassLoader finder = known == null ? loader.get() : null;
       if (finder != null) {

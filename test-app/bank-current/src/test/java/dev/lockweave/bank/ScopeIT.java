@@ -27,7 +27,10 @@ class ScopeIT {
 
   @TestFactory
   Stream<DynamicTest> onTheCurrentSpring() throws IOException {
-    return run(Stack.CURRENT, Jdk.CURRENT, EVERYWHERE + "Publishers ReactiveTransaction Narayana");
+    return run(
+        Stack.CURRENT,
+        Jdk.CURRENT,
+        EVERYWHERE + "Publishers ReactiveTransaction Narayana SpringOnJta");
   }
 
   @TestFactory

@@ -107,6 +107,22 @@ public class CallersTransaction extends SpringChecks {
             Proxy.newProxyInstance(types[0].getClassLoader(), types, callbacks));
   }
 
+  public void theOtherTypesOfLockPassToTheTransactionToo() throws Exception {
+    Work[] calls = {
+      () -> TELLER.fair(id), () -> TELLER.permit(id), () -> TELLER.each(id, id + "-2", id + "-3")
+    };
+    for (Work call : calls) {
+      inTemplate(
+          () -> {
+            call.run();
+            call.run();
+            assertThatThrownBy(() -> TELLER.unlockedApart(call))
+                .isInstanceOf(LockBusyException.class);
+          });
+      call.run();
+    }
+  }
+
   public void releaseOnReturnDoesNotWait() {
     inTemplate(() -> TELLER.brief(id, this::body));
     assertSteps("begin [body] commit end");

@@ -73,6 +73,15 @@ public class Teller implements Desk<String> {
     work.run();
   }
 
+  @DistributedLock(name = "fair", key = "id", type = "fair", waitTime = "0")
+  public void fair(String id) {}
+
+  @DistributedLock(name = "permit", key = "id", type = "semaphore", permits = 1, waitTime = "0")
+  public void permit(String id) {}
+
+  @DistributedLock(name = "each", each = "ids", waitTime = "0")
+  public void each(String... ids) {}
+
   @Transactional
   @PreventRepeat(name = "order", key = "id", window = "1h")
   public void order(String id, Work work) throws Exception {
