@@ -1,10 +1,12 @@
 package dev.lockweave.cli;
 
+import java.io.Console;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** One line on standard error that is rewritten as work goes on, and only on a terminal. */
 final class Progress implements AutoCloseable {
@@ -31,7 +33,16 @@ final class Progress implements AutoCloseable {
           .toString()
           .matches("/dev/(pts|tty).*");
     } catch (IOException notLinux) {
-      return System.console() != null;
+      return isTerminal(System.console());
+    }
+  }
+
+  /** Java 22 to 24 have a console even where output is redirected, and a method to tell. */
+  private static boolean isTerminal(@Nullable Console console) {
+    try {
+      return console != null && (Boolean) Console.class.getMethod("isTerminal").invoke(console);
+    } catch (ReflectiveOperationException before22) {
+      return true;
     }
   }
 

@@ -19,7 +19,7 @@ final class Amounts {
     if (duration.isNegative() || duration.compareTo(Rule.FOREVER) > 0) {
       throw new IllegalArgumentException("'" + text + "' is not between 0 and 100 years.");
     }
-    if (duration.getNano() % 1_000_000 != 0) {
+    if (duration.toNanos() % 1_000_000 != 0) {
       throw new IllegalArgumentException("'" + text + "' is not a whole number of milliseconds.");
     }
     return duration;

@@ -73,7 +73,8 @@ public final class RulesFile {
     Source source = new Source(name, text, environment);
     Mistakes mistakes = new Mistakes();
     try {
-      SettingsReader read = new SettingsReader(Document.parse(name, source, text), folder, mistakes);
+      SettingsReader read =
+          new SettingsReader(Document.parse(name, source, text), folder, mistakes);
       if (mistakes.count() == 0) {
         return new Settings(read, file, text);
       }

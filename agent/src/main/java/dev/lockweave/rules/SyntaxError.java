@@ -25,7 +25,9 @@ final class SyntaxError {
     int cutOff = context.contains("flow") ? source.lastLineWith(COMMENT_IN_BRACKETS, mark) : 0;
     if (cutOff > 0) {
       return source.mistake(
-          cutOff, "YAML reads the rest of the brackets, from the #, as a comment. Put the value in quotes.");
+          cutOff,
+          "YAML reads the rest of the brackets, from the #, as a comment. Put the value in"
+              + " quotes.");
     }
     return source.mistake(
         source.line(mark),

@@ -88,7 +88,8 @@ class ChangeTest {
             running,
             with(STOCK, "prefix: p", "watchdog: 1s", "metrics: 1", "log: {level: debug, file: f}"));
 
-    assertThat(change.needRestart).containsExactly("store", "prefix", "watchdog", "metrics", "log.file");
+    assertThat(change.needRestart)
+        .containsExactly("store", "prefix", "watchdog", "metrics", "log.file");
     assertThat(change.settings)
         .extracting("store", "prefix", "watchdog", "metrics", "logFile", "logLevel")
         .containsExactly(running.store, "lockweave", running.watchdog, null, null, Log.Level.DEBUG);

@@ -25,16 +25,20 @@ class MethodPatternTest {
     MethodPattern pattern =
         MethodPattern.parse("a.B#c(Map<String, List<Long>> byName, Map.Entry [] e, int... rest)");
 
-    assertThat(pattern.matchesParameters(List.of("java.util.Map", "java.util.Map$Entry[]", "int[]")))
+    assertThat(
+            pattern.matchesParameters(List.of("java.util.Map", "java.util.Map$Entry[]", "int[]")))
         .isTrue();
-    assertThat(pattern.matchesParameters(List.of("java.util.HashMap", "java.util.Map$Entry[]", "int[]")))
+    assertThat(
+            pattern.matchesParameters(
+                List.of("java.util.HashMap", "java.util.Map$Entry[]", "int[]")))
         .isFalse();
     assertThat(MethodPattern.parse("a.B#c()").matchesParameters(List.of("int"))).isFalse();
     assertThat(MethodPattern.parse("a.B#c").matchesParameters(List.of("int"))).isTrue();
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "go", "#go", "a.B#", "a..B#c", "a.B#c#d", "a.B#c(", "a.B#c(int,)", "a/B#c"})
+  @ValueSource(
+      strings = {"", "go", "#go", "a.B#", "a..B#c", "a.B#c#d", "a.B#c(", "a.B#c(int,)", "a/B#c"})
   void anythingElseIsRefused(String text) {
     assertThatIllegalArgumentException().isThrownBy(() -> MethodPattern.parse(text));
   }
@@ -53,7 +57,9 @@ class MethodPatternTest {
 
   private static String word(Random random, String letters) {
     StringBuilder word = new StringBuilder();
-    random.ints(random.nextInt(7), 0, letters.length()).forEach(i -> word.append(letters.charAt(i)));
+    random
+        .ints(random.nextInt(7), 0, letters.length())
+        .forEach(i -> word.append(letters.charAt(i)));
     return word.toString();
   }
 }

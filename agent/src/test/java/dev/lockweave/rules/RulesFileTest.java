@@ -36,8 +36,14 @@ class RulesFileTest {
     assertThat(rule)
         .extracting("origin", "key", "type", "wait", "lease", "onBusy", "warnWait", "warnHold")
         .containsExactly(
-            "lock-rules.yaml:3", List.of(), LockType.EXCLUSIVE, ofSeconds(3), null, OnBusy.THROW,
-            ofSeconds(2), ofMinutes(1));
+            "lock-rules.yaml:3",
+            List.of(),
+            LockType.EXCLUSIVE,
+            ofSeconds(3),
+            null,
+            OnBusy.THROW,
+            ofSeconds(2),
+            ofMinutes(1));
     assertThat(rule)
         .extracting("onOutage", "onLost", "release", "mode")
         .containsExactly(OnOutage.FAIL, OnLost.ROLLBACK, Release.ON_COMPLETION, Mode.ENFORCE);
@@ -53,21 +59,44 @@ class RulesFileTest {
   void everyFieldOfARuleIsRead() {
     Rule rule =
         rule(
-            "name: stock", "each: [a, b]", "when: a > 0", "type: semaphore", "permits: 4",
-            "wait: forever", "lease: 9s", "on-busy: {throw: com.acme.Busy}", "message: Try later",
-            "on-outage: local", "on-lost: interrupt", "release: on-return", "warn-wait: 7s",
-            "warn-hold: 8m", "mode: off");
+            "name: stock",
+            "each: [a, b]",
+            "when: a > 0",
+            "type: semaphore",
+            "permits: 4",
+            "wait: forever",
+            "lease: 9s",
+            "on-busy: {throw: com.acme.Busy}",
+            "message: Try later",
+            "on-outage: local",
+            "on-lost: interrupt",
+            "release: on-return",
+            "warn-wait: 7s",
+            "warn-hold: 8m",
+            "mode: off");
 
     assertThat(rule)
         .extracting("name", "each", "when", "type", "permits", "wait", "lease")
         .containsExactly(
-            "stock", List.of(Expression.parse("a"), Expression.parse("b")),
-            Expression.parse("a > 0"), LockType.SEMAPHORE, 4, Rule.FOREVER, ofSeconds(9));
+            "stock",
+            List.of(Expression.parse("a"), Expression.parse("b")),
+            Expression.parse("a > 0"),
+            LockType.SEMAPHORE,
+            4,
+            Rule.FOREVER,
+            ofSeconds(9));
     assertThat(rule)
-        .extracting("onBusy", "message", "onOutage", "onLost", "release", "warnWait", "warnHold", "mode")
+        .extracting(
+            "onBusy", "message", "onOutage", "onLost", "release", "warnWait", "warnHold", "mode")
         .containsExactly(
-            OnBusy.throwing("com.acme.Busy"), "Try later", OnOutage.LOCAL, OnLost.INTERRUPT,
-            Release.ON_RETURN, ofSeconds(7), ofMinutes(8), Mode.OFF);
+            OnBusy.throwing("com.acme.Busy"),
+            "Try later",
+            OnOutage.LOCAL,
+            OnLost.INTERRUPT,
+            Release.ON_RETURN,
+            ofSeconds(7),
+            ofMinutes(8),
+            Mode.OFF);
     assertThat(rule("lease: 0").lease).isNull();
   }
 
@@ -89,8 +118,10 @@ class RulesFileTest {
     assertThat(settings)
         .extracting("watchdog", "user.text", "metrics", "logLevel", "logFile")
         .containsExactly(
-            ofSeconds(5), "com.acme.Security.id()",
-            InetSocketAddress.createUnresolved("127.0.0.1", 9464), Log.Level.WARN,
+            ofSeconds(5),
+            "com.acme.Security.id()",
+            InetSocketAddress.createUnresolved("127.0.0.1", 9464),
+            Log.Level.WARN,
             folder.resolve("logs/locks.log"));
     assertThat(RulesFile.parse("store: local\nmetrics: '[::1]:80'").metrics)
         .isEqualTo(InetSocketAddress.createUnresolved("::1", 80));
@@ -98,8 +129,16 @@ class RulesFileTest {
 
   @ParameterizedTest
   @CsvSource({
-    "500ms,500", "3s,3000", "3 s,3000", "3S,3000", "1.5s,1500", "5m,300000", "1h,3600000",
-    "1d,86400000", "PT3S,3000", "0,0"
+    "500ms,500",
+    "3s,3000",
+    "3 s,3000",
+    "3S,3000",
+    "1.5s,1500",
+    "5m,300000",
+    "1h,3600000",
+    "1d,86400000",
+    "PT3S,3000",
+    "0,0"
   })
   void durationsHaveTheirUsualSpellings(String text, long millis) {
     assertThat(rule("wait: " + text).wait.toMillis()).isEqualTo(millis);
@@ -109,7 +148,12 @@ class RulesFileTest {
   @CsvSource(
       delimiter = '|',
       quoteCharacter = '`',
-      value = {"{return: null}|null", "{return: -1}|-1", "{return: ''}|''", "'return: a + 1'|a + 1"})
+      value = {
+        "{return: null}|null",
+        "{return: -1}|-1",
+        "{return: ''}|''",
+        "'return: a + 1'|a + 1"
+      })
   void aBusyCallCanReturnAnyExpression(String written, String expression) {
     assertThat(rule("on-busy: " + written).onBusy)
         .isEqualTo(OnBusy.returning(Expression.parse(expression)));

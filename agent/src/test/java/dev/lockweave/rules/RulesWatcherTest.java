@@ -75,7 +75,8 @@ class RulesWatcherTest {
     Path link = Files.createSymbolicLink(folder.resolve("r.yaml"), Path.of("..data/r.yaml"));
     watcher = new RulesWatcher(RulesFile.read(link), applied::add);
 
-    Files.move(Files.createSymbolicLink(folder.resolve("..new"), Path.of("..2")), data, ATOMIC_MOVE);
+    Files.move(
+        Files.createSymbolicLink(folder.resolve("..new"), Path.of("..2")), data, ATOMIC_MOVE);
     pollFor(Duration.ofSeconds(1));
 
     assertThat(appliedNames()).containsExactly("a.B#two");
@@ -150,6 +151,9 @@ class RulesWatcherTest {
   }
 
   private List<String> appliedNames() {
-    return applied.stream().flatMap(settings -> settings.rules.stream()).map(rule -> rule.name).toList();
+    return applied.stream()
+        .flatMap(settings -> settings.rules.stream())
+        .map(rule -> rule.name)
+        .toList();
   }
 }

@@ -37,7 +37,10 @@ class SavedFileTest {
   void aByteOrderMarkAndWindowsLineEndsChangeNothing(String charset) throws IOException {
     String saved = "\uFEFF" + CLEAN.replace("\n", "\r\n");
     Path file = save(saved, Charset.forName(charset));
-    assertThat(RulesFile.read(file).rules).isEqualTo(MEANT).extracting("name").containsExactly("库存");
+    assertThat(RulesFile.read(file).rules)
+        .isEqualTo(MEANT)
+        .extracting("name")
+        .containsExactly("库存");
 
     save(saved + "    key: #id\r\n", Charset.forName(charset));
     assertThat(mistakes(() -> RulesFile.read(file)).get(0)).contains("r.yaml:9:", "quotes");
@@ -52,7 +55,8 @@ class SavedFileTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"type:\u00a0fair", "type\uff1afair", "\u00a0type: fair", "type: \u3000fair"})
+  @ValueSource(
+      strings = {"type:\u00a0fair", "type\uff1afair", "\u00a0type: fair", "type: \u3000fair"})
   void aCharacterThatOnlyLooksLikeASpaceOrAColonIsNamed(String line) {
     assertThat(mistakes(CLEAN.replace("type: fair", line)))
         .anyMatch(text -> text.startsWith("lock-rules.yaml:6: This line has a no-break"));
@@ -96,7 +100,9 @@ class SavedFileTest {
       yaml.append("  - {<<: *all, method: a.B#m").append(i).append("}\n");
     }
 
-    assertThat(RulesFile.parse(yaml.toString()).rules).hasSize(1000).allMatch(r -> r.key.size() == 1);
+    assertThat(RulesFile.parse(yaml.toString()).rules)
+        .hasSize(1000)
+        .allMatch(r -> r.key.size() == 1);
   }
 
   @Test
@@ -113,13 +119,15 @@ class SavedFileTest {
 
   @Test
   void fourMegabytesIsTheLimit() throws IOException {
-    String full = (CLEAN.replaceAll("[^\\x00-\\x7f]", "x") + ("#".repeat(1023) + "\n").repeat(4096));
+    String full =
+        (CLEAN.replaceAll("[^\\x00-\\x7f]", "x") + ("#".repeat(1023) + "\n").repeat(4096));
     Path file = save(full.substring(0, 4 << 20), UTF_8);
     assertThat(RulesFile.read(file).rules).hasSize(1);
 
     save(full.substring(0, (4 << 20) + 1), UTF_8);
     assertThat(mistakes(() -> RulesFile.read(file)).get(0)).contains("larger than 4 MB");
-    assertThat(onlyMistake("store: local\nprefix: " + "x".repeat(300_000))).contains(":2:", "256 KB");
+    assertThat(onlyMistake("store: local\nprefix: " + "x".repeat(300_000)))
+        .contains(":2:", "256 KB");
     assertThat(mistakes(() -> RulesFile.read(folder)).get(0)).contains("cannot be read");
   }
 

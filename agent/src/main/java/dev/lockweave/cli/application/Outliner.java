@@ -1,6 +1,7 @@
 package dev.lockweave.cli.application;
 
 import java.util.Arrays;
+import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -10,14 +11,12 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.signature.SignatureReader;
 import org.objectweb.asm.signature.SignatureVisitor;
-import java.util.StringJoiner;
 
 /** Copies a class for {@link Outlines}, as one that the running JVM takes whatever its release. */
 final class Outliner extends ClassVisitor {
   private static final Pattern CLASS = Pattern.compile("L([^;<:]+/[^;<:]+)[;<]");
 
   private final Outlines outlines;
-  
 
   Outliner(ClassVisitor out, Outlines outlines) {
     super(Opcodes.ASM9, out);
@@ -42,7 +41,9 @@ final class Outliner extends ClassVisitor {
         Math.min(version & 0xffff, Opcodes.V1_8),
         access,
         name,
-        signature == null || hasAll(signature) ? signature : erased(signature, superclass, present), superclass, present);
+        signature == null || hasAll(signature) ? signature : erased(signature, superclass, present),
+        superclass,
+        present);
   }
 
   /** Keeps the type parameters, which other signatures count on, and nothing that is absent. */

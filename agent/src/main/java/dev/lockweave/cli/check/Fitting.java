@@ -36,7 +36,12 @@ final class Fitting {
   Fitting(Settings settings, Application application, Outlines outlines, Report report) {
     this.settings = settings;
     this.outlines = outlines;
-    this.jobs = new Jobs(application, application.classes().stream().filter(file -> !file.inLibrary).collect(Collectors.toList()));
+    this.jobs =
+        new Jobs(
+            application,
+            application.classes().stream()
+                .filter(file -> !file.inLibrary)
+                .collect(Collectors.toList()));
     this.report = report;
   }
 

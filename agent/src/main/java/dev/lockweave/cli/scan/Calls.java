@@ -62,7 +62,8 @@ final class Calls {
     if (call.owner.startsWith("java/lang/StringBu") && call.name.equals("append")) {
       return joined("", values);
     }
-    if (call.owner.equals("java/lang/String") && (call.name.equals("intern") || call.name.equals("concat"))) {
+    if (call.owner.equals("java/lang/String")
+        && (call.name.equals("intern") || call.name.equals("concat"))) {
       return joined("", values);
     }
     if (values.size() == 1 && KEEPS_VALUE.matcher(call.owner + "." + call.name).matches()) {

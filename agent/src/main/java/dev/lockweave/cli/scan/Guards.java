@@ -28,7 +28,8 @@ final class Guards {
               + "|locks/StampedLock\\.(try)?(?i:read|write)Lock.*"
               + "|Semaphore\\.(acquire|tryAcquire).*)");
 
-  private static final List<String> SIGNALS = Arrays.asList("wait()V", "wait(J)V", "wait(JI)V", "notify()V", "notifyAll()V");
+  private static final List<String> SIGNALS =
+      Arrays.asList("wait()V", "wait(J)V", "wait(JI)V", "notify()V", "notifyAll()V");
 
   private final Method method;
   private final Map<String, Finding> byLock = new LinkedHashMap<>();

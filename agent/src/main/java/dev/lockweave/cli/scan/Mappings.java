@@ -54,7 +54,7 @@ final class Mappings {
     finding.warnings.add(
         finding.rule.containsKey("exact-key")
             ? "The key and times are those usual for these attributes. Compare them with the"
-                  + " aspect's."
+                + " aspect's."
             : "The aspect's keys are not known, so this is one lock a method. Add an 'exact-key'.");
     return finding.set("mode", "observe");
   }

@@ -2,7 +2,6 @@ package dev.lockweave.cli.scan;
 
 import dev.lockweave.store.LockType;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -92,8 +91,12 @@ final class Origin implements Value {
     }
     Origin other = (Origin) object;
     return this == other
-        || (kind == other.kind && size == other.size && varies == other.varies && side == other.side
-            && text.equals(other.text) && parts.equals(other.parts));
+        || (kind == other.kind
+            && size == other.size
+            && varies == other.varies
+            && side == other.side
+            && text.equals(other.text)
+            && parts.equals(other.parts));
   }
 
   @Override
