@@ -2,6 +2,7 @@ package dev.lockweave.agent;
 
 import dev.lockweave.store.Store;
 import dev.lockweave.store.StoreSettings;
+import dev.lockweave.store.jdbc.JdbcStore;
 import dev.lockweave.store.local.LocalStore;
 import dev.lockweave.store.redis.RedisStore;
 
@@ -17,6 +18,8 @@ public final class Stores {
       case REDIS:
       case REDISSON:
         return new RedisStore(settings);
+      case JDBC:
+        return new JdbcStore(settings);
       default:
         throw new IllegalArgumentException("No store of kind " + settings.kind);
     }

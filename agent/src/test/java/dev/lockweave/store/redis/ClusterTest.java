@@ -24,6 +24,7 @@ import dev.lockweave.store.AllTypesContract;
 import dev.lockweave.store.Claim;
 import dev.lockweave.store.Claims;
 import dev.lockweave.store.LockType;
+import dev.lockweave.store.Outages;
 import dev.lockweave.store.Store;
 import java.util.ArrayList;
 import java.util.List;
@@ -186,8 +187,7 @@ class ClusterTest extends AllTypesContract {
 
         proxy.refuse();
 
-        assertThat(RedisStores.failure(store.renew(claim, claim.owner)))
-            .contains(":" + proxy.port());
+        assertThat(Outages.failure(store.renew(claim, claim.owner))).contains(":" + proxy.port());
       }
     }
   }
@@ -195,8 +195,7 @@ class ClusterTest extends AllTypesContract {
   @Test
   void aUrlThatNamesAClusterNodeIsRefusedWithTheRemedy() {
     try (var store = RedisStores.patient(cluster.nodes().get(0).url())) {
-      assertThat(RedisStores.failure(store.acquire(exclusive(key()))))
-          .contains("clusterServersConfig");
+      assertThat(Outages.failure(store.acquire(exclusive(key())))).contains("clusterServersConfig");
     }
   }
 

@@ -10,10 +10,10 @@ import static dev.lockweave.store.Claims.renew;
 import static dev.lockweave.store.Claims.status;
 import static dev.lockweave.store.Claims.take;
 import static dev.lockweave.store.Claims.wakeUps;
+import static dev.lockweave.store.Outages.failure;
 import static dev.lockweave.store.Reply.Status.BUSY;
 import static dev.lockweave.store.Reply.Status.DONE;
 import static dev.lockweave.store.Reply.Status.LOST;
-import static dev.lockweave.store.redis.RedisStores.failure;
 import static dev.lockweave.store.redis.RedisStores.patient;
 import static org.assertj.core.api.Assertions.assertThat;
 

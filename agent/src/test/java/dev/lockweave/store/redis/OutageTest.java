@@ -7,14 +7,14 @@ import static dev.lockweave.store.Claims.key;
 import static dev.lockweave.store.Claims.millisSince;
 import static dev.lockweave.store.Claims.renew;
 import static dev.lockweave.store.Claims.take;
+import static dev.lockweave.store.Outages.failure;
+import static dev.lockweave.store.Outages.takeWhenBack;
+import static dev.lockweave.store.Outages.whenBack;
 import static dev.lockweave.store.Reply.Status.DONE;
 import static dev.lockweave.store.Reply.Status.LOST;
-import static dev.lockweave.store.redis.RedisStores.failure;
 import static dev.lockweave.store.redis.RedisStores.open;
 import static dev.lockweave.store.redis.RedisStores.patient;
 import static dev.lockweave.store.redis.RedisStores.settings;
-import static dev.lockweave.store.redis.RedisStores.takeWhenBack;
-import static dev.lockweave.store.redis.RedisStores.whenBack;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -23,6 +23,7 @@ import dev.lockweave.harness.RedisServer;
 import dev.lockweave.store.Claim;
 import dev.lockweave.store.LockType;
 import dev.lockweave.store.LogLines;
+import dev.lockweave.store.Outages;
 import dev.lockweave.store.Reply;
 import dev.lockweave.store.StoreException;
 import java.util.List;
@@ -86,7 +87,7 @@ class OutageTest {
     var replies = claims.stream().map(this::acquireUnanswered).toList();
 
     proxy.refuse();
-    replies.forEach(RedisStores::failure);
+    replies.forEach(Outages::failure);
     proxy.heal();
 
     eventually().until(() -> claims.stream().noneMatch(claim -> redis.jedis().exists(claim.key)));

@@ -5,12 +5,12 @@ import static dev.lockweave.store.Claims.exclusive;
 import static dev.lockweave.store.Claims.free;
 import static dev.lockweave.store.Claims.key;
 import static dev.lockweave.store.Claims.take;
+import static dev.lockweave.store.Outages.failure;
+import static dev.lockweave.store.Outages.takeWhenBack;
+import static dev.lockweave.store.Outages.whenBack;
 import static dev.lockweave.store.Reply.Status.DONE;
-import static dev.lockweave.store.redis.RedisStores.failure;
 import static dev.lockweave.store.redis.RedisStores.open;
 import static dev.lockweave.store.redis.RedisStores.patient;
-import static dev.lockweave.store.redis.RedisStores.takeWhenBack;
-import static dev.lockweave.store.redis.RedisStores.whenBack;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockweave.harness.RedisServer;

@@ -7,15 +7,15 @@ import static dev.lockweave.store.Claims.millisSince;
 import static dev.lockweave.store.Claims.renew;
 import static dev.lockweave.store.Claims.status;
 import static dev.lockweave.store.Claims.take;
+import static dev.lockweave.store.Outages.failure;
+import static dev.lockweave.store.Outages.takeWhenBack;
+import static dev.lockweave.store.Outages.whenBack;
 import static dev.lockweave.store.Reply.Status.BUSY;
 import static dev.lockweave.store.Reply.Status.DONE;
 import static dev.lockweave.store.Reply.Status.EVICTED;
 import static dev.lockweave.store.Reply.Status.LOST;
-import static dev.lockweave.store.redis.RedisStores.failure;
 import static dev.lockweave.store.redis.RedisStores.open;
 import static dev.lockweave.store.redis.RedisStores.patient;
-import static dev.lockweave.store.redis.RedisStores.takeWhenBack;
-import static dev.lockweave.store.redis.RedisStores.whenBack;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockweave.harness.FaultProxy;

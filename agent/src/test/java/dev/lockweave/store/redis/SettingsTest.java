@@ -8,7 +8,7 @@ import static dev.lockweave.store.Claims.key;
 import static dev.lockweave.store.Claims.renew;
 import static dev.lockweave.store.Claims.take;
 import static dev.lockweave.store.Claims.wakeUps;
-import static dev.lockweave.store.redis.RedisStores.failure;
+import static dev.lockweave.store.Outages.failure;
 import static dev.lockweave.store.redis.RedisStores.open;
 import static dev.lockweave.store.redis.RedisStores.patient;
 import static org.assertj.core.api.Assertions.assertThat;
