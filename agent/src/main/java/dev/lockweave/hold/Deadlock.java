@@ -7,11 +7,16 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Finds calls of this JVM that wait for each other's locks. */
 final class Deadlock {
+  /** Each time-out looks at every waiter, and may do so on the thread that renews leases. */
+  private static final int MOST_WAITERS = 2000;
+
   private Deadlock() {}
 
   /**
@@ -21,7 +26,7 @@ final class Deadlock {
   static void lookFor(Attempt first, Collection<Attempt> attempts) {
     Bid bid = first.pending;
     // A call that holds nothing is in no cycle, which spares a crowd that times out together.
-    if (bid == null || !first.hasAnyKey()) {
+    if (bid == null || !first.hasAnyKey() || attempts.size() > MOST_WAITERS) {
       return;
     }
     List<Attempt> cycle = cycle(first, attempts);
@@ -35,6 +40,7 @@ final class Deadlock {
   /** The shortest chain in which each waits for the next, and the last for {@code first}. */
   private static List<Attempt> cycle(Attempt first, Collection<Attempt> attempts) {
     Map<Attempt, Attempt> awaitedBy = new HashMap<>();
+    Set<String> followed = new HashSet<>();
     Deque<Attempt> reached = new ArrayDeque<>(Collections.singleton(first));
     while (!reached.isEmpty()) {
       Attempt waiter = reached.remove();
@@ -46,6 +52,9 @@ final class Deadlock {
         }
         return cycle;
       }
+      if (!followed.add(key)) {
+        continue;
+      }
       for (Attempt holder : attempts) {
         if (!holder.equals(first) && !awaitedBy.containsKey(holder) && holder.has(key)) {
           awaitedBy.put(holder, waiter);
@@ -53,7 +62,7 @@ final class Deadlock {
         }
       }
     }
-    return Collections.emptyList();
+    return new ArrayList<>(0);
   }
 
   private static String describe(List<Attempt> cycle) {

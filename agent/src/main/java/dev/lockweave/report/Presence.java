@@ -3,15 +3,20 @@ package dev.lockweave.report;
 import dev.lockweave.host.Log;
 import dev.lockweave.report.fleet.Disagreement;
 import dev.lockweave.report.fleet.Fleet;
+import dev.lockweave.report.fleet.Status;
 import dev.lockweave.store.Node;
 import dev.lockweave.store.Store;
 import dev.lockweave.store.StoreException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** This node's place among the others. One thread uses it, and may block in it. */
@@ -20,10 +25,15 @@ final class Presence {
   private static final Duration TIME_TO_LIVE = PERIOD.multipliedBy(5);
   private static final int FAILURES_BEFORE_WARNING = 5;
 
+  /** A new node looks at the others with each of these, to be told at once if it disagrees. */
+  private static final int FIRST_BEATS = 3;
+
   private final Store store;
   private final Instant started = Instant.ofEpochMilli(System.currentTimeMillis());
   private volatile @Nullable Node announced;
   private volatile Set<Object> disputes = Collections.emptySet();
+  private final Map<String, Long> firstBeats = new HashMap<>();
+  private long beat;
   private int untilSurvey;
   private int failures;
 
@@ -32,7 +42,7 @@ final class Presence {
   }
 
   void publish(Node node, Reading reading) {
-    String status = StatusText.of(node, started, reading);
+    String status = StatusText.of(node, started, ++beat, reading);
     try {
       announced = node;
       Fleet.announce(store.registry(), node.id, status, TIME_TO_LIVE);
@@ -52,12 +62,14 @@ final class Presence {
 
   private void survey(Node node) {
     Fleet fleet = new Fleet(store.registry());
-    // Each node reads every other's status, so the more there are, the less often each may.
-    untilSurvey = fleet.nodes.size() / 2;
+    List<Status> beating = beating(fleet);
+    // Each node reads every other's status, so the more there is to read, the less often each may.
+    int rules = fleet.nodes.stream().mapToInt(each -> each.rules.size()).sum();
+    untilSurvey = beat < FIRST_BEATS ? 0 : Math.max(fleet.nodes.size() / 2, rules / 100);
     List<Disagreement> found =
         fleet
             .node(node.id)
-            .map(self -> Disagreement.with(self, fleet.nodes))
+            .map(self -> Disagreement.with(self, beating))
             .orElse(Collections.emptyList());
     Set<Object> current = new HashSet<>();
     for (Disagreement disagreement : found) {
@@ -68,6 +80,15 @@ final class Presence {
       }
     }
     disputes = current;
+  }
+
+  /** A crashed node's status lingers, and must not be held against the node that replaces it. */
+  private List<Status> beating(Fleet fleet) {
+    firstBeats.keySet().removeIf(id -> !fleet.node(id).isPresent());
+    fleet.nodes.forEach(node -> firstBeats.putIfAbsent(node.id, node.beat));
+    return fleet.nodes.stream()
+        .filter(node -> !Objects.equals(firstBeats.get(node.id), node.beat))
+        .collect(Collectors.toList());
   }
 
   /** How many locks this node keys differently from another. */

@@ -32,27 +32,36 @@ final class StatusText {
 
   private StatusText() {}
 
-  static String of(Node node, Instant started, Reading reading) {
+  static String of(Node node, Instant started, long beat, Reading reading) {
     Settings settings = reading.settings;
     return Json.of(
         Json.object(
-            "format", Status.FORMAT,
-            "release", Version.CURRENT,
-            "host", node.host,
-            "pid", node.pid,
-            "started", started,
-            "prefix", settings.prefix,
-            "user", settings.user,
+            "format",
+            Status.FORMAT,
+            "release",
+            Version.CURRENT,
+            "host",
+            node.host,
+            "pid",
+            node.pid,
+            "started",
+            started,
+            "beat",
+            beat,
+            "prefix",
+            settings.prefix,
+            "user",
+            settings.user,
             "rules",
-                all(
-                    reading.matched.entrySet(),
-                    each -> rule(each.getKey(), each.getValue(), settings)),
-            "unusedAnnotations", reading.unusedAnnotations,
+            all(reading.matched.entrySet(), each -> rule(each.getKey(), each.getValue(), settings)),
+            "unusedAnnotations",
+            reading.unusedAnnotations,
             "counts",
-                all(
-                    reading.tallies.entrySet(),
-                    each -> counts(each.getKey(), each.getValue(), reading.census)),
-            "longHolds", first(MOST_STACKS, reading.census.longHolds, StatusText::longHold)));
+            all(
+                reading.tallies.entrySet(),
+                each -> counts(each.getKey(), each.getValue(), reading.census)),
+            "longHolds",
+            first(MOST_STACKS, reading.census.longHolds, StatusText::longHold)));
   }
 
   private static Object rule(Rule rule, Map<String, List<String>> methods, Settings settings) {

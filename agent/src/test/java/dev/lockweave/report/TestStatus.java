@@ -19,6 +19,8 @@ import java.util.function.Consumer;
 
 /** The status that a node with given rules publishes. */
 public final class TestStatus {
+  private static final Node NODE = new Node("id", "host", "1");
+
   private TestStatus() {}
 
   /** Each rule has matched one method with these arguments, or none if they are null. */
@@ -27,6 +29,10 @@ public final class TestStatus {
   }
 
   public static String of(String yaml, List<String> arguments, Consumer<Sites> traffic) {
+    return StatusText.of(NODE, Instant.EPOCH, 1, reading(yaml, arguments, traffic));
+  }
+
+  static Reading reading(String yaml, List<String> arguments, Consumer<Sites> traffic) {
     Settings settings = RulesFile.parse("store: local\n" + yaml);
     Map<Rule, SortedMap<String, List<String>>> matched = new LinkedHashMap<>();
     for (Rule rule : settings.rules) {
@@ -37,13 +43,12 @@ public final class TestStatus {
                   ? Map.of()
                   : Map.of(rule.methods.get(0) + "(Order, Site)", arguments)));
     }
-    Node node = new Node("id", "host", "1");
     try (LocalStore store = new LocalStore();
         Keeper keeper = new Keeper(settings.watchdog)) {
-      Locks locks = new Locks(store, keeper, CompletableFuture.completedFuture(node));
+      Locks locks = new Locks(store, keeper, CompletableFuture.completedFuture(NODE));
       Sites sites = new Sites(settings, locks, locks);
       traffic.accept(sites);
-      return StatusText.of(node, Instant.EPOCH, new Reading(settings, matched, sites, locks));
+      return new Reading(settings, matched, sites, locks);
     }
   }
 }

@@ -29,6 +29,9 @@ public final class Status {
   /** False for another format, of which only the node's identity is read. */
   public final boolean readable;
 
+  /** Changes each time the node publishes. */
+  public final long beat;
+
   public final List<RuleStatus> rules;
 
   /** The adopted annotations that no loaded method carries. */
@@ -45,6 +48,7 @@ public final class Status {
     this.pid = published.getString("pid", "?");
     this.readable = published.getInt("format") == FORMAT;
     this.fields = readable ? published : new JsonObject();
+    this.beat = fields.getLong("beat");
     this.prefix = fields.getString("prefix", "");
     this.unusedAnnotations = strings(fields, "unusedAnnotations");
     String user = fields.getString("user", "");

@@ -96,16 +96,21 @@ export function rules(state) {
       count(sum(counts, 'busy')),
       count(['unavailable', 'local', 'unlocked', 'bad_key'].reduce((all, each) => all + sum(counts, each), 0), 'bad'),
       count(sum(counts, 'lost'), 'bad'),
-      plot('waits', counts.map(each => each.waits), state.bounds),
+      rules.every(rule => rule.mode === 'observe')
+        ? h('small', 'observed calls never wait')
+        : plot('waits', counts.map(each => each.waits), state.bounds),
       plot('holds', counts.map(each => each.holds), state.bounds),
     ];
   });
   const headings = ['Rule', 'Ran#', 'Waiting#', 'Busy#', 'Faults#', 'Lost#', 'Wait', 'Hold'];
-  return table(headings, rows, 'No live node has a rule.');
+  return [
+    table(headings, rows, 'No live node has a rule.'),
+    rows.length > 0 && h('p.foot', 'Busy calls were turned away. Faults are calls that met an outage or had no key.'),
+  ];
 }
 
 export function contended(state) {
-  const keys = topKeys(allCounts(state), 'contended', 10);
+  const keys = topKeys(allCounts(state), 'contended', 6);
   const rows = keys.map(each => {
     const share = h('div.share');
     share.style.width = `${100 * each.count / keys[0].count}%`;

@@ -22,6 +22,7 @@ class FleetTest {
   private static final String GOLDEN =
       """
       {"format":1,"release":"unpackaged","host":"host","pid":"1","started":"1970-01-01T00:00:00Z",\
+      "beat":1,\
       "prefix":"lockweave","user":null,"rules":[{"name":"stock","origin":"lock-rules.yaml:2",\
       "mode":"enforce","type":"exclusive","permits":1,"exact":false,"stem":"lockweave:stock",\
       "key":["order.id"],"each":[],"digest":false,"selects":["a.B#c"],"matched":1,\

@@ -50,6 +50,14 @@ public final class Depot {
       end(id).complete(null);
       return;
     }
+    if (words[1].equals("threads")) {
+      long agents =
+          Thread.getAllStackTraces().keySet().stream()
+              .filter(thread -> thread.getName().startsWith("lockweave"))
+              .count();
+      System.out.println(id + " counted " + agents);
+      return;
+    }
     try {
       carryOut(id, words[1], METHODS.get(words[2]), words);
       System.out.println(id + " ended well");

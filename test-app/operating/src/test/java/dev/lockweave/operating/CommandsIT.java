@@ -57,7 +57,14 @@ class CommandsIT {
     assertThat(plant.locks("--name", "shipment"))
         .extracting(lock -> lock.getString("key"), lock -> lock.getString("thread"))
         .containsExactly(tuple("lockweave:shipment:" + NASTY, NASTY));
-    redis.jedis().del("lockweave:account:7");
+    assertThat(
+            plant.run("release", "lockweave:account:7", "--yes", "--holder", "another").awaitExit())
+        .isEqualTo(1);
+    Child release = plant.run("release", "lockweave:account:7", "--yes", "--json").awaitSuccess();
+    assertThat(objects(json(release), "locks").get(0))
+        .containsEntry("released", true)
+        .containsEntry("foreign", true);
+    assertThat(redis.jedis().exists("lockweave:account:7")).isFalse();
     one.end(NASTY);
     one.end("reader-1");
     two.end("reader-2");

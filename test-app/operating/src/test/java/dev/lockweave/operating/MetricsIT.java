@@ -104,6 +104,24 @@ class MetricsIT {
   }
 
   @Test
+  void anUncontendedCallCostsOneRoundTripToLockAndOneToUnlock() {
+    int calls = 500;
+    redis.jedis().configResetStat();
+    node.jvm().send("many pass debit" + " same".repeat(calls));
+    node.saw("many", "ended well");
+
+    int scripts =
+        Pattern.compile("cmdstat_eval\\w*:calls=(\\d+)")
+            .matcher(redis.jedis().info("commandstats"))
+            .results()
+            .mapToInt(match -> Integer.parseInt(match.group(1)))
+            .sum();
+    assertThat(scripts)
+        .as("with the status that is published meanwhile")
+        .isBetween(2 * calls, 2 * calls + calls / 2);
+  }
+
+  @Test
   void aSilentClientDoesNotHoldUpAScrape() throws Exception {
     try (Socket silent = new Socket(InetAddress.getLoopbackAddress(), port)) {
       assertThat(scrape()).isNotEmpty();
@@ -133,11 +151,14 @@ class MetricsIT {
       eventually(() -> assertThat(Http.get(taken, "/metrics")).contains("lockweave_store_up 1.0"));
       eventually(() -> assertThat(own.jedis().hlen("lockweave_nodes:all")).isEqualTo(1));
 
+      eventually(() -> assertThat(late.agentThreads()).isBetween(1, 6));
+
       Jvm.command("detach", late.pid()).run().awaitSuccess();
 
       assertThat(own.jedis().hlen("lockweave_nodes:all")).isZero();
       assertThatThrownBy(() -> Http.get(taken, "/metrics"))
           .hasCauseInstanceOf(ConnectException.class);
+      eventually(() -> assertThat(late.agentThreads()).isZero());
     }
   }
 

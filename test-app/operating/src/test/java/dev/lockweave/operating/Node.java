@@ -37,6 +37,12 @@ record Node(Child jvm) {
     return saw(thread, "ended");
   }
 
+  int agentThreads() {
+    String id = "census" + System.nanoTime();
+    order(id, "threads");
+    return Integer.parseInt(saw(id, "counted").replaceFirst(".* ", ""));
+  }
+
   String saw(String thread, String event) {
     return line(jvm::stdout, encoded(thread) + " " + event);
   }

@@ -1,0 +1,60 @@
+package dev.lockweave.report;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lockweave.host.Log;
+import dev.lockweave.store.Node;
+import dev.lockweave.store.local.LocalStore;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class PresenceTest {
+  private final LocalStore store = new LocalStore();
+  private final List<String> log = new ArrayList<>();
+  private final Presence one = new Presence(store);
+  private final Presence other = new Presence(store);
+
+  @BeforeEach
+  void listen() {
+    Log.to(log::add);
+  }
+
+  @AfterEach
+  void close() {
+    Log.toStandardError();
+    store.close();
+  }
+
+  @Test
+  void eachNodeLogsADisagreementOnceAndForgetsItWhenItIsPutRight() {
+    for (int i = 0; i < 5; i++) {
+      publish(one, "one", "order");
+      publish(other, "other", "site");
+    }
+    assertThat(log).filteredOn(line -> line.contains("Nodes disagree")).hasSize(2);
+    assertThat(one.disagreements()).isEqualTo(1);
+
+    publish(other, "other", "order");
+    publish(one, "one", "order");
+    assertThat(one.disagreements()).isZero();
+  }
+
+  @Test
+  void whatACrashedNodeLeftBehindIsNoDisagreement() {
+    publish(other, "other", "site");
+    for (int i = 0; i < 5; i++) {
+      publish(one, "one", "order");
+    }
+
+    assertThat(log).noneMatch(line -> line.contains("Nodes disagree"));
+  }
+
+  private static void publish(Presence presence, String id, String key) {
+    String rules = "rules: [{method: a.B#c, name: stock, key: " + key + "}]";
+    presence.publish(
+        new Node(id, id, "1"), TestStatus.reading(rules, List.of("order", "site"), sites -> {}));
+  }
+}
