@@ -1,5 +1,6 @@
 package dev.lockweave.bench;
 
+import dev.lockweave.bench.Growth.Cost;
 import dev.lockweave.bench.Launcher.Footprint;
 import dev.lockweave.bench.Launcher.Setup;
 import dev.lockweave.bench.Launcher.Start;
@@ -27,13 +28,19 @@ record StartUp(Launcher launcher, Options options) {
       Supplier<Jvm> application = () -> launcher.plain(Launcher.CLASSES);
       var usual = new Setup("100 rules", application, 100);
       var tenfold = new Setup("1000 rules", application, 1000);
-      var starts = new StartUp(launcher, options).starts(usual, tenfold);
+      var none = new Setup("no agent", application, 0);
+      var starts = new StartUp(launcher, options).starts(none, usual, tenfold);
+      double bare = millis(starts.get(none));
+      long base = launcher.idle(none).heap();
       Growth.row(
-          "Rules: 100 (ms to start)",
-          Spread.of(starts.get(usual), Start::millis),
-          Spread.of(starts.get(tenfold), Start::millis),
-          launcher.idle(usual).heap(),
-          launcher.idle(tenfold).heap());
+          "Rules: 100 (ms added to start-up)",
+          Growth.LINEAR,
+          new Cost(
+              Spread.of(starts.get(usual), start -> start.millis() - bare),
+              launcher.idle(usual).heap() - base),
+          new Cost(
+              Spread.of(starts.get(tenfold), start -> start.millis() - bare),
+              launcher.idle(tenfold).heap() - base));
     }
   }
 
