@@ -4,6 +4,7 @@ import dev.lockweave.store.Store;
 import dev.lockweave.store.StoreSettings;
 import dev.lockweave.store.jdbc.JdbcStore;
 import dev.lockweave.store.local.LocalStore;
+import dev.lockweave.store.quorum.QuorumStore;
 import dev.lockweave.store.redis.RedisStore;
 
 /** Opens the store that the settings name. */
@@ -20,6 +21,8 @@ public final class Stores {
         return new RedisStore(settings);
       case JDBC:
         return new JdbcStore(settings);
+      case QUORUM:
+        return new QuorumStore(settings);
       default:
         throw new IllegalArgumentException("No store of kind " + settings.kind);
     }

@@ -64,9 +64,9 @@ public final class Claims {
     return status(store.renew(claim, claim.owner));
   }
 
-  /** Asks until the claim is granted. */
+  /** Asks until the claim is granted. A quorum fails a grant that took as long as its lease. */
   public static void takeWhenFree(Store store, Claim claim) {
-    eventually().until(() -> status(store.acquire(claim)) == Reply.Status.DONE);
+    eventually().until(() -> store.acquire(claim).exceptionally(e -> null).join() == Reply.DONE);
   }
 
   /** Counts the wake-ups of a watch that is in force, after the one that says so. */

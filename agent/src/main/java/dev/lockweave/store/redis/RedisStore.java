@@ -7,7 +7,6 @@ import dev.lockweave.store.Registry;
 import dev.lockweave.store.Reply;
 import dev.lockweave.store.Store;
 import dev.lockweave.store.StoreSettings;
-import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
 /** Locks in one Redis deployment: a server with any replicas, a Sentinel group or a cluster. */
@@ -73,12 +72,9 @@ public final class RedisStore implements Store {
     return health;
   }
 
-  /**
-   * Whether this store has seen a server come back as a new process that may be younger than {@code
-   * age}. It knows before it passes on any reply from that process.
-   */
-  public boolean restartedWithin(Duration age) {
-    return connector.restarts.anyWithin(age);
+  /** The process of a single server. It is known before any reply from it is passed on. */
+  public Run run() {
+    return connector.restarts.latest;
   }
 
   @Override

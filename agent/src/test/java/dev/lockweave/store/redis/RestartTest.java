@@ -24,7 +24,6 @@ import dev.lockweave.harness.RedisServer;
 import dev.lockweave.store.Claim;
 import dev.lockweave.store.LockType;
 import dev.lockweave.store.LogLines;
-import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -47,7 +46,7 @@ class RestartTest {
       assertThat(renew(holder, evicted)).isEqualTo(EVICTED);
       Claim released = take(holder, exclusive(key()));
       Claim late = take(cutOff, exclusive(key()));
-      assertThat(rival.restartedWithin(Duration.ofHours(1))).isFalse();
+      String firstRun = rival.run().id;
       proxy.refuse();
       redis.kill();
       failure(holder.release(released, false));
@@ -57,8 +56,8 @@ class RestartTest {
 
       takeWhenBack(rival);
       assertThat(millisSince(killed)).isGreaterThanOrEqualTo(Server.GRACE_MILLIS - 1000);
-      assertThat(rival.restartedWithin(Duration.ofHours(1))).isTrue();
-      assertThat(rival.restartedWithin(Duration.ofSeconds(1))).isFalse();
+      assertThat(rival.run().id).isNotEqualTo(firstRun);
+      assertThat(rival.run().ageMillis()).isBetween(1000L, 3_600_000L);
       assertThat(log.with("has restarted")).hasSize(2);
       for (Claim claim : held) {
         assertThat(renew(holder, claim)).isEqualTo(DONE);

@@ -1,0 +1,57 @@
+package dev.lockweave.store.quorum;
+
+import dev.lockweave.host.Daemons;
+import dev.lockweave.store.Reply;
+import dev.lockweave.store.Store;
+import dev.lockweave.store.StoreException;
+import dev.lockweave.store.StoreSettings;
+import dev.lockweave.store.redis.RedisStore;
+import dev.lockweave.store.redis.Run;
+import java.util.Collections;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.function.Function;
+
+/** One server of a quorum. */
+final class Member {
+  final RedisStore store;
+
+  /** For calls that block, so that a silent server holds up no other. */
+  final ScheduledExecutorService thread =
+      new ScheduledThreadPoolExecutor(1, Daemons.named("quorum-server"));
+
+  Member(String url, StoreSettings all) {
+    store =
+        new RedisStore(
+            new StoreSettings(
+                StoreSettings.Kind.REDIS,
+                Collections.singletonList(url),
+                all.redisson,
+                all.username,
+                all.password,
+                all.timeout,
+                all.replicas,
+                null,
+                all.folder));
+  }
+
+  /** A store that is still connecting would keep the request, with no time-out. */
+  CompletableFuture<Reply> ask(Function<Store, CompletableFuture<Reply>> request) {
+    if (store.warmedUp().isDone()) {
+      return request.apply(store);
+    }
+    CompletableFuture<Reply> unsent = new CompletableFuture<>();
+    unsent.completeExceptionally(new StoreException("A server has yet to answer at all"));
+    return unsent;
+  }
+
+  Run run() {
+    return store.run();
+  }
+
+  void close() {
+    thread.shutdown();
+    store.close();
+  }
+}

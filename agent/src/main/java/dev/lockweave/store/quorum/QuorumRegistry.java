@@ -1,0 +1,94 @@
+package dev.lockweave.store.quorum;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import dev.lockweave.store.HeldLock;
+import dev.lockweave.store.Registry;
+import dev.lockweave.store.StoreException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Function;
+
+/** The operator's view of all the servers, of which a majority must answer. */
+final class QuorumRegistry implements Registry {
+  private final List<Member> members;
+  private final int majority;
+
+  QuorumRegistry(List<Member> members) {
+    this.members = members;
+    majority = Votes.majorityOf(members.size());
+  }
+
+  /** The locks that a majority has, or may have, each with the time for which it will. */
+  @Override
+  public List<HeldLock> locks(Collection<String> keyPrefixes) {
+    List<List<HeldLock>> lists = askAll(registry -> registry.locks(keyPrefixes));
+    int needed = Math.max(1, majority - (members.size() - lists.size()));
+    return lists.stream()
+        .flatMap(List::stream)
+        .sorted(Comparator.comparingLong(lock -> -lock.ttlMillis))
+        .collect(groupingBy(lock -> Arrays.asList(lock.key, lock.holder)))
+        .values()
+        .stream()
+        .filter(copies -> copies.size() >= needed)
+        .map(copies -> copies.get(Math.min(majority, copies.size()) - 1))
+        .sorted(Comparator.comparing(lock -> lock.key))
+        .collect(toList());
+  }
+
+  @Override
+  public boolean evict(HeldLock lock) {
+    return askAll(registry -> registry.evict(lock)).contains(true);
+  }
+
+  @Override
+  public void announce(String fleet, String node, String status, Duration ttl) {
+    askAll(
+        registry -> {
+          registry.announce(fleet, node, status, ttl);
+          return node;
+        });
+  }
+
+  @Override
+  public Map<String, String> nodes(String fleet) {
+    Map<String, String> nodes = new TreeMap<>();
+    askAll(registry -> registry.nodes(fleet)).forEach(nodes::putAll);
+    return nodes;
+  }
+
+  private <T> List<T> askAll(Function<Registry, T> question) {
+    List<CompletableFuture<T>> asked = new ArrayList<>();
+    List<T> answers = new ArrayList<>();
+    List<String> reasons = new ArrayList<>();
+    try {
+      for (Member member : members) {
+        Registry registry = member.store.registry();
+        asked.add(CompletableFuture.supplyAsync(() -> question.apply(registry), member.thread));
+      }
+    } catch (RejectedExecutionException closed) {
+      throw new StoreException("The store is closed");
+    }
+    for (CompletableFuture<T> answer : asked) {
+      try {
+        answers.add(answer.join());
+      } catch (CompletionException failure) {
+        reasons.add(Votes.reason(failure));
+      }
+    }
+    if (answers.size() < majority) {
+      throw Votes.outage(members.size(), reasons);
+    }
+    return answers;
+  }
+}

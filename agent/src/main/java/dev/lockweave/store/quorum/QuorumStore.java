@@ -1,0 +1,103 @@
+package dev.lockweave.store.quorum;
+
+import dev.lockweave.store.Claim;
+import dev.lockweave.store.Health;
+import dev.lockweave.store.Registry;
+import dev.lockweave.store.Reply;
+import dev.lockweave.store.Store;
+import dev.lockweave.store.StoreSettings;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Exclusive, dedupe and once locks that survive the loss of a minority of the servers. */
+public final class QuorumStore implements Store {
+  private final Health health = new Health();
+  private final Quorum quorum;
+
+  /** The last open request about each key. An acquire can take rounds, which none may overtake. */
+  private final Map<String, CompletableFuture<?>> last = new ConcurrentHashMap<>();
+
+  private volatile Runnable renewAll = () -> {};
+
+  /** Returns at once, and connects in the background. */
+  public QuorumStore(StoreSettings settings) {
+    quorum = new Quorum(settings, health);
+    for (Member member : quorum.members) {
+      member.store.health().onRoundTrip(health::roundTrip);
+      member.store.onDoubt(
+          () -> {
+            quorum.roster.surveySoon(member);
+            renewAll.run();
+          });
+    }
+    quorum.roster.start();
+  }
+
+  @Override
+  public CompletableFuture<Reply> acquire(Claim claim) {
+    return inOrder(claim.key, () -> quorum.acquire(claim));
+  }
+
+  @Override
+  public CompletableFuture<Reply> renew(Claim claim, String holder) {
+    return inOrder(claim.key, () -> quorum.renew(claim, holder));
+  }
+
+  @Override
+  public CompletableFuture<Reply> release(Claim claim, boolean keepWindow) {
+    return inOrder(claim.key, () -> quorum.release(claim, keepWindow));
+  }
+
+  @Override
+  public Watch watch(Claim claim, Runnable wake) {
+    return quorum.lookouts.watch(claim, wake);
+  }
+
+  @Override
+  public void onDoubt(Runnable renewAll) {
+    this.renewAll = renewAll;
+  }
+
+  @Override
+  public CompletableFuture<Void> warmedUp() {
+    return quorum.roster.warmedUp;
+  }
+
+  @Override
+  public Registry registry() {
+    return new QuorumRegistry(quorum.members);
+  }
+
+  @Override
+  public Health health() {
+    return health;
+  }
+
+  @Override
+  public void close() {
+    quorum.close();
+  }
+
+  private CompletableFuture<Reply> inOrder(String key, Supplier<CompletableFuture<Reply>> request) {
+    CompletableFuture<Reply> result = new CompletableFuture<>();
+    CompletableFuture<?> before = last.put(key, result);
+    (before == null ? warmedUp() : before)
+        .whenComplete(
+            (earlier, earlierFailure) ->
+                request.get().whenComplete((reply, outage) -> end(key, result, reply, outage)));
+    return result;
+  }
+
+  private void end(
+      String key, CompletableFuture<Reply> result, Reply reply, @Nullable Throwable outage) {
+    last.remove(key, result);
+    if (outage == null) {
+      result.complete(reply);
+    } else {
+      result.completeExceptionally(outage);
+    }
+  }
+}
