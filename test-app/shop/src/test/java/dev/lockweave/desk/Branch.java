@@ -42,6 +42,10 @@ final class Branch implements AutoCloseable {
         clerk().agent(Project.file("agent-config-examples/" + file)).env("REDIS_URL", redisUrl));
   }
 
+  static Branch under(String rules) {
+    return new Branch(clerk().rules(rules));
+  }
+
   static Branch withoutAgent() {
     return new Branch(clerk());
   }

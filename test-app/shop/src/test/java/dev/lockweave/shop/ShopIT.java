@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.acme.shop.Shop;
 import dev.lockweave.harness.Child;
+import dev.lockweave.harness.DatabaseServer;
 import dev.lockweave.harness.Jdk;
 import dev.lockweave.harness.Jvm;
+import dev.lockweave.harness.Ports;
+import dev.lockweave.harness.PostgresServer;
 import dev.lockweave.harness.Project;
 import dev.lockweave.harness.RedisServer;
 import java.io.IOException;
@@ -45,6 +48,39 @@ class ShopIT {
     Jvm oldest = lockedShop(REDIS.url()).on(Jdk.JAVA_8);
     Jvm newest = lockedShop(REDIS.url()).on(Jdk.JAVA_25);
     assertThat(soldBy(oldest, newest)).isEqualTo(STOCK);
+  }
+
+  @Test
+  void twoShopsOnAQuorumWithOneServerDeadSellExactlyTheStock() throws IOException {
+    try (var second = RedisServer.start()) {
+      Jvm shop =
+          shop()
+              .agent(Project.file("agent-config-examples/store-quorum.yaml"))
+              .env("REDIS_1", REDIS.url())
+              .env("REDIS_2", second.url())
+              .env("REDIS_3", "redis://127.0.0.1:" + Ports.free())
+              .env("REDIS_TIMEOUT", "30s");
+      assertThat(soldBy(shop, shop)).isEqualTo(STOCK);
+    }
+  }
+
+  @Test
+  @Tag("all")
+  void shopsOnJava8And25SellExactlyTheStockWithTheirLocksInADatabase() throws IOException {
+    try (var database = PostgresServer.start()) {
+      assertThat(soldBy(shopOn(database).on(Jdk.JAVA_8), shopOn(database).on(Jdk.JAVA_25)))
+          .isEqualTo(STOCK);
+    }
+  }
+
+  private Jvm shopOn(DatabaseServer database) {
+    return shop()
+        .agent(Project.file("agent-config-examples/store-database.yaml"))
+        .env("DB_URL", database.url())
+        .env("DB_USER", DatabaseServer.USER)
+        .env("DB_PASSWORD", DatabaseServer.PASSWORD)
+        .env("DB_DRIVER", database.driver())
+        .env("DB_TIMEOUT", "30s");
   }
 
   private Jvm shop() {

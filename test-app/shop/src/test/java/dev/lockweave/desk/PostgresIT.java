@@ -1,0 +1,9 @@
+package dev.lockweave.desk;
+
+import dev.lockweave.harness.PostgresServer;
+
+class PostgresIT extends DatabaseContract {
+  PostgresIT() {
+    super(PostgresServer.start());
+  }
+}
