@@ -11,10 +11,6 @@ rules:
     name: account
     key: account
     wait: ${DEBIT_WAIT:-0}
-  - method: com.acme.depot.Warehouse#browse
-    name: shelf
-    key: shelf
-    type: read
   - method: com.acme.depot.Warehouse#refund
     name: refund
     key: order

@@ -50,7 +50,7 @@ final class Agent {
     }
     Runtime.getRuntime().addShutdownHook(agent.atExit);
     agent.watch();
-    agent.reporter.start(settings.metrics);
+    agent.reporter.start(settings);
     Log.info(agent.toString());
     return agent;
   }

@@ -3,6 +3,7 @@ package dev.lockweave.report;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.lockweave.host.Daemons;
+import dev.lockweave.rules.Settings;
 import dev.lockweave.store.Node;
 import dev.lockweave.store.Store;
 import java.net.InetSocketAddress;
@@ -15,9 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The thread that publishes this node's status and opens its metrics port. */
 public final class Reporter implements AutoCloseable {
-  /** How long a silent store may hold up an exit or a detach. The status expires anyway. */
-  private static final Duration PATIENCE = Duration.ofSeconds(2);
-
   private final ScheduledThreadPoolExecutor timer =
       new ScheduledThreadPoolExecutor(
           1, Daemons.named("report"), new ThreadPoolExecutor.DiscardPolicy());
@@ -27,6 +25,9 @@ public final class Reporter implements AutoCloseable {
   private final Presence presence;
   private @Nullable MetricsPort port;
 
+  /** How long a silent store may hold up an exit or a detach. The status expires anyway. */
+  private Duration patience = Duration.ZERO;
+
   public Reporter(Store store, CompletableFuture<Node> node, Supplier<Reading> readings) {
     this.store = store;
     this.node = node;
@@ -35,8 +36,10 @@ public final class Reporter implements AutoCloseable {
     timer.setRemoveOnCancelPolicy(true);
   }
 
-  /** Returns at once. With no address, nothing of the Prometheus client is ever loaded. */
-  public synchronized void start(@Nullable InetSocketAddress metrics) {
+  /** Returns at once. Without {@code metrics}, nothing of the Prometheus client is ever loaded. */
+  public synchronized void start(Settings settings) {
+    patience = settings.store.timeout;
+    InetSocketAddress metrics = settings.metrics;
     if (metrics != null) {
       port =
           new MetricsPort(
@@ -65,7 +68,7 @@ public final class Reporter implements AutoCloseable {
     timer.shutdown();
     try {
       if (presence.needsWithdrawing()) {
-        timer.awaitTermination(PATIENCE.toMillis(), MILLISECONDS);
+        timer.awaitTermination(patience.toMillis(), MILLISECONDS);
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -20,6 +20,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -34,34 +35,21 @@ final class StatusText {
 
   static String of(Node node, Instant started, long beat, Reading reading) {
     Settings settings = reading.settings;
-    return Json.of(
-        Json.object(
-            "format",
-            Status.FORMAT,
-            "release",
-            Version.CURRENT,
-            "host",
-            node.host,
-            "pid",
-            node.pid,
-            "started",
-            started,
-            "beat",
-            beat,
-            "prefix",
-            settings.prefix,
-            "user",
-            settings.user,
-            "rules",
-            all(reading.matched.entrySet(), each -> rule(each.getKey(), each.getValue(), settings)),
-            "unusedAnnotations",
-            reading.unusedAnnotations,
-            "counts",
-            all(
-                reading.tallies.entrySet(),
-                each -> counts(each.getKey(), each.getValue(), reading.census)),
-            "longHolds",
-            first(MOST_STACKS, reading.census.longHolds, StatusText::longHold)));
+    Census census = reading.census;
+    Map<String, @Nullable Object> status = Json.object();
+    status.put("format", Status.FORMAT);
+    status.put("release", Version.CURRENT);
+    status.put("host", node.host);
+    status.put("pid", node.pid);
+    status.put("started", started);
+    status.put("beat", beat);
+    status.put("prefix", settings.prefix);
+    status.put("user", settings.user);
+    status.put("rules", all(reading.matched, (rule, methods) -> rule(rule, methods, settings)));
+    status.put("unusedAnnotations", reading.unusedAnnotations);
+    status.put("counts", all(reading.tallies, (name, tally) -> counts(name, tally, census)));
+    status.put("longHolds", first(MOST_STACKS, census.longHolds, StatusText::longHold));
+    return Json.of(status);
   }
 
   private static Object rule(Rule rule, Map<String, List<String>> methods, Settings settings) {
@@ -69,36 +57,25 @@ final class StatusText {
     boolean exact = Expression.isExactKey(rule.key);
     String whole = exact ? rule.key.get(0).text : "";
     String stem = whole.replaceFirst("(?s)<.*", "");
-    return Json.object(
-        "name",
-        rule.name,
-        "origin",
-        rule.origin,
-        "mode",
-        rule.mode.name().toLowerCase(Locale.ROOT),
-        "type",
-        rule.type,
-        "permits",
-        rule.permits,
-        "exact",
-        exact,
-        "stem",
-        exact ? stem : settings.stem(rule),
-        "key",
-        exact ? Collections.singleton(whole.substring(stem.length())) : rule.key,
-        "each",
-        rule.each,
-        "digest",
-        rule.digestsArguments(),
-        "selects",
-        rule.methods,
-        "matched",
-        methods.size(),
-        "methods",
-        first(
-            MOST_METHODS,
-            methods.entrySet(),
-            each -> Json.object("method", each.getKey(), "arguments", each.getValue())));
+    Map<String, @Nullable Object> fields = Json.object();
+    fields.put("name", rule.name);
+    fields.put("origin", rule.origin);
+    fields.put("mode", rule.mode.name().toLowerCase(Locale.ROOT));
+    fields.put("type", rule.type);
+    fields.put("permits", rule.permits);
+    fields.put("exact", exact);
+    fields.put("stem", exact ? stem : settings.stem(rule));
+    fields.put("key", exact ? Collections.singleton(whole.substring(stem.length())) : rule.key);
+    fields.put("each", rule.each);
+    fields.put("digest", rule.digestsArguments());
+    fields.put("selects", rule.methods);
+    fields.put("matched", methods.size());
+    fields.put("methods", first(MOST_METHODS, methods.entrySet(), StatusText::method));
+    return fields;
+  }
+
+  private static Object method(Map.Entry<String, List<String>> arguments) {
+    return Json.object("method", arguments.getKey(), "arguments", arguments.getValue());
   }
 
   private static Object counts(String name, Tally tally, Census census) {
@@ -137,8 +114,7 @@ final class StatusText {
   }
 
   private static Object keys(TopKeys keys) {
-    return all(
-        keys.top().entrySet(), each -> Json.object("key", each.getKey(), "count", each.getValue()));
+    return all(keys.top(), (key, count) -> Json.object("key", key, "count", count));
   }
 
   private static Object longHold(LongHold hold) {
@@ -148,8 +124,9 @@ final class StatusText {
         "stack", first(MOST_FRAMES, Arrays.asList(hold.stack()), StackTraceElement::toString));
   }
 
-  private static <T> List<Object> all(Collection<T> items, Function<T, Object> written) {
-    return first(items.size(), items, written);
+  private static <K, V> List<Object> all(Map<K, V> items, BiFunction<K, V, Object> written) {
+    return first(
+        items.size(), items.entrySet(), item -> written.apply(item.getKey(), item.getValue()));
   }
 
   private static <T> List<Object> first(

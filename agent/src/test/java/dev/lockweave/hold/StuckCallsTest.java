@@ -29,7 +29,12 @@ class StuckCallsTest {
 
   @BeforeEach
   void listen() {
-    Log.to(log::add);
+    Log.to(
+        line -> {
+          if (line.contains("Rule 'rule'")) {
+            log.add(line);
+          }
+        });
   }
 
   @AfterEach

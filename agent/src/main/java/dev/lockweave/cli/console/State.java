@@ -1,5 +1,7 @@
 package dev.lockweave.cli.console;
 
+import static java.util.stream.Collectors.toList;
+
 import dev.lockweave.hold.Histogram;
 import dev.lockweave.report.fleet.Fleet;
 import dev.lockweave.report.fleet.Holding;
@@ -11,7 +13,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What the page shows, as JSON. The store is read only while a page is open, and once for all. */
@@ -25,6 +26,7 @@ final class State {
   private final Settings settings;
   private final Registry registry;
   private String json = "";
+  private long lastWork;
   private long staleAt = System.nanoTime();
 
   State(Settings settings, Registry registry) {
@@ -38,7 +40,10 @@ final class State {
       long rest = SHORTEST_REST;
       try {
         json = Json.of(read());
-        rest = Math.max(rest, REST_PER_WORK * (System.nanoTime() - start));
+        // One slow read alone is a warm-up or a hiccup, and must not leave the page stale.
+        long work = System.nanoTime() - start;
+        rest = Math.max(rest, REST_PER_WORK * Math.min(work, lastWork));
+        lastWork = work;
       } catch (StoreException outage) {
         json = Json.of(Json.object("outage", outage.getMessage()));
       }
@@ -51,20 +56,13 @@ final class State {
     Fleet fleet = new Fleet(registry);
     List<Holding> locks = fleet.locks(settings);
     // A window that outlasts its call is no news beside a call that is stuck.
-    List<Holding> running =
-        locks.stream().filter(held -> held.lock.running).collect(Collectors.toList());
+    List<Holding> running = locks.stream().filter(held -> held.lock.running).collect(toList());
     Map<String, @Nullable Object> state = fleet.json();
-    state.putAll(
-        Json.object(
-            "readAt", System.currentTimeMillis(),
-            "bounds", Arrays.stream(Histogram.bounds()).boxed().collect(Collectors.toList()),
-            "held", running.size(),
-            "windows", locks.size() - running.size(),
-            "locks",
-                running.stream()
-                    .limit(MOST_LOCKS)
-                    .map(Holding::json)
-                    .collect(Collectors.toList())));
+    state.put("readAt", System.currentTimeMillis());
+    state.put("bounds", Arrays.stream(Histogram.bounds()).boxed().collect(toList()));
+    state.put("held", running.size());
+    state.put("windows", locks.size() - running.size());
+    state.put("locks", running.stream().limit(MOST_LOCKS).map(Holding::json).collect(toList()));
     return state;
   }
 }

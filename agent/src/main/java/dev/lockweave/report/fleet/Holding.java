@@ -37,30 +37,19 @@ public final class Holding {
   }
 
   public Map<String, @Nullable Object> json() {
-    return Json.object(
-        "key",
-        lock.key,
-        "rule",
-        rule.isEmpty() ? null : rule,
-        "foreign",
-        !holder.isPresent(),
-        "node",
-        holder.map(h -> h.node).orElse(null),
-        "host",
-        holder.map(h -> h.host).orElse(null),
-        "pid",
-        holder.map(h -> h.pid).orElse(null),
-        "thread",
-        holder.map(h -> h.thread).orElse(null),
-        "ageMillis",
-        age.map(Duration::toMillis).orElse(null),
-        "ttlMillis",
-        lock.ttlMillis < 0 ? null : lock.ttlMillis,
-        "running",
-        lock.running,
-        "holder",
-        lock.holder,
-        "stack",
-        stack);
+    Map<String, @Nullable Object> json = Json.object();
+    json.put("key", lock.key);
+    json.put("rule", rule.isEmpty() ? null : rule);
+    json.put("foreign", !holder.isPresent());
+    json.put("node", holder.map(h -> h.node).orElse(null));
+    json.put("host", holder.map(h -> h.host).orElse(null));
+    json.put("pid", holder.map(h -> h.pid).orElse(null));
+    json.put("thread", holder.map(h -> h.thread).orElse(null));
+    json.put("ageMillis", age.map(Duration::toMillis).orElse(null));
+    json.put("ttlMillis", lock.ttlMillis < 0 ? null : lock.ttlMillis);
+    json.put("running", lock.running);
+    json.put("holder", lock.holder);
+    json.put("stack", stack);
+    return json;
   }
 }

@@ -18,10 +18,13 @@ import org.junit.jupiter.api.TestInstance;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class CommandsIT {
+  private static final String READERS =
+      "  - {method: com.acme.depot.Warehouse#browse, name: shelf, key: shelf, type: read}";
+
   private final RedisServer redis = RedisServer.start("rename-command KEYS \"\"");
-  private final Plant plant = new Plant(redis.url());
-  private final Node one = plant.node("", jvm -> jvm.env("DEBIT_WAIT", "2s"));
-  private final Node two = plant.node("", jvm -> jvm.env("STOCK_KEY", "#p0"));
+  private final Plant plant = new Plant(redis);
+  private final Node one = plant.node(READERS, jvm -> jvm.env("DEBIT_WAIT", "2s"));
+  private final Node two = plant.node(READERS, jvm -> jvm.env("STOCK_KEY", "#p0"));
 
   @AfterAll
   void close() {
@@ -109,6 +112,9 @@ class CommandsIT {
 
   @Test
   void nodesShowsEachRuleWithItsMethodsAndCounts() {
+    // Observed calls do not wait for the agent's connection; enforced ones do.
+    one.pass("connected", "debit", "one");
+    two.pass("connected", "debit", "two");
     one.hold("refund-1", "refund", "order-9");
     eventually(
         () ->

@@ -21,7 +21,7 @@ import org.openqa.selenium.logging.LogType;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class ConsoleIT {
   private final RedisServer redis = RedisServer.start();
-  private final Plant plant = new Plant(redis.url());
+  private final Plant plant = new Plant(redis);
   private final URI page =
       URI.create(
           plant

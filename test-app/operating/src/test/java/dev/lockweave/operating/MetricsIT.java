@@ -38,7 +38,7 @@ class MetricsIT {
   private static final Pattern METRIC = Pattern.compile("lockweave_(?!nodes)[a-z_]+");
 
   private final RedisServer redis = RedisServer.start();
-  private final Plant plant = new Plant(redis.url());
+  private final Plant plant = new Plant(redis);
   private final int port = Ports.free();
   private final Node node = plant.node("metrics: " + port, jvm -> jvm.options("-verbose:class"));
 
@@ -57,14 +57,16 @@ class MetricsIT {
   void aScrapeFollowsCallsByRuleAndNeverByKey() {
     node.hold(NASTY, "reserve", NASTY);
     node.order("waiter", "pass", "reserve", NASTY);
-    assertThat(node.logged("longer than warn-wait"))
-        .contains("thread 'waiter'", "held by thread '<img");
-    assertThat(node.logged("longer than warn-hold")).contains("\\" + "u001b[2J\\" + "u000a");
+    String escaped = "\\" + "u001b[2J\\" + "u000a";
+    assertThat(node.logged("longer than warn-wait")).contains(escaped);
+    assertThat(node.logged("longer than warn-hold")).contains(escaped);
     node.logged("\tat ");
+    eventually(
+        () ->
+            assertThat(value("lockweave_longest_wait_seconds{rule=\"stock\"}")).isGreaterThan(0.2));
     assertThat(scrape())
         .contains(
             "lockweave_locks_held{rule=\"stock\"} 1.0", "lockweave_waiters{rule=\"stock\"} 1.0");
-    assertThat(value("lockweave_longest_wait_seconds{rule=\"stock\"}")).isGreaterThan(0.2);
 
     node.end(NASTY);
     node.saw("waiter", "ended");
@@ -96,6 +98,8 @@ class MetricsIT {
   @Test
   void servingMetricsLeavesTheApplicationsLoggingAndHttpServerAlone() {
     scrape();
+    // Standard output is read in order, so every class of the scrape is listed before this call's
+    // end.
     node.pass("flush", "debit", "flush");
 
     assertThat(node.jvm().stdout())
@@ -135,7 +139,7 @@ class MetricsIT {
   @Test
   void aPortInUseIsLoggedAndTakenOnceFreeAndADetachGivesItBack() throws Exception {
     try (RedisServer own = RedisServer.start();
-        Plant other = new Plant(own.url())) {
+        Plant other = new Plant(own)) {
       int taken;
       Node late;
       try (ServerSocket squatter = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {

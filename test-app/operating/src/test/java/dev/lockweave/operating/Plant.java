@@ -11,6 +11,7 @@ import dev.lockweave.harness.Child;
 import dev.lockweave.harness.Jvm;
 import dev.lockweave.harness.Leftovers;
 import dev.lockweave.harness.Project;
+import dev.lockweave.harness.RedisServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -26,12 +27,19 @@ final class Plant implements AutoCloseable {
   /** Text that would do harm in a page, a terminal or a log if it were not kept as text. */
   static final String NASTY = "<img src=x onerror=alert(1)>\"\u001b[2J\n\u00e9*";
 
+  /** A field of {@code store}, so that a slow machine is not taken for an outage. */
+  static final String PATIENT = "timeout: 1m";
+
   private final List<Child> children = new ArrayList<>();
   private final String store;
 
   /** Takes the value of the rules' {@code store} field, on one line. */
   Plant(String store) {
     this.store = store;
+  }
+
+  Plant(RedisServer redis) {
+    this("{url: '" + redis.url() + "', " + PATIENT + "}");
   }
 
   Node node() {
