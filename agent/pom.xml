@@ -233,6 +233,10 @@
                   <patternset includes="**/*.*" excludes="${unused}"/>
                   <regexpmapper from="^(.*[^/])$" to="isolated/\1.bin"/>
                 </unzip>
+                <!-- These system properties are meant for the application's own SLF4J. -->
+                <replaceregexp match="slf4j\.(provider|internal)" replace="slf4j-\1" flags="g" encoding="ISO-8859-1">
+                  <fileset dir="${packed}/isolated/org/slf4j" includes="LoggerFactory.*,helpers/Reporter.*"/>
+                </replaceregexp>
                 <copy todir="${packed}/META-INF">
                   <fileset dir="${project.basedir}/.." includes="LICENSE,NOTICE"/>
                 </copy>

@@ -11,6 +11,7 @@ import dev.lockweave.weave.Weaver;
 import java.lang.instrument.Instrumentation;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
@@ -28,6 +29,7 @@ final class Agent {
   private final Reporter reporter;
   private final Thread atExit;
   private volatile Settings settings;
+  private Future<?> watching = CompletableFuture.completedFuture(null);
   private boolean stopped;
 
   private Agent(Settings settings, Instrumentation instrumentation) {
@@ -55,19 +57,12 @@ final class Agent {
     return agent;
   }
 
-  private void watch() {
+  private synchronized void watch() {
     RulesWatcher watcher = new RulesWatcher(settings, this::apply);
     long interval = RulesWatcher.INTERVAL.toMillis();
-    Runnable poll =
-        () -> {
-          try {
-            watcher.poll();
-          } catch (Error e) {
-            // The timer would silently drop the task, and no later save would be read.
-            Log.error("Could not reload the rules", e);
-          }
-        };
-    timer.scheduleWithFixedDelay(poll, interval, interval, TimeUnit.MILLISECONDS);
+    watching =
+        timer.scheduleWithFixedDelay(
+            Daemons.survivable(watcher::poll), interval, interval, TimeUnit.MILLISECONDS);
   }
 
   private synchronized void apply(Settings next) {
@@ -101,7 +96,7 @@ final class Agent {
     weaver.stop();
     reporter.close();
     Runtime.getRuntime().removeShutdownHook(atExit);
-    timer.getQueue().clear();
+    watching.cancel(false);
     timer.scheduleWithFixedDelay(this::endIfIdle, 0, DRAIN_POLL_MILLIS, TimeUnit.MILLISECONDS);
     return ended;
   }

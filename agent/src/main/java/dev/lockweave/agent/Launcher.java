@@ -33,7 +33,7 @@ public final class Launcher {
     Weaver.warmUp();
     try {
       start(rules, instrumentation);
-    } catch (RulesException | Refused wrong) {
+    } catch (RuntimeException wrong) {
       if (running != null) {
         running.stop();
       }
@@ -63,7 +63,11 @@ public final class Launcher {
     if (running == null) {
       logTo(settings.logFile);
       Log.level(settings.logLevel);
-      running = Agent.start(settings, instrumentation);
+      try {
+        running = Agent.start(settings, instrumentation);
+      } finally {
+        closeLogIfOff();
+      }
     } else if (!sameRules(running.settings(), settings)) {
       throw refusal(
           running

@@ -8,6 +8,7 @@ import java.lang.reflect.Method;
 import java.net.URISyntaxException;
 import java.security.ProtectionDomain;
 import java.util.jar.JarFile;
+import java.util.jar.Manifest;
 import org.jspecify.annotations.Nullable;
 
 /** The jar's entry points. */
@@ -19,7 +20,9 @@ public final class Boot {
 
   public static void premain(@Nullable String rules, Instrumentation instrumentation)
       throws Throwable {
-    run(entry("premain"), rules, instrumentation);
+    if (!runsCommand()) {
+      run(entry("premain"), rules, instrumentation);
+    }
   }
 
   public static void agentmain(@Nullable String request, Instrumentation instrumentation)
@@ -29,6 +32,21 @@ public final class Boot {
 
   public static void main(String[] args) throws Throwable {
     run(LOADER.loadClass("dev.lockweave.cli.Cli").getMethod("main", String[].class), (Object) args);
+  }
+
+  /** JAVA_TOOL_OPTIONS gives the agent to our own commands too, which must not become nodes. */
+  private static boolean runsCommand() {
+    String jar = System.getProperty("java.class.path", "").split(File.pathSeparator, 2)[0];
+    if (jar.isEmpty() || !System.getProperty("sun.java.command", "").startsWith(jar)) {
+      return false;
+    }
+    try (JarFile main = new JarFile(jar, false)) {
+      Manifest manifest = main.getManifest();
+      return manifest != null
+          && Boot.class.getName().equals(manifest.getMainAttributes().getValue("Main-Class"));
+    } catch (IOException notAJar) {
+      return false;
+    }
   }
 
   private static Method entry(String name) throws ReflectiveOperationException {

@@ -107,10 +107,10 @@ public final class Declarations extends ClassVisitor {
     private List<String> names() {
       Type[] types = Type.getArgumentTypes(descriptor);
       if (parameters.size() == types.length) {
-        return parameters;
+        return Collections.unmodifiableList(parameters);
       }
       List<String> names = new ArrayList<>();
-      int slot = Modifier.isStatic(access) ? 0 : 1;
+      int slot = firstArgumentSlot();
       for (Type type : types) {
         String variable = variables.get(slot);
         if (variable == null) {
@@ -119,7 +119,18 @@ public final class Declarations extends ClassVisitor {
         names.add(variable);
         slot += type.getSize();
       }
-      return names;
+      return Collections.unmodifiableList(names);
+    }
+
+    /** Another agent's advice copies the arguments to later slots, and the names move with them. */
+    private int firstArgumentSlot() {
+      int usual = Modifier.isStatic(access) ? 0 : 1;
+      int pastArguments = usual + (Type.getArgumentsAndReturnSizes(descriptor) >> 2) - 1;
+      return variables.keySet().stream()
+          .filter(slot -> slot >= usual)
+          .min(Integer::compare)
+          .filter(lowest -> lowest >= pastArguments)
+          .orElse(usual);
     }
   }
 }

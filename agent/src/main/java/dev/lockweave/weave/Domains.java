@@ -56,6 +56,7 @@ final class Domains {
   @SuppressWarnings("ReferenceEquality")
   static boolean isForeign(@Nullable ClassLoader loader, String className) {
     return loader == AGENT
+        || (loader != null && loader.getClass().getClassLoader() == AGENT)
         || ((loader == null || loader == Jdk.LOADER) && Jdk.hasPackageOf(className))
         || className.startsWith("dev.lockweave.boot.")
         || className.startsWith("sun.reflect.")

@@ -5,10 +5,14 @@ import dev.lockweave.select.Declaration;
 import java.lang.instrument.Instrumentation;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Weaves a method of a class that is already loaded, because a subclass that is being loaded turns
@@ -19,6 +23,9 @@ final class Lender {
 
   private final Instrumentation instrumentation;
   private final Domains domains;
+
+  /** The transformer counts a method as woven before the JVM has put the new code in place. */
+  private final Set<String> unconfirmed = ConcurrentHashMap.newKeySet();
 
   Lender(Instrumentation instrumentation, Domains domains) {
     this.instrumentation = instrumentation;
@@ -31,25 +38,27 @@ final class Lender {
           domains.all().stream()
               .anyMatch(domain -> domain.defines(method.owner) && lacks(domain, method));
       if (lacking) {
-        retransform(method);
+        for (Class<?> type : Domains.loaded(instrumentation)) {
+          if (type.getName().equals(method.owner) && lacks(domains.of(type), method)) {
+            unconfirmed.add(method.id);
+            retransform(type, method);
+            unconfirmed.remove(method.id);
+          }
+        }
       }
     }
   }
 
-  private static boolean lacks(Domain domain, Declaration method) {
-    return !domain.woven(method.owner).contains(method.id);
+  private boolean lacks(Domain domain, Declaration method) {
+    return !domain.woven(method.owner).contains(method.id) || unconfirmed.contains(method.id);
   }
 
   /** On another thread, because the JVM does not call a transformer from inside itself. */
-  private void retransform(Declaration method) {
+  private void retransform(Class<?> owner, Declaration method) {
     FutureTask<Boolean> task =
         new FutureTask<>(
             () -> {
-              for (Class<?> type : Domains.loaded(instrumentation)) {
-                if (type.getName().equals(method.owner)) {
-                  instrumentation.retransformClasses(type);
-                }
-              }
+              instrumentation.retransformClasses(owner);
               return true;
             });
     Daemons.named("lender").newThread(task).start();
@@ -58,7 +67,7 @@ final class Lender {
     try {
       while (true) {
         try {
-          task.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+          await(task, owner.getClassLoader(), deadline);
           return;
         } catch (InterruptedException e) {
           interrupted = true;
@@ -72,5 +81,19 @@ final class Lender {
         Thread.currentThread().interrupt();
       }
     }
+  }
+
+  /**
+   * To redefine a class the JVM locks its loader, unless that is parallel capable, and this thread
+   * then holds that lock. Waiting on the loader lends it, which the JVM allows during a load.
+   */
+  private static void await(Future<?> task, @Nullable ClassLoader loader, long deadline)
+      throws InterruptedException, ExecutionException, TimeoutException {
+    if (loader != null && Thread.holdsLock(loader)) {
+      while (!task.isDone() && deadline - System.nanoTime() > 0) {
+        loader.wait(1);
+      }
+    }
+    task.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
   }
 }

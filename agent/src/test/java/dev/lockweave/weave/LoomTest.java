@@ -4,16 +4,33 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockweave.harness.Project;
+import dev.lockweave.select.ClassFiles;
 import dev.lockweave.select.Declarations;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.zip.ZipFile;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class LoomTest {
+  static class Till {
+    String pay(long amount, String account) {
+      String receipt = account + amount;
+      return receipt;
+    }
+  }
+
+  /** As when another agent's advice has come first, and has moved the arguments. */
+  @Test
+  void argumentNamesSurviveWeaving() {
+    byte[] plain = ClassFiles.of(Till.class.getClassLoader()).read(Till.class.getName());
+    byte[] woven = Loom.weave(plain, Set.of(Declarations.in(plain).get(0).id));
+    assertThat(Declarations.in(woven).get(0).argumentNames).containsExactly("amount", "account");
+  }
+
   /** Real code from several compilers and releases: picocli's class files are Java 5's. */
   @ParameterizedTest
   @ValueSource(

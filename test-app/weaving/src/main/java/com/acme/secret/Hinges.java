@@ -2,7 +2,7 @@ package com.acme.secret;
 
 import com.acme.weaving.Probe;
 
-class Hinges {
+public class Hinges {
   public String oil() {
     return Probe.held();
   }

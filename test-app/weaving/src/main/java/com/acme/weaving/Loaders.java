@@ -20,6 +20,13 @@ public final class Loaders {
     return call(new Secretive(), "com.acme.secret.Vault");
   }
 
+  /** The loader is not parallel capable, and is locked while the superclass is woven. */
+  public static Object superclassFirst() throws Exception {
+    ClassLoader loader = new Secretive();
+    loader.loadClass("com.acme.secret.Hinges").getConstructor().newInstance();
+    return call(loader, "com.acme.secret.Vault");
+  }
+
   /** Makes the loader need {@link Helper} while the agent asks it for a superclass. */
   public static Object needsHelper() throws Exception {
     ClassLoader loader =

@@ -2,7 +2,7 @@ package com.acme.weaving;
 
 import dev.lockweave.DistributedLock;
 
-/** Classes that must not load, once their method is selected. */
+/** Classes whose methods cannot run under a lock. */
 public final class Unfit {
   private Unfit() {}
 
@@ -12,6 +12,14 @@ public final class Unfit {
     }
 
     static native void transfer();
+  }
+
+  public static class Stillborn {
+    private static final int SIZE = Integer.parseInt("many");
+
+    public static int run() {
+      return SIZE;
+    }
   }
 
   public static class Misannotated {

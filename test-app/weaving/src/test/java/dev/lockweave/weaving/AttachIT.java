@@ -56,7 +56,7 @@ class AttachIT {
 
   @Test
   void aCallThatBeganUnderALockKeepsItAfterADetach() {
-    var rules = "watchdog: 3s\n" + THEATRE.rules(STOCK, "{method: '~Traffic#linger', name: long}");
+    var rules = "watchdog: 9s\n" + THEATRE.rules(STOCK, "{method: '~Traffic#linger', name: long}");
     try (var app = THEATRE.stage().rules(rules).start();
         var redis = THEATRE.redis.connect()) {
       assertThat(app.ask("Traffic.begin")).isEqualTo("[long]");
@@ -75,11 +75,12 @@ class AttachIT {
   void aCallThatBeganBeforeAnAttachEndsWithoutALock() throws IOException {
     var rules =
         save(
-            "{method: '~Traffic#linger', name: long}",
+            "{method: ['~Traffic#linger', '~Unfit.Stillborn#run'], name: long}",
             "{method: 'com.acme.secret.Door#o*', name: door}");
     try (var app = THEATRE.stage().start()) {
       assertThat(app.ask("Traffic.begin")).isEqualTo("[]");
       assertThat(app.ask("Loaders.kept")).isEqualTo("[][][][]");
+      assertThat(app.ask("Unfit$Stillborn.run")).contains("ExceptionInInitializerError");
       Jvm.command("attach", app.pid()).in(rules.getParent()).run().awaitSuccess();
       assertThat(app.ask("Traffic.end")).isEqualTo("[][]");
       assertThat(app.ask("Loaders.kept")).isEqualTo("[door][shut][door][]");

@@ -27,7 +27,9 @@ class MannersIT {
     try (var jar = new JarFile(Project.agentJar().toFile())) {
       assertThat(jar.stream().filter(entry -> !entry.isDirectory()).map(JarEntry::getName))
           .filteredOn(
-              name -> !name.matches("isolated/.*\\.bin|META-INF/(MANIFEST.MF|LICENSE|NOTICE|third-party/.*)"))
+              name ->
+                  !name.matches(
+                      "isolated/.*\\.bin|META-INF/(MANIFEST.MF|LICENSE|NOTICE|third-party/.*)"))
           .isNotEmpty()
           .allMatch(name -> name.matches("dev/lockweave/boot/[^/]+\\.class"));
     }
@@ -46,8 +48,9 @@ class MannersIT {
   }
 
   private static void assertQuiet(Jdk jdk) {
-    try (var plain = THEATRE.stage().on(jdk).start();
-        var app = THEATRE.stage().on(jdk).rules(THEATRE.rules(STOCK)).start()) {
+    var jvm = THEATRE.stage().on(jdk).property("slf4j.provider", "com.acme.OwnProvider");
+    try (var plain = jvm.start();
+        var app = jvm.rules(THEATRE.rules(STOCK)).start()) {
       assertThat(app.ask("Host.logManager")).isEqualTo("OwnLogManager");
       assertThat(app.ask("Shapes.open")).isEqualTo("[stock:a]");
       assertThat(app.ask("Host.libraries")).isEqualTo("[dev/lockweave/boot/Boot.class]");
@@ -79,7 +82,7 @@ class MannersIT {
 
   @Test
   void theAgentGivenTwiceLocksOnce() {
-    var once = "{method: '~Shapes#reserve', name: job, type: once, window: 1s, on-busy: throw}";
+    var once = "{method: '~Shapes#reserve', name: job, type: once, window: 1m, on-busy: throw}";
     var jvm = THEATRE.stage().rules(THEATRE.rules(once));
     try (var app = jvm.agent(jvm.rulesFile()).start()) {
       assertThat(app.ask("Shapes.open")).isEqualTo("[job]");
@@ -115,6 +118,17 @@ class MannersIT {
               second -> assertThat(second).contains("lock-rules.yaml:5"))
           .noneMatch(line -> line.contains("hunter2"));
     }
+  }
+
+  @Test
+  void aStoreThatNoServerCouldMakeRightStopsTheStartWithoutAStackTrace() {
+    var app =
+        THEATRE
+            .stage()
+            .rules("store: {redisson: {singleServerConfig: {address: nowhere}}}\n")
+            .run();
+    assertThat(app.awaitExit()).as("%s", app).isEqualTo(2);
+    assertThat(app.stderr()).singleElement().asString().contains("lock-rules.yaml");
   }
 
   @Test
@@ -162,5 +176,11 @@ class MannersIT {
         .asString()
         .matches("Lockweave \\d+\\.\\d+\\.\\d+.*");
     assertThat(Jvm.command().run().awaitExit()).isEqualTo(2);
+  }
+
+  @Test
+  void theAgentStaysOutOfItsOwnCommands() {
+    assertThat(Jvm.command("--version").rules("store: local\n").run().awaitSuccess().stderr())
+        .isEmpty();
   }
 }

@@ -87,6 +87,7 @@ class WeavingIT {
           Heirs.annotatedAbove           | [book:a]
           Heirs.repeated                 | [first:b, second]
           Heirs.replaced                 | [replaced:rule]
+          Loaders.superclassFirst        | [door][shut][door][]
           Loaders.secretive              | [door][shut][door][]
           """)
   void aSelectedMethodRunsUnderItsLockAndNoOtherDoes(String scene, String held) {
