@@ -1,6 +1,5 @@
 package dev.lockweave.bench;
 
-
 import dev.lockweave.harness.FaultProxy;
 import dev.lockweave.harness.RedisCluster;
 import dev.lockweave.harness.RedisServer;
