@@ -22,6 +22,8 @@ import static dev.lockweave.bench.Contender.R_WRITE;
 import static dev.lockweave.bench.Contender.SEMAPHORE;
 import static dev.lockweave.bench.Contender.SET_NX;
 import static dev.lockweave.bench.Contender.SHEDLOCK;
+import static dev.lockweave.bench.Contender.SHEDLOCK_JDBC;
+import static dev.lockweave.bench.Contender.SPRING_JDBC;
 import static dev.lockweave.bench.Contender.SPRING_PUB_SUB;
 import static dev.lockweave.bench.Contender.SPRING_SPIN;
 import static dev.lockweave.bench.Contender.TWO_TRIPS;
@@ -30,6 +32,8 @@ import static dev.lockweave.bench.Contender.YAML;
 import static dev.lockweave.bench.Target.rate;
 import static dev.lockweave.bench.Target.worstWait;
 
+import dev.lockweave.harness.MariaDbServer;
+import dev.lockweave.harness.PostgresServer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -108,6 +112,10 @@ final class Groups {
                 shapes("Each", EACH, R_MULTI, 100))
             .flatMap(List::stream)
             .toArray(Race[]::new));
+    Race inDatabase =
+        new Race("Exclusive", SPREAD, List.of(YAML), rate(2, SHEDLOCK_JDBC, SPRING_JDBC));
+    races("postgresql", () -> new DatabaseBackend(PostgresServer.start()), inDatabase);
+    races("mariadb", () -> new DatabaseBackend(MariaDbServer.start()), inDatabase);
     ALL.put("calls", CallCosts::report);
     ALL.put("start-up", StartUp::report);
     ALL.put("growth", Growth::report);

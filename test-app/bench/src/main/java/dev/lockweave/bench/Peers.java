@@ -51,7 +51,7 @@ final class Peers {
   private final SingletonSupplier<RedissonClient> redisson;
   private final SingletonSupplier<LettuceConnectionFactory> lettuce;
   private final Deque<Jedis> idleJedis = new ConcurrentLinkedDeque<>();
-  private final URI url;
+  final URI url;
 
   Peers(String url, boolean cluster) {
     this.url = URI.create(url);
@@ -197,7 +197,7 @@ final class Peers {
     };
   }
 
-  private static Guard locked(Function<Order, Lock> locks) {
+  static Guard locked(Function<Order, Lock> locks) {
     return (order, body) -> {
       Lock lock = locks.apply(order);
       lock.lock();

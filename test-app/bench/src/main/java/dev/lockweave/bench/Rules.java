@@ -15,6 +15,9 @@ final class Rules {
   static Path on(String store) {
     try (var resource = Rules.class.getResourceAsStream("/rules.yaml")) {
       String rules = new String(resource.readAllBytes(), UTF_8);
+      if (store.contains("jdbc:")) {
+        rules = rules.replaceAll(".*type: (fair|read|write|semaphore).*\n", "");
+      }
       return Files.writeString(Leftovers.folder().resolve("rules.yaml"), rules + "store: " + store);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -82,6 +83,13 @@ public abstract class DatabaseServer implements AutoCloseable {
     }
   }
 
+  /** The processor time that the server's running processes have used. */
+  public synchronized Duration cpu() {
+    return descendants()
+        .flatMap(child -> child.info().totalCpuDuration().stream())
+        .reduce(process.cpu(), Duration::plus);
+  }
+
   /** The server keeps its connections and answers nothing, until {@link #thaw()}. */
   public synchronized void freeze() {
     process.freeze();
@@ -117,10 +125,13 @@ public abstract class DatabaseServer implements AutoCloseable {
     kill();
   }
 
+  private Stream<ProcessHandle> descendants() {
+    return ProcessHandle.of(process.pid()).stream().flatMap(ProcessHandle::descendants);
+  }
+
   private void signalDescendants(String name) {
-    var pids = ProcessHandle.of(process.pid()).stream().flatMap(ProcessHandle::descendants);
     var command = Stream.of("sh", "-c", "for pid; do kill -s \"$0\" \"$pid\"; done", name);
-    Child.start(Stream.concat(command, pids.map(p -> "" + p.pid())).toArray(String[]::new))
+    Child.start(Stream.concat(command, descendants().map(p -> "" + p.pid())).toArray(String[]::new))
         .awaitExit();
   }
 }
