@@ -1,6 +1,5 @@
 package dev.lockweave.store.quorum;
 
-import dev.lockweave.host.Daemons;
 import dev.lockweave.store.Reply;
 import dev.lockweave.store.Store;
 import dev.lockweave.store.StoreException;
@@ -9,17 +8,11 @@ import dev.lockweave.store.redis.RedisStore;
 import dev.lockweave.store.redis.Run;
 import java.util.Collections;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.function.Function;
 
 /** One server of a quorum. */
 final class Member {
   final RedisStore store;
-
-  /** For calls that block, so that a silent server holds up no other. */
-  final ScheduledExecutorService thread =
-      new ScheduledThreadPoolExecutor(1, Daemons.named("quorum-server"));
 
   Member(String url, StoreSettings all) {
     store =
@@ -48,10 +41,5 @@ final class Member {
 
   Run run() {
     return store.run();
-  }
-
-  void close() {
-    thread.shutdown();
-    store.close();
   }
 }

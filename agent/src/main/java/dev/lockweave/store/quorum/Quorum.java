@@ -28,6 +28,7 @@ final class Quorum {
   final List<Member> members;
   final Duration timeout;
   final Roster roster;
+  final Survey survey;
   final Lookouts lookouts;
   final Map<Claim, Lease> leases = new ConcurrentHashMap<>();
 
@@ -37,12 +38,15 @@ final class Quorum {
   Quorum(StoreSettings settings, Health health) {
     members = settings.urls.stream().map(url -> new Member(url, settings)).collect(toList());
     timeout = settings.timeout;
-    roster = new Roster(members, health, timer);
+    roster = new Roster(members);
+    survey = new Survey(members, roster, health, timer);
     lookouts = new Lookouts(members);
   }
 
   CompletableFuture<Reply> acquire(Claim claim) {
-    roster.expect(claim.terms);
+    if (roster.widenFor(claim.terms)) {
+      survey.renewNotes();
+    }
     Election election = new Election(this, claim);
     election.round();
     return election.result;
@@ -114,9 +118,9 @@ final class Quorum {
   }
 
   void close() {
-    members.forEach(Member::close);
     timer.shutdown();
-    roster.warmedUp.complete(null);
+    members.forEach(member -> member.store.close());
+    survey.warmedUp.complete(null);
   }
 
   /** A restoration counts as a vote, provided that some server remembered the claim by itself. */

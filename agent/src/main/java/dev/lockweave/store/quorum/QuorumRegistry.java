@@ -14,9 +14,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Function;
 
 /** The operator's view of all the servers, of which a majority must answer. */
@@ -68,21 +65,12 @@ final class QuorumRegistry implements Registry {
   }
 
   private <T> List<T> askAll(Function<Registry, T> question) {
-    List<CompletableFuture<T>> asked = new ArrayList<>();
     List<T> answers = new ArrayList<>();
     List<String> reasons = new ArrayList<>();
-    try {
-      for (Member member : members) {
-        Registry registry = member.store.registry();
-        asked.add(CompletableFuture.supplyAsync(() -> question.apply(registry), member.thread));
-      }
-    } catch (RejectedExecutionException closed) {
-      throw new StoreException("The store is closed");
-    }
-    for (CompletableFuture<T> answer : asked) {
+    for (Member member : members) {
       try {
-        answers.add(answer.join());
-      } catch (CompletionException failure) {
+        answers.add(question.apply(member.store.registry()));
+      } catch (StoreException failure) {
         reasons.add(Votes.reason(failure));
       }
     }

@@ -29,11 +29,11 @@ public final class QuorumStore implements Store {
       member.store.health().onRoundTrip(health::roundTrip);
       member.store.onDoubt(
           () -> {
-            quorum.roster.surveySoon(member);
+            quorum.survey.soon(member);
             renewAll.run();
           });
     }
-    quorum.roster.start();
+    quorum.survey.start();
   }
 
   @Override
@@ -63,7 +63,7 @@ public final class QuorumStore implements Store {
 
   @Override
   public CompletableFuture<Void> warmedUp() {
-    return quorum.roster.warmedUp;
+    return quorum.survey.warmedUp;
   }
 
   @Override

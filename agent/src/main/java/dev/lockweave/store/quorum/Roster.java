@@ -1,22 +1,17 @@
 package dev.lockweave.store.quorum;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.lockweave.store.Health;
-import dev.lockweave.store.StoreException;
 import dev.lockweave.store.Terms;
 import dev.lockweave.store.redis.Run;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.AtomicReference;
 
 /**
  * Which servers can have forgotten a lock. Uptime alone cannot tell a restarted server from one of
@@ -35,37 +30,16 @@ final class Roster {
 
   static final String FLEET = "#quorum";
 
-  private static final String PART = "The quorum";
-  private static final long SURVEY_MILLIS = 2000;
   private static final long NOTE_MILLIS = 60_000;
-  private static final long STRAGGLER_MILLIS = 250;
-
-  final CompletableFuture<Void> warmedUp = new CompletableFuture<>();
 
   private final List<Member> members;
-  private final Health health;
-  private final ScheduledExecutorService timer;
-  private final int majority;
   private final Set<String> founders = ConcurrentHashMap.newKeySet();
-  private final Map<Member, Run> heard = new HashMap<>();
-  private final Map<Member, String> silent = new HashMap<>();
+  private final AtomicReference<Horizon> own = new AtomicReference<>(Horizon.NONE);
   private final Map<Member, Horizon> horizons = new HashMap<>();
-  private final Set<Member> noted = new HashSet<>();
-  private volatile boolean inUse;
-  private volatile Horizon own = Horizon.NONE;
   private volatile Horizon fleet = Horizon.NONE;
 
-  Roster(List<Member> members, Health health, ScheduledExecutorService timer) {
+  Roster(List<Member> members) {
     this.members = members;
-    this.health = health;
-    this.timer = timer;
-    majority = Votes.majorityOf(members.size());
-  }
-
-  void start() {
-    for (Member member : members) {
-      member.thread.scheduleWithFixedDelay(() -> survey(member), 0, SURVEY_MILLIS, MILLISECONDS);
-    }
   }
 
   Trust trust(Member member, Terms terms) {
@@ -80,7 +54,7 @@ final class Roster {
     if (age <= terms.leaseMillis) {
       return Trust.NONE;
     }
-    return age > Math.max(own.of(terms), fleet.of(terms)) ? Trust.FULL : Trust.IF_UNOPPOSED;
+    return age > Math.max(own.get().of(terms), fleet.of(terms)) ? Trust.FULL : Trust.IF_UNOPPOSED;
   }
 
   /** Why a server has no vote. */
@@ -91,87 +65,43 @@ final class Roster {
             : " has restarted, and does not vote for one lease");
   }
 
-  /** Lets the fleet know how long a claim of this node can last. */
-  void expect(Terms terms) {
-    if (!own.covers(terms)) {
-      synchronized (this) {
-        own = own.and(Horizon.covering(terms));
-      }
-      members.forEach(this::surveySoon);
+  /** Whether a server has forgotten no claim that is known of. */
+  boolean isSeasoned(Member member) {
+    return founders.contains(member.run().id) || member.run().ageMillis() > fleet.longest();
+  }
+
+  /** Makes this node's horizon cover the terms, and says whether its note has changed. */
+  boolean widenFor(Terms terms) {
+    boolean beyond = !own.get().covers(terms);
+    if (beyond) {
+      own.accumulateAndGet(Horizon.covering(terms), Horizon::and);
+    }
+    return beyond;
+  }
+
+  void addFounder(Run run) {
+    founders.add(run.id);
+  }
+
+  void read(Member member, Map<String, String> notes) {
+    notes.values().forEach(ids -> founders.addAll(Arrays.asList(ids.split(" ", -1))));
+    // A server that has just come back empty must not make the fleet's horizon shrink.
+    if (!notes.isEmpty()) {
+      horizons.put(
+          member, notes.keySet().stream().map(Horizon::parse).reduce(Horizon.NONE, Horizon::and));
+      fleet = horizons.values().stream().reduce(Horizon.NONE, Horizon::and);
     }
   }
 
-  void surveySoon(Member member) {
-    try {
-      member.thread.execute(() -> survey(member));
-    } catch (RejectedExecutionException closed) {
-      warmedUp.complete(null);
-    }
+  CompletableFuture<?> leaveNote(Member member) {
+    Horizon horizon = own.get();
+    Duration life = Duration.ofMillis(horizon.longest() + NOTE_MILLIS);
+    return member.store.announcing(FLEET, horizon.toString(), String.join(" ", founders), life);
   }
 
   private boolean isTwin(Member member, Run run) {
     return !run.id.isEmpty()
         && members.subList(0, members.indexOf(member)).stream()
             .anyMatch(earlier -> earlier.run().id.equals(run.id));
-  }
-
-  private void survey(Member member) {
-    try {
-      heard(member, member.store.registry().nodes(FLEET));
-      if (inUse) {
-        Horizon horizon = own;
-        Duration life = Duration.ofMillis(horizon.longest() + NOTE_MILLIS);
-        member.store.registry().announce(FLEET, "" + horizon, String.join(" ", founders), life);
-        noted(member);
-      }
-    } catch (StoreException e) {
-      silent(member, Votes.reason(e));
-    }
-    if (!member.thread.isShutdown() && review()) {
-      warmedUp.complete(null);
-    }
-  }
-
-  private synchronized void heard(Member member, Map<String, String> notes) {
-    silent.remove(member);
-    heard.put(member, member.run());
-    notes.values().forEach(ids -> founders.addAll(Arrays.asList(ids.split(" ", -1))));
-    inUse |= !notes.isEmpty();
-    horizons.put(member, notes.keySet().stream().map(Horizon::parse).reduce(own, Horizon::and));
-    fleet = horizons.values().stream().reduce(Horizon.NONE, Horizon::and);
-  }
-
-  private synchronized void noted(Member member) {
-    noted.add(member);
-  }
-
-  private synchronized void silent(Member member, String why) {
-    heard.remove(member);
-    silent.put(member, why);
-  }
-
-  /** Acts on what is known now, and says whether nothing more is to be waited for. */
-  private synchronized boolean review() {
-    boolean allTried = heard.size() + silent.size() == members.size();
-    if (allTried && heard.size() >= majority && !inUse) {
-      heard.values().forEach(run -> founders.add(run.id));
-      inUse = true;
-    }
-    if (heard.size() >= majority) {
-      health.up(PART);
-    } else if (allTried) {
-      health.down(PART, Votes.reason(Votes.outage(members.size(), silent.values())));
-    }
-    if (inUse) {
-      heard.keySet().stream().filter(m -> !noted.contains(m)).forEach(this::surveySoon);
-    }
-    if (!warmedUp.isDone() && noted.stream().filter(this::isSeasoned).count() >= majority) {
-      timer.schedule(() -> warmedUp.complete(null), STRAGGLER_MILLIS, MILLISECONDS);
-    }
-    return allTried && (!inUse || noted.containsAll(heard.keySet()));
-  }
-
-  private boolean isSeasoned(Member member) {
-    return founders.contains(member.run().id) || member.run().ageMillis() > fleet.longest();
   }
 }

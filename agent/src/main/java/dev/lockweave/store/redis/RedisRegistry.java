@@ -42,7 +42,8 @@ final class RedisRegistry implements Registry {
       Map<String, CompletableFuture<Object>> page = new LinkedHashMap<>();
       keys.subList(from, Math.min(keys.size(), from + 100))
           .forEach(key -> page.put(key, run(key, "holders")));
-      page.forEach((key, holders) -> rows(holders).forEach(row -> locks.add(heldLock(key, row))));
+      page.forEach(
+          (key, holders) -> rows(await(holders)).forEach(row -> locks.add(heldLock(key, row))));
     }
     return locks;
   }
@@ -54,15 +55,26 @@ final class RedisRegistry implements Registry {
 
   @Override
   public void announce(String fleet, String node, String status, Duration ttl) {
-    await(run(fleetKey(fleet), "announce", node, status, Long.toString(ttl.toMillis())));
+    await(announcing(fleet, node, status, ttl));
   }
 
   @Override
   public Map<String, String> nodes(String fleet) {
-    Map<String, String> nodes = new TreeMap<>();
-    rows(run(fleetKey(fleet), "nodes"))
-        .forEach(r -> nodes.put((String) r.get(0), (String) r.get(1)));
-    return nodes;
+    return await(listing(fleet));
+  }
+
+  CompletableFuture<?> announcing(String fleet, String node, String status, Duration ttl) {
+    return run(fleetKey(fleet), "announce", node, status, Long.toString(ttl.toMillis()));
+  }
+
+  CompletableFuture<Map<String, String>> listing(String fleet) {
+    return run(fleetKey(fleet), "nodes")
+        .thenApply(
+            reply -> {
+              Map<String, String> nodes = new TreeMap<>();
+              rows(reply).forEach(row -> nodes.put((String) row.get(0), (String) row.get(1)));
+              return nodes;
+            });
   }
 
   /** One pass over each master, however many prefixes there are. */
@@ -137,8 +149,8 @@ final class RedisRegistry implements Registry {
     return reply;
   }
 
-  private Stream<List<?>> rows(CompletableFuture<Object> reply) {
-    return ((List<?>) await(reply)).stream().map(row -> (List<?>) row);
+  private static Stream<List<?>> rows(Object reply) {
+    return ((List<?>) reply).stream().map(row -> (List<?>) row);
   }
 
   private <T> T await(CompletableFuture<T> reply) {

@@ -7,6 +7,8 @@ import dev.lockweave.store.Registry;
 import dev.lockweave.store.Reply;
 import dev.lockweave.store.Store;
 import dev.lockweave.store.StoreSettings;
+import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
 /** Locks in one Redis deployment: a server with any replicas, a Sentinel group or a cluster. */
@@ -14,7 +16,7 @@ public final class RedisStore implements Store {
   private final Dispatcher dispatcher;
   private final Health health = new Health();
   private final Connector connector;
-  private final Registry registry;
+  private final RedisRegistry registry;
   private volatile Runnable renewAll = () -> {};
 
   /** Returns at once, and connects in the background. All Redis stores share one thread. */
@@ -70,6 +72,16 @@ public final class RedisStore implements Store {
   @Override
   public Health health() {
     return health;
+  }
+
+  /** {@link Registry#announce}, without blocking. */
+  public CompletableFuture<?> announcing(String fleet, String node, String status, Duration ttl) {
+    return registry.announcing(fleet, node, status, ttl);
+  }
+
+  /** {@link Registry#nodes}, without blocking. */
+  public CompletableFuture<Map<String, String>> listing(String fleet) {
+    return registry.listing(fleet);
   }
 
   /** The process of a single server. It is known before any reply from it is passed on. */
