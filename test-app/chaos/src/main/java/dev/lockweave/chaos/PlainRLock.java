@@ -14,14 +14,15 @@ final class PlainRLock implements Lock {
   private final RedissonClient redisson;
   private final boolean broken;
 
-  /**
-   * A broken lock has a lease that is shorter than some calls, and tells nobody when it ran out.
-   */
+  /** A broken lock has too short a lease, tells nobody when it ran out, and leaks one key. */
   PlainRLock(String yaml, boolean broken) {
     Config config = Config.fromYAML(yaml);
     config.setLockWatchdogTimeout(Fleet.LEASE.toMillis());
     this.redisson = Redisson.create(config);
     this.broken = broken;
+    if (broken) {
+      redisson.getLock("lockweave:account:forgotten").tryLock();
+    }
   }
 
   @Override

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  */
 final class Worker {
   private static final int THREADS = 8;
-  private static final int KEYS = 6;
+  private static final int KEYS = 12;
 
   private final OutputStream journal;
   private final Lock lock;

@@ -30,13 +30,15 @@ class ChaosIT {
 
   @Tag("all")
   @ParameterizedTest
-  @ValueSource(strings = {"SENTINEL", "CLUSTER", "QUORUM"})
+  @ValueSource(strings = {"SENTINEL", "CLUSTER", "QUORUM", "POSTGRES", "MARIADB"})
   void thePromiseHoldsOn(String store) {
     survivesEachFaultOnce(store);
   }
 
   @Test
   void theCheckerCatchesABrokenLock() {
-    assertThat(run("--lock BROKEN --calls 5000 --seconds 600 --calm 1000").overlaps()).isNotEmpty();
+    Verdict verdict = run("--lock BROKEN --calls 5000 --seconds 600 --calm 1000");
+    assertThat(verdict.overlaps()).isNotEmpty();
+    assertThat(verdict.leftovers()).singleElement().asString().contains("forgotten");
   }
 }
