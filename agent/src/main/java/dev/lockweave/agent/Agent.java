@@ -7,6 +7,7 @@ import dev.lockweave.report.Reading;
 import dev.lockweave.report.Reporter;
 import dev.lockweave.rules.RulesWatcher;
 import dev.lockweave.rules.Settings;
+import dev.lockweave.store.StoreSettings;
 import dev.lockweave.weave.Weaver;
 import java.lang.instrument.Instrumentation;
 import java.util.Locale;
@@ -119,7 +120,14 @@ final class Agent {
         settings.file == null
             ? "annotations only"
             : count + (count == 1 ? " rule" : " rules") + " from " + settings.file;
-    String store = settings.store.kind.name().toLowerCase(Locale.ROOT);
-    return "Lockweave " + Version.CURRENT + " is on: " + rules + ", " + store + " store.";
+    return "Lockweave " + Version.CURRENT + " is on: " + rules + ", " + store() + ".";
+  }
+
+  /** The address may come from this JVM's environment, which whoever attaches does not see. */
+  private String store() {
+    StoreSettings store = settings.store;
+    return store.kind == StoreSettings.Kind.REDIS
+        ? "store " + store.urls.get(0).replaceFirst("(?s)//.*@", "//")
+        : store.kind.name().toLowerCase(Locale.ROOT) + " store";
   }
 }

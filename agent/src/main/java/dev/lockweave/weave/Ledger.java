@@ -24,6 +24,9 @@ import java.util.function.Supplier;
 
 /** Which methods each rule has matched, and what has to be said about them. */
 final class Ledger {
+  /** A draft observes hundreds of methods, in classes that an application may never load. */
+  private static final int MOST_OBSERVED_NAMED = 5;
+
   private final Settings settings;
   private final List<Rule> rules;
   private final Notices notices;
@@ -84,16 +87,29 @@ final class Ledger {
   void reportUnmatched(Supplier<LoadedNames> loadedNames) {
     reportAdoptions(loadedNames);
     LoadedNames loaded = null;
+    int observed = 0;
     for (Rule rule : rules) {
       for (MethodPattern pattern : rule.methods) {
         Boolean hasBody = found.get(Arrays.asList(rule, pattern));
-        if (rule.mode != Mode.OFF && hasBody == null) {
+        if (rule.mode == Mode.OFF
+            || Boolean.TRUE.equals(hasBody)
+            || (rule.mode == Mode.OBSERVE && ++observed > MOST_OBSERVED_NAMED)) {
+          continue;
+        }
+        if (hasBody == null) {
           loaded = loaded == null ? loadedNames.get() : loaded;
           notices.warn("Rule " + rule + " has matched nothing so far: " + loaded.whyNot(pattern));
-        } else if (rule.mode != Mode.OFF && !Boolean.TRUE.equals(hasBody)) {
+        } else {
           reportAbstract(rule, pattern.toString());
         }
       }
+    }
+    if (observed > MOST_OBSERVED_NAMED) {
+      notices.warn(
+          "Observed rules name "
+              + (observed - MOST_OBSERVED_NAMED)
+              + " more method(s) that have not been met so far. 'check' tells a mistake from a"
+              + " class that is not loaded yet.");
     }
     matched.forEach(
         (rule, methods) -> {

@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -62,7 +64,7 @@ class MannersIT {
       assertThat(app.stderr())
           .singleElement()
           .asString()
-          .contains("is on: 1 rule from", "redis store");
+          .contains("is on: 1 rule from", "store " + THEATRE.redis.url());
     }
   }
 
@@ -160,6 +162,29 @@ class MannersIT {
                       .contains("Shaeps#hidden", "Did you mean 'com.acme.weaving.Shapes'?"),
               bodiless -> assertThat(bodiless).contains("Payments#pay is abstract"));
     }
+  }
+
+  @Test
+  void aLongDraftThatMatchesNothingIsSummedUpButAnEnforcedRuleIsAlwaysNamed() {
+    var draft = IntStream.range(0, 40).mapToObj(i -> "{method: '~Idle#m" + i + "', mode: observe}");
+    var rules = Stream.concat(draft, Stream.of("{method: '~Absent#run'}")).toArray(String[]::new);
+    var app = THEATRE.stage().rules(THEATRE.rules(rules)).run().awaitSuccess();
+
+    assertThat(app.stderr()).filteredOn(line -> line.contains("Idle#m")).hasSize(5);
+    assertThat(app.stderr())
+        .anyMatch(line -> line.contains("Absent#run has not been loaded"))
+        .anyMatch(line -> line.contains("Observed rules name 35 more method(s)"));
+  }
+
+  @Test
+  void theFirstLineNamesTheStoreWithoutItsCredentials() {
+    String url = THEATRE.redis.url() + "/3";
+    String secret = url.replace("//", "//default:p@ss/word@");
+    var app = THEATRE.stage().agent().env("LOCKWEAVE_STORE", secret).run().awaitSuccess();
+
+    assertThat(app.stderr())
+        .anyMatch(line -> line.endsWith("is on: annotations only, store " + url + "."))
+        .noneMatch(line -> line.contains("word@"));
   }
 
   @Test
