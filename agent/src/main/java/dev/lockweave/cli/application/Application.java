@@ -8,9 +8,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -22,7 +22,7 @@ public final class Application implements AutoCloseable {
   private static final Pattern IN_LIBRARY_FOLDER =
       Pattern.compile("(?:^|/)(?:libs?|lib-provided)/");
 
-  private final Map<String, ClassFile> classes = new TreeMap<>();
+  private final Map<String, ClassFile> classes = new LinkedHashMap<>();
   private final List<String> leftOut = new ArrayList<>();
   private final Archives archives = new Archives(this);
   private final boolean withLibraries;
@@ -43,7 +43,7 @@ public final class Application implements AutoCloseable {
     }
   }
 
-  /** In the order of their names. */
+  /** In the order in which they were found. */
   public Collection<ClassFile> classes() {
     return Collections.unmodifiableCollection(classes.values());
   }

@@ -5,11 +5,14 @@ import dev.lockweave.text.Printable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** A scan as a rules file, or as JSON. Both are ASCII, which no shell's redirection can garble. */
 public final class DraftRules {
   private static final int MOST_LIBRARIES_NAMED = 10;
+  private static final Pattern PLAIN = Pattern.compile("\\w[\\w.$#(), \\[\\]-]*");
+  private static final Pattern PLAIN_IN_LIST = Pattern.compile("[\\w.$()]+");
 
   private DraftRules() {}
 
@@ -93,27 +96,31 @@ public final class DraftRules {
     if (value instanceof List) {
       return ((List<?>) value)
           .stream()
-              .map(item -> scalar(item, "[\\w.$()]+"))
+              .map(item -> scalar(item, PLAIN_IN_LIST))
               .collect(Collectors.joining(", ", "[", "]"));
     }
-    return scalar(value, "\\w[\\w.$#(), \\[\\]-]*");
+    return scalar(value, PLAIN);
   }
 
   /** A JSON string is a YAML string too. */
-  private static String scalar(Object value, String plain) {
+  private static String scalar(Object value, Pattern plain) {
     String text = value.toString().replace("${", "$${");
-    boolean safe = text.matches(plain) && !text.contains(" #") && !text.equalsIgnoreCase("null");
+    boolean safe =
+        plain.matcher(text).matches() && !text.contains(" #") && !text.equalsIgnoreCase("null");
     return safe ? text : Json.of(text);
   }
 
   private static String comment(String indent, String text) {
     StringBuilder comment = new StringBuilder(indent).append("# ");
-    Printable.text(text)
-        .chars()
-        .forEach(
-            c ->
-                comment.append(
-                    c > '~' ? String.format("\\u%04x", c) : Character.toString((char) c)));
+    String printable = Printable.text(text);
+    for (int i = 0; i < printable.length(); i++) {
+      char c = printable.charAt(i);
+      if (c > '~') {
+        comment.append(String.format("\\u%04x", (int) c));
+      } else {
+        comment.append(c);
+      }
+    }
     return comment.toString();
   }
 }

@@ -33,7 +33,9 @@ final class LockAnnotations {
 
   /** Whether a method's annotation is a lock, or marks what may be the aspect behind one. */
   static boolean matters(String descriptor) {
-    return descriptor.equals(AROUND) || KNOWN.matcher(descriptor).matches();
+    return descriptor.equals(AROUND)
+        || ((descriptor.contains("ock") || descriptor.contains("Repeat"))
+            && KNOWN.matcher(descriptor).matches());
   }
 
   static List<Finding> in(List<ClassFile> files, Lineage lineage) {

@@ -7,12 +7,14 @@ import dev.lockweave.select.Declaration;
 import dev.lockweave.select.Declarations;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
@@ -20,6 +22,8 @@ import org.objectweb.asm.tree.MethodNode;
 
 /** What was found in an application's classes. */
 public final class Scan {
+  private static final Pattern ODD = Pattern.compile("[^\\p{L}\\p{N}._#:-]");
+
   final int classes;
   final List<String> leftOut;
   final List<Finding> findings;
@@ -34,7 +38,10 @@ public final class Scan {
     this.leftOut = application.leftOut();
     this.lineage = new Lineage(application);
     List<ClassFile> caught =
-        chosen.parallelStream().filter(file -> sift(file, progress)).collect(Collectors.toList());
+        chosen.parallelStream()
+            .filter(file -> sift(file, progress))
+            .sorted(Comparator.comparing(file -> file.name))
+            .collect(Collectors.toList());
     this.jobs = new Jobs(lineage, caught);
     this.findings =
         caught.parallelStream()
@@ -100,7 +107,7 @@ public final class Scan {
           finding.rule.getOrDefault("type", "exclusive").toString().replace("read", "write");
       Object given = finding.rule.get("name");
       String name = given == null ? finding.method.replaceAll("\\(.*", "") : given.toString();
-      String plain = MethodPattern.dotted(name).replaceAll("[^\\p{L}\\p{N}._#:-]", "_");
+      String plain = ODD.matcher(MethodPattern.dotted(name)).replaceAll("_");
       if (!familyByName.computeIfAbsent(plain, first -> family).equals(family)) {
         finding.set("name", plain + "." + family);
       } else if (given != null) {
