@@ -11,7 +11,6 @@ final class Passwords {
   private static final Pattern[] PLACES = {
     Pattern.compile("://(?:[^:@/]*:)?(.*)@"),
     Pattern.compile("(?i)(?:password\\d?|pwd)=(\\{[^}]*|[^&;)]*)"),
-    Pattern.compile("(?i)^jdbc:oracle:\\w+:[^/@]*/\"?(.*?)\"?@"),
   };
 
   private Passwords() {}

@@ -3,6 +3,7 @@ package dev.lockweave.rules;
 import dev.lockweave.host.Log;
 import dev.lockweave.store.StoreSettings;
 import dev.lockweave.store.StoreSettings.Kind;
+import dev.lockweave.store.jdbc.Dialect;
 import dev.lockweave.store.redis.RedisStore;
 import dev.lockweave.text.Spelling;
 import java.nio.file.Files;
@@ -138,7 +139,7 @@ final class StoreReader {
     String url = address(value);
     if (url.regionMatches(true, 0, "jdbc:", 0, 5)) {
       kind = Kind.JDBC;
-      urls.add("jdbc:" + url.substring(5));
+      addDatabase("jdbc:" + url.substring(5), value);
     } else if (url.toLowerCase(Locale.ROOT).matches("rediss?://.*")) {
       kind = Kind.REDIS;
       addRedis(value);
@@ -148,6 +149,15 @@ final class StoreReader {
           "Write a URL such as redis://127.0.0.1:6379, rediss://host:6379 or jdbc:..., or local."
               + Spelling.hint(start, Arrays.asList("redis://", "rediss://", "jdbc:", "local")));
     }
+  }
+
+  private void addDatabase(String url, Value value) {
+    try {
+      Dialect.of(url);
+    } catch (IllegalArgumentException unknown) {
+      throw value.wrong(String.valueOf(unknown.getMessage()));
+    }
+    urls.add(url);
   }
 
   private void quorum(Value list) {

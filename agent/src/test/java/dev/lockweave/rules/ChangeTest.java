@@ -82,7 +82,7 @@ class ChangeTest {
 
   @Test
   void settingsThatNeedARestartAreNamedAndKeepTheirValues() {
-    Settings running = RulesFile.parse("store: jdbc:h2:mem:a");
+    Settings running = RulesFile.parse("store: jdbc:mysql:dba");
     Change change =
         new Change(
             running,

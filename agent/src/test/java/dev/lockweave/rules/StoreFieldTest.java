@@ -57,7 +57,7 @@ class StoreFieldTest {
         .extracting("urls", "username", "password", "timeout", "replicas", "folder")
         .containsExactly(
             List.of("redis://Cache"), "app", "0071234", Duration.ofSeconds(1), 2, folder);
-    assertThat(read("{url: 'jdbc:h2:mem:', driver: db.jar, password: }"))
+    assertThat(read("{url: 'jdbc:mysql:db', driver: db.jar, password: }"))
         .extracting("driver", "password")
         .containsExactly(jar, null);
   }
@@ -103,7 +103,8 @@ class StoreFieldTest {
           {url: local, redisson: {singleServerConfig: {}}}| exactly one of
           {url: redis://a, timeout: 0}                    | longer than 0
           {url: local, replicas: 1}                       | for Redis only
-          {url: 'jdbc:h2:mem:', driver: nowhere.jar}      | There is no file
+          jdbc:oracle:thin:app@db:1521/a                  | must start with jdbc:postgresql:
+          {url: 'jdbc:mysql:db', driver: nowhere.jar}      | There is no file
           {quorum: [redis://a, redis://b]}                | at least three
           {quorum: [redis://a, redis://b, redis://A:6379/1]} | one server twice
           {redisson: {singleServerConfig: {}}}            | cannot be used: address is missing
@@ -119,7 +120,7 @@ class StoreFieldTest {
     String rules =
         "\nrules: [{method: a.B#c, type: fair}, {method: a.B#d, type: once, window: 1s}]";
 
-    assertThat(onlyMistake("store: jdbc:h2:mem:a" + rules))
+    assertThat(onlyMistake("store: jdbc:mysql:dba" + rules))
         .contains("jdbc store cannot keep a fair");
     assertThat(onlyMistake("store: {quorum: [redis://a, redis://b, redis://c]}" + rules))
         .contains("quorum store cannot keep a fair");
@@ -133,8 +134,7 @@ class StoreFieldTest {
         "redis://app:%s@cache",
         "{url: redis://cache, password: %s}",
         "jdbc:postgresql://db/a?password=%s&ssl=true",
-        "jdbc:sqlserver://db;Password={%s};a=b",
-        "jdbc:oracle:thin:app/%s@db:1521/a",
+        "jdbc:mysql://(host=db,password=%s)/a",
         "{quorum: [redis://a, redis://b, 'redis://:%s@c']}",
         "{redisson: {singleServerConfig: {address: 'redis://c', sslKeystorePassword: %s}}}",
         "{redisson: {clusterServersConfig: {nodeAddresses: ['redis://:%s@c']}}}"

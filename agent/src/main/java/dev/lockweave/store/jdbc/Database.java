@@ -19,6 +19,7 @@ final class Database {
 
   private final StoreSettings settings;
   private final String url;
+  private final Dialect dialect;
   private final DriverLoader loader;
   private @Nullable Driver driver;
 
@@ -26,13 +27,14 @@ final class Database {
     this.settings = settings;
     timeout = settings.timeout;
     url = settings.urls.get(0);
+    dialect = Dialect.of(url);
     name = Log.scrub("The database " + url.replaceFirst("(?s)[?;].*", ""));
     loader = new DriverLoader(settings.driver);
   }
 
   Connection connect() throws SQLException {
     Properties properties = new Properties();
-    Dialect.of(url).limitConnecting(properties, millis());
+    dialect.limitConnecting(properties, millis());
     if (settings.username != null) {
       properties.setProperty("user", settings.username);
     }
@@ -43,7 +45,6 @@ final class Database {
   }
 
   Table prepare(Connection connection) throws SQLException {
-    Dialect dialect = Dialect.of(url);
     connection.setNetworkTimeout(Runnable::run, millis());
     connection.setAutoCommit(true);
     // Anything stricter makes MySQL lock gaps, and PostgreSQL fail a write that had to wait.
@@ -52,8 +53,8 @@ final class Database {
       for (String sql : dialect.session(millis())) {
         statement.execute(sql);
       }
-      if (!hasTable(statement, dialect)) {
-        createTable(statement, dialect);
+      if (!hasTable(statement)) {
+        createTable(statement);
       }
     }
     return new Table(connection, dialect);
@@ -70,7 +71,7 @@ final class Database {
 
   private synchronized Driver driver() throws SQLException {
     if (driver == null) {
-      driver = loader.driverFor(url, Dialect.of(url).drivers());
+      driver = loader.driverFor(url, dialect.drivers());
     }
     return driver;
   }
@@ -79,12 +80,12 @@ final class Database {
     return (int) Math.min(Math.max(timeout.toMillis(), 1), Duration.ofDays(1).toMillis());
   }
 
-  private static void createTable(Statement statement, Dialect dialect) throws SQLException {
+  private void createTable(Statement statement) throws SQLException {
     try {
       statement.execute(dialect.createTable());
     } catch (SQLException refused) {
       // Another node may have been quicker.
-      if (!hasTable(statement, dialect)) {
+      if (!hasTable(statement)) {
         throw new SQLException(
             "its table is missing and could not be created ("
                 + String.valueOf(refused.getMessage()).replaceAll("\\s+", " ")
@@ -95,7 +96,7 @@ final class Database {
     }
   }
 
-  private static boolean hasTable(Statement statement, Dialect dialect) throws SQLException {
+  private boolean hasTable(Statement statement) throws SQLException {
     try (ResultSet found = statement.executeQuery(dialect.findTable)) {
       return found.next();
     }

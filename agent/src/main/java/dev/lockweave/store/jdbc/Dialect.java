@@ -8,7 +8,7 @@ import java.util.Properties;
 import java.util.function.UnaryOperator;
 
 /** What differs between databases. The table is a stored format. */
-enum Dialect {
+public enum Dialect {
   POSTGRESQL(
       "floor(extract(epoch FROM statement_timestamp()) * 1000)::bigint",
       "SELECT 1 WHERE to_regclass('lockweave_locks') IS NOT NULL",
@@ -111,7 +111,8 @@ enum Dialect {
     this.countPerRow = countPerRow;
   }
 
-  static Dialect of(String url) {
+  /** Throws {@link IllegalArgumentException}, which does not quote the URL, for any other. */
+  public static Dialect of(String url) {
     if (url.startsWith("jdbc:postgresql:")) {
       return POSTGRESQL;
     }
@@ -119,7 +120,7 @@ enum Dialect {
       return MYSQL;
     }
     throw new IllegalArgumentException(
-        "its URL must start with jdbc:postgresql:, jdbc:mysql: or jdbc:mariadb:");
+        "The URL of a database must start with jdbc:postgresql:, jdbc:mariadb: or jdbc:mysql:");
   }
 
   abstract List<String> drivers();

@@ -19,9 +19,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lockweave.harness.DatabaseServer;
 import dev.lockweave.harness.FaultProxy;
+import dev.lockweave.harness.Project;
 import dev.lockweave.store.Claim;
 import dev.lockweave.store.Store;
 import dev.lockweave.store.StoreException;
+import dev.lockweave.store.Threads;
+import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -98,6 +101,21 @@ abstract class JdbcFaultsContract extends JdbcContract {
 
     take(store, exclusive(key()));
     assertThat(DriverManager.drivers().count()).isEqualTo(before);
+  }
+
+  @Test
+  void itsThreadsEndWithIt() {
+    assertThat(Threads.of(this::open))
+        .containsExactlyInAnyOrder(
+            "lockweave-jdbc", "lockweave-jdbc-locks", "lockweave-jdbc-chores");
+  }
+
+  @Test
+  void aJarWithoutTheDriverIsNamed() {
+    Path jar = Project.locationOf(Test.class);
+    Store store = another("store: {url: '%s', driver: '%s'}".formatted(database.url(), jar));
+
+    assertThat(failure(store.acquire(exclusive(key())))).contains(jar + " has no driver");
   }
 
   @Test

@@ -21,6 +21,7 @@ import dev.lockweave.harness.RedisServer;
 import dev.lockweave.store.Claim;
 import dev.lockweave.store.Store;
 import dev.lockweave.store.StoreContract;
+import dev.lockweave.store.Threads;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AutoClose;
@@ -82,6 +83,11 @@ class QuorumStoreTest extends StoreContract {
     }
 
     assertThat(wakeUps).hasValueLessThan(10);
+  }
+
+  @Test
+  void itAddsOneThreadToThatOfRedisAndEndsIt() {
+    assertThat(Threads.of(this::open)).containsExactly("lockweave-quorum");
   }
 
   @Test
