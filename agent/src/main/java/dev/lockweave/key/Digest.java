@@ -1,5 +1,6 @@
 package dev.lockweave.key;
 
+import dev.lockweave.text.Sha256;
 import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;

@@ -1,6 +1,7 @@
 package dev.lockweave.key;
 
 import dev.lockweave.host.Access;
+import dev.lockweave.text.Sha256;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.time.OffsetDateTime;

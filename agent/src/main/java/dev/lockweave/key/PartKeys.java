@@ -1,5 +1,6 @@
 package dev.lockweave.key;
 
+import dev.lockweave.text.Sha256;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

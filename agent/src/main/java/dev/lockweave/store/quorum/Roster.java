@@ -1,6 +1,5 @@
 package dev.lockweave.store.quorum;
 
-
 import dev.lockweave.store.Terms;
 import dev.lockweave.store.redis.Run;
 import java.time.Duration;
@@ -11,7 +10,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicReference;
 
 /**
  * Which servers can have forgotten a lock. Uptime alone cannot tell a restarted server from one of
@@ -34,8 +32,8 @@ final class Roster {
 
   private final List<Member> members;
   private final Set<String> founders = ConcurrentHashMap.newKeySet();
-  private final AtomicReference<Horizon> own = new AtomicReference<>(Horizon.NONE);
   private final Map<Member, Horizon> horizons = new HashMap<>();
+  private volatile Horizon own = Horizon.NONE;
   private volatile Horizon fleet = Horizon.NONE;
 
   Roster(List<Member> members) {
@@ -54,7 +52,7 @@ final class Roster {
     if (age <= terms.leaseMillis) {
       return Trust.NONE;
     }
-    return age > Math.max(own.get().of(terms), fleet.of(terms)) ? Trust.FULL : Trust.IF_UNOPPOSED;
+    return age > Math.max(own.of(terms), fleet.of(terms)) ? Trust.FULL : Trust.IF_UNOPPOSED;
   }
 
   /** Why a server has no vote. */
@@ -72,9 +70,11 @@ final class Roster {
 
   /** Makes this node's horizon cover the terms, and says whether its note has changed. */
   boolean widenFor(Terms terms) {
-    boolean beyond = !own.get().covers(terms);
+    boolean beyond = !own.covers(terms);
     if (beyond) {
-      own.accumulateAndGet(Horizon.covering(terms), Horizon::and);
+      synchronized (this) {
+        own = own.and(Horizon.covering(terms));
+      }
     }
     return beyond;
   }
@@ -94,7 +94,7 @@ final class Roster {
   }
 
   CompletableFuture<?> leaveNote(Member member) {
-    Horizon horizon = own.get();
+    Horizon horizon = own;
     Duration life = Duration.ofMillis(horizon.longest() + NOTE_MILLIS);
     return member.store.announcing(FLEET, horizon.toString(), String.join(" ", founders), life);
   }
