@@ -11,6 +11,9 @@ rules:
     name: account
     key: account
     wait: ${DEBIT_WAIT:-0}
+  - method: com.acme.depot.Ledger#credit
+    name: account
+    key: account
   - method: com.acme.depot.Warehouse#refund
     name: refund
     key: order

@@ -9,7 +9,10 @@ import dev.lockweave.store.Registry;
 import dev.lockweave.text.Json;
 import dev.lockweave.text.Printable;
 import java.io.PrintWriter;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -69,7 +72,16 @@ final class NodesCommand extends StoreCommand {
             "OBSERVED",
             "OVERLAPS",
             "KEY");
-    for (RuleStatus rule : node.rules) {
+    // Rules of one name share their counts, which one row for each would seem to multiply.
+    Map<List<String>, List<RuleStatus>> rows =
+        node.rules.stream()
+            .collect(
+                Collectors.groupingBy(
+                    rule -> Arrays.asList(rule.name, rule.mode, rule.keying.toString()),
+                    LinkedHashMap::new,
+                    Collectors.toList()));
+    for (List<RuleStatus> alike : rows.values()) {
+      RuleStatus rule = alike.get(0);
       String name = rule.name;
       table.row(
           name,
@@ -82,18 +94,26 @@ final class NodesCommand extends StoreCommand {
           node.count(name, "observed"),
           node.count(name, "overlaps"),
           rule.keying);
-      List<String> methods = rule.methods();
-      methods.forEach(table::note);
-      if (rule.matched == 0) {
-        table.note("matches no method so far");
-      } else if (rule.matched > methods.size()) {
-        table.note("and " + (rule.matched - methods.size()) + " more");
-      }
+      noteMethods(alike, table);
       Stream.of("unavailable", "local", "unlocked", "bad_key")
           .filter(outcome -> node.count(name, outcome) > 0)
           .forEach(outcome -> table.note(outcome + " calls: " + node.count(name, outcome)));
     }
     return table;
+  }
+
+  private static void noteMethods(List<RuleStatus> rules, Table table) {
+    rules.forEach(rule -> rule.methods().forEach(table::note));
+    int unlisted = rules.stream().mapToInt(rule -> rule.matched - rule.methods().size()).sum();
+    if (unlisted > 0) {
+      table.note("and " + unlisted + " more");
+    }
+    long unmatched = rules.stream().filter(rule -> rule.matched == 0).count();
+    if (unmatched == rules.size()) {
+      table.note("matches no method so far");
+    } else if (unmatched > 0) {
+      table.note(unmatched + " of its " + rules.size() + " rules unmatched so far");
+    }
   }
 
   private static void print(Disagreement disagreement, PrintWriter out) {

@@ -139,7 +139,7 @@ class CommandsIT {
                     "refund +observe( +0){5} +1 +1 +lockweave:refund:<order> \\(exclusive\\)"))
         .anyMatch(line -> line.matches("shipment +enforce .*"))
         .anyMatch(line -> line.startsWith("    com.acme.depot.Warehouse#ship("))
-        .contains("    matches no method so far")
+        .contains("    matches no method so far", "    1 of its 2 rules unmatched so far")
         .endsWith("2 nodes, no disagreement.");
   }
 
