@@ -5,6 +5,7 @@ import dev.lockweave.hold.Caller;
 import dev.lockweave.hold.Ending;
 import dev.lockweave.hold.Hold;
 import dev.lockweave.hold.Pause;
+import dev.lockweave.host.Log;
 import dev.lockweave.rules.OnLost;
 import dev.lockweave.scope.Completion;
 import dev.lockweave.scope.Finish;
@@ -94,12 +95,7 @@ final class LockedCall implements Call, Finish {
       throws Throwable {
     leaveThread();
     failure = thrown;
-    if (!arrival.isIntercepted() && !isInTransaction()) {
-      // The body may have begun one for its caller to end.
-      enlist(Ledger.ofThread());
-    }
-    boolean isFuture = arrival.site.completion == Completion.FUTURE && thrown == null;
-    Pending work = isFuture && result != null ? new Pending(result) : null;
+    Pending work = follow(thrown == null ? result : null);
     if (work != null && !work.isDone()) {
       Pause.until(returned(Hold::leaveCaller));
       Object standIn = work.then(this, arrival.site.target.returnType());
@@ -113,6 +109,31 @@ final class LockedCall implements Call, Finish {
       throw Objects.requireNonNull(thrown.getCause());
     }
     return result;
+  }
+
+  /** Follows what the body has left open. Nothing that fails here may keep the locks held. */
+  private @Nullable Pending follow(@Nullable Object result) {
+    try {
+      if (!arrival.isIntercepted() && !isInTransaction()) {
+        // The body may have begun one for its caller to end.
+        enlist(Ledger.ofThread());
+      }
+      boolean isFuture = arrival.site.completion == Completion.FUTURE;
+      return isFuture && result != null ? new Pending(result) : null;
+    } catch (RuntimeException | Error cause) {
+      needs
+          .get(0)
+          .guard
+          .warnings
+          .log(
+              Log::error,
+              () ->
+                  "Cannot follow the work of "
+                      + arrival.site.target
+                      + ", so its locks go on return: "
+                      + cause);
+      return null;
+    }
   }
 
   /** The method has returned and its work goes on, with the holds that {@code keep} is given. */

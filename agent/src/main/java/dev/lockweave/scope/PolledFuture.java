@@ -47,10 +47,14 @@ final class PolledFuture implements Future<@Nullable Object> {
   }
 
   private void poll(long pause) {
-    look();
-    if (!outcome.isDone()) {
-      long next = Math.min(2 * pause, LONGEST_PAUSE_MILLIS);
-      POLLER.schedule(() -> poll(next), pause, TimeUnit.MILLISECONDS);
+    try {
+      look();
+    } finally {
+      // Even after an Error, or the lock would be held for ever.
+      if (!outcome.isDone()) {
+        long next = Math.min(2 * pause, LONGEST_PAUSE_MILLIS);
+        POLLER.schedule(() -> poll(next), pause, TimeUnit.MILLISECONDS);
+      }
     }
   }
 

@@ -20,6 +20,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
 /** Methods that return a future. */
@@ -169,6 +170,37 @@ public class Futures extends Checks {
     assertThat(isHeld()).isTrue();
     task.run();
     awaitFree();
+  }
+
+  public void pollingSurvivesAnError() {
+    AtomicInteger looks = new AtomicInteger();
+    FutureTask<String> task =
+        new FutureTask<String>(() -> "done") {
+          @Override
+          public boolean isDone() {
+            if (looks.incrementAndGet() == 2) {
+              throw new OutOfMemoryError();
+            }
+            return super.isDone();
+          }
+        };
+    task(id, task);
+    assertThat(isHeld()).isTrue();
+    task.run();
+    awaitFree();
+  }
+
+  public void aStageThatTakesNoCallbackLeavesNothingHeld() {
+    CompletableFuture<String> deaf =
+        new CompletableFuture<String>() {
+          @Override
+          public CompletableFuture<String> whenComplete(
+              java.util.function.BiConsumer<? super String, ? super Throwable> action) {
+            throw new UnsupportedOperationException();
+          }
+        };
+    assertThat(completable(id, deaf) == deaf).isTrue();
+    assertThat(isHeld()).isFalse();
   }
 
   public void aLossFailsTheFutureOnlyIfTheRuleSaysSo() {
