@@ -44,6 +44,7 @@ public final class Locks {
    */
   public Attempt attempt(
       Demand demand, List<String> keys, Caller caller, Passage passage, long waitNanos) {
+    Headroom.require();
     return new Attempt(this, demand, keys, caller, passage, waitNanos);
   }
 
@@ -52,6 +53,7 @@ public final class Locks {
    * taken. The store keeps the order of requests, so calls that follow each other never count.
    */
   public @Nullable Hold observe(Demand demand, String key, Caller caller, Passage passage) {
+    Headroom.require();
     String standIn = "lockweave-observe:" + key;
     Grant enclosing = caller.find(standIn);
     Hold nested = enclosing == null ? null : enclosing.reenter(demand.terms.type, caller, passage);
