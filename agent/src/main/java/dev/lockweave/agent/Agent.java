@@ -98,7 +98,8 @@ final class Agent {
     reporter.close();
     Runtime.getRuntime().removeShutdownHook(atExit);
     watching.cancel(false);
-    timer.scheduleWithFixedDelay(this::endIfIdle, 0, DRAIN_POLL_MILLIS, TimeUnit.MILLISECONDS);
+    timer.scheduleWithFixedDelay(
+        Daemons.survivable(this::endIfIdle), 0, DRAIN_POLL_MILLIS, TimeUnit.MILLISECONDS);
     return ended;
   }
 

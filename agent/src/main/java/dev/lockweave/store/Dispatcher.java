@@ -3,6 +3,7 @@ package dev.lockweave.store;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.lockweave.host.Daemons;
 import dev.lockweave.store.Request.Kind;
 import dev.lockweave.text.Printable;
 import java.time.Duration;
@@ -53,7 +54,9 @@ public final class Dispatcher {
   public void open(ScheduledExecutorService thread, Transport transport) {
     this.thread = thread;
     this.transport = transport;
-    tidying = thread.scheduleWithFixedDelay(this::tidy, TIDY_MILLIS, TIDY_MILLIS, MILLISECONDS);
+    tidying =
+        thread.scheduleWithFixedDelay(
+            Daemons.survivable(this::tidy), TIDY_MILLIS, TIDY_MILLIS, MILLISECONDS);
     inbox.runOn(thread, () -> this.transport.flush());
   }
 
@@ -179,6 +182,7 @@ public final class Dispatcher {
   }
 
   private void tidy() {
+    inbox.schedule();
     ledger.releasesDue().forEach(this::enqueue);
     transport.flush();
   }

@@ -29,13 +29,17 @@ final class Inbox {
     schedule();
   }
 
-  private void schedule() {
+  /** Calls the thread, unless it has been called already. */
+  void schedule() {
     Executor current = executor;
     if (current != null && !scheduled.get() && scheduled.compareAndSet(false, true)) {
       try {
         current.execute(this::burst);
       } catch (RejectedExecutionException closedMeanwhile) {
         burst();
+      } catch (OutOfMemoryError notNow) {
+        // The task is queued, so its caller must go on waiting. The next call here takes it along.
+        scheduled.set(false);
       }
     }
   }
@@ -47,7 +51,7 @@ final class Inbox {
         task.run();
       }
       afterBurst.run();
-    } catch (RuntimeException bug) {
+    } catch (RuntimeException | Error bug) {
       Log.error("A request to the store went wrong", bug);
     } finally {
       scheduled.set(false);

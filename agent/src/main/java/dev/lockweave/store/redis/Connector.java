@@ -100,7 +100,7 @@ final class Connector {
       loop.execute(opened::start);
       Topology topology = discover(redisson, loop, opened);
       stop.complete(() -> shutDown(loop, opened, topology));
-    } catch (RuntimeException | LinkageError e) {
+    } catch (RuntimeException | Error e) {
       problem = "The Redis settings cannot be used: " + Fault.describe(e);
       health.down("Redis", problem);
       dispatcher.close(problem);

@@ -1,6 +1,6 @@
 package dev.lockweave.store.redis;
 
-import dev.lockweave.host.Log;
+import dev.lockweave.host.Daemons;
 import dev.lockweave.store.Lane;
 import dev.lockweave.store.StoreException;
 import dev.lockweave.store.Transport;
@@ -47,7 +47,8 @@ final class Masters implements Transport {
 
   void start() {
     ticking =
-        loop.scheduleWithFixedDelay(this::tick, TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
+        loop.scheduleWithFixedDelay(
+            Daemons.survivable(this::tick), TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
   }
 
   void found(Topology found) {
@@ -157,15 +158,11 @@ final class Masters implements Transport {
   }
 
   private void tick() {
-    try {
-      if (topology != null) {
-        follow(topology);
-        new ArrayList<>(links.values()).forEach(Link::tick);
-        subscriptions.tick();
-        flush();
-      }
-    } catch (RuntimeException bug) {
-      Log.error("Looking after the connections to Redis went wrong", bug);
+    if (topology != null) {
+      follow(topology);
+      new ArrayList<>(links.values()).forEach(Link::tick);
+      subscriptions.tick();
+      flush();
     }
   }
 
