@@ -9,8 +9,9 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.Consumer;
 
 /**
@@ -27,7 +28,13 @@ public final class Log {
     ERROR
   }
 
-  private static final Set<String> SECRETS = ConcurrentHashMap.newKeySet();
+  /** The longest first, since one password can contain another. */
+  private static final Set<String> SECRETS =
+      new ConcurrentSkipListSet<>(
+          Comparator.comparingInt(String::length)
+              .reversed()
+              .thenComparing(Comparator.naturalOrder()));
+
   private static final Consumer<String> STANDARD_ERROR =
       lines(new FileOutputStream(FileDescriptor.err));
 
