@@ -1,5 +1,6 @@
 package dev.lockweave.key;
 
+import dev.lockweave.text.Utf8;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +14,8 @@ public interface Keys {
   static Keys parts(String stem, List<Expression> parts, Signature signature) {
     if (Expression.isExactKey(parts)) {
       Term key = parts.get(0).bind(signature, text -> text);
-      return (self, args) -> Collections.singletonList(String.valueOf(key.of(self, args)));
+      return (self, args) ->
+          Collections.singletonList(Utf8.encodable(String.valueOf(key.of(self, args))));
     }
     return new PartKeys(stem, parts, signature);
   }

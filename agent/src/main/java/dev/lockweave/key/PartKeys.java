@@ -1,6 +1,7 @@
 package dev.lockweave.key;
 
 import dev.lockweave.text.Sha256;
+import dev.lockweave.text.Utf8;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,7 @@ final class PartKeys implements Keys {
   }
 
   static String part(@Nullable Object value, String source, boolean oneOfSeveral) {
-    String text = KeyText.of(value, source);
+    String text = Utf8.encodable(KeyText.of(value, source));
     if (text.length() > LONGEST_PART) {
       return Sha256.of(text);
     }

@@ -1,5 +1,6 @@
 package dev.lockweave.store;
 
+import dev.lockweave.text.Utf8;
 import java.time.Instant;
 import java.util.Optional;
 
@@ -49,7 +50,7 @@ public final class Holder {
         + '|'
         + shortened(rule).replace('|', '/')
         + '|'
-        + shortened(thread);
+        + Utf8.encodable(shortened(thread));
   }
 
   /** Empty for a foreign owner, such as a plain Redisson client. */

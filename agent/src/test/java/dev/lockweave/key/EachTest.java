@@ -29,6 +29,12 @@ class EachTest {
   }
 
   @Test
+  void valuesThatAStoreCannotTellApartGiveOneKey() {
+    List<String> halves = List.of("a\ud83d库", "a\ude00库", "a?库", "a😀");
+    assertThat(Calls.with("v", halves).each("v")).containsExactly("s:a?库", "s:a😀");
+  }
+
+  @Test
   void noValuesGiveNoKeys() {
     assertThat(Calls.with("ids", List.of()).each("ids")).isEmpty();
   }

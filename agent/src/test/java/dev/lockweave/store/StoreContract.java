@@ -184,6 +184,15 @@ public abstract class StoreContract {
   }
 
   @Test
+  protected void aThreadWhoseNameEndsInHalfACharacterKeepsAndFreesItsLock() {
+    String owner = Holder.text(new Node("cut", "host", "1"), "test", "job-\ud83d");
+    Claim claim = take(here, new Claim(exclusive("").terms, key(), owner, true));
+
+    assertThat(there.acquire(rivalOf(claim)).join().holder).isEqualTo(owner);
+    free(here, claim);
+  }
+
+  @Test
   protected void aKeptWindowOutlastsTheCall() {
     Claim call = take(here, claim(new Terms(DEDUPE, LONG, true, 1, LONG / 2), key()));
 
