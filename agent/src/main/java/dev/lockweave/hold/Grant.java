@@ -97,7 +97,9 @@ final class Grant {
       if (!covered || (type.hasWindow() && !isSameCall(passage))) {
         return null;
       }
-      if (lost && !isSameCall(passage)) {
+      // A method that has begun goes on to its super method; one that has not does not begin.
+      if (lost
+          && !(isSameCall(passage) && running.stream().anyMatch(hold -> hold.passage.isBody))) {
         throw new Refusal(Refusal.Reason.LOST, key(), "", -1);
       }
       return enter(entrant, passage);

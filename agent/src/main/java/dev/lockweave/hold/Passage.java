@@ -8,10 +8,22 @@ package dev.lockweave.hold;
 public final class Passage {
   private final String method;
   private final Object place;
+  final boolean isBody;
 
+  /** At a body of the method. */
   public Passage(String method, Object place) {
+    this(method, place, true);
+  }
+
+  private Passage(String method, Object place, boolean isBody) {
     this.method = method;
     this.place = place;
+    this.isBody = isBody;
+  }
+
+  /** At an interceptor, which the call passes before the method has begun. */
+  public static Passage before(String method, Object place) {
+    return new Passage(method, place, false);
   }
 
   @SuppressWarnings("ReferenceEquality") // A place may be the application's object.

@@ -219,6 +219,30 @@ class LocksTest {
   }
 
   @Test
+  void aBodyDoesNotStartIfTheLockThatItsInterceptorTookIsLost() {
+    Passage interceptor = Passage.before("method", "interceptor");
+    a.locks.attempt(exclusive, List.of("k"), Caller.current(), interceptor, 0).await();
+    shared.registry().evict(stored().get(0));
+    a.store.doubt.run();
+    Passage body = new Passage("method", "body");
+
+    assertThatThrownBy(() -> a.locks.attempt(exclusive, List.of("k"), Caller.current(), body, 0))
+        .hasMessageContaining("LOST");
+  }
+
+  @Test
+  void aBodyThatHasBegunReachesItsSuperMethodAfterALoss() {
+    a.take(exclusive, "k");
+    shared.registry().evict(stored().get(0));
+    a.store.doubt.run();
+    Passage inherited = new Passage("method", "super");
+
+    Attempt attempt = a.locks.attempt(exclusive, List.of("k"), Caller.current(), inherited, 0);
+
+    assertThat(attempt.await().get(0).loss()).contains("operator");
+  }
+
+  @Test
   void aLossThatOnlyTheReleaseRevealsIsReported() {
     Hold hold = a.take(exclusive, "k");
     shared.registry().evict(stored().get(0));
