@@ -67,9 +67,10 @@ final class Session {
       if (!result.isDone()) {
         result.complete(attempt(work));
       }
-    } catch (SQLException | RuntimeException | LinkageError failure) {
-      disconnect();
+    } catch (Throwable failure) {
+      // Even after an Error: no batch leaves until this one has returned.
       result.completeExceptionally(failure);
+      disconnect();
     }
   }
 
@@ -111,7 +112,7 @@ final class Session {
       if (closing != null) {
         closing.close();
       }
-    } catch (SQLException broken) {
+    } catch (SQLException | RuntimeException broken) {
       Log.debug("Closing a connection to " + database.name + " failed: " + broken.getMessage());
     }
   }

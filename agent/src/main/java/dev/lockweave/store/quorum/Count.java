@@ -83,7 +83,7 @@ final class Count {
     return votes.replies.entrySet().stream()
         .filter(vote -> obstacles.contains(vote.getKey()))
         .map(Map.Entry::getValue)
-        .max(Comparator.comparingLong(reply -> reply.ttlMillis))
+        .min(Comparator.comparingLong(reply -> reply.ttlMillis))
         .orElseThrow(IllegalStateException::new);
   }
 

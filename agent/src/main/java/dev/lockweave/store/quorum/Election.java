@@ -9,7 +9,7 @@ import dev.lockweave.store.StoreException;
 import dev.lockweave.store.quorum.Count.Outcome;
 import dev.lockweave.text.Printable;
 import java.time.Duration;
-import java.util.Collections;
+import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
@@ -30,7 +30,7 @@ final class Election {
   private final Quorum quorum;
   private final Claim claim;
   private final long askedAt = System.nanoTime();
-  private Set<String> rivals = Collections.emptySet();
+  private final Set<String> rivals = new HashSet<>();
   private int unchanged;
 
   Election(Quorum quorum, Claim claim) {
@@ -84,8 +84,7 @@ final class Election {
   }
 
   private boolean isWorthAnotherRound(Count count) {
-    unchanged = count.rivals.keySet().equals(rivals) ? unchanged + 1 : 0;
-    rivals = count.rivals.keySet();
+    unchanged = rivals.addAll(count.rivals.keySet()) ? 0 : unchanged + 1;
     long patience = Math.min(quorum.timeout.toMillis(), claim.terms.leaseMillis) / 2;
     return unchanged < MOST_ROUNDS_UNCHANGED
         && System.nanoTime() - askedAt < MILLISECONDS.toNanos(patience);

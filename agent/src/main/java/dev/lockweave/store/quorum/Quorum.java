@@ -66,6 +66,7 @@ final class Quorum {
         votes -> {
           boolean kept = votes.count(DONE) >= votes.majority;
           if (votes.count(EVICTED) > 0) {
+            lease.end();
             result.complete(Reply.EVICTED);
           } else if (kept && remembered.get()) {
             if (!result.isDone()) {

@@ -10,19 +10,25 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
 /** The operator's view of all the servers, of which a majority must answer. */
 final class QuorumRegistry implements Registry {
   private final List<Member> members;
+  private final Roster roster;
+  private final CompletableFuture<Void> warmedUp;
   private final int majority;
 
-  QuorumRegistry(List<Member> members) {
+  QuorumRegistry(List<Member> members, Roster roster, CompletableFuture<Void> warmedUp) {
     this.members = members;
+    this.roster = roster;
+    this.warmedUp = warmedUp;
     majority = Votes.majorityOf(members.size());
   }
 
@@ -30,7 +36,8 @@ final class QuorumRegistry implements Registry {
   @Override
   public List<HeldLock> locks(Collection<String> keyPrefixes) {
     List<List<HeldLock>> lists = askAll(registry -> registry.locks(keyPrefixes));
-    int needed = Math.max(1, majority - (members.size() - lists.size()));
+    long young = members.stream().filter(member -> !roster.isSeasoned(member)).count();
+    long needed = majority - (members.size() - lists.size()) - young;
     return lists.stream()
         .flatMap(List::stream)
         .sorted(Comparator.comparingLong(lock -> -lock.ttlMillis))
@@ -45,7 +52,10 @@ final class QuorumRegistry implements Registry {
 
   @Override
   public boolean evict(HeldLock lock) {
-    return askAll(registry -> registry.evict(lock)).contains(true);
+    // Counting the evictions would not do: a holder who hears of the first may release the rest.
+    return locks(Collections.singleton(lock.key)).stream()
+            .anyMatch(held -> held.key.equals(lock.key) && held.holder.equals(lock.holder))
+        && askAll(registry -> registry.evict(lock)).contains(true);
   }
 
   @Override
@@ -65,6 +75,7 @@ final class QuorumRegistry implements Registry {
   }
 
   private <T> List<T> askAll(Function<Registry, T> question) {
+    warmedUp.join();
     List<T> answers = new ArrayList<>();
     List<String> reasons = new ArrayList<>();
     for (Member member : members) {

@@ -68,7 +68,7 @@ public final class QuorumStore implements Store {
 
   @Override
   public Registry registry() {
-    return new QuorumRegistry(quorum.members);
+    return new QuorumRegistry(quorum.members, quorum.roster, warmedUp());
   }
 
   @Override

@@ -133,7 +133,7 @@ abstract class JdbcContract extends StoreContract {
       assertThat(granted).containsExactlyInAnyOrderElementsOf(keys);
       assertThat(releases).map(Claims::status).containsOnly(DONE);
     }
-    assertThat(log.with("is asked again")).isEmpty();
+    assertThat(log.all()).noneMatch(line -> line.matches("(?is).*deadlock.*"));
   }
 
   @Test

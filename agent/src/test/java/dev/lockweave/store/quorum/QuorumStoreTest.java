@@ -61,11 +61,11 @@ class QuorumStoreTest extends StoreContract {
     String key = key();
     servers.plant(exclusive(key), 0);
     servers.plant(exclusive(key), 1);
-    long before = servers.scripts(0);
+    long before = servers.scripts();
 
     assertThat(status(here.acquire(exclusive(key)))).isEqualTo(BUSY);
 
-    assertThat(servers.scripts(0)).isGreaterThan(before + 6);
+    assertThat(servers.scripts() - before).as("seven rounds of two").isGreaterThanOrEqualTo(14);
     eventually().until(() -> !servers.get(2).jedis().exists(key));
   }
 

@@ -96,6 +96,7 @@ class ServerFaultsTest {
           .isEqualTo(BUSY);
       Terms brief = new Terms(ONCE, 1000, true, 1, 1000);
       assertThat(whenBack(() -> node.acquire(claim(brief, window.key))).status).isEqualTo(BUSY);
+      assertThat(node.registry().locks(List.of(held.key, window.key))).hasSize(2);
       free(node, take(node, exclusive(key())));
     }
 

@@ -51,10 +51,13 @@ final class Servers implements AutoCloseable {
     }
   }
 
-  /** How many scripts a server has run. */
-  long scripts(int index) {
-    String stats = get(index).jedis().info("commandstats");
-    return Long.parseLong(stats.replaceFirst("(?s).*cmdstat_evalsha:calls=(\\d+).*", "$1"));
+  /** How many scripts the servers have run. */
+  long scripts() {
+    return all.stream()
+        .map(server -> server.jedis().info("commandstats"))
+        .map(stats -> stats.replaceFirst("(?s).*cmdstat_evalsha:calls=(\\d+).*", "$1"))
+        .mapToLong(Long::parseLong)
+        .sum();
   }
 
   @Override
