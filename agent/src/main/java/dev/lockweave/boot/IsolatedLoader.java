@@ -47,6 +47,10 @@ final class IsolatedLoader extends ClassLoader implements BooleanSupplier {
   /** The jar comes first: a library on the boot or extension path must not replace ours. */
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+    // Netty would set up the JVM's flight recorder, and fill the application's recordings.
+    if (name.startsWith("jdk.jfr.")) {
+      throw new ClassNotFoundException(name);
+    }
     ZipEntry entry = name.startsWith("java.") ? null : entry(name.replace('.', '/') + ".class");
     if (entry == null) {
       return getParent().loadClass(name);

@@ -70,7 +70,7 @@ class MannersIT {
 
   /** WildFly names its log manager in main, by when the agent may long have been at work. */
   @Test
-  void neitherLoggingNorManagementIsStartedByTheAgent() {
+  void theAgentStartsNeitherLoggingNorManagementNorTheFlightRecorder() {
     try (var app = THEATRE.stage().options("-verbose:class").rules(THEATRE.rules(STOCK)).start()) {
       app.send("Shapes.open").awaitLine("[stock:a]");
       assertThat(app.stdout())
@@ -78,7 +78,8 @@ class MannersIT {
           .noneMatch(
               line ->
                   line.matches(
-                      ".* (java.util.logging.LogManager|javax.management.MBeanServer\\w*) .*"));
+                      ".* (java.util.logging.LogManager|javax.management.MBeanServer\\w*) .*"))
+          .noneMatch(line -> line.contains(" jdk.jfr."));
     }
   }
 
