@@ -19,11 +19,12 @@ public abstract class LockweaveBridge {
   }
 
   public static boolean skipsBody(Object call) {
-    return agent.onSkipsBody(call);
+    return call != null && agent.onSkipsBody(call);
   }
 
   public static Object exit(Object call, Object result, Throwable thrown) throws Throwable {
-    return agent.onExit(call, result, thrown);
+    Object answer = call == null ? result : agent.onExit(call, result, thrown);
+    return thrown == null ? answer : result;
   }
 
   protected abstract Object onEnter(Class<?> type, String method, Object self, Object[] args)

@@ -20,7 +20,7 @@ final class Around {
       @Advice.Local("call") Object call)
       throws Throwable {
     call = LockweaveBridge.enter(type, method, self, args);
-    return call != null && LockweaveBridge.skipsBody(call);
+    return LockweaveBridge.skipsBody(call);
   }
 
   @Advice.OnMethodExit(onThrowable = Throwable.class)
@@ -29,13 +29,11 @@ final class Around {
       @Advice.Return(readOnly = false, typing = Assigner.Typing.DYNAMIC) Object result,
       @Advice.Thrown Throwable thrown)
       throws Throwable {
-    if (call != null) {
-      Object returned = result;
-      Object answer = LockweaveBridge.exit(call, returned, thrown);
-      // The cast is avoided where it can be: the method may have no access to its return type.
-      if (thrown == null && answer != returned) {
-        result = answer;
-      }
+    Object returned = result;
+    Object answer = LockweaveBridge.exit(call, returned, thrown);
+    // The cast is avoided where it can be: the method may have no access to its return type.
+    if (answer != returned) {
+      result = answer;
     }
   }
 }
