@@ -11,10 +11,17 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads each field of a rule by itself; {@link RuleReader} checks them against each other. */
 final class RuleFields {
+  private static final Pattern CONTROL = Pattern.compile("\\p{Cntrl}");
+  private static final Pattern UNFINISHED = Pattern.compile("(?s).*[-+*/%=<>&|!?:(,]");
+  private static final Pattern CURLY_QUOTED = Pattern.compile("[\\u2018\\u201c].*[\\u2019\\u201d]");
+  private static final Pattern CLASS_NAME = Pattern.compile("([^#(]*\\.)?\\p{Lu}[^.#(]*");
+  private static final Pattern TIGHT_COMMENT = Pattern.compile("\\s+#\\S.*");
+
   static final List<String> NAMES =
       Collections.unmodifiableList(
           Arrays.asList(
@@ -107,21 +114,26 @@ final class RuleFields {
   /** Text that goes into keys as it is, where a stray line break would make another lock. */
   static String keyText(Value value) {
     String text = plainlyQuoted(value);
-    if (text.matches("(?s).*\\p{Cntrl}.*")) {
+    if (CONTROL.matcher(text).find()) {
       throw value.mistake("has a line break or a control character in it.");
     }
     return text;
   }
 
   static Expression expression(Value value) {
-    if (value.written().matches("(?s).*[-+*/%=<>&|!?:(,]") && value.tail().matches("\\s+#\\S.*")) {
+    if (isCutShort(value, UNFINISHED)) {
       throw value.commentedOut();
     }
     return expression(plainlyQuoted(value), value);
   }
 
+  private static boolean isCutShort(Value value, Pattern stump) {
+    return stump.matcher(value.written()).matches()
+        && TIGHT_COMMENT.matcher(value.tail()).matches();
+  }
+
   private static String plainlyQuoted(Value value) {
-    if (value.written().matches("[\\u2018\\u201c].*[\\u2019\\u201d]")) {
+    if (CURLY_QUOTED.matcher(value.written()).matches()) {
       throw value.mistake("is in curly quotes, which YAML reads as text. Type plain ones.");
     }
     return value.text();
@@ -148,8 +160,7 @@ final class RuleFields {
 
   private static MethodPattern method(Value value) {
     // What is left of "com.acme.Inventory #reserve" reads as the method Inventory of com.acme.
-    if (value.written().matches("([^#(]*\\.)?\\p{Lu}[^.#(]*")
-        && value.tail().matches("\\s+#\\S.*")) {
+    if (isCutShort(value, CLASS_NAME)) {
       throw value.wrong("Remove the space before the #, which makes the rest a comment.");
     }
     return value.as(MethodPattern::parse);
