@@ -21,7 +21,7 @@ final class ThisNode {
   /** In the background, because away from Linux the host's name can take a DNS time-out to find. */
   static CompletableFuture<Node> identify() {
     return CompletableFuture.supplyAsync(
-        ThisNode::node, task -> Daemons.named("start").newThread(task).start());
+        ThisNode::node, task -> Daemons.inTurn(Daemons.named("node").newThread(task)::start));
   }
 
   private static Node node() {

@@ -1,12 +1,28 @@
 package dev.lockweave.host;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import java.security.AccessController;
 import java.security.PrivilegedAction;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
 
 /** Makes the agent's threads, which neither keep the JVM alive nor pin an application's classes. */
 public final class Daemons {
+  private static final Executor START =
+      new ThreadPoolExecutor(0, 1, 0, SECONDS, new LinkedBlockingQueue<>(), named("start"));
+
   private Daemons() {}
+
+  /**
+   * Runs a step of the agent's start, which must not block, once those given before it are done. On
+   * few cores, steps that ran side by side would hold up the one that the application waits for.
+   */
+  public static void inTurn(Runnable step) {
+    START.execute(step);
+  }
 
   /** A factory of threads named {@code lockweave-<name>}. */
   public static ThreadFactory named(String name) {

@@ -61,7 +61,7 @@ public final class Weaver {
               Objects.requireNonNull(sample),
               Declarations.in(sample).stream().map(method -> method.id).collect(toSet()));
         };
-    Daemons.named("start").newThread(rehearsal).start();
+    Daemons.inTurn(rehearsal);
   }
 
   /**

@@ -41,7 +41,7 @@ final class Connector {
   }
 
   void start() {
-    starter.start();
+    Daemons.inTurn(starter::start);
   }
 
   /** Runs a task on the event loop, unless the store never opened. */
