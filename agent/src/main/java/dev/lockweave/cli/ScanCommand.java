@@ -20,6 +20,8 @@ import picocli.CommandLine.Spec;
     description =
         "Draft rules, on standard output, from an application's classes, without running it.")
 final class ScanCommand implements Callable<Integer> {
+  private static final int MOST_PACKAGES_NAMED = 5;
+
   @Spec
   @SuppressWarnings("NullAway.Init")
   CommandSpec spec;
@@ -66,12 +68,21 @@ final class ScanCommand implements Callable<Integer> {
       }
       if (chosen.isEmpty()) {
         throw new Problem(
-            "There are no classes in "
-                + (packages.isEmpty() ? paths : packages)
-                + "."
-                + (application.leftOut().isEmpty() ? "" : " Try --libraries or --package."));
+            "There are no classes in " + (packages.isEmpty() ? paths : packages) + "." + advice());
       }
       return new Scan(application, chosen, progress.counting(chosen.size()));
+    }
+  }
+
+  /** Someone without the source does not know the application's package either. */
+  private String advice() {
+    try (Application whole = Application.open(paths, true)) {
+      List<String> found = whole.packages();
+      return found.isEmpty()
+          ? ""
+          : " Name its own code with --package, or scan every library with --libraries."
+              + " The likeliest packages: "
+              + String.join(", ", found.subList(0, Math.min(found.size(), MOST_PACKAGES_NAMED)));
     }
   }
 }

@@ -8,9 +8,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -26,14 +28,16 @@ public final class Application implements AutoCloseable {
   private final List<String> leftOut = new ArrayList<>();
   private final Archives archives = new Archives(this);
   private final boolean withLibraries;
+  private final Namesakes namesakes;
 
-  private Application(boolean withLibraries) {
+  private Application(List<Path> paths, boolean withLibraries) {
+    this.namesakes = new Namesakes(paths);
     this.withLibraries = withLibraries;
   }
 
   /** Throws an {@link UnreadableException} for what is missing, broken or past a limit. */
   public static Application open(List<Path> paths, boolean withLibraries) {
-    Application application = new Application(withLibraries);
+    Application application = new Application(paths, withLibraries);
     try {
       paths.forEach(application::read);
       return application;
@@ -53,9 +57,30 @@ public final class Application implements AutoCloseable {
     return classes.get(name.replace('/', '.'));
   }
 
-  /** The bundled libraries that were not read. */
+  /** The bundled libraries that were not read; first those that are named after the application. */
   public List<String> leftOut() {
-    return Collections.unmodifiableList(leftOut);
+    return leftOut.stream()
+        .sorted(Comparator.comparing(library -> !namesakes.include(library)))
+        .collect(Collectors.toList());
+  }
+
+  /** The packages, to three parts, with the likeliest to be the application's own first. */
+  public List<String> packages() {
+    Map<String, List<ClassFile>> byOrigin =
+        classes().stream().collect(Collectors.groupingBy(file -> file.origin));
+    if (byOrigin.keySet().stream().anyMatch(namesakes::include)) {
+      byOrigin.keySet().removeIf(origin -> !namesakes.include(origin));
+    }
+    Map<String, Long> sizes =
+        byOrigin.values().stream()
+            .flatMap(List::stream)
+            .filter(file -> file.name.contains("."))
+            .map(file -> file.name.replaceFirst("(?s)^([^.]*(\\.[^.]*){0,2})\\..*", "$1"))
+            .collect(Collectors.groupingBy(name -> name, TreeMap::new, Collectors.counting()));
+    return sizes.entrySet().stream()
+        .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
+        .map(Map.Entry::getKey)
+        .collect(Collectors.toList());
   }
 
   @Override

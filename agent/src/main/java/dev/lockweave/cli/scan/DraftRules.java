@@ -3,8 +3,10 @@ package dev.lockweave.cli.scan;
 import dev.lockweave.text.Json;
 import dev.lockweave.text.Printable;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -37,11 +39,28 @@ public final class DraftRules {
     lines.add("store: ${LOCKWEAVE_STORE:-redis://127.0.0.1:6379}");
     lines.add(
         scan.findings.stream().allMatch(found -> found.rule.isEmpty()) ? "rules: []" : "rules:");
-    for (Finding finding : scan.findings) {
+    Map<Boolean, List<Finding>> ofMemory = byWhetherTheirLockGuardsMemory(scan.findings);
+    List<Finding> last = ofMemory.getOrDefault(true, Collections.emptyList());
+    ofMemory.getOrDefault(false, Collections.emptyList()).forEach(finding -> rule(finding, lines));
+    if (!last.isEmpty()) {
       lines.add("");
-      rule(finding, lines);
+      lines.add(
+          "  # ---- Every lock from here on guards state in memory, which each node has its own"
+              + " copy of.");
+      lines.add("  # ---- Keep those that also guard something shared, and delete the rest.");
+      last.forEach(finding -> rule(finding, lines));
     }
     return lines;
+  }
+
+  /** The rules of one lock stay together, since they are kept or deleted together. */
+  private static Map<Boolean, List<Finding>> byWhetherTheirLockGuardsMemory(List<Finding> all) {
+    Set<Object> locks =
+        all.stream()
+            .filter(found -> found.guardsMemory)
+            .map(Finding::lock)
+            .collect(Collectors.toSet());
+    return all.stream().collect(Collectors.partitioningBy(found -> locks.contains(found.lock())));
   }
 
   public static String json(Scan scan) {
@@ -75,6 +94,7 @@ public final class DraftRules {
   }
 
   private static void rule(Finding finding, List<String> lines) {
+    lines.add("");
     lines.add(comment("  ", finding.reason));
     lines.add(comment("  ", finding.rule.isEmpty() ? finding.method : finding.signature));
     finding.warnings.forEach(warning -> lines.add(comment("  ", "WARNING: " + warning)));

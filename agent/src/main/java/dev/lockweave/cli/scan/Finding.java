@@ -19,6 +19,8 @@ final class Finding {
   /** The rule's fields, as texts, numbers, lists and maps; empty where no rule would do. */
   final Map<String, Object> rule = new LinkedHashMap<>();
 
+  boolean guardsMemory;
+
   private boolean hasRule = true;
 
   Finding(String reason, String method, String signature) {
@@ -40,6 +42,11 @@ final class Finding {
       rule.put(field, value);
     }
     return this;
+  }
+
+  /** What the findings that take one lock have in common. */
+  Object lock() {
+    return rule.getOrDefault("name", this);
   }
 
   void noRule(String why) {

@@ -28,8 +28,22 @@ final class Guards {
               + "|locks/StampedLock\\.(try)?(?i:read|write)Lock.*"
               + "|Semaphore\\.(acquire|tryAcquire).*)");
 
+  private static final Pattern RELEASING = Pattern.compile("(?i).*(unlock|release).*");
+
+  /** Collections, loggers and the collector call these, where no caller expects a wait. */
+  private static final List<String> OF_OBJECT =
+      Arrays.asList(
+          "toString()Ljava/lang/String;",
+          "hashCode()I",
+          "equals(Ljava/lang/Object;)Z",
+          "finalize()V");
+
   private static final List<String> SIGNALS =
       Arrays.asList("wait()V", "wait(J)V", "wait(JI)V", "notify()V", "notifyAll()V");
+
+  private static final String KEEPS_LOCK =
+      "It seems to return with the lock held, but a rule's lock ends with its method."
+          + " Select the callers that do the work.";
 
   private final Method method;
   private final Map<String, Finding> byLock = new LinkedHashMap<>();
@@ -60,6 +74,9 @@ final class Guards {
               finding.noRule(
                   "It waits for or wakes other threads, which a distributed lock would hold up."));
     }
+    if (OF_OBJECT.contains(method.node.name + method.node.desc)) {
+      findings.forEach(finding -> finding.noRule("It only shows, compares or frees an object."));
+    }
     return findings;
   }
 
@@ -79,6 +96,11 @@ final class Guards {
         || SIGNALS.contains(call.name + call.desc);
   }
 
+  private static boolean releases(AbstractInsnNode instruction) {
+    return instruction instanceof MethodInsnNode
+        && RELEASING.matcher(((MethodInsnNode) instruction).name).matches();
+  }
+
   private void add(AbstractInsnNode guard, Origin lock) {
     if (!(guard instanceof MethodInsnNode)) {
       add("A synchronized block", lock, LockType.EXCLUSIVE);
@@ -95,6 +117,9 @@ final class Guards {
       type = called.contains("eadLock") ? LockType.READ : LockType.WRITE;
     }
     Finding finding = add("An in-JVM lock, " + called + "(),", lock, type);
+    if (!method.has(Guards::releases) && !finding.warnings.contains(KEEPS_LOCK)) {
+      finding.warnings.add(KEEPS_LOCK);
+    }
     if (call.name.startsWith("try") && call.desc.startsWith("()")) {
       finding.set("wait", 0);
       finding.notes.add("The code does not wait for its lock. Set on-busy to what it does then.");
@@ -134,11 +159,11 @@ final class Guards {
     }
     Memory.touchedBy(method, lock.text)
         .ifPresent(
-            fields ->
-                finding.warnings.add(
-                    "It guards state in memory, which no lock shares between nodes: "
-                        + fields
-                        + "."));
+            fields -> {
+              finding.guardsMemory = true;
+              finding.warnings.add(
+                  "It guards state in memory, which no lock shares between nodes: " + fields + ".");
+            });
     return finding;
   }
 

@@ -16,6 +16,7 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.quartz.Job;
 
 class ScanIT {
   @TempDir static Path folder;
@@ -71,6 +72,37 @@ class ScanIT {
   void whatNoRuleWouldHelpIsOnlyAComment() {
     assertThat(rule("awaitPayment")).contains("No rule is drafted").doesNotContain("- method");
     assertThat(rule("lambda$later$1")).contains("in a lambda").doesNotContain("- method");
+  }
+
+  @Test
+  void locksThatGuardMemoryComeLastWithAllTheirMethods() {
+    assertThat(draft.split("Every lock from here on guards state in memory"))
+        .satisfiesExactly(
+            first -> assertThat(first).contains("#closeMonth(", "#charge(", "#nightly("),
+            last -> assertThat(last).contains("#nextNumber(", "Vault#drop(", "Vault#count("));
+  }
+
+  @Test
+  void aMethodThatKeepsItsLockIsWarnedOfAndObjectsOwnMethodsGetNoRule() {
+    assertThat(rule("enter")).contains("WARNING: It seems to return with the lock held");
+    assertThat(rule("charge") + rule("print") + rule("rate")).doesNotContain("lock held");
+    assertThat(rule("toString")).contains("No rule is drafted").doesNotContain("- method");
+  }
+
+  @Test
+  void anApplicationWhoseCodeIsAllInLibrariesIsToldItsPackage() throws IOException {
+    Packaging modules =
+        new Packaging()
+            .file("WEB-INF/lib/quartz.jar", Files.readAllBytes(Project.locationOf(Job.class)))
+            .file(
+                "WEB-INF/lib/shop-core.jar", new Packaging().folder("", Packaging.CLASSES).bytes());
+    Path shop = modules.save(folder.resolve("shop-1.0.war"));
+    Child scan = Jvm.command("scan", shop).run();
+
+    assertThat(scan.awaitExit()).isEqualTo(1);
+    assertThat(scan.stderr()).singleElement().asString().endsWith("packages: com.acme.billing");
+    assertThat(scan(modules.folder("WEB-INF/classes/", Packaging.CLASSES).save(shop)))
+        .containsSubsequence("shop-core.jar", "quartz.jar");
   }
 
   @Test
