@@ -3,6 +3,7 @@ package dev.lockweave.hold;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.lockweave.store.Reply;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -164,19 +165,22 @@ final class Line {
   }
 
   private void vacate(int decided, long delay) {
-    Bid next = null;
+    List<Bid> admitted = new ArrayList<>(0);
     List<Bid> overdue = Collections.emptyList();
     Supplier<String> obstacle;
     synchronized (this) {
       seated--;
       undecided -= decided;
       obstacle = holder;
-      if (!waiting.isEmpty() && seated < waiting.iterator().next().demand.seats()) {
-        next = waiting.iterator().next();
+      // More than one, where a reload has added permits.
+      while (!waiting.isEmpty() && seated < waiting.iterator().next().demand.seats()) {
+        Bid next = waiting.iterator().next();
         waiting.remove(next);
+        admitted.add(next);
         seated++;
         undecided++;
-      } else if (seated == 0) {
+      }
+      if (seated == 0) {
         closed = true;
         locks.forget(key, this);
       } else if (undecided == 0 && anyOverdue) {
@@ -184,10 +188,12 @@ final class Line {
       }
     }
     overdue.forEach(bid -> bid.refuse(obstacle.get(), -1));
-    if (next != null && delay > 0) {
-      locks.keeper.after(delay, next::ask);
-    } else if (next != null) {
-      next.ask();
+    for (Bid next : admitted) {
+      if (delay > 0) {
+        locks.keeper.after(delay, next::ask);
+      } else {
+        next.ask();
+      }
     }
   }
 

@@ -16,6 +16,7 @@ import dev.lockweave.store.Holder;
 import dev.lockweave.store.LockType;
 import dev.lockweave.store.Store;
 import dev.lockweave.store.StoreException;
+import dev.lockweave.store.Terms;
 import dev.lockweave.store.local.LocalStore;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -240,6 +241,22 @@ class LocksTest {
     Attempt attempt = a.locks.attempt(exclusive, List.of("k"), Caller.current(), inherited, 0);
 
     assertThat(attempt.await().get(0).loss()).contains("operator");
+  }
+
+  @Test
+  void morePermitsTakeEffectThoughTheQueueNeverEmpties() {
+    Hold only = a.take(permits(1), "k");
+    var waiters =
+        IntStream.range(0, 4).mapToObj(i -> a.elsewhere(permits(3), FOREVER, "k")).toList();
+
+    only.release(COMPLETED).join();
+
+    assertThat(waiters).map(CompletableFuture::isDone).containsExactly(true, true, true, false);
+  }
+
+  private static Demand permits(int count) {
+    return new Demand(
+        "rule", new Terms(LockType.SEMAPHORE, 60_000, true, count, 0), new Tally(), false);
   }
 
   @Test
