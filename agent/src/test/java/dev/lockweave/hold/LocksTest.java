@@ -247,7 +247,9 @@ class LocksTest {
   void morePermitsTakeEffectThoughTheQueueNeverEmpties() {
     Hold only = a.take(permits(1), "k");
     var waiters =
-        IntStream.range(0, 4).mapToObj(i -> a.elsewhere(permits(3), FOREVER, "k")).toList();
+        IntStream.of(1, 3, 3, 3)
+            .mapToObj(count -> a.elsewhere(permits(count), FOREVER, "k"))
+            .toList();
 
     only.release(COMPLETED).join();
 
