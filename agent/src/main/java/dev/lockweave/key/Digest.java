@@ -81,9 +81,8 @@ final class Digest {
           : unordered('U', Types.elements(value));
     } else if (contents.kind == Contents.Kind.PRINTED) {
       String text = value.toString();
-      return Types.hasIdentityText(value.getClass()) || Identity.isShownIn(text, value)
-          ? skip()
-          : text('V', text);
+      boolean identity = Types.hasIdentityText(value.getClass()) || Identity.isShownIn(text, value);
+return identity ? skip() : text('V', text);
     }
     text('O', contents.name);
     boolean content = contents.fields.isEmpty();

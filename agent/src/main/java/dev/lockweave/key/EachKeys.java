@@ -46,8 +46,8 @@ final class EachKeys implements Keys {
       }
       keys.add(stem + PartKeys.part(element, source, false));
       requireFew(keys.size());
-    }
-    return keys;
+}
+return Collections.unmodifiableList(keys);
   }
 
   @Override
