@@ -82,7 +82,7 @@ final class Digest {
     } else if (contents.kind == Contents.Kind.PRINTED) {
       String text = value.toString();
       boolean identity = Types.hasIdentityText(value.getClass()) || Identity.isShownIn(text, value);
-return identity ? skip() : text('V', text);
+      return identity ? skip() : text('V', text);
     }
     text('O', contents.name);
     boolean content = contents.fields.isEmpty();

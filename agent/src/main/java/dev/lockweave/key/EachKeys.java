@@ -46,8 +46,8 @@ final class EachKeys implements Keys {
       }
       keys.add(stem + PartKeys.part(element, source, false));
       requireFew(keys.size());
-}
-return Collections.unmodifiableList(keys);
+    }
+    return Collections.unmodifiableList(keys);
   }
 
   @Override

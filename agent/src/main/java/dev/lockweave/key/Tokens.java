@@ -10,7 +10,7 @@ final class Tokens {
   private static final int LONGEST = 2000;
   private static final String[] SYMBOLS =
       (">>> .![ .?[ ?. .? ?: == != <= >= && || << >> ** ~= + - * / % < > ! ~ & | ^ ? : . , ( ) [ ]"
-           + " { } #")
+              + " { } #")
           .split(" ");
 
   private final String text;

@@ -1,6 +1,5 @@
 package dev.lockweave.store.redis;
 
-
 import dev.lockweave.rules.RulesFile;
 import dev.lockweave.store.StoreSettings;
 import java.util.concurrent.TimeUnit;

@@ -51,7 +51,10 @@ enum Contender {
   SHEDLOCK_JDBC(
       "ShedLock, JDBC", Library.SPRING, WHOLE, peers -> JdbcPeers.shedLock(peers.url.toString())),
   SPRING_JDBC(
-      "`JdbcLockRegistry`", Library.SPRING, WHOLE, peers -> JdbcPeers.registry(peers.url.toString())),
+      "`JdbcLockRegistry`",
+      Library.SPRING,
+      WHOLE,
+      peers -> JdbcPeers.registry(peers.url.toString())),
   SET_NX("bare `SET NX` on Jedis", Library.JEDIS, WHOLE, Peers::setNx),
   TWO_TRIPS("two round trips, no lock", Library.JEDIS, NONE, Peers::twoPings),
   IN_JVM("`ReentrantLock`, all in one JVM", Library.JDK, WHOLE, Peers::inJvm);

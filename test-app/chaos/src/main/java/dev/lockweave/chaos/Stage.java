@@ -1,8 +1,8 @@
 package dev.lockweave.chaos;
 
+import dev.lockweave.harness.DatabaseServer;
 import dev.lockweave.harness.MariaDbServer;
 import dev.lockweave.harness.PostgresServer;
-import dev.lockweave.harness.DatabaseServer;
 import dev.lockweave.harness.RedisCluster;
 import dev.lockweave.harness.RedisSentinels;
 import dev.lockweave.harness.RedisServer;
@@ -29,8 +29,8 @@ record Stage(
     SENTINEL(Stage::sentinel),
     CLUSTER(Stage::cluster),
     QUORUM(Stage::quorum),
-POSTGRES(() -> database(PostgresServer.start())),
-MARIADB(() -> database(MariaDbServer.start()));
+    POSTGRES(() -> database(PostgresServer.start())),
+    MARIADB(() -> database(MariaDbServer.start()));
 
     final Supplier<Stage> start;
 
@@ -142,17 +142,31 @@ MARIADB(() -> database(MariaDbServer.start()));
 
   private static Stage database(DatabaseServer database) {
     Network network = new Network(List.of(database.port()));
-    IntFunction<String> store = worker -> "url: '%s', username: %s, password: %s, driver: '%s'"
-        .formatted(database.url(network.port(worker, 0)), DatabaseServer.USER, DatabaseServer.PASSWORD, database.driver());
-    Fault freeze = Fault.lasting("freeze the database", random -> {
-      database.freeze();
-      return database::thaw;
-    });
+    IntFunction<String> store =
+        worker ->
+            "url: '%s', username: %s, password: %s, driver: '%s'"
+                .formatted(
+                    database.url(network.port(worker, 0)),
+                    DatabaseServer.USER,
+                    DatabaseServer.PASSWORD,
+                    database.driver());
+    Fault freeze =
+        Fault.lasting(
+            "freeze the database",
+            random -> {
+              database.freeze();
+              return database::thaw;
+            });
     Fault crash = new Fault("crash the database", random -> database.restart());
-    return new Stage(store, Stage::noRLock, Kind.ON_EVERY_STORE, network.faultsAnd(freeze, crash), () -> {
-      network.close();
-      database.close();
-    });
+    return new Stage(
+        store,
+        Stage::noRLock,
+        Kind.ON_EVERY_STORE,
+        network.faultsAnd(freeze, crash),
+        () -> {
+          network.close();
+          database.close();
+        });
   }
 
   private static String noRLock(int worker) {
