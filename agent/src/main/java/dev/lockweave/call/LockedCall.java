@@ -149,12 +149,23 @@ final class LockedCall implements Call, Finish {
   /** Completes once the store has answered, so that the client's next request finds no lock. */
   synchronized CompletableFuture<?> end(Ending how) {
     ending = how;
+    if (!open.isEmpty()
+        && needs.stream().noneMatch(need -> need.outlastsCall() || need.isReentry())) {
+      return release(how, need -> false, hold -> {}).thenRun(this::leaveUnlessLost);
+    }
     // A batch may make a million calls in one transaction, and the first can stand for the rest.
     if (open.isEmpty() || open.stream().allMatch(ledger -> ledger.hasTwinOf(this))) {
       open.forEach(ledger -> ledger.remove(this));
       return release(how, need -> false, hold -> {});
     }
     return release(how, Need::outlastsCall, hold -> hold.leaveTo(open.get(0).caller));
+  }
+
+  /** Its locks have gone, so a transaction needs the call only if it has a loss to answer for. */
+  private synchronized void leaveUnlessLost() {
+    if (needs.stream().allMatch(need -> need.loss() == null)) {
+      open.forEach(ledger -> ledger.remove(this));
+    }
   }
 
   private CompletableFuture<?> release(Ending how, Predicate<Need> kept, Consumer<Hold> keep) {

@@ -64,7 +64,7 @@ public final class Site {
       throws Throwable {
     Arrival.Way way = joins ? Arrival.Way.JOINING : Arrival.Way.APART;
     // A place of its own each time: a bean can have two interceptors, and the body tells a repeat.
-    Passage passage = new Passage(target.name, again);
+    Passage passage = Passage.before(target.name, again);
     return isInterceptable ? enter(new Arrival(this, self, args, passage, again, way)) : null;
   }
 
@@ -80,7 +80,7 @@ public final class Site {
       if (!guard.isObserved()
           && advice.equals(guard.rule.replaces)
           && !guard.keys(self, args).isEmpty()) {
-        Passage atAdvice = new Passage(target.name, advice);
+        Passage atAdvice = Passage.before(target.name, advice);
         Arrival arrival = new Arrival(this, self, args, atAdvice, proceed, Arrival.Way.JOINING);
         // A join point proceeds once and now, so a publisher is locked at the body alone.
         boolean locksHere = isInterceptable && completion != Completion.PUBLISHER;

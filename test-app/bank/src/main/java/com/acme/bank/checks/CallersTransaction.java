@@ -45,21 +45,37 @@ public class CallersTransaction extends SpringChecks {
     inTemplate(
         () -> {
           TELLER.transactional(id, this::body);
-          WeakReference<Work> argument = passAnArgument();
-          await()
-              .until(
-                  () -> {
-                    System.gc();
-                    return argument.get() == null;
-                  });
+          awaitCollected(argumentOf(TELLER::transactional));
         });
     assertSteps("begin [body] [body] [commit] end");
   }
 
-  private WeakReference<Work> passAnArgument() throws Exception {
+  public void aTransactionDoesNotKeepACallWhoseLockHasGone() {
+    inTemplate(
+        () -> {
+          awaitCollected(argumentOf(TELLER::read));
+          awaitCollected(argumentOf(TELLER::brief));
+        });
+    assertRows(2);
+  }
+
+  private WeakReference<Work> argumentOf(Locked method) throws Exception {
     Work argument = this::body;
-    TELLER.transactional(id, argument);
+    method.call(id, argument);
     return new WeakReference<>(argument);
+  }
+
+  private interface Locked {
+    void call(String id, Work work) throws Exception;
+  }
+
+  private static void awaitCollected(WeakReference<?> reference) {
+    await()
+        .until(
+            () -> {
+              System.gc();
+              return reference.get() == null;
+            });
   }
 
   public void aNewTransactionReleasesAtItsOwnCommit() {

@@ -130,6 +130,12 @@ public class OwnTransaction extends SpringChecks {
     assertRows(1);
   }
 
+  public void aBodyDoesNotStartIfItsLockWentWhileTheTransactionBegan() {
+    Branch.steps = step -> awaitFree();
+    assertThatThrownBy(() -> TELLER.hurried(id, this::body)).isInstanceOf(LockLostException.class);
+    assertRows(0);
+  }
+
   private void losingBody() {
     body();
     loseLock();

@@ -52,6 +52,12 @@ public class Teller implements Desk<String> {
   }
 
   @Transactional
+  @DistributedLock(name = "k", key = "id", leaseTime = "200ms", onLost = "log")
+  public void hurried(String id, Work work) throws Exception {
+    work.run();
+  }
+
+  @Transactional
   @DistributedLock(name = "k", key = "id", mode = "observe")
   public void observed(String id, Work work) throws Exception {
     work.run();
