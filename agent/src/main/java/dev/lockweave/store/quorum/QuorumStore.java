@@ -1,5 +1,7 @@
 package dev.lockweave.store.quorum;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import dev.lockweave.store.Claim;
 import dev.lockweave.store.Health;
 import dev.lockweave.store.Registry;
@@ -9,6 +11,7 @@ import dev.lockweave.store.StoreSettings;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -86,8 +89,15 @@ public final class QuorumStore implements Store {
     CompletableFuture<?> before = last.put(key, result);
     (before == null ? warmedUp() : before)
         .whenComplete(
-            (earlier, earlierFailure) ->
-                request.get().whenComplete((reply, outage) -> end(key, result, reply, outage)));
+            (earlier, earlierFailure) -> {
+              CompletableFuture<Reply> answer = request.get();
+              // Each end starts the next request, so a run of ready answers would overflow the
+              // stack.
+              Executor executor =
+                  answer.isDone() ? task -> quorum.after(0, NANOSECONDS, task) : Runnable::run;
+              answer.whenCompleteAsync(
+                  (reply, outage) -> end(key, result, reply, outage), executor);
+            });
     return result;
   }
 

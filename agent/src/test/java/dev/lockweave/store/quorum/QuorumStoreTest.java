@@ -19,10 +19,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockweave.harness.RedisServer;
 import dev.lockweave.store.Claim;
+import dev.lockweave.store.Claims;
+import dev.lockweave.store.Reply;
 import dev.lockweave.store.Store;
 import dev.lockweave.store.StoreContract;
 import dev.lockweave.store.Threads;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -148,5 +152,27 @@ class QuorumStoreTest extends StoreContract {
                             assertThat(note.split(" ")).hasSize(4).containsAll(runIds);
                           }));
     }
+  }
+
+  @Test
+  void aLongQueueOfRequestsThatNeedNoServerIsAnswered() throws Exception {
+    Claim held = Claims.exclusive(Claims.key());
+    var last = new CompletableFuture<CompletableFuture<Reply>>();
+    // On the servers' own thread, so that the acquire is still open when the rest queue behind it.
+    Runnable queue =
+        () -> {
+          if (!last.isDone()) {
+            here.acquire(held);
+            for (int i = 0; i < 20_000; i++) {
+              here.release(Claims.exclusive(held.key), false);
+            }
+            last.complete(here.release(held, false));
+          }
+        };
+    Store.Watch watch = here.watch(held, queue);
+
+    assertThat(last.get(30, TimeUnit.SECONDS).get(30, TimeUnit.SECONDS).status)
+        .isEqualTo(Reply.Status.DONE);
+    watch.cancel();
   }
 }
