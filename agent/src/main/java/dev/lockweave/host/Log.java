@@ -1,5 +1,6 @@
 package dev.lockweave.host;
 
+import java.util.regex.Pattern;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lockweave.text.Printable;
@@ -29,6 +30,8 @@ public final class Log {
   }
 
   /** The longest first, since one password can contain another. */
+  private static final int UNMISTAKABLE = 8;
+
   private static final Set<String> SECRETS =
       new ConcurrentSkipListSet<>(
           Comparator.comparingInt(String::length)
@@ -73,7 +76,10 @@ public final class Log {
   public static String scrub(String text) {
     String scrubbed = text;
     for (String secret : SECRETS) {
-      scrubbed = scrubbed.replace(secret, "***");
+      // Starring a short one inside other words would garble the text, and spell the password out.
+      scrubbed = secret.length() >= UNMISTAKABLE
+          ? scrubbed.replace(secret, "***")
+          : scrubbed.replaceAll("(?<![\\p{L}\\d])" + Pattern.quote(secret) + "(?![\\p{L}\\d])", "***");
     }
     return scrubbed;
   }

@@ -32,7 +32,7 @@ class ManualTest {
       String yaml =
           block
               .group(1)
-              .replaceAll("\\$\\{(\\w+)}", "\\${$1:-x}")
+              .replaceAll("\\$\\{(\\w+)}", "\\${$1:-supplied-by-the-reader}")
               .replaceAll("(?m)^ *driver:.*\n", "");
       if (yaml.matches("(?s)(\\s*#[^\n]*\n)*\\s*- (method|annotation):.*")) {
         yaml = "rules:\n" + yaml;

@@ -1,5 +1,6 @@
 package dev.lockweave.store.redis;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static dev.lockweave.store.Claims.claim;
 import static dev.lockweave.store.Claims.eventually;
 import static dev.lockweave.store.Claims.exclusive;
@@ -136,19 +137,14 @@ class SettingsTest {
   }
 
   @Test
-  void settingsThatCannotBeUsedFailEveryCallWithTheCause() {
+  void settingsThatCannotBeUsedAreRefusedAtLoadWithTheCause() {
     Map.of(
             "{singleServerConfig: {database: 1}}", "address is missing",
             "{singleServerConfig: {address: 'localhost:6379'}}", "not of the form",
             "{singleServerConfig: {address: 'redis://localhost', database: x}}", "database is 'x'",
             "{sentinelServersConfig: {sentinelAddresses: ['redis://localhost']}}", "masterName")
         .forEach(
-            (redisson, cause) -> {
-              try (var store = open("redisson: " + redisson)) {
-                assertThat(failure(store.acquire(exclusive(key())))).contains(cause);
-                assertThat(log.with(cause)).hasSize(1);
-              }
-            });
+            (redisson, cause) -> assertThatThrownBy(() -> open("redisson: " + redisson)).hasMessageContaining(cause));
   }
 
   @Test
