@@ -3,6 +3,7 @@ package dev.lockweave.agent;
 import dev.lockweave.call.Sites;
 import dev.lockweave.hold.Keeper;
 import dev.lockweave.hold.Locks;
+import dev.lockweave.hold.Yielding;
 import dev.lockweave.report.Reading;
 import dev.lockweave.report.Reporter;
 import dev.lockweave.rules.Settings;
@@ -24,6 +25,7 @@ final class Locking implements AutoCloseable {
   Locking(Settings settings) {
     store = Stores.open(settings.store);
     keeper = new Keeper(settings.watchdog);
+    keeper.every(Yielding.REVIEW, () -> Yielding.review(store.health().isNear()));
     locks = new Locks(store, keeper, node);
     sites = new Sites(settings, locks, new Locks(localStore, keeper, node));
   }

@@ -33,6 +33,7 @@ final class Bid {
   private volatile boolean overdue;
   private @Nullable Claim claim;
   private @Nullable Reply refusal;
+  private @Nullable Courtesy courtesy;
   private Store.@Nullable Watch watch;
 
   /** Set exactly while the bid sleeps. */
@@ -83,9 +84,13 @@ final class Bid {
     }
   }
 
+  void askWith(Courtesy toOthers) {
+    courtesy = toOthers;
+    line.locks.keeper.after(toOthers.headStart, this::ask);
+  }
+
   void ask() {
-    // A fair claim is the bid's place in the store's queue. Any other is made anew, to show its
-    // time.
+    // A fair claim is the bid's place in the store's queue. Any other is made anew, for its time.
     Claim asked =
         claim != null && demand.terms.type == LockType.FAIR
             ? claim
@@ -138,7 +143,7 @@ final class Bid {
     line.answered(refusal == null, false, () -> reply.holder);
     refusal = reply;
     if (watch == null && !overdue) {
-      watch = line.locks.store.watch(refused, this::wake);
+      watch = line.locks.store.watch(refused, this::released);
     }
     synchronized (this) {
       if (!overdue && !wokenWhileAsking) {
@@ -156,6 +161,15 @@ final class Bid {
       giveUp();
     } else {
       ask();
+    }
+  }
+
+  private void released() {
+    Courtesy toOthers = courtesy;
+    if (toOthers != null && toOthers.lasts()) {
+      line.locks.keeper.after(toOthers.headStart, this::wake);
+    } else {
+      wake();
     }
   }
 

@@ -20,9 +20,7 @@ import org.jspecify.annotations.Nullable;
  * itself where that is allowed. Then the lock goes back to the store, for other nodes' turn.
  */
 final class Line {
-  private static final long SLICE = MILLISECONDS.toNanos(10);
-  private static final long LEAST_HEAD_START = MILLISECONDS.toNanos(1);
-  private static final long MOST_HEAD_START = MILLISECONDS.toNanos(50);
+  private static final long SLICE = MILLISECONDS.toNanos(20);
 
   final Locks locks;
   private final String key;
@@ -38,7 +36,7 @@ final class Line {
   private boolean anyOverdue;
   private Supplier<String> holder = () -> "";
   private boolean sliceOpen;
-  private long sliceEnd;
+  private long sliceStart;
   private boolean closed;
 
   Line(Locks locks, String key) {
@@ -101,7 +99,7 @@ final class Line {
       undecided -= first ? 1 : 0;
       holder = newHolder;
       if (granted && !sliceOpen) {
-        sliceEnd = System.nanoTime() + SLICE;
+        sliceStart = System.nanoTime();
       }
       sliceOpen = granted;
       overdue = anyOverdue ? take(Bid::isOverdue) : Collections.emptyList();
@@ -127,8 +125,10 @@ final class Line {
     Grant successor = null;
     Bid next = null;
     boolean othersTurn;
+    long turn;
     synchronized (this) {
-      othersTurn = !waiting.isEmpty() && now - sliceEnd >= 0;
+      turn = now - sliceStart;
+      othersTurn = !waiting.isEmpty() && turn >= SLICE;
       if (othersTurn) {
         sliceOpen = false;
         undecided++;
@@ -147,24 +147,18 @@ final class Line {
     }
     CompletableFuture<@Nullable Reply> released = tenure.end(keepWindow);
     if (othersTurn) {
-      return released.thenAccept(reply -> vacate(1, headStart(reply, System.nanoTime() - now)));
+      return released.thenAccept(reply -> vacate(1, Courtesy.after(reply, now, turn)));
     }
     // The store keeps the order of requests, so the next bid need not wait for the reply.
     vacate();
     return released;
   }
 
-  /** Time for a woken node to get its request in before ours. */
-  private static long headStart(@Nullable Reply release, long roundTrip) {
-    boolean awaited = release != null && release.awaited;
-    return awaited ? Math.min(Math.max(2 * roundTrip, LEAST_HEAD_START), MOST_HEAD_START) : 0;
-  }
-
   void vacate() {
-    vacate(0, 0);
+    vacate(0, null);
   }
 
-  private void vacate(int decided, long delay) {
+  private void vacate(int decided, @Nullable Courtesy courtesy) {
     List<Bid> admitted = new ArrayList<>(0);
     List<Bid> overdue = Collections.emptyList();
     Supplier<String> obstacle;
@@ -189,8 +183,8 @@ final class Line {
     }
     overdue.forEach(bid -> bid.refuse(obstacle.get(), -1));
     for (Bid next : admitted) {
-      if (delay > 0) {
-        locks.keeper.after(delay, next::ask);
+      if (courtesy != null) {
+        next.askWith(courtesy);
       } else {
         next.ask();
       }

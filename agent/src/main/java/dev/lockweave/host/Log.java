@@ -1,6 +1,5 @@
 package dev.lockweave.host;
 
-import java.util.regex.Pattern;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lockweave.text.Printable;
@@ -14,6 +13,7 @@ import java.util.Comparator;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /**
  * The agent's log. It uses no logging framework, because touching one before the application has
@@ -77,9 +77,11 @@ public final class Log {
     String scrubbed = text;
     for (String secret : SECRETS) {
       // Starring a short one inside other words would garble the text, and spell the password out.
-      scrubbed = secret.length() >= UNMISTAKABLE
-          ? scrubbed.replace(secret, "***")
-          : scrubbed.replaceAll("(?<![\\p{L}\\d])" + Pattern.quote(secret) + "(?![\\p{L}\\d])", "***");
+      scrubbed =
+          secret.length() >= UNMISTAKABLE
+              ? scrubbed.replace(secret, "***")
+              : scrubbed.replaceAll(
+                  "(?<![\\p{L}\\d])" + Pattern.quote(secret) + "(?![\\p{L}\\d])", "***");
     }
     return scrubbed;
   }

@@ -12,11 +12,14 @@ import java.util.function.LongConsumer;
 public final class Health {
   private static final Duration QUIET = Duration.ofSeconds(10);
 
+  private static final long NEAR_NANOS = 120_000;
+
   private final Set<String> failing = ConcurrentHashMap.newKeySet();
   private final Set<String> reported = ConcurrentHashMap.newKeySet();
   private final AtomicLong outages = new AtomicLong();
   private final Throttle outageLog = new Throttle(QUIET);
   private final Throttle refusalLog = new Throttle(QUIET);
+  private volatile boolean near;
   private volatile LongConsumer roundTrips = nanos -> {};
 
   /** Whether every part of the store can grant locks. */
@@ -34,12 +37,23 @@ public final class Health {
   }
 
   public void roundTrip(long nanos) {
+    if (nanos < NEAR_NANOS && !near) {
+      near = true;
+    }
     roundTrips.accept(nanos);
+  }
+
+  /**
+   * Whether the store has, since its last outage, answered about as fast as only a local one can.
+   */
+  public boolean isNear() {
+    return near;
   }
 
   /** Notes that a part of the store, such as one server, is out. Repeats are ignored. */
   public void down(String part, String message) {
     if (failing.add(part)) {
+      near = false;
       outages.incrementAndGet();
       outageLog.log(
           line -> {

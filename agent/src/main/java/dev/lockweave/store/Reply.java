@@ -14,15 +14,14 @@ public final class Reply {
     EVICTED
   }
 
-  public static final Reply DONE = new Reply(Status.DONE, false, 0, "");
-  public static final Reply LOST = new Reply(Status.LOST, false, 0, "");
-  public static final Reply EVICTED = new Reply(Status.EVICTED, false, 0, "");
-
-  /** A release that another node is waiting for. */
-  public static final Reply AWAITED = new Reply(Status.DONE, true, 0, "");
+  public static final Reply DONE = new Reply(Status.DONE, 0, 0, "");
+  public static final Reply LOST = new Reply(Status.LOST, 0, 0, "");
+  public static final Reply EVICTED = new Reply(Status.EVICTED, 0, 0, "");
 
   public final Status status;
-  public final boolean awaited;
+
+  /** After a release: how many other nodes are waiting, where the store can tell. */
+  public final int waiting;
 
   /** When busy: how long until the obstacle expires, which wakes nobody. Negative if unknown. */
   public final long ttlMillis;
@@ -30,14 +29,18 @@ public final class Reply {
   /** When busy: the owner text of a holder, or empty if there is none to name. */
   public final String holder;
 
-  private Reply(Status status, boolean awaited, long ttlMillis, String holder) {
+  private Reply(Status status, int waiting, long ttlMillis, String holder) {
     this.status = status;
-    this.awaited = awaited;
+    this.waiting = waiting;
     this.ttlMillis = ttlMillis;
     this.holder = holder;
   }
 
+  public static Reply released(int waiting) {
+    return waiting == 0 ? DONE : new Reply(Status.DONE, waiting, 0, "");
+  }
+
   public static Reply busy(long ttlMillis, String holder) {
-    return new Reply(Status.BUSY, false, ttlMillis, holder);
+    return new Reply(Status.BUSY, 0, ttlMillis, holder);
   }
 }

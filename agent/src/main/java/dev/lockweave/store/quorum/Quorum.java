@@ -99,8 +99,9 @@ final class Quorum {
           if (votes.count(EVICTED) > 0) {
             result.complete(Reply.EVICTED);
           } else if (freed >= votes.majority || (heard && freed > 0 && missed == 0)) {
-            boolean awaited = votes.replies.values().stream().anyMatch(reply -> reply.awaited);
-            result.complete(awaited ? Reply.AWAITED : Reply.DONE);
+            int waiting =
+                votes.replies.values().stream().mapToInt(reply -> reply.waiting).max().orElse(0);
+            result.complete(Reply.released(waiting));
           } else if (votes.pending() == 0 || missed >= votes.majority) {
             boolean lost = votes.count(LOST) > votes.servers - votes.majority;
             giveUp(result, votes, heard && lost);

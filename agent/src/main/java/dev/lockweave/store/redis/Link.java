@@ -14,7 +14,7 @@ import org.redisson.misc.RedisURI;
 
 /** The two connections to one master, and the lanes that wait to be sent to it. */
 final class Link {
-  /** A batch may leave before the last has returned, if Redis is further away than this. */
+  /** Where Redis is near, a fuller batch is worth waiting this long for the last one's return. */
   private static final long SPACING_NANOS = 300_000;
 
   private static final int MOST_BATCHES = 16;
@@ -154,7 +154,7 @@ final class Link {
     return batches == 0
         || (batches < MOST_BATCHES
             && !server.replicas.areNeeded()
-            && System.nanoTime() - lastSent > SPACING_NANOS);
+            && (!store.health.isNear() || System.nanoTime() - lastSent > SPACING_NANOS));
   }
 
   private void greet(Wire wire, Runnable adopt) {

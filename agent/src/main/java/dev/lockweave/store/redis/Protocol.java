@@ -46,8 +46,8 @@ final class Protocol {
       return Reply.EVICTED;
     }
     // A release counts the clients that heard of it, and this one may be among them.
-    boolean others = number > 1 || (number == 1 && !subscriptions.hears(request.claim));
-    return others ? Reply.AWAITED : Reply.DONE;
+    return Reply.released(
+        (int) (number > 0 && subscriptions.hears(request.claim) ? number - 1 : number));
   }
 
   private static String letter(LockType type) {

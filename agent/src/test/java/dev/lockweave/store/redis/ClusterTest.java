@@ -58,7 +58,7 @@ class ClusterTest extends AllTypesContract {
         there.acquire(waiter).join();
         AtomicInteger wakeUps = wakeUps(there, waiter);
 
-        assertThat(here.release(held, false).join().awaited).as(held.key).isTrue();
+        assertThat(here.release(held, false).join().waiting).as(held.key).isOne();
 
         eventually().until(() -> wakeUps.get() > 0);
         free(there, take(there, waiter));
@@ -93,7 +93,7 @@ class ClusterTest extends AllTypesContract {
     move.finish();
     stillHeld(held);
 
-    eventually().until(() -> here.release(take(here, exclusive), false).join().awaited);
+    eventually().until(() -> here.release(take(here, exclusive), false).join().waiting > 0);
     assertThat(wakeUps).hasPositiveValue();
     held.stream().skip(1).forEach(claim -> free(here, claim));
   }

@@ -35,9 +35,9 @@ class RedisStoreTest extends AllTypesContract {
   void aReleaseIsAwaitedOnlyIfAnotherClientWaits() {
     Claim claim = exclusive(key());
     wakeUps(here, exclusive(claim.key));
-    assertThat(here.release(take(here, claim), false).join().awaited).isFalse();
+    assertThat(here.release(take(here, claim), false).join().waiting).isZero();
 
     wakeUps(there, exclusive(claim.key));
-    assertThat(here.release(take(here, claim), false).join().awaited).isTrue();
+    assertThat(here.release(take(here, claim), false).join().waiting).isOne();
   }
 }

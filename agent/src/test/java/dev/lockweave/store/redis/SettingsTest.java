@@ -1,6 +1,5 @@
 package dev.lockweave.store.redis;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static dev.lockweave.store.Claims.claim;
 import static dev.lockweave.store.Claims.eventually;
 import static dev.lockweave.store.Claims.exclusive;
@@ -13,6 +12,7 @@ import static dev.lockweave.store.Outages.failure;
 import static dev.lockweave.store.redis.RedisStores.open;
 import static dev.lockweave.store.redis.RedisStores.patient;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lockweave.harness.RedisServer;
 import dev.lockweave.store.Claim;
@@ -144,7 +144,9 @@ class SettingsTest {
             "{singleServerConfig: {address: 'redis://localhost', database: x}}", "database is 'x'",
             "{sentinelServersConfig: {sentinelAddresses: ['redis://localhost']}}", "masterName")
         .forEach(
-            (redisson, cause) -> assertThatThrownBy(() -> open("redisson: " + redisson)).hasMessageContaining(cause));
+            (redisson, cause) ->
+                assertThatThrownBy(() -> open("redisson: " + redisson))
+                    .hasMessageContaining(cause));
   }
 
   @Test
