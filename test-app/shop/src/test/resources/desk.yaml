@@ -35,6 +35,8 @@ rules:
     message: 请稍后再试
   - {method: com.acme.desk.Desk#twoRules, name: once, key: key, type: once, window: 10m}
   - {method: com.acme.desk.Desk#twoRules, name: exclusive, key: key, wait: 0}
+  - {method: com.acme.desk.Desk#pair, name: exclusive, key: key}
+  - {method: com.acme.desk.Desk#pair, name: fixed, key: key, wait: forever}
   - {method: com.acme.desk.Desk#outageLocal, name: outage-local, key: key, wait: 0, on-outage: local}
   - {method: com.acme.desk.Desk#outageProceed, name: outage-proceed, key: key, on-outage: proceed}
   - {method: com.acme.desk.Desk#lostThrow, name: exclusive, key: key, on-lost: throw}

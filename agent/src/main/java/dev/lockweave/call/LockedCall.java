@@ -55,12 +55,16 @@ final class LockedCall implements Call, Finish {
 
   /** The last step before the body, on its thread. If it returns, {@link #leaveThread} is due. */
   void begin(List<Ledger> ledgers) {
+    boolean waited = false;
+    for (Need need : needs) {
+      waited |= !need.isReentry();
+    }
     for (Need need : needs) {
       if (need.guard.rule.onLost == OnLost.INTERRUPT && !need.guard.isObserved()) {
         need.holds.forEach(Hold::interruptOnLoss);
       }
       // A lock can go while the call waits for the next one.
-      String loss = need.isReentry() ? null : need.loss();
+      String loss = waited ? need.loss() : null;
       if (loss != null) {
         throw Failure.LOST.in(need.guard.target, loss + " The method did not run.", null);
       }

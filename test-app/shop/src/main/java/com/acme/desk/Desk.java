@@ -86,7 +86,11 @@ final class Desk {
     Work.run();
   }
 
-  void twoRules(String key) {
+  void pair(String key) {
+ Work.run();
+ }
+
+ void twoRules(String key) {
     Work.run();
   }
 

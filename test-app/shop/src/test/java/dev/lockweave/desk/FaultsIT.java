@@ -97,6 +97,19 @@ class FaultsIT {
   }
 
   @Test
+  void aMethodDoesNotStartIfALockThatItReenteredWasLostWhileItWaitedForAnother() {
+    try (Branch branch = Branch.on(redis.url(), "WATCHDOG=3s")) {
+      Order obstacle = branch.enter("fixed", "k");
+      Order call = branch.call("exclusive/pair", "k");
+      branch.jvm.awaitErrorLine("for lockweave:fixed:k, longer than warn-wait");
+      redis.jedis().del("lockweave:exclusive:k");
+      branch.jvm.awaitErrorLine("lost the lock");
+      obstacle.finish();
+      assertThat(call.finish()).startsWith(LOST).endsWith("The method did not run.");
+    }
+  }
+
+  @Test
   void aHolderThatWasPausedPastItsLeaseLearnsOfItAndAKilledOneFreesItsLocks() {
     try (Branch holder = Branch.on(redis.url(), "WATCHDOG=2s");
         Branch next = Branch.on(redis.url(), "PERMITS=1")) {
