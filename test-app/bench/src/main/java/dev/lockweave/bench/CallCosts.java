@@ -21,6 +21,7 @@ import org.openjdk.jmh.infra.Blackhole;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
@@ -94,35 +95,51 @@ public class CallCosts {
 
   static void report(Options options) throws RunnerException {
     Markdown.table("Calls that do not reach the store (JMH)", "Call", "ns", "Target");
-    var round = TimeValue.milliseconds(options.round().toMillis());
+    String agent = "-javaagent:" + Project.agentJar() + "=" + Rules.on("local");
     for (Kind kind : Kind.values()) {
-      if (!options.only.matcher(kind.label).find()) {
-        continue;
+      if (options.only.matcher(kind.label).find()) {
+        Spread nanos =
+            measure(
+                benchmark(CallCosts.class, options, kind.name())
+                    .param("kind", kind.name())
+                    .jvmArgs(agent));
+        Markdown.row(
+            kind.label,
+            nanos,
+            kind.target == 0
+                ? ""
+                : Markdown.verdict("under " + kind.target, nanos.median() < kind.target));
       }
-      RunResult result =
-          new Runner(
-                  new OptionsBuilder()
-                      .include(CallCosts.class.getName())
-                      .param("kind", kind.name())
-                      .forks(1)
-                      .jvmArgs("-javaagent:" + Project.agentJar() + "=" + Rules.on("local"))
-                      .jvmArgsAppend(options.flags(kind.name()))
-                      .warmupIterations(Math.min(3, options.warmUp))
-                      .warmupTime(round)
-                      .measurementIterations(options.rounds)
-                      .measurementTime(round)
-                      .shouldFailOnError(true)
-                      .verbosity(VerboseMode.SILENT)
-                      .build())
-              .runSingle();
-      var rounds = result.getAggregatedResult().getIterationResults();
-      Spread nanos = Spread.of(rounds, one -> one.getPrimaryResult().getScore());
-      Markdown.row(
-          kind.label,
-          nanos,
-          kind.target == 0
-              ? ""
-              : Markdown.verdict("under " + kind.target, nanos.median() < kind.target));
     }
+    if (options.only.matcher("transactional").find()) {
+      Spread without = measure(benchmark(TransactionCosts.class, options, "no-agent"));
+      Spread with = measure(benchmark(TransactionCosts.class, options, "agent").jvmArgs(agent));
+      Markdown.row("transactional, no agent", without, "");
+      Markdown.row(
+          "transactional, no rule",
+          with,
+          Markdown.verdict("under 100 more", with.median() - without.median() < 100));
+    }
+  }
+
+  private static ChainedOptionsBuilder benchmark(Class<?> type, Options options, String name) {
+    var round = TimeValue.milliseconds(options.round().toMillis());
+    return new OptionsBuilder()
+        .include(type.getName())
+        .forks(1)
+        .jvmArgsAppend(options.flags(name))
+        .warmupIterations(Math.min(3, options.warmUp))
+        .warmupTime(round)
+        .measurementIterations(options.rounds)
+        .measurementTime(round)
+        .shouldFailOnError(true)
+        .verbosity(VerboseMode.SILENT);
+  }
+
+  private static Spread measure(ChainedOptionsBuilder benchmark) throws RunnerException {
+    RunResult result = new Runner(benchmark.build()).runSingle();
+    return Spread.of(
+        result.getAggregatedResult().getIterationResults(),
+        one -> one.getPrimaryResult().getScore());
   }
 }

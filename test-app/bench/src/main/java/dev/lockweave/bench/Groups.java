@@ -117,6 +117,7 @@ final class Groups {
     races("postgresql", () -> new DatabaseBackend(PostgresServer.start()), inDatabase);
     races("mariadb", () -> new DatabaseBackend(MariaDbServer.start()), inDatabase);
     ALL.put("calls", CallCosts::report);
+    ALL.put("reactions", Reactions::report);
     ALL.put("start-up", StartUp::report);
     ALL.put("growth", Growth::report);
   }
