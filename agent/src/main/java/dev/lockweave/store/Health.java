@@ -12,7 +12,7 @@ import java.util.function.LongConsumer;
 public final class Health {
   private static final Duration QUIET = Duration.ofSeconds(10);
 
-  private static final long NEAR_NANOS = 120_000;
+  private static final long NEAR_NANOS = 200_000;
 
   private final Set<String> failing = ConcurrentHashMap.newKeySet();
   private final Set<String> reported = ConcurrentHashMap.newKeySet();
