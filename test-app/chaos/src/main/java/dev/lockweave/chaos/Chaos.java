@@ -31,6 +31,9 @@ public final class Chaos implements Callable<Integer> {
   @Option(names = "--seed", description = "Decides the faults and the calls, but not their timing.")
   long seed = 1;
 
+  @Option(names = "--threads", description = "In each JVM. The number of keys grows with it.")
+  int threads = 8;
+
   @Option(names = "--seconds", description = "No fault begins after this time.")
   long seconds = 120;
 
@@ -57,7 +60,7 @@ public final class Chaos implements Callable<Integer> {
 
   Verdict run() {
     Stage stage = store.start.get();
-    try (Fleet fleet = new Fleet(stage, lock, seed)) {
+    try (Fleet fleet = new Fleet(stage, lock, threads, seed)) {
       List<String> struck = strike(stage, fleet);
       fleet.stop();
       // What a killed worker held lasts for a lease, and its place in a fair queue for five

@@ -37,11 +37,13 @@ final class Fleet implements AutoCloseable {
   private final Contender contender;
   private final Path folder = Leftovers.folder();
   private final Child[] workers = new Child[WORKERS];
+  private final int threads;
   private final Random seeds;
   private long ranBeforeKills;
   private long calmSince;
 
-  Fleet(Stage stage, Contender contender, long seed) {
+  Fleet(Stage stage, Contender contender, int threads, long seed) {
+    this.threads = threads;
     this.stage = stage;
     this.contender = contender;
     this.seeds = new Random(seed);
@@ -110,7 +112,10 @@ final class Fleet implements AutoCloseable {
         agent
             ? stage.kinds().stream().map(Kind::name).collect(Collectors.joining(","))
             : "EXCLUSIVE";
-    Jvm jvm = Jvm.main(Worker.class).args(journal(worker), seeds.nextLong(), kinds);
+    Jvm jvm =
+        Jvm.main(Worker.class)
+            .property("threads", threads)
+            .args(journal(worker), seeds.nextLong(), kinds);
     return agent
         ? jvm.classPath(LockException.class).rules(rules(worker, "1s")).start()
         : jvm.inheritClassPath()

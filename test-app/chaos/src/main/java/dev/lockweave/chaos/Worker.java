@@ -20,8 +20,8 @@ import java.util.stream.Stream;
  * which the JVMs of one machine share.
  */
 final class Worker {
-  private static final int THREADS = 8;
-  private static final int KEYS = 12;
+  private static final int THREADS = Integer.getInteger("threads");
+  private static final int KEYS = Math.max(3, THREADS * 3 / 2);
 
   private final OutputStream journal;
   private final Lock lock;
