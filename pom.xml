@@ -30,6 +30,9 @@
     <redisson.version>4.8.0</redisson.version>
     <!-- Tests tagged "all" need other JDKs, servers or programs: see scripts/test. -->
     <excludedGroups>all</excludedGroups>
+    <!-- Failsafe does not heed skipTests by itself. -->
+    <skipTests>false</skipTests>
+    <skipITs>${skipTests}</skipITs>
   </properties>
 
   <dependencyManagement>

@@ -13,4 +13,7 @@ interface Lock {
   }
 
   Outcome call(Kind kind, List<Integer> keys, Runnable body);
+
+  /** Follows the last call. */
+  default void stop() {}
 }

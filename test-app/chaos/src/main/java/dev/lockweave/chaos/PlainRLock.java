@@ -3,6 +3,7 @@ package dev.lockweave.chaos;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.redisson.Redisson;
 import org.redisson.api.RLock;
 import org.redisson.api.RedissonClient;
@@ -20,8 +21,17 @@ final class PlainRLock implements Lock {
     config.setLockWatchdogTimeout(Fleet.LEASE.toMillis());
     this.redisson = Redisson.create(config);
     this.broken = broken;
+  }
+
+  /** The leak comes after the last fault, which could otherwise have cleared it away. */
+  @Override
+  public void stop() {
     if (broken) {
-      redisson.getLock("lockweave:account:forgotten").tryLock();
+      redisson
+          .getLock("lockweave:account:forgotten")
+          .tryLockAsync(0, 1, TimeUnit.HOURS)
+          .toCompletableFuture()
+          .join();
     }
   }
 

@@ -62,6 +62,7 @@ final class Worker {
         for (Thread thread : threads) {
           thread.join();
         }
+        lock.stop();
       }
       System.out.println(worker.ran.get());
     }
