@@ -87,10 +87,10 @@ final class Desk {
   }
 
   void pair(String key) {
- Work.run();
- }
+    Work.run();
+  }
 
- void twoRules(String key) {
+  void twoRules(String key) {
     Work.run();
   }
 
