@@ -20,6 +20,8 @@
     <module>agent/api</module>
     <module>agent</module>
     <module>test-app</module>
+    <module>fault-test</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

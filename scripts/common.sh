@@ -72,11 +72,11 @@ need_redis() {
   if has apt-get; then install_packages redis-server; else install_packages valkey; fi
 }
 
-# Builds a module of test-app, then becomes its main class: launch MODULE CLASS ARGUMENT...
+# Builds a module, then becomes its main class: launch MODULE CLASS ARGUMENT...
 launch() {
-  local target=test-app/$1/target
+  local target=$1/target
   need_redis
-  maven --quiet -Dmaven.test.skip -pl "test-app/$1" -am package >&2
+  maven --quiet -Dmaven.test.skip -pl "$1" -am package >&2
   exec "$jvm" -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 -Dlockweave.root="$PWD" \
     -cp "$target/classes:$(cat "$target/class-path")" "${@:2}"
 }

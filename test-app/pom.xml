@@ -8,22 +8,20 @@
   </parent>
 
   <artifactId>lockweave-test-app</artifactId>
-  <description>Applications with real races, the tests that fork them, and the benchmarks.</description>
+  <description>Applications with real races, and the tests that fork them.</description>
 
   <packaging>pom</packaging>
 
   <modules>
     <module>harness</module>
-    <module>billing</module>
-    <module>adopted</module>
-    <module>shop</module>
-    <module>chaos</module>
-    <module>hosts</module>
-    <module>bank</module>
-    <module>bank-current</module>
-    <module>operating</module>
-    <module>weaving</module>
-    <module>bench</module>
+    <module>scan-and-check</module>
+    <module>adoption</module>
+    <module>locking</module>
+    <module>host-compatibility</module>
+    <module>transactions-java8</module>
+    <module>transactions</module>
+    <module>operations</module>
+    <module>instrumentation</module>
   </modules>
 
   <properties>

@@ -1,14 +1,14 @@
 package dev.lockweave.agent;
 
-import dev.lockweave.host.Daemons;
+import dev.lockweave.host.DaemonThreads;
 import dev.lockweave.host.Log;
 import dev.lockweave.host.Version;
-import dev.lockweave.report.Reading;
-import dev.lockweave.report.Reporter;
+import dev.lockweave.instrument.Instrumenter;
+import dev.lockweave.monitoring.NodeMonitor;
+import dev.lockweave.monitoring.NodeSnapshot;
 import dev.lockweave.rules.RulesWatcher;
 import dev.lockweave.rules.Settings;
 import dev.lockweave.store.StoreSettings;
-import dev.lockweave.weave.Weaver;
 import java.lang.instrument.Instrumentation;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
@@ -22,12 +22,12 @@ final class Agent {
 
   /** For what may block, unlike the keeper's thread: reading the rules, and weaving. */
   private final ScheduledThreadPoolExecutor timer =
-      new ScheduledThreadPoolExecutor(1, Daemons.named("rules"));
+      new ScheduledThreadPoolExecutor(1, DaemonThreads.named("rules"));
 
   private final CompletableFuture<Void> ended = new CompletableFuture<>();
-  private final Locking locking;
-  private final Weaver weaver;
-  private final Reporter reporter;
+  private final LockRuntime locking;
+  private final Instrumenter weaver;
+  private final NodeMonitor reporter;
   private final Thread atExit;
   private volatile Settings settings;
   private Future<?> watching = CompletableFuture.completedFuture(null);
@@ -35,10 +35,10 @@ final class Agent {
 
   private Agent(Settings settings, Instrumentation instrumentation) {
     this.settings = settings;
-    this.locking = new Locking(settings);
-    this.weaver = new Weaver(instrumentation, timer);
+    this.locking = new LockRuntime(settings);
+    this.weaver = new Instrumenter(instrumentation, timer);
     this.reporter = locking.reporter(this::reading);
-    this.atExit = Daemons.named("exit").newThread(this::exit);
+    this.atExit = DaemonThreads.named("exit").newThread(this::exit);
     timer.setRemoveOnCancelPolicy(true);
   }
 
@@ -63,7 +63,7 @@ final class Agent {
     long interval = RulesWatcher.INTERVAL.toMillis();
     watching =
         timer.scheduleWithFixedDelay(
-            Daemons.survivable(watcher::poll), interval, interval, TimeUnit.MILLISECONDS);
+            DaemonThreads.survivable(watcher::poll), interval, interval, TimeUnit.MILLISECONDS);
   }
 
   private synchronized void apply(Settings next) {
@@ -75,8 +75,8 @@ final class Agent {
     settings = next;
   }
 
-  private Reading reading() {
-    return new Reading(settings, weaver.matched(), locking.sites, locking.locks);
+  private NodeSnapshot reading() {
+    return new NodeSnapshot(settings, weaver.matched(), locking.sites, locking.locks);
   }
 
   private void exit() {
@@ -99,7 +99,7 @@ final class Agent {
     Runtime.getRuntime().removeShutdownHook(atExit);
     watching.cancel(false);
     timer.scheduleWithFixedDelay(
-        Daemons.survivable(this::endIfIdle), 0, DRAIN_POLL_MILLIS, TimeUnit.MILLISECONDS);
+        DaemonThreads.survivable(this::endIfIdle), 0, DRAIN_POLL_MILLIS, TimeUnit.MILLISECONDS);
     return ended;
   }
 

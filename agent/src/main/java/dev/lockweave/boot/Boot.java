@@ -51,7 +51,7 @@ public final class Boot {
 
   private static Method entry(String name) throws ReflectiveOperationException {
     return LOADER
-        .loadClass("dev.lockweave.agent.Launcher")
+        .loadClass("dev.lockweave.agent.AgentLauncher")
         .getMethod(name, String.class, Instrumentation.class);
   }
 

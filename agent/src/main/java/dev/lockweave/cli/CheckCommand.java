@@ -1,18 +1,18 @@
 package dev.lockweave.cli;
 
-import dev.lockweave.agent.Stores;
-import dev.lockweave.cli.application.Application;
+import dev.lockweave.agent.StoreFactory;
+import dev.lockweave.cli.application.ApplicationClasses;
 import dev.lockweave.cli.application.UnreadableException;
-import dev.lockweave.cli.check.Check;
-import dev.lockweave.cli.check.Report;
+import dev.lockweave.cli.check.CheckReport;
+import dev.lockweave.cli.check.RulesChecker;
 import dev.lockweave.rules.RulesException;
 import dev.lockweave.rules.Settings;
 import dev.lockweave.store.Claim;
+import dev.lockweave.store.ClaimTerms;
+import dev.lockweave.store.LockStore;
 import dev.lockweave.store.LockType;
-import dev.lockweave.store.Reply;
-import dev.lockweave.store.Store;
 import dev.lockweave.store.StoreException;
-import dev.lockweave.store.Terms;
+import dev.lockweave.store.StoreReply;
 import dev.lockweave.text.Printable;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -33,7 +33,7 @@ import picocli.CommandLine.Spec;
     description =
         "Validate the rules; given an application, against its classes, without running it.")
 final class CheckCommand implements Callable<Integer> {
-  private static final Terms TRIAL = new Terms(LockType.EXCLUSIVE, 30_000, false, 1, 0);
+  private static final ClaimTerms TRIAL = new ClaimTerms(LockType.EXCLUSIVE, 30_000, false, 1, 0);
 
   @Spec
   @SuppressWarnings("NullAway.Init")
@@ -50,7 +50,7 @@ final class CheckCommand implements Callable<Integer> {
   @Option(names = "--json", description = "Print the report as JSON.")
   boolean json;
 
-  private final Report report = new Report();
+  private final CheckReport report = new CheckReport();
 
   @Override
   public Integer call() {
@@ -74,9 +74,10 @@ final class CheckCommand implements Callable<Integer> {
   private void check(Settings settings) {
     settings.rules.forEach(report::add);
     if (!paths.isEmpty()) {
-      try (Progress progress = Progress.onTerminal(spec.commandLine().getErr());
-          Application application = Application.open(paths, true)) {
-        Check.run(settings, application, report, progress.counting(application.classes().size()));
+      try (ProgressLine progress = ProgressLine.onTerminal(spec.commandLine().getErr());
+          ApplicationClasses application = ApplicationClasses.open(paths, true)) {
+        RulesChecker.run(
+            settings, application, report, progress.counting(application.classes().size()));
       }
     }
     if (connect) {
@@ -89,9 +90,9 @@ final class CheckCommand implements Callable<Integer> {
     String id = "check-" + UUID.randomUUID();
     Claim claim =
         new Claim(TRIAL, settings.prefix.isEmpty() ? id : settings.prefix + ":" + id, id, false);
-    try (Store store = Stores.open(settings.store)) {
+    try (LockStore store = StoreFactory.open(settings.store)) {
       store.warmedUp().join();
-      boolean granted = store.acquire(claim).join().status == Reply.Status.DONE;
+      boolean granted = store.acquire(claim).join().status == StoreReply.Status.DONE;
       store.release(claim, false).join();
       report.store(granted ? null : "it refused a trial lock that nobody holds");
     } catch (CompletionException e) {

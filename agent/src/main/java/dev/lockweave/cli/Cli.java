@@ -28,8 +28,8 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       ScanCommand.class,
       CheckCommand.class,
-      Attach.class,
-      Detach.class,
+      AttachCommand.class,
+      DetachCommand.class,
       LocksCommand.class,
       NodesCommand.class,
       ReleaseCommand.class,
@@ -85,11 +85,11 @@ public final class Cli {
       return ((RulesException) failure).mistakes();
     }
     boolean worded =
-        failure instanceof Problem
+        failure instanceof CommandException
             || failure instanceof StoreException
             || failure instanceof UnreadableException;
     String text = worded ? String.valueOf(failure.getMessage()) : failure.toString();
-    return failure instanceof Problem
+    return failure instanceof CommandException
         ? Arrays.asList(text.split("\n"))
         : Collections.singletonList(text);
   }

@@ -1,8 +1,8 @@
 package dev.lockweave.cli;
 
-import dev.lockweave.cli.console.Console;
+import dev.lockweave.cli.console.ConsoleServer;
 import dev.lockweave.rules.Settings;
-import dev.lockweave.store.Registry;
+import dev.lockweave.store.StoreAdmin;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -37,11 +37,11 @@ final class ConsoleCommand extends StoreCommand {
   List<String> hosts = new ArrayList<>();
 
   @Override
-  int run(Settings settings, Registry registry, PrintWriter out) throws InterruptedException {
+  int run(Settings settings, StoreAdmin registry, PrintWriter out) throws InterruptedException {
     if (port < 0 || port > LAST_PORT) {
       throw new ParameterException(spec.commandLine(), "--port must be from 0 to " + LAST_PORT);
     }
-    try (Console console = new Console(settings, registry, bind, port, hosts)) {
+    try (ConsoleServer console = new ConsoleServer(settings, registry, bind, port, hosts)) {
       out.println("The console is at " + console.url());
       out.println(
           console.isLoopback()
@@ -51,7 +51,7 @@ final class ConsoleCommand extends StoreCommand {
       new CountDownLatch(1).await();
       return Cli.FINE;
     } catch (IOException failure) {
-      throw new Problem(
+      throw new CommandException(
           "Cannot listen on "
               + bind
               + ":"

@@ -1,9 +1,9 @@
 package dev.lockweave.cli;
 
-import dev.lockweave.report.fleet.Fleet;
-import dev.lockweave.report.fleet.Holding;
+import dev.lockweave.monitoring.fleet.Fleet;
+import dev.lockweave.monitoring.fleet.LockDetails;
 import dev.lockweave.rules.Settings;
-import dev.lockweave.store.Registry;
+import dev.lockweave.store.StoreAdmin;
 import dev.lockweave.text.Json;
 import dev.lockweave.text.Printable;
 import java.io.PrintWriter;
@@ -26,14 +26,14 @@ final class LocksCommand extends StoreCommand {
   boolean json;
 
   @Override
-  int run(Settings settings, Registry registry, PrintWriter out) {
-    List<Holding> all = new Fleet(registry).locks(settings);
-    List<Holding> locks = all.stream().filter(this::isWanted).collect(Collectors.toList());
+  int run(Settings settings, StoreAdmin registry, PrintWriter out) {
+    List<LockDetails> all = new Fleet(registry).locks(settings);
+    List<LockDetails> locks = all.stream().filter(this::isWanted).collect(Collectors.toList());
     if (json) {
       out.println(
           Json.of(
               Json.object(
-                  "locks", locks.stream().map(Holding::json).collect(Collectors.toList()))));
+                  "locks", locks.stream().map(LockDetails::json).collect(Collectors.toList()))));
     } else if (locks.isEmpty()) {
       out.println(all.isEmpty() ? "No locks are held." : "No held lock matches.");
     } else {
@@ -42,14 +42,14 @@ final class LocksCommand extends StoreCommand {
     return Cli.FINE;
   }
 
-  private boolean isWanted(Holding held) {
+  private boolean isWanted(LockDetails held) {
     return (name == null || name.equals(held.rule))
         && (held.lock.key.contains(key) || Printable.text(held.lock.key).contains(key));
   }
 
-  static Table table(List<Holding> locks) {
-    Table table = new Table("KEY", "RULE", "HOST", "PID", "THREAD", "AGE", "TTL");
-    for (Holding held : locks) {
+  static TerminalTable table(List<LockDetails> locks) {
+    TerminalTable table = new TerminalTable("KEY", "RULE", "HOST", "PID", "THREAD", "AGE", "TTL");
+    for (LockDetails held : locks) {
       long ttl = held.lock.ttlMillis;
       table.row(
           held.lock.key,

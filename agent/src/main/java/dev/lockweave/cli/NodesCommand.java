@@ -1,11 +1,11 @@
 package dev.lockweave.cli;
 
-import dev.lockweave.report.fleet.Disagreement;
-import dev.lockweave.report.fleet.Fleet;
-import dev.lockweave.report.fleet.RuleStatus;
-import dev.lockweave.report.fleet.Status;
+import dev.lockweave.monitoring.fleet.Fleet;
+import dev.lockweave.monitoring.fleet.KeyDisagreement;
+import dev.lockweave.monitoring.fleet.NodeStatus;
+import dev.lockweave.monitoring.fleet.RuleStatus;
 import dev.lockweave.rules.Settings;
-import dev.lockweave.store.Registry;
+import dev.lockweave.store.StoreAdmin;
 import dev.lockweave.text.Json;
 import dev.lockweave.text.Printable;
 import java.io.PrintWriter;
@@ -26,9 +26,9 @@ final class NodesCommand extends StoreCommand {
   boolean json;
 
   @Override
-  int run(Settings settings, Registry registry, PrintWriter out) {
+  int run(Settings settings, StoreAdmin registry, PrintWriter out) {
     Fleet fleet = new Fleet(registry);
-    List<Disagreement> disagreements = Disagreement.among(fleet.nodes);
+    List<KeyDisagreement> disagreements = KeyDisagreement.among(fleet.nodes);
     if (json) {
       out.println(Json.of(fleet.json()));
     } else {
@@ -45,7 +45,7 @@ final class NodesCommand extends StoreCommand {
     return disagreements.isEmpty() ? Cli.FINE : Cli.PROBLEM;
   }
 
-  private static void print(Status node, PrintWriter out) {
+  private static void print(NodeStatus node, PrintWriter out) {
     out.println(Printable.text(node.host + "  pid " + node.pid + "  Lockweave " + node.release));
     if (!node.readable) {
       out.println("This release cannot read that node's status, and has not compared its rules.");
@@ -59,9 +59,9 @@ final class NodesCommand extends StoreCommand {
     out.println();
   }
 
-  private static Table table(Status node) {
-    Table table =
-        new Table(
+  private static TerminalTable table(NodeStatus node) {
+    TerminalTable table =
+        new TerminalTable(
             "RULE",
             "MODE",
             "ACQUIRED",
@@ -102,7 +102,7 @@ final class NodesCommand extends StoreCommand {
     return table;
   }
 
-  private static void noteMethods(List<RuleStatus> rules, Table table) {
+  private static void noteMethods(List<RuleStatus> rules, TerminalTable table) {
     rules.forEach(rule -> rule.methods().forEach(table::note));
     int unlisted = rules.stream().mapToInt(rule -> rule.matched - rule.methods().size()).sum();
     if (unlisted > 0) {
@@ -116,7 +116,7 @@ final class NodesCommand extends StoreCommand {
     }
   }
 
-  private static void print(Disagreement disagreement, PrintWriter out) {
+  private static void print(KeyDisagreement disagreement, PrintWriter out) {
     out.println(
         Printable.text(
             "Nodes disagree on '"
@@ -124,7 +124,7 @@ final class NodesCommand extends StoreCommand {
                 + "', so their calls may not exclude each other:"));
     disagreement.sides.forEach(
         (keying, nodes) -> {
-          String names = nodes.stream().map(Status::toString).collect(Collectors.joining(", "));
+          String names = nodes.stream().map(NodeStatus::toString).collect(Collectors.joining(", "));
           out.println(Printable.text("    " + keying + ": " + names));
         });
     out.println();

@@ -58,7 +58,7 @@ final class ProcessCheck {
 
   private void require(boolean condition, String otherwise) {
     if (!condition) {
-      throw new Problem("Process " + pid + " " + otherwise);
+      throw new CommandException("Process " + pid + " " + otherwise);
     }
   }
 

@@ -1,10 +1,10 @@
 package dev.lockweave.cli;
 
-import dev.lockweave.report.fleet.Fleet;
-import dev.lockweave.report.fleet.Holding;
+import dev.lockweave.monitoring.fleet.Fleet;
+import dev.lockweave.monitoring.fleet.LockDetails;
 import dev.lockweave.rules.Settings;
-import dev.lockweave.store.Holder;
-import dev.lockweave.store.Registry;
+import dev.lockweave.store.HolderInfo;
+import dev.lockweave.store.StoreAdmin;
 import dev.lockweave.text.Json;
 import dev.lockweave.text.Printable;
 import java.io.BufferedReader;
@@ -48,15 +48,15 @@ final class ReleaseCommand extends StoreCommand {
       new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
 
   @Override
-  int run(Settings settings, Registry registry, PrintWriter out) throws IOException {
+  int run(Settings settings, StoreAdmin registry, PrintWriter out) throws IOException {
     PrintWriter talk = json ? spec.commandLine().getErr() : out;
     List<Object> report = new ArrayList<>();
     boolean all = true;
-    for (Holding held : holders(settings, registry)) {
+    for (LockDetails held : holders(settings, registry)) {
       LocksCommand.table(Collections.singletonList(held)).print(talk);
       boolean wanted = yes || confirms(talk);
       boolean released = wanted && registry.evict(held.lock);
-      String who = Holder.describe(held.lock.holder);
+      String who = HolderInfo.describe(held.lock.holder);
       talk.println(
           Printable.text(
               released
@@ -79,20 +79,21 @@ final class ReleaseCommand extends StoreCommand {
   /**
    * Only among the locks that 'locks' shows, so that a slip cannot delete the application's data.
    */
-  private List<Holding> holders(Settings settings, Registry registry) {
-    List<Holding> locks = new Fleet(registry).locks(settings);
+  private List<LockDetails> holders(Settings settings, StoreAdmin registry) {
+    List<LockDetails> locks = new Fleet(registry).locks(settings);
     boolean literal = locks.stream().anyMatch(held -> held.lock.key.equals(key));
-    List<Holding> found =
+    List<LockDetails> found =
         locks.stream()
             .filter(held -> key.equals(literal ? held.lock.key : Printable.text(held.lock.key)))
             .collect(Collectors.toList());
     if (found.isEmpty()) {
-      throw new Problem(
+      throw new CommandException(
           Printable.text("Nobody holds " + key + ". 'locks' lists the keys in full."));
     }
     found.removeIf(held -> holder != null && !holder.equals(held.lock.holder));
     if (found.isEmpty()) {
-      throw new Problem(Printable.text("Not released: " + key + " has another holder now."));
+      throw new CommandException(
+          Printable.text("Not released: " + key + " has another holder now."));
     }
     return found;
   }

@@ -2,7 +2,7 @@ package dev.lockweave.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.lockweave.agent.Request;
+import dev.lockweave.agent.AttachRequest;
 import java.io.File;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -41,7 +41,7 @@ final class RunningJvm {
         candidates.put((String) descriptor.getMethod("id").invoke(jvm), command.split(" ", 2)[0]);
       }
     } catch (ReflectiveOperationException e) {
-      throw new Problem("The running JVMs cannot be listed: " + rootCause(e));
+      throw new CommandException("The running JVMs cannot be listed: " + rootCause(e));
     }
     candidates.remove(ManagementFactory.getRuntimeMXBean().getName().split("@", 2)[0]);
     return candidates;
@@ -50,7 +50,7 @@ final class RunningJvm {
   private static Class<?> attachApi() {
     AttachmentProvider.Accessor api = AttachmentProvider.DEFAULT.attempt();
     if (!api.isAvailable()) {
-      throw new Problem(
+      throw new CommandException(
           "This Java runtime has no attach API. Run the command with the java of a JDK.");
     }
     return api.getVirtualMachineType();
@@ -63,15 +63,15 @@ final class RunningJvm {
     Path file = Files.createTempFile("lockweave-", ".request");
     try {
       Files.write(file, request, UTF_8);
-      String refusal = load(Request.PREFIX + file.toAbsolutePath());
+      String refusal = load(AttachRequest.PREFIX + file.toAbsolutePath());
       List<String> answer = Files.readAllLines(file, UTF_8);
       // The answer decides: between Java 8 and later releases the API takes success for failure.
       if (answer.equals(request) || answer.isEmpty()) {
-        throw new Problem(refusal);
+        throw new CommandException(refusal);
       }
       String text = String.join("\n", answer.subList(1, answer.size()));
-      if (!answer.get(0).equals(Request.DONE)) {
-        throw new Problem(text + "\nNothing has changed in JVM " + pid + ".");
+      if (!answer.get(0).equals(AttachRequest.DONE)) {
+        throw new CommandException(text + "\nNothing has changed in JVM " + pid + ".");
       }
       return text;
     } finally {

@@ -1,9 +1,9 @@
 package dev.lockweave.cli;
 
-import dev.lockweave.cli.application.Application;
+import dev.lockweave.cli.application.ApplicationClasses;
 import dev.lockweave.cli.application.ClassFile;
+import dev.lockweave.cli.scan.ApplicationScanner;
 import dev.lockweave.cli.scan.DraftRules;
-import dev.lockweave.cli.scan.Scan;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -46,37 +46,38 @@ final class ScanCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Scan scan = scan();
+    ApplicationScanner scan = scan();
     PrintWriter out = spec.commandLine().getOut();
     out.println(
         json ? DraftRules.json(scan) : String.join(System.lineSeparator(), DraftRules.yaml(scan)));
     out.flush();
     if (!scan.invalid().isEmpty()) {
-      throw new Problem(
+      throw new CommandException(
           "The draft leaves out what could not be read:\n" + String.join("\n", scan.invalid()));
     }
     return Cli.FINE;
   }
 
-  private Scan scan() {
-    try (Progress progress = Progress.onTerminal(spec.commandLine().getErr());
-        Application application = Application.open(paths, libraries || !packages.isEmpty())) {
+  private ApplicationScanner scan() {
+    try (ProgressLine progress = ProgressLine.onTerminal(spec.commandLine().getErr());
+        ApplicationClasses application =
+            ApplicationClasses.open(paths, libraries || !packages.isEmpty())) {
       List<ClassFile> chosen = new ArrayList<>(application.classes());
       if (!packages.isEmpty()) {
         chosen.removeIf(
             file -> packages.stream().noneMatch(name -> file.name.startsWith(name + ".")));
       }
       if (chosen.isEmpty()) {
-        throw new Problem(
+        throw new CommandException(
             "There are no classes in " + (packages.isEmpty() ? paths : packages) + "." + advice());
       }
-      return new Scan(application, chosen, progress.counting(chosen.size()));
+      return new ApplicationScanner(application, chosen, progress.counting(chosen.size()));
     }
   }
 
   /** Someone without the source does not know the application's package either. */
   private String advice() {
-    try (Application whole = Application.open(paths, true)) {
+    try (ApplicationClasses whole = ApplicationClasses.open(paths, true)) {
       List<String> found = whole.packages();
       return found.isEmpty()
           ? ""

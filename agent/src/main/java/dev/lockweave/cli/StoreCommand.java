@@ -1,10 +1,10 @@
 package dev.lockweave.cli;
 
-import dev.lockweave.agent.Stores;
+import dev.lockweave.agent.StoreFactory;
 import dev.lockweave.host.Log;
 import dev.lockweave.rules.Settings;
-import dev.lockweave.store.Registry;
-import dev.lockweave.store.Store;
+import dev.lockweave.store.LockStore;
+import dev.lockweave.store.StoreAdmin;
 import dev.lockweave.store.StoreSettings;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -19,20 +19,20 @@ abstract class StoreCommand implements Callable<Integer> {
   @Mixin RulesOption rules;
   @Spec CommandSpec spec;
 
-  abstract int run(Settings settings, Registry registry, PrintWriter out)
+  abstract int run(Settings settings, StoreAdmin registry, PrintWriter out)
       throws IOException, InterruptedException;
 
   @Override
   public final Integer call() throws IOException, InterruptedException {
     Settings settings = rules.settings();
     if (settings.store.kind == StoreSettings.Kind.LOCAL) {
-      throw new Problem(
+      throw new CommandException(
           "With 'store: local' each JVM keeps its locks to itself, where no command can see them.");
     }
     // The store's warnings are meant for a node's log. A command says what failed by itself.
     Log.level(Log.Level.ERROR);
     PrintWriter out = spec.commandLine().getOut();
-    try (Store store = Stores.open(settings.store)) {
+    try (LockStore store = StoreFactory.open(settings.store)) {
       store.warmedUp().join();
       return run(settings, store.registry(), out);
     } finally {

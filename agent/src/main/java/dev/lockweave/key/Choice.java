@@ -3,12 +3,12 @@ package dev.lockweave.key;
 import java.lang.reflect.Type;
 
 /** {@code condition ? then : otherwise}. */
-final class Choice extends Node {
-  private final Node condition;
-  private final Node then;
-  private final Node otherwise;
+final class Choice extends SyntaxNode {
+  private final SyntaxNode condition;
+  private final SyntaxNode then;
+  private final SyntaxNode otherwise;
 
-  Choice(String source, Node condition, Node then, Node otherwise) {
+  Choice(String source, SyntaxNode condition, SyntaxNode then, SyntaxNode otherwise) {
     super(source);
     this.condition = condition;
     this.then = then;
@@ -24,7 +24,7 @@ final class Choice extends Node {
   }
 
   @Override
-  Type inspect(Scope scope, Inspection inspection) {
+  Type inspect(Scope scope, ExpressionChecker inspection) {
     inspection.expect(condition, condition.inspect(scope, inspection), Boolean.class);
     Type a = then.inspect(scope, inspection);
     return a.equals(otherwise.inspect(scope, inspection)) ? a : Object.class;

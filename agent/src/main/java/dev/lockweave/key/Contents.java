@@ -1,6 +1,6 @@
 package dev.lockweave.key;
 
-import dev.lockweave.host.Access;
+import dev.lockweave.host.ReflectiveAccess;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
@@ -96,12 +96,12 @@ final class Contents {
     name = written.getName();
     boolean container = Collection.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type);
     for (Class<?> each = written;
-        kind == Kind.FIELDS && !container && each != null && !Types.isJdk(each);
+        kind == Kind.FIELDS && !container && each != null && !JavaTypes.isJdk(each);
         each = each.getSuperclass()) {
       Arrays.stream(each.getDeclaredFields())
           .filter(Contents::isContent)
           .sorted(Comparator.comparing(Field::getName))
-          .forEach(field -> fields.add(Access.to(field)));
+          .forEach(field -> fields.add(ReflectiveAccess.to(field)));
     }
   }
 
@@ -132,12 +132,12 @@ final class Contents {
     } else if (value instanceof AtomicReference) {
       return Collections.singletonList(((AtomicReference<?>) value).get());
     }
-    return value instanceof Optional ? Collections.singletonList(Types.unwrap(value)) : null;
+    return value instanceof Optional ? Collections.singletonList(JavaTypes.unwrap(value)) : null;
   }
 
   static Kind kindOf(Class<?> type) {
     Set<String> supertypes =
-        Types.lineage(type).stream().map(Class::getName).collect(Collectors.toSet());
+        JavaTypes.lineage(type).stream().map(Class::getName).collect(Collectors.toSet());
     for (Map.Entry<String, Kind> known : BY_SUPERTYPE.entrySet()) {
       if (supertypes.contains(known.getKey())) {
         return known.getValue();
@@ -146,7 +146,7 @@ final class Contents {
     if (type.isSynthetic() || Proxy.isProxyClass(type)) {
       return Kind.SKIPPED;
     }
-    return Types.isJdk(type) || isAllTransient(type) ? Kind.PRINTED : Kind.FIELDS;
+    return JavaTypes.isJdk(type) || isAllTransient(type) ? Kind.PRINTED : Kind.FIELDS;
   }
 
   /** Such a class, like Guava's multimaps, serialises itself, and its fields would say nothing. */

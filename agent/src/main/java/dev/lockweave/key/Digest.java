@@ -76,12 +76,13 @@ final class Digest {
     } else if (value instanceof Map) {
       return unordered('M', ((Map<?, ?>) value).entrySet());
     } else if (value instanceof Collection || value.getClass().isArray()) {
-      return Types.isOrdered(value)
-          ? sequence('L', Types.elements(value))
-          : unordered('U', Types.elements(value));
+      return JavaTypes.isOrdered(value)
+          ? sequence('L', JavaTypes.elements(value))
+          : unordered('U', JavaTypes.elements(value));
     } else if (contents.kind == Contents.Kind.PRINTED) {
       String text = value.toString();
-      boolean identity = Types.hasIdentityText(value.getClass()) || Identity.isShownIn(text, value);
+      boolean identity =
+          JavaTypes.hasIdentityText(value.getClass()) || Identity.isShownIn(text, value);
       return identity ? skip() : text('V', text);
     }
     text('O', contents.name);

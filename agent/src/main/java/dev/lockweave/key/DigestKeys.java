@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The key of a {@code dedupe} rule that has no {@code key}. */
-final class DigestKeys implements Keys {
+final class DigestKeys implements KeyGenerator {
   static final String NO_CONTENT =
       "every argument is a request, a response, a stream or the like, so nothing tells one call"
           + " from another. Give the rule a 'key'";
@@ -14,7 +14,7 @@ final class DigestKeys implements Keys {
   private final String methodName;
   private final @Nullable Term user;
 
-  DigestKeys(String stem, String methodName, Signature signature) {
+  DigestKeys(String stem, String methodName, MethodSignature signature) {
     this.stem = stem;
     this.methodName = methodName;
     this.user = signature.user == null ? null : User.CURRENT.bind(signature, User::text);

@@ -10,7 +10,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** One key for each value of a rule's {@code each}, in the order in which every node takes them. */
-final class EachKeys implements Keys {
+final class EachKeys implements KeyGenerator {
   static final String MAP = "it gives a map; add .keySet() or .values()";
 
   private static final int MOST = 10_000;
@@ -18,7 +18,7 @@ final class EachKeys implements Keys {
   private final String stem;
   private final Term[] expressions;
 
-  EachKeys(String stem, List<Expression> values, Signature signature) {
+  EachKeys(String stem, List<Expression> values, MethodSignature signature) {
     this.stem = stem + ':';
     this.expressions =
         values.stream()
@@ -28,11 +28,11 @@ final class EachKeys implements Keys {
 
   /** Bytes and characters make up one value. */
   static boolean isSpread(Class<?> type) {
-    return Types.isSequence(type) && type != byte[].class && type != char[].class;
+    return JavaTypes.isSequence(type) && type != byte[].class && type != char[].class;
   }
 
   private List<String> keys(@Nullable Object wrapped, String source) {
-    Object value = Types.unwrap(wrapped);
+    Object value = JavaTypes.unwrap(wrapped);
     if (value instanceof Map) {
       throw new KeyException(MAP);
     }
@@ -40,7 +40,7 @@ final class EachKeys implements Keys {
       return Collections.singletonList(stem + PartKeys.part(wrapped, source, false));
     }
     List<String> keys = new ArrayList<>();
-    for (Object element : Types.elements(value)) {
+    for (Object element : JavaTypes.elements(value)) {
       if (element == null) {
         throw new KeyException("'" + source + "' contains a null");
       }

@@ -12,11 +12,12 @@ import org.jspecify.annotations.Nullable;
  * Part or all of an adopted key, spelt as the old aspect spells it. It is what a {@link Template}
  * computes when its class loads, and in turn a node that each call evaluates to text.
  */
-final class ExactText extends Node {
+final class ExactText extends SyntaxNode {
   private final Function<Scope, Term> binder;
-  private final Consumer<Inspection> inspector;
+  private final Consumer<ExpressionChecker> inspector;
 
-  private ExactText(String source, Function<Scope, Term> binder, Consumer<Inspection> inspector) {
+  private ExactText(
+      String source, Function<Scope, Term> binder, Consumer<ExpressionChecker> inspector) {
     super(source);
     this.binder = binder;
     this.inspector = inspector;
@@ -24,23 +25,26 @@ final class ExactText extends Node {
 
   /** {@code converted}: as {@code getValue(context, String.class)}, not {@code "" + getValue}. */
   static ExactText ofSpel(String text, boolean converted) {
-    Node root;
+    SyntaxNode root;
     try {
-      root = Parser.parse(text, Dialect.SPEL);
+      root = Parser.parse(text, ExpressionDialect.SPEL);
     } catch (KeyException e) {
       throw KeyException.in("SpEL \"" + text + "\"", e);
     }
     return of(
         converted ? "spelText" : "spel",
         root,
-        Dialect.SPEL,
+        ExpressionDialect.SPEL,
         value -> converted ? SpelText.converted(value, text) : SpelText.printed(value, text));
   }
 
   static ExactText ofExpression(Expression expression) {
-    Node root = expression.root;
+    SyntaxNode root = expression.root;
     return of(
-        "eval", root, Dialect.MVEL, value -> SpelText.printed(root.present(value), root.source));
+        "eval",
+        root,
+        ExpressionDialect.MVEL,
+        value -> SpelText.printed(root.present(value), root.source));
   }
 
   static ExactText ofUser() {
@@ -55,7 +59,10 @@ final class ExactText extends Node {
   }
 
   private static ExactText of(
-      String function, Node root, Dialect dialect, Function<@Nullable Object, String> printer) {
+      String function,
+      SyntaxNode root,
+      ExpressionDialect dialect,
+      Function<@Nullable Object, String> printer) {
     return new ExactText(
         '<' + function + ' ' + root.source + '>',
         scope -> {
@@ -67,7 +74,7 @@ final class ExactText extends Node {
 
   /** Joins constants and other exact texts. */
   static ExactText join(String separator, List<?> items) {
-    List<Node> nodes = new ArrayList<>();
+    List<SyntaxNode> nodes = new ArrayList<>();
     for (Object item : items) {
       if (item instanceof List) {
         throw new KeyException("a list needs a separator, as in join(':', spel(keys))");
@@ -110,7 +117,7 @@ final class ExactText extends Node {
   }
 
   @Override
-  Type inspect(Scope scope, Inspection inspection) {
+  Type inspect(Scope scope, ExpressionChecker inspection) {
     inspector.accept(inspection);
     return String.class;
   }

@@ -7,9 +7,9 @@ import org.jspecify.annotations.Nullable;
 /** The parsed text of an expression. It holds no class of the application's. */
 public final class Expression {
   public final String text;
-  final Node root;
+  final SyntaxNode root;
 
-  Expression(String text, Node root) {
+  Expression(String text, SyntaxNode root) {
     this.text = text;
     this.root = root;
   }
@@ -17,17 +17,17 @@ public final class Expression {
   /** Throws a {@link KeyException} that gives the place of a syntax error. */
   public static Expression parse(String text) {
     try {
-      return new Expression(text, Parser.parse(text, Dialect.MVEL));
+      return new Expression(text, Parser.parse(text, ExpressionDialect.MVEL));
     } catch (KeyException e) {
       throw failure(text, e);
     }
   }
 
   /** Never throws: where a name is unknown, each call fails and says so. */
-  public Formula bind(Signature signature) {
+  public BoundExpression bind(MethodSignature signature) {
     Term value = bind(signature, result -> result);
     Term truth = bind(signature, root::truth);
-    return new Formula() {
+    return new BoundExpression() {
       @Override
       public @Nullable Object value(@Nullable Object self, @Nullable Object[] args) {
         return value.of(self, args);
@@ -43,7 +43,7 @@ public final class Expression {
   /**
    * Binds the expression and a last step, so that whatever fails in either names the expression.
    */
-  Term bind(Signature signature, Function<@Nullable Object, @Nullable Object> last) {
+  Term bind(MethodSignature signature, Function<@Nullable Object, @Nullable Object> last) {
     Term term;
     try {
       term = term(signature);
@@ -66,8 +66,8 @@ public final class Expression {
     return parts.size() == 1 && parts.get(0).root instanceof ExactText;
   }
 
-  Term term(Signature signature) {
-    return root.bind(new Scope(signature, Dialect.MVEL));
+  Term term(MethodSignature signature) {
+    return root.bind(new Scope(signature, ExpressionDialect.MVEL));
   }
 
   static KeyException failure(String text, Throwable cause) {

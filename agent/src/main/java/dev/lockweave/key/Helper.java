@@ -9,14 +9,14 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A call of one of the functions that a {@link Template} has. */
-final class Helper extends Node {
+final class Helper extends SyntaxNode {
   private static final List<String> OF_ONE = Arrays.asList("blank", "spel", "spelText", "eval");
   private static final List<String> OF_TWO = Arrays.asList("join", "duration");
 
   private final String name;
-  private final List<Node> arguments;
+  private final List<SyntaxNode> arguments;
 
-  Helper(String source, String name, List<Node> arguments) {
+  Helper(String source, String name, List<SyntaxNode> arguments) {
     super(source);
     this.name = name;
     this.arguments = arguments;
@@ -74,7 +74,7 @@ final class Helper extends Node {
   }
 
   @Override
-  Type inspect(Scope scope, Inspection inspection) {
+  Type inspect(Scope scope, ExpressionChecker inspection) {
     return Object.class;
   }
 }

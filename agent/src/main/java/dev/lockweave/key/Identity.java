@@ -19,7 +19,7 @@ final class Identity {
 
   /** The value's own {@code toString()}, unless that shows an identity. */
   static String ownText(Object value, String source) {
-    if (Types.hasIdentityText(value.getClass())) {
+    if (JavaTypes.hasIdentityText(value.getClass())) {
       throw new KeyException(onlyIdentityText(source, value.getClass()));
     }
     String text = value.toString();
@@ -28,7 +28,7 @@ final class Identity {
           "the toString() of '"
               + source
               + "', "
-              + Types.describe(value)
+              + JavaTypes.describe(value)
               + ", shows "
               + (text == null ? "nothing" : "an identity hash, which differs on every node")
               + ". Use one of its properties");
@@ -62,7 +62,11 @@ final class Identity {
 
   /** Checks what is handed to the JDK's own ways of printing and hashing any object. */
   static void checkArguments(
-      Class<?> type, String method, @Nullable Object[] values, String source, Dialect dialect) {
+      Class<?> type,
+      String method,
+      @Nullable Object[] values,
+      String source,
+      ExpressionDialect dialect) {
     boolean text = type == String.class || type == StringBuilder.class;
     if (!text && type != Objects.class && type != Arrays.class) {
       return;
@@ -74,7 +78,7 @@ final class Identity {
             || method.equals("append")
             || method.equals("toString");
     for (Object value : values) {
-      if (value == null && prints && text && dialect != Dialect.SPEL) {
+      if (value == null && prints && text && dialect != ExpressionDialect.SPEL) {
         throw new KeyException("'" + source + "' is given a null");
       }
       boolean varargs =
@@ -84,7 +88,7 @@ final class Identity {
               || (prints && value instanceof char[])
               || (type == Arrays.class && value != null && value.getClass().isArray());
       for (Object each :
-          value != null && opened ? Types.elements(value) : Collections.singleton(value)) {
+          value != null && opened ? JavaTypes.elements(value) : Collections.singleton(value)) {
         if (each != null && hashes) {
           checkHash(each, source);
         } else if (each != null && prints) {
@@ -95,12 +99,12 @@ final class Identity {
   }
 
   private static void checkHash(Object value, String source) {
-    if (Types.hasIdentityHash(value.getClass())) {
+    if (JavaTypes.hasIdentityHash(value.getClass())) {
       throw new KeyException(
           "'"
               + source
               + "' hashes "
-              + Types.describe(value)
+              + JavaTypes.describe(value)
               + ", which has only the identity hashCode() and so differs on every node");
     }
     Iterable<?> hashed = Collections.emptyList();

@@ -7,11 +7,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** {@code args[0]}, {@code list[i]} or {@code map['key']}. */
-final class Index extends Node {
-  private final Node target;
-  private final Node index;
+final class Index extends SyntaxNode {
+  private final SyntaxNode target;
+  private final SyntaxNode index;
 
-  Index(String source, Node target, Node index) {
+  Index(String source, SyntaxNode target, SyntaxNode index) {
     super(source);
     this.target = target;
     this.index = index;
@@ -36,14 +36,14 @@ final class Index extends Node {
     return ofArguments && literal instanceof Integer ? (Integer) literal : -1;
   }
 
-  private @Nullable Object read(Object container, @Nullable Object at, Dialect dialect) {
+  private @Nullable Object read(Object container, @Nullable Object at, ExpressionDialect dialect) {
     if (container instanceof Map) {
       Map<?, ?> map = (Map<?, ?>) container;
       Object value = map.get(at);
       // Spring converts the index to the map's declared key type, where it happens to know that.
       if (value == null
           && at != null
-          && dialect == Dialect.SPEL
+          && dialect == ExpressionDialect.SPEL
           && !map.isEmpty()
           && map.keySet().stream().noneMatch(at.getClass()::isInstance)) {
         throw index.mismatch(at, "of the type of the map's keys");
@@ -65,12 +65,12 @@ final class Index extends Node {
   }
 
   @Override
-  Type inspect(Scope scope, Inspection inspection) {
+  Type inspect(Scope scope, ExpressionChecker inspection) {
     int position = argumentPosition(scope);
     if (position >= 0) {
       return inspection.argument(position);
     }
     index.inspect(scope, inspection);
-    return Types.element(target.inspect(scope, inspection));
+    return JavaTypes.element(target.inspect(scope, inspection));
   }
 }

@@ -6,10 +6,10 @@ import java.util.Arrays;
 import java.util.List;
 
 /** {@code [from, to]}. */
-final class InlineList extends Node {
-  private final List<Node> items;
+final class InlineList extends SyntaxNode {
+  private final List<SyntaxNode> items;
 
-  InlineList(String source, List<Node> items) {
+  InlineList(String source, List<SyntaxNode> items) {
     super(source);
     this.items = items;
   }
@@ -21,7 +21,7 @@ final class InlineList extends Node {
   }
 
   @Override
-  Type inspect(Scope scope, Inspection inspection) {
+  Type inspect(Scope scope, ExpressionChecker inspection) {
     items.forEach(item -> item.inspect(scope, inspection));
     return ArrayList.class;
   }

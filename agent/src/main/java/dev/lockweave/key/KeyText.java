@@ -1,6 +1,6 @@
 package dev.lockweave.key;
 
-import dev.lockweave.host.Access;
+import dev.lockweave.host.ReflectiveAccess;
 import dev.lockweave.text.Sha256;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -31,14 +31,14 @@ final class KeyText {
         @Override
         protected Optional<List<Field>> computeValue(Class<?> type) {
           boolean generated =
-              Types.isRecord(type)
+              JavaTypes.isRecord(type)
                   && Modifier.isFinal(
                       Overloads.candidates(type, "toString", 0, false).get(0).getModifiers());
           return generated
               ? Optional.of(
                   Arrays.stream(type.getDeclaredFields())
                       .filter(field -> !Members.isStatic(field))
-                      .map(Access::to)
+                      .map(ReflectiveAccess::to)
                       .collect(Collectors.toList()))
               : Optional.empty();
         }
@@ -86,7 +86,7 @@ final class KeyText {
   }
 
   private static String of(@Nullable Object wrapped, String source, int depth) {
-    Object value = Types.unwrap(wrapped);
+    Object value = JavaTypes.unwrap(wrapped);
     if (value == null) {
       throw new KeyException(
           "'"
@@ -114,8 +114,8 @@ final class KeyText {
           .forEach((k, v) -> items.add(of(k, source, depth) + '=' + of(v, source, depth)));
       Collections.sort(items);
     } else if (value instanceof Collection || value.getClass().isArray()) {
-      Types.elements(value).forEach(element -> items.add(of(element, source, depth)));
-      if (!Types.isOrdered(value)) {
+      JavaTypes.elements(value).forEach(element -> items.add(of(element, source, depth)));
+      if (!JavaTypes.isOrdered(value)) {
         Collections.sort(items);
       }
     } else {

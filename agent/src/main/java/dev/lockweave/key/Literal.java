@@ -4,7 +4,7 @@ import java.lang.reflect.Type;
 import org.jspecify.annotations.Nullable;
 
 /** Text, a number, a boolean or null. */
-final class Literal extends Node {
+final class Literal extends SyntaxNode {
   final @Nullable Object value;
 
   Literal(String source, @Nullable Object value) {
@@ -18,7 +18,7 @@ final class Literal extends Node {
   }
 
   @Override
-  Type inspect(Scope scope, Inspection inspection) {
+  Type inspect(Scope scope, ExpressionChecker inspection) {
     return value == null ? Object.class : value.getClass();
   }
 }

@@ -1,6 +1,6 @@
 package dev.lockweave.key;
 
-import dev.lockweave.host.Access;
+import dev.lockweave.host.ReflectiveAccess;
 import dev.lockweave.text.Spelling;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
@@ -35,7 +35,7 @@ final class Members {
     boolean size =
         (name.equals("size") && Collection.class.isAssignableFrom(type))
             || (name.equals("length") && CharSequence.class.isAssignableFrom(type));
-    boolean component = Types.isRecord(type) && fields(type).anyMatch(named(name));
+    boolean component = JavaTypes.isRecord(type) && fields(type).anyMatch(named(name));
     Stream<Member> candidates =
         Stream.<Stream<? extends Member>>of(
                 getters(type).filter(named("get" + capitalised).or(named("get" + name))),
@@ -51,7 +51,7 @@ final class Members {
             .flatMap(members -> members);
     boolean entriesFirst = !spel && Map.class.isAssignableFrom(type);
     return candidates
-        .filter(member -> !entriesFirst || !Types.isJdk(member.getDeclaringClass()))
+        .filter(member -> !entriesFirst || !JavaTypes.isJdk(member.getDeclaringClass()))
         .findFirst();
   }
 
@@ -82,14 +82,14 @@ final class Members {
 
   /** The methods of a type and its supertypes, overriding ones first. */
   static Stream<Method> methods(Class<?> type) {
-    return Types.lineage(type).stream()
+    return JavaTypes.lineage(type).stream()
         .flatMap(each -> Arrays.stream(each.getDeclaredMethods()))
         .filter(method -> !method.isSynthetic() && isVisible(method));
   }
 
   /** The JDK's private members differ between releases, so no key may depend on them. */
   static boolean isVisible(Member member) {
-    return Modifier.isPublic(member.getModifiers()) || !Types.isJdk(member.getDeclaringClass());
+    return Modifier.isPublic(member.getModifiers()) || !JavaTypes.isJdk(member.getDeclaringClass());
   }
 
   static boolean isStatic(Member member) {
@@ -107,22 +107,24 @@ final class Members {
 
   /** The member in a form that the agent may use. */
   static Member usable(Member member) {
-    if (!Types.isJdk(member.getDeclaringClass())) {
-      return member instanceof Field ? Access.to((Field) member) : Access.to((Executable) member);
+    if (!JavaTypes.isJdk(member.getDeclaringClass())) {
+      return member instanceof Field
+          ? ReflectiveAccess.to((Field) member)
+          : ReflectiveAccess.to((Executable) member);
     }
     if (!(member instanceof Method) || isStatic(member)) {
       return member;
     }
     // The JDK's hidden classes are reached through the public type that declares the method.
     Method method = (Method) member;
-    return Types.lineage(method.getDeclaringClass()).stream()
+    return JavaTypes.lineage(method.getDeclaringClass()).stream()
         .filter(type -> Modifier.isPublic(type.getModifiers()) && type.getName().startsWith("java"))
         .flatMap(type -> Arrays.stream(type.getMethods()))
         .filter(named(method.getName()))
         .filter(other -> Arrays.equals(other.getParameterTypes(), method.getParameterTypes()))
         .filter(other -> Modifier.isPublic(other.getDeclaringClass().getModifiers()))
         .findFirst()
-        .orElseGet(() -> Access.to(method));
+        .orElseGet(() -> ReflectiveAccess.to(method));
   }
 
   /** Reads a field, or calls a method or constructor, that {@link #usable} gave. */
@@ -160,13 +162,13 @@ final class Members {
   }
 
   static Stream<Field> fields(Class<?> type) {
-    return Types.lineage(type).stream()
+    return JavaTypes.lineage(type).stream()
         .flatMap(each -> Arrays.stream(each.getDeclaredFields()))
         .filter(field -> !field.isSynthetic() && isVisible(field));
   }
 
   private static boolean givesBoolean(Method method) {
-    return Types.boxed(method.getReturnType()) == Boolean.class;
+    return JavaTypes.boxed(method.getReturnType()) == Boolean.class;
   }
 
   private static Predicate<Member> named(String name) {

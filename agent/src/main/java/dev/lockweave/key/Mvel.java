@@ -54,12 +54,12 @@ final class Mvel {
   }
 
   private static boolean contains(Object whole, Object part) {
-    if (!Types.isSequence(whole.getClass())) {
+    if (!JavaTypes.isSequence(whole.getClass())) {
       return ParseTools.containsCheck(whole, part);
     }
     // MVEL would not find a long among ints, or an enum among names.
-    for (Object element : Types.elements(whole)) {
-      if (Comparison.equal(element, part, Dialect.MVEL)) {
+    for (Object element : JavaTypes.elements(whole)) {
+      if (ValueComparison.equal(element, part, ExpressionDialect.MVEL)) {
         return true;
       }
     }

@@ -5,7 +5,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A name on its own: an argument, {@code args}, {@code this}, {@code user} or a class. */
-final class Name extends Node {
+final class Name extends SyntaxNode {
   private enum Meaning {
     ARGUMENT,
     ARGUMENTS,
@@ -40,7 +40,7 @@ final class Name extends Node {
     if (scope.position(name, hashed) >= 0) {
       return Meaning.ARGUMENT;
     }
-    switch (scope.dialect == Dialect.SPEL ? "" : name) {
+    switch (scope.dialect == ExpressionDialect.SPEL ? "" : name) {
       case "args":
         return Meaning.ARGUMENTS;
       case "this":
@@ -58,7 +58,7 @@ final class Name extends Node {
 
   @Override
   Term bind(Scope scope) {
-    Signature signature = scope.signature;
+    MethodSignature signature = scope.signature;
     int arity = signature.arity;
     switch (meaning(scope)) {
       case ARGUMENT:
@@ -79,7 +79,7 @@ final class Name extends Node {
       case NIL:
         return (self, args) -> null;
       case EMPTY:
-        return (self, args) -> Comparison.EMPTY;
+        return (self, args) -> ValueComparison.EMPTY;
       default:
         Class<?> type = asClass(scope);
         return type == null ? ofElement(scope).bind(scope) : (self, args) -> type;
@@ -87,7 +87,7 @@ final class Name extends Node {
   }
 
   @Override
-  Type inspect(Scope scope, Inspection inspection) {
+  Type inspect(Scope scope, ExpressionChecker inspection) {
     switch (meaning(scope)) {
       case ARGUMENT:
         return inspection.argument(scope.position(name, hashed));
@@ -106,7 +106,7 @@ final class Name extends Node {
     }
   }
 
-  private Node ofElement(Scope scope) {
+  private SyntaxNode ofElement(Scope scope) {
     if (scope.depth > 0 && !hashed) {
       return new Property(source, new Name("the element", "$", false), name, false);
     }
@@ -121,7 +121,7 @@ final class Name extends Node {
 
   @Override
   @Nullable String asQualifiedName(Scope scope) {
-    return !hashed && scope.dialect != Dialect.SPEL && meaning(scope) == Meaning.OTHER
+    return !hashed && scope.dialect != ExpressionDialect.SPEL && meaning(scope) == Meaning.OTHER
         ? name
         : null;
   }

@@ -8,12 +8,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Two operands and the operator between them. */
-final class Operation extends Node {
+final class Operation extends SyntaxNode {
   private final Operator operator;
-  private final Node left;
-  private final Node right;
+  private final SyntaxNode left;
+  private final SyntaxNode right;
 
-  Operation(String source, Operator operator, Node left, Node right) {
+  Operation(String source, Operator operator, SyntaxNode left, SyntaxNode right) {
     super(source);
     this.operator = operator;
     this.left = left;
@@ -24,7 +24,7 @@ final class Operation extends Node {
   Term bind(Scope scope) {
     Term a = operand(left, scope);
     Term b = operator == Operator.ELVIS ? right.bind(scope) : operand(right, scope);
-    Dialect dialect = scope.dialect;
+    ExpressionDialect dialect = scope.dialect;
     switch (operator) {
       case AND:
         return (self, args) -> left.truth(a.of(self, args)) && right.truth(b.of(self, args));
@@ -44,7 +44,7 @@ final class Operation extends Node {
       case UNEQUAL:
         boolean equal = operator == Operator.EQUAL;
         return (self, args) ->
-            Comparison.equal(a.of(self, args), b.of(self, args), dialect) == equal;
+            ValueComparison.equal(a.of(self, args), b.of(self, args), dialect) == equal;
       case INSTANCE_OF:
         Class<?> type = right.asClass(scope);
         if (type == null) {
@@ -59,17 +59,17 @@ final class Operation extends Node {
     }
   }
 
-  private Term operand(Node node, Scope scope) {
+  private Term operand(SyntaxNode node, Scope scope) {
     Term term = node.bind(scope);
-    boolean computes = scope.dialect == Dialect.TEMPLATE && operator != Operator.PLUS;
+    boolean computes = scope.dialect == ExpressionDialect.TEMPLATE && operator != Operator.PLUS;
     return computes ? (self, args) -> ExactText.known(term.of(self, args)) : term;
   }
 
-  private Object plus(@Nullable Object a, @Nullable Object b, Dialect dialect) {
+  private Object plus(@Nullable Object a, @Nullable Object b, ExpressionDialect dialect) {
     if (a instanceof Number && b instanceof Number) {
       return apply(a, b, dialect);
     }
-    if (dialect == Dialect.SPEL) {
+    if (dialect == ExpressionDialect.SPEL) {
       return SpelText.converted(a, left.source).concat(SpelText.converted(b, right.source));
     }
     if (a instanceof ExactText || b instanceof ExactText) {
@@ -83,23 +83,23 @@ final class Operation extends Node {
     return KeyText.of(a, left.source).concat(KeyText.of(b, right.source));
   }
 
-  private Object apply(Object a, Object b, Dialect dialect) {
+  private Object apply(Object a, Object b, ExpressionDialect dialect) {
     if (!operator.isArithmetic()) {
-      return Comparison.relate(operator, a, b);
+      return ValueComparison.relate(operator, a, b);
     } else if (!(a instanceof Number)) {
       throw left.mismatch(a, "a number");
     } else if (!(b instanceof Number)) {
       throw right.mismatch(b, "a number");
     } else if (Arithmetic.isWhole(a) && Arithmetic.isWhole(b)) {
       return Arithmetic.apply(operator, (Number) a, (Number) b);
-    } else if (dialect == Dialect.SPEL) {
+    } else if (dialect == ExpressionDialect.SPEL) {
       throw new KeyException("arithmetic on fractions cannot be evaluated exactly as Spring would");
     }
     return Mvel.apply(operator, a, b);
   }
 
   @Override
-  Type inspect(Scope scope, Inspection inspection) {
+  Type inspect(Scope scope, ExpressionChecker inspection) {
     Type a = left.inspect(scope, inspection);
     Type b = right.inspect(scope, inspection);
     if (operator == Operator.ELVIS || operator == Operator.FIRST) {
@@ -109,11 +109,12 @@ final class Operation extends Node {
     } else if (!operator.isArithmetic()) {
       return Boolean.class;
     } else if (operator != Operator.PLUS
-        || (Inspection.is(a, Number.class) && Inspection.is(b, Number.class))) {
+        || (ExpressionChecker.is(a, Number.class) && ExpressionChecker.is(b, Number.class))) {
       inspection.expect(left, a, Number.class);
       inspection.expect(right, b, Number.class);
       return Number.class;
-    } else if (Inspection.is(a, Collection.class) && Inspection.is(b, Collection.class)) {
+    } else if (ExpressionChecker.is(a, Collection.class)
+        && ExpressionChecker.is(b, Collection.class)) {
       return a;
     }
     inspection.printed(left, a);

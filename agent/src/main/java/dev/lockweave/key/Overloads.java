@@ -103,7 +103,7 @@ final class Overloads {
   }
 
   private KeyException unfit(@Nullable Object[] values) {
-    String given = Arrays.stream(values).map(Types::describe).collect(Collectors.joining(", "));
+    String given = Arrays.stream(values).map(JavaTypes::describe).collect(Collectors.joining(", "));
     return new KeyException("no '" + name + "' of " + type.getTypeName() + " takes " + given);
   }
 
@@ -127,7 +127,7 @@ final class Overloads {
     Candidate(Executable executable) {
       member = Members.usable(executable);
       parameters = executable.getParameterTypes();
-      boxed = Arrays.stream(parameters).map(Types::boxed).toArray(Class<?>[]::new);
+      boxed = Arrays.stream(parameters).map(JavaTypes::boxed).toArray(Class<?>[]::new);
       varargs = executable.isVarArgs();
     }
 
@@ -146,7 +146,7 @@ final class Overloads {
       for (int i = 0; i < values.length; i++) {
         Class<?> parameter = i < from ? parameters[i] : parameters[from].getComponentType();
         int cost =
-            Overloads.cost(values[i], parameter, i < from ? boxed[i] : Types.boxed(parameter));
+            Overloads.cost(values[i], parameter, i < from ? boxed[i] : JavaTypes.boxed(parameter));
         total +=
             cost == UNFIT && converting && Mvel.converts(values[i], parameter) ? CONVERTED : cost;
       }
@@ -169,7 +169,7 @@ final class Overloads {
         Class<?> component = parameters[from].getComponentType();
         Object rest = Array.newInstance(component, values.length - from);
         for (int i = from; i < values.length; i++) {
-          Array.set(rest, i - from, fit(values[i], component, Types.boxed(component)));
+          Array.set(rest, i - from, fit(values[i], component, JavaTypes.boxed(component)));
         }
         arguments[from] = rest;
       }

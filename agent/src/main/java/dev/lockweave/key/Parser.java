@@ -15,46 +15,46 @@ final class Parser {
   private static final List<String> CASTS = Arrays.asList("int", "long", "double");
 
   private final Tokens tokens;
-  private final Dialect dialect;
+  private final ExpressionDialect dialect;
   private int depth;
   private int projections;
 
-  private Parser(String text, Dialect dialect) {
-    this.tokens = new Tokens(text, dialect != Dialect.SPEL);
+  private Parser(String text, ExpressionDialect dialect) {
+    this.tokens = new Tokens(text, dialect != ExpressionDialect.SPEL);
     this.dialect = dialect;
   }
 
-  static Node parse(String text, Dialect dialect) {
+  static SyntaxNode parse(String text, ExpressionDialect dialect) {
     Parser parser = new Parser(text, dialect);
-    Node node = parser.expression();
+    SyntaxNode node = parser.expression();
     if (parser.tokens.peek().kind != Token.Kind.END) {
       throw parser.tokens.unexpected("an operator");
     }
     return node;
   }
 
-  private Node expression() {
+  private SyntaxNode expression() {
     if (++depth > DEEPEST) {
       throw new KeyException("it is nested more than " + DEEPEST + " deep");
     }
     Token first = tokens.peek();
-    Node node = binary(0);
+    SyntaxNode node = binary(0);
     if (tokens.accept("?:")) {
-      Node otherwise = expression();
+      SyntaxNode otherwise = expression();
       node = new Operation(tokens.since(first), Operator.ELVIS, node, otherwise);
     } else if (tokens.accept("?")) {
-      Node then = expression();
+      SyntaxNode then = expression();
       tokens.expect(":");
-      Node otherwise = expression();
+      SyntaxNode otherwise = expression();
       node = new Choice(tokens.since(first), node, then, otherwise);
     }
     depth--;
     return node;
   }
 
-  private Node binary(int weakest) {
+  private SyntaxNode binary(int weakest) {
     Token first = tokens.peek();
-    Node left = unary();
+    SyntaxNode left = unary();
     while (true) {
       Operator operator = Operator.spelt(tokens.peek().text);
       if (operator == null || operator.precedence < weakest) {
@@ -64,18 +64,18 @@ final class Parser {
       if (!operator.sameInSpel) {
         onlyMvel("'" + symbol.text + "'");
       }
-      Node right = binary(operator.precedence + 1);
+      SyntaxNode right = binary(operator.precedence + 1);
       left = new Operation(tokens.since(first), operator, left, right);
     }
   }
 
-  private Node unary() {
+  private SyntaxNode unary() {
     Token first = tokens.peek();
     Prefix.Kind kind = prefix();
     if (kind == null) {
       return suffixes(first, primary());
     }
-    Node operand = unary();
+    SyntaxNode operand = unary();
     return new Prefix(tokens.since(first), kind, operand);
   }
 
@@ -100,7 +100,7 @@ final class Parser {
     return null;
   }
 
-  private Node primary() {
+  private SyntaxNode primary() {
     Token first = tokens.peek();
     if (first.kind == Token.Kind.LITERAL) {
       return new Literal(first.text, tokens.take().value);
@@ -116,13 +116,13 @@ final class Parser {
       return parenthesised(first);
     } else if (tokens.accept("[") || tokens.accept("{")) {
       onlyMvel("an inline list");
-      List<Node> items = list(first.text.equals("[") ? "]" : "}");
+      List<SyntaxNode> items = list(first.text.equals("[") ? "]" : "}");
       return new InlineList(tokens.since(first), items);
     }
     throw tokens.unexpected("a value");
   }
 
-  private Node named(Token word) {
+  private SyntaxNode named(Token word) {
     String name = word.text;
     if (name.equals("null")) {
       return new Literal(name, null);
@@ -135,11 +135,11 @@ final class Parser {
         return type;
       }
       tokens.expect("(");
-      List<Node> arguments = list(")");
-      return new Invocation(tokens.since(word), type, Overloads.CONSTRUCTOR, arguments, false);
+      List<SyntaxNode> arguments = list(")");
+      return new MethodCallNode(tokens.since(word), type, Overloads.CONSTRUCTOR, arguments, false);
     } else if (tokens.accept("(")) {
-      List<Node> arguments = list(")");
-      if (dialect != Dialect.TEMPLATE) {
+      List<SyntaxNode> arguments = list(")");
+      if (dialect != ExpressionDialect.TEMPLATE) {
         throw new KeyException(
             "'"
                 + name
@@ -164,21 +164,21 @@ final class Parser {
     return new TypeName(name.toString());
   }
 
-  private Node parenthesised(Token first) {
-    Node inner = expression();
+  private SyntaxNode parenthesised(Token first) {
+    SyntaxNode inner = expression();
     if (!tokens.accept("in")) {
       tokens.expect(")");
       return inner;
     }
     onlyMvel("'in'");
-    Node items = expression();
-    Node filter = tokens.accept("if") ? expression() : null;
+    SyntaxNode items = expression();
+    SyntaxNode filter = tokens.accept("if") ? expression() : null;
     tokens.expect(")");
     return new Projection(tokens.since(first), items, inner, filter, true);
   }
 
-  private Node suffixes(Token first, Node start) {
-    Node node = start;
+  private SyntaxNode suffixes(Token first, SyntaxNode start) {
+    SyntaxNode node = start;
     while (true) {
       String symbol = tokens.peek().text;
       if (tokens.accept(".") || tokens.accept("?.") || tokens.accept(".?")) {
@@ -186,7 +186,7 @@ final class Parser {
       } else if (tokens.accept("[") || tokens.accept(".![") || tokens.accept(".?[")) {
         int opened = symbol.equals("[") ? 0 : 1;
         projections += opened;
-        Node inner = expression();
+        SyntaxNode inner = expression();
         projections -= opened;
         tokens.expect("]");
         String source = tokens.since(first);
@@ -202,17 +202,17 @@ final class Parser {
     }
   }
 
-  private Node member(Token first, Node target, boolean nullSafe) {
+  private SyntaxNode member(Token first, SyntaxNode target, boolean nullSafe) {
     String name = tokens.word();
     if (!tokens.accept("(")) {
       return new Property(tokens.since(first), target, name, nullSafe);
     }
-    List<Node> arguments = list(")");
-    return new Invocation(tokens.since(first), target, name, arguments, nullSafe);
+    List<SyntaxNode> arguments = list(")");
+    return new MethodCallNode(tokens.since(first), target, name, arguments, nullSafe);
   }
 
-  private List<Node> list(String closer) {
-    List<Node> items = new ArrayList<>();
+  private List<SyntaxNode> list(String closer) {
+    List<SyntaxNode> items = new ArrayList<>();
     if (!tokens.accept(closer)) {
       do {
         items.add(expression());
@@ -223,7 +223,7 @@ final class Parser {
   }
 
   private void onlyMvel(String what) {
-    if (dialect == Dialect.SPEL) {
+    if (dialect == ExpressionDialect.SPEL) {
       throw new KeyException(what + " cannot be evaluated exactly as Spring would");
     }
   }

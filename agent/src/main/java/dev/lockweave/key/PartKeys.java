@@ -7,13 +7,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One key, joined from the values of a rule's {@code key}. */
-final class PartKeys implements Keys {
+final class PartKeys implements KeyGenerator {
   private static final int LONGEST_PART = 1024;
 
   private final String stem;
   private final Term[] parts;
 
-  PartKeys(String stem, List<Expression> expressions, Signature signature) {
+  PartKeys(String stem, List<Expression> expressions, MethodSignature signature) {
     boolean several = expressions.size() > 1;
     this.stem = stem;
     this.parts =

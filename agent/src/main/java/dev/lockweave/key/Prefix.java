@@ -3,7 +3,7 @@ package dev.lockweave.key;
 import java.lang.reflect.Type;
 
 /** A unary operator or a cast. */
-final class Prefix extends Node {
+final class Prefix extends SyntaxNode {
   enum Kind {
     NOT,
     NEGATE,
@@ -14,9 +14,9 @@ final class Prefix extends Node {
   }
 
   private final Kind kind;
-  private final Node operand;
+  private final SyntaxNode operand;
 
-  Prefix(String source, Kind kind, Node operand) {
+  Prefix(String source, Kind kind, SyntaxNode operand) {
     super(source);
     this.kind = kind;
     this.operand = operand;
@@ -54,7 +54,7 @@ final class Prefix extends Node {
   }
 
   @Override
-  Type inspect(Scope scope, Inspection inspection) {
+  Type inspect(Scope scope, ExpressionChecker inspection) {
     Class<?> type = kind == Kind.NOT ? Boolean.class : Number.class;
     inspection.expect(operand, operand.inspect(scope, inspection), type);
     return type;

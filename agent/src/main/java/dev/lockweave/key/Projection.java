@@ -8,13 +8,18 @@ import java.util.LinkedHashSet;
 import org.jspecify.annotations.Nullable;
 
 /** MVEL's {@code (sku in items if count > 0)}; SpEL's {@code items.![sku]} and {@code .?[...]}. */
-final class Projection extends Node {
-  private final Node items;
-  private final Node result;
-  private final @Nullable Node filter;
+final class Projection extends SyntaxNode {
+  private final SyntaxNode items;
+  private final SyntaxNode result;
+  private final @Nullable SyntaxNode filter;
   private final boolean bareArguments;
 
-  Projection(String source, Node items, Node result, @Nullable Node filter, boolean bareArguments) {
+  Projection(
+      String source,
+      SyntaxNode items,
+      SyntaxNode result,
+      @Nullable SyntaxNode filter,
+      boolean bareArguments) {
     super(source);
     this.items = items;
     this.result = result;
@@ -25,22 +30,22 @@ final class Projection extends Node {
   @Override
   Term bind(Scope scope) {
     Scope inner = scope.inProjection(bareArguments);
-    Node condition = filter == null ? new Literal("true", true) : filter;
+    SyntaxNode condition = filter == null ? new Literal("true", true) : filter;
     Term sequence = items.bind(scope);
     Term kept = condition.bind(inner);
     Term mapped = result.bind(inner);
     return (self, args) -> {
       Object value = items.present(sequence.of(self, args));
-      if (!Types.isSequence(value.getClass())) {
+      if (!JavaTypes.isSequence(value.getClass())) {
         throw items.mismatch(value, "a collection or an array");
       }
       @Nullable Object[] withElement = Arrays.copyOf(args, args.length + 1, Object[].class);
       // The results of a set have no order either.
       Collection<@Nullable Object> results =
-          Types.isOrdered(value) || scope.dialect == Dialect.SPEL
+          JavaTypes.isOrdered(value) || scope.dialect == ExpressionDialect.SPEL
               ? new ArrayList<>()
               : new LinkedHashSet<>();
-      for (Object element : Types.elements(value)) {
+      for (Object element : JavaTypes.elements(value)) {
         withElement[args.length] = element;
         if (condition.truth(kept.of(self, withElement))) {
           results.add(mapped.of(self, withElement));
@@ -51,9 +56,10 @@ final class Projection extends Node {
   }
 
   @Override
-  Type inspect(Scope scope, Inspection inspection) {
+  Type inspect(Scope scope, ExpressionChecker inspection) {
     Scope inner = scope.inProjection(bareArguments);
-    Inspection ofElement = inspection.ofElement(Types.element(items.inspect(scope, inspection)));
+    ExpressionChecker ofElement =
+        inspection.ofElement(JavaTypes.element(items.inspect(scope, inspection)));
     if (filter != null) {
       ofElement.expect(filter, filter.inspect(inner, ofElement), Boolean.class);
     }

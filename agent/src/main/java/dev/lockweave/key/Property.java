@@ -9,12 +9,12 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** {@code order.id}: a map's entry, a getter, a record component or a field. */
-final class Property extends Node {
-  private final Node target;
+final class Property extends SyntaxNode {
+  private final SyntaxNode target;
   private final String name;
   private final boolean nullSafe;
 
-  Property(String source, Node target, String name, boolean nullSafe) {
+  Property(String source, SyntaxNode target, String name, boolean nullSafe) {
     super(source);
     this.target = target;
     this.name = name;
@@ -45,7 +45,7 @@ final class Property extends Node {
       return (self, args) -> Members.read(constant, null);
     }
     Term object = bindTarget(target, scope);
-    boolean spel = scope.dialect == Dialect.SPEL;
+    boolean spel = scope.dialect == ExpressionDialect.SPEL;
     // Kept with each class, not here, so that a rule never pins the loader of an argument.
     ClassValue<Optional<Member>> members =
         new ClassValue<Optional<Member>>() {
@@ -61,7 +61,7 @@ final class Property extends Node {
   }
 
   /** Binds what stands before a dot, where a misspelt class would look like an unknown argument. */
-  static Term bindTarget(Node target, Scope scope) {
+  static Term bindTarget(SyntaxNode target, Scope scope) {
     String qualified = target.asQualifiedName(scope);
     if (scope.depth == 0 && qualified != null && qualified.matches("(.*\\.)?[A-Z][^.]*")) {
       String root = qualified.split("\\.", -1)[0];
@@ -91,7 +91,7 @@ final class Property extends Node {
   }
 
   @Override
-  Type inspect(Scope scope, Inspection inspection) {
+  Type inspect(Scope scope, ExpressionChecker inspection) {
     if (asClass(scope) != null) {
       return Class.class;
     }
@@ -100,12 +100,12 @@ final class Property extends Node {
       return Members.typeOf(Members.constant(owner, name));
     }
     Type declared = target.inspect(scope, inspection);
-    Class<?> type = Types.raw(declared);
-    Optional<Member> member = Members.property(type, name, scope.dialect == Dialect.SPEL);
+    Class<?> type = JavaTypes.raw(declared);
+    Optional<Member> member = Members.property(type, name, scope.dialect == ExpressionDialect.SPEL);
     if (member.isPresent()) {
       return Members.typeOf(member.get());
     } else if (Map.class.isAssignableFrom(type)) {
-      return Types.element(declared);
+      return JavaTypes.element(declared);
     } else if (type.isArray() && name.equals("length")) {
       return int.class;
     }

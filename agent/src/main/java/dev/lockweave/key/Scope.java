@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The names that a node can see: a method's, and the elements of the projections around it. */
 final class Scope {
-  final Signature signature;
-  final Dialect dialect;
+  final MethodSignature signature;
+  final ExpressionDialect dialect;
 
   /** How many projections enclose the node. */
   final int depth;
@@ -15,11 +15,12 @@ final class Scope {
   /** Whether a name without {@code #} can be an argument, which in SpEL it never is. */
   final boolean bareArguments;
 
-  Scope(Signature signature, Dialect dialect) {
-    this(signature, dialect, 0, dialect != Dialect.SPEL);
+  Scope(MethodSignature signature, ExpressionDialect dialect) {
+    this(signature, dialect, 0, dialect != ExpressionDialect.SPEL);
   }
 
-  private Scope(Signature signature, Dialect dialect, int depth, boolean bareArguments) {
+  private Scope(
+      MethodSignature signature, ExpressionDialect dialect, int depth, boolean bareArguments) {
     this.signature = signature;
     this.dialect = dialect;
     this.depth = depth;
@@ -67,7 +68,7 @@ final class Scope {
 
   KeyException unknown(String name) {
     List<String> names = signature.argumentNames;
-    if (dialect == Dialect.TEMPLATE) {
+    if (dialect == ExpressionDialect.TEMPLATE) {
       return new KeyException(
           "the annotation has no attribute '"
               + name

@@ -29,19 +29,19 @@ final class SpelText {
           "'"
               + source
               + "' is "
-              + Types.describe(value)
+              + JavaTypes.describe(value)
               + ", whose text differs between Spring's releases or runs");
     } else if (value == null || !(value instanceof Collection || value.getClass().isArray())) {
       return printed(value, source);
     }
     List<String> items = new ArrayList<>();
-    for (Object element : Types.elements(value)) {
+    for (Object element : JavaTypes.elements(value)) {
       if (element != null && !isPlain(element)) {
         throw new KeyException(
             "'"
                 + source
                 + "' holds "
-                + Types.describe(element)
+                + JavaTypes.describe(element)
                 + ", which Spring spells by the declared type, or not at all");
       }
       items.add(converted(element, source));

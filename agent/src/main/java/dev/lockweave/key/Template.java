@@ -16,7 +16,7 @@ public final class Template {
   public final String text;
 
   /** The text between the holes, as literals, and the holes. */
-  private final List<Node> pieces = new ArrayList<>();
+  private final List<SyntaxNode> pieces = new ArrayList<>();
 
   private boolean hasHoles;
 
@@ -58,7 +58,10 @@ public final class Template {
         values.stream().map(this::constant).collect(Collectors.joining()));
   }
 
-  /** The whole of a key, for {@link Keys#parts}: it gets no stem, no escaping and no hashing. */
+  /**
+   * The whole of a key, for {@link KeyGenerator#parts}: it gets no stem, no escaping and no
+   * hashing.
+   */
   public Expression exactKey(Map<String, Object> attributes, String methodName) {
     ExactText key = ExactText.join("", values(attributes, methodName));
     return new Expression(key.source, key);
@@ -75,11 +78,12 @@ public final class Template {
     names.putIfAbsent(
         "simpleClassName", ExactText.ofOwner("simpleClassName", Class::getSimpleName));
     names.putIfAbsent("user", ExactText.ofUser());
-    Signature signature =
-        new Signature(Object.class, new ArrayList<>(names.keySet()), names.size(), true, null);
-    Scope scope = new Scope(signature, Dialect.TEMPLATE);
+    MethodSignature signature =
+        new MethodSignature(
+            Object.class, new ArrayList<>(names.keySet()), names.size(), true, null);
+    Scope scope = new Scope(signature, ExpressionDialect.TEMPLATE);
     List<@Nullable Object> values = new ArrayList<>();
-    for (Node piece : pieces) {
+    for (SyntaxNode piece : pieces) {
       try {
         values.add(piece.bind(scope).of(null, names.values().toArray()));
       } catch (RuntimeException e) {
@@ -98,7 +102,7 @@ public final class Template {
 
   private void addHole(String hole) {
     try {
-      pieces.add(Parser.parse(hole, Dialect.TEMPLATE));
+      pieces.add(Parser.parse(hole, ExpressionDialect.TEMPLATE));
       hasHoles = true;
     } catch (KeyException e) {
       throw inHole(hole, e);

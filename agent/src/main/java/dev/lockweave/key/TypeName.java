@@ -3,7 +3,7 @@ package dev.lockweave.key;
 import java.lang.reflect.Type;
 
 /** The class in {@code T(com.acme.Keys)} or after {@code new}. */
-final class TypeName extends Node {
+final class TypeName extends SyntaxNode {
   TypeName(String name) {
     super(name);
   }
@@ -24,7 +24,7 @@ final class TypeName extends Node {
   }
 
   @Override
-  Type inspect(Scope scope, Inspection inspection) {
+  Type inspect(Scope scope, ExpressionChecker inspection) {
     return Class.class;
   }
 }

@@ -4,7 +4,7 @@ import java.lang.reflect.Type;
 import org.jspecify.annotations.Nullable;
 
 /** The rules file's {@code user}. */
-final class User extends Node {
+final class User extends SyntaxNode {
   /** The user, even in a method that has an argument of that name. */
   static final Expression CURRENT = new Expression("user", new User());
 
@@ -15,10 +15,10 @@ final class User extends Node {
   /** Gives null for every way of saying "nobody", so that none of them becomes a shared key. */
   @Override
   Term bind(Scope scope) {
-    Signature signature = scope.signature;
+    MethodSignature signature = scope.signature;
     Term user = expression(signature).term(signature.withoutUser());
     return (self, args) -> {
-      Object value = Types.unwrap(user.of(self, args));
+      Object value = JavaTypes.unwrap(user.of(self, args));
       return value instanceof CharSequence && value.toString().trim().isEmpty() ? null : value;
     };
   }
@@ -32,16 +32,16 @@ final class User extends Node {
   }
 
   @Override
-  Type inspect(Scope scope, Inspection inspection) {
-    Scope own = new Scope(scope.signature.withoutUser(), Dialect.MVEL);
-    return Types.unwrap(expression(scope.signature).root.inspect(own, inspection));
+  Type inspect(Scope scope, ExpressionChecker inspection) {
+    Scope own = new Scope(scope.signature.withoutUser(), ExpressionDialect.MVEL);
+    return JavaTypes.unwrap(expression(scope.signature).root.inspect(own, inspection));
   }
 
-  private static Expression expression(Signature signature) {
+  private static Expression expression(MethodSignature signature) {
     if (signature.user == null) {
       throw new KeyException(
           "the rules file sets no 'user', and "
-              + new Scope(signature, Dialect.MVEL).unknown("user").getMessage());
+              + new Scope(signature, ExpressionDialect.MVEL).unknown("user").getMessage());
     }
     return signature.user;
   }

@@ -29,13 +29,13 @@ final class AnnotationUse {
   final Map<String, Object> given = new TreeMap<>();
 
   /** What gives an annotation of the application's own its meaning; null for the agent's. */
-  final @Nullable Adoption adoption;
+  final @Nullable AdoptionRule adoption;
 
   /** Texts and lists of texts, without those that were left empty. */
   private final Map<String, Object> attributes = new TreeMap<>();
 
   private AnnotationUse(
-      String annotation, Map<?, ?> given, MethodPattern method, @Nullable Adoption adoption) {
+      String annotation, Map<?, ?> given, MethodPattern method, @Nullable AdoptionRule adoption) {
     String place = "@" + annotation.substring(annotation.lastIndexOf('.') + 1) + " on " + method;
     this.origin = adoption == null ? place : place + ", adopted at " + adoption.origin;
     this.annotation = annotation;
@@ -54,7 +54,7 @@ final class AnnotationUse {
 
   /** Several if the annotation is repeated or adopted twice, and none if it means nothing. */
   static List<AnnotationUse> of(
-      String annotation, Map<?, ?> attributes, MethodPattern method, List<Adoption> adoptions) {
+      String annotation, Map<?, ?> attributes, MethodPattern method, List<AdoptionRule> adoptions) {
     List<AnnotationUse> uses = new ArrayList<>();
     if (annotation.equals(LOCK) || annotation.equals(REPEAT)) {
       uses.add(new AnnotationUse(annotation, attributes, method, null));
@@ -63,7 +63,7 @@ final class AnnotationUse {
         uses.add(new AnnotationUse(LOCK, (Map<?, ?>) repeated, method, null));
       }
     }
-    for (Adoption adoption : adoptions) {
+    for (AdoptionRule adoption : adoptions) {
       if (adoption.annotation.equals(annotation)) {
         uses.add(new AnnotationUse(annotation, attributes, method, adoption));
       }

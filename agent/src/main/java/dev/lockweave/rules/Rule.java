@@ -1,6 +1,7 @@
 package dev.lockweave.rules;
 
 import dev.lockweave.key.Expression;
+import dev.lockweave.lock.OnLost;
 import dev.lockweave.store.LockType;
 import java.time.Duration;
 import java.util.Arrays;
@@ -41,12 +42,12 @@ public final class Rule {
   public final @Nullable String message;
   public final OnOutage onOutage;
   public final OnLost onLost;
-  public final Release release;
+  public final ReleaseMode release;
   public final Duration warnWait;
   public final Duration warnHold;
-  public final Mode mode;
+  public final RuleMode mode;
 
-  Rule(String origin, Draft draft) {
+  Rule(String origin, RuleBuilder draft) {
     this.origin = origin;
     this.methods = draft.methods;
     this.replaces = draft.replaces;

@@ -2,6 +2,7 @@ package dev.lockweave.rules;
 
 import dev.lockweave.key.Expression;
 import dev.lockweave.key.KeyException;
+import dev.lockweave.lock.OnLost;
 import dev.lockweave.store.LockType;
 import dev.lockweave.text.Spelling;
 import java.time.Duration;
@@ -50,7 +51,7 @@ final class RuleFields {
 
   private RuleFields() {}
 
-  static void read(String name, Value value, Draft draft, Mistakes mistakes) {
+  static void read(String name, Value value, RuleBuilder draft, Mistakes mistakes) {
     switch (name) {
       case "method":
         draft.methods = list(value, RuleFields::method, mistakes);
@@ -95,7 +96,7 @@ final class RuleFields {
         draft.onLost = Words.oneOf(OnLost.values(), value);
         break;
       case "release":
-        draft.release = Words.oneOf(Release.values(), value);
+        draft.release = Words.oneOf(ReleaseMode.values(), value);
         break;
       case "warn-wait":
         draft.warnWait = value.as(Amounts::durationOrForever);
@@ -104,7 +105,7 @@ final class RuleFields {
         draft.warnHold = value.as(Amounts::durationOrForever);
         break;
       case "mode":
-        draft.mode = Words.oneOf(Mode.values(), value);
+        draft.mode = Words.oneOf(RuleMode.values(), value);
         break;
       default:
         throw new IllegalStateException("No reader for " + name);

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes rules of fields, from a file or an annotation alike, on top of {@code defaults}. */
 final class RuleReader {
-  private final Draft defaults = new Draft();
+  private final RuleBuilder defaults = new RuleBuilder();
   private final StoreSettings.Kind store;
 
   /** False where a wrong default would otherwise be blamed on every rule that lacks it. */
@@ -33,7 +33,7 @@ final class RuleReader {
   }
 
   /** What a rule starts from. */
-  Draft draft() {
+  RuleBuilder draft() {
     return defaults.copy();
   }
 
@@ -55,7 +55,7 @@ final class RuleReader {
   }
 
   /** Completes a draft with a rule's own fields; null if they have a mistake. */
-  @Nullable Rule read(Draft draft, Map<String, Value> own, Value rule, Mistakes mistakes) {
+  @Nullable Rule read(RuleBuilder draft, Map<String, Value> own, Value rule, Mistakes mistakes) {
     int before = mistakes.count();
     boolean typeIsKnown = apply(own, draft, mistakes) && defaultsAreSound;
     // A wait that is meant for locks would let a repeat sit out its window, and then run.
@@ -70,7 +70,7 @@ final class RuleReader {
   }
 
   /** Returns whether {@code type}, which says what other fields are needed, could be read. */
-  private static boolean apply(Map<String, Value> fields, Draft draft, Mistakes mistakes) {
+  private static boolean apply(Map<String, Value> fields, RuleBuilder draft, Mistakes mistakes) {
     Value each = fields.get("each");
     if (each != null || fields.containsKey("key")) {
       draft.key = Collections.emptyList();
@@ -101,7 +101,7 @@ final class RuleReader {
   }
 
   private static void checkSelection(
-      Draft draft, Map<String, Value> own, Value rule, Mistakes mistakes) {
+      RuleBuilder draft, Map<String, Value> own, Value rule, Mistakes mistakes) {
     if (draft.methods.isEmpty() && !own.containsKey("method")) {
       mistakes.add(rule.source.mistake(rule.line, "The rule has no 'method'."));
     }
@@ -114,7 +114,7 @@ final class RuleReader {
     }
   }
 
-  private void checkType(Draft draft, Map<String, Value> own, Value rule, Mistakes mistakes) {
+  private void checkType(RuleBuilder draft, Map<String, Value> own, Value rule, Mistakes mistakes) {
     LockType type = draft.type;
     boolean counts = type == LockType.SEMAPHORE;
     Value permits = own.get("permits");
@@ -132,8 +132,8 @@ final class RuleReader {
     if (type.hasWindow() && window == null && draft.window.isZero()) {
       mistakes.add(rule.source.mistake(line, "A " + type + " rule needs a 'window', such as 5s."));
     }
-    String refusal = Types.refusal(store, type);
-    if (refusal != null && draft.mode != Mode.OFF) {
+    String refusal = LockTypeChecks.refusal(store, type);
+    if (refusal != null && draft.mode != RuleMode.OFF) {
       mistakes.add(rule.source.mistake(line, refusal));
     }
   }

@@ -83,15 +83,15 @@ public final class RulesWatcher {
           "The file stops mid-line, as if half written. If it is whole, end it with a line break.");
       return;
     }
-    Change change = new Change(running, saved);
+    RulesChange change = new RulesChange(running, saved);
     if (!change.refusals.isEmpty()) {
       refuse(change.refusals);
       return;
     }
     apply.accept(change.settings);
-    Change.without(running.adoptions, saved.adoptions)
+    RulesChange.without(running.adoptions, saved.adoptions)
         .forEach(rule -> Log.info("Removed rule " + rule));
-    Change.without(saved.adoptions, running.adoptions)
+    RulesChange.without(saved.adoptions, running.adoptions)
         .forEach(rule -> Log.info("Added rule " + rule));
     running = change.settings;
     change.removed.forEach(rule -> Log.info("Removed " + describe(rule)));

@@ -21,7 +21,7 @@ public final class Settings {
   public final List<Rule> rules;
 
   /** The rules that select methods by an annotation of the application's own. */
-  public final List<Adoption> adoptions;
+  public final List<AdoptionRule> adoptions;
 
   /** Unresolved, so that reading rules never waits for a name server. */
   public final @Nullable InetSocketAddress metrics;
@@ -34,7 +34,7 @@ public final class Settings {
 
   final String text;
   final boolean listsRules;
-  final Annotations annotations;
+  final AnnotationRules annotations;
 
   Settings(SettingsReader read, @Nullable Path file, String text) {
     this.store = read.store;
@@ -49,7 +49,7 @@ public final class Settings {
     this.file = file;
     this.text = text;
     this.listsRules = read.listsRules;
-    this.annotations = new Annotations(read.reader, rules);
+    this.annotations = new AnnotationRules(read.reader, rules);
   }
 
   /** What a running agent can take from {@code saved}, and the rest as it was at the start. */
@@ -88,8 +88,8 @@ public final class Settings {
   }
 
   /** The adoptions whose annotation has been met on no method so far. */
-  public List<Adoption> unusedAdoptions() {
-    List<Adoption> unused = new ArrayList<>(adoptions);
+  public List<AdoptionRule> unusedAdoptions() {
+    List<AdoptionRule> unused = new ArrayList<>(adoptions);
     annotations.uses().forEach(use -> unused.remove(use.adoption));
     return unused;
   }

@@ -29,7 +29,7 @@ final class SettingsReader {
   final StoreSettings store;
   final RuleReader reader;
   final List<Rule> rules = new ArrayList<>();
-  final List<Adoption> adoptions = new ArrayList<>();
+  final List<AdoptionRule> adoptions = new ArrayList<>();
 
   /** Whether {@code rules} is there as a list, if only an empty one. */
   boolean listsRules;
@@ -105,8 +105,8 @@ final class SettingsReader {
   }
 
   private void rule(Value item, Map<String, Rule> byName) {
-    if (Adoption.isOne(item)) {
-      adoptions.add(Adoption.read(item, reader, mistakes));
+    if (AdoptionRule.isOne(item)) {
+      adoptions.add(AdoptionRule.read(item, reader, mistakes));
       return;
     }
     Rule rule = reader.read(item, mistakes);
@@ -115,7 +115,9 @@ final class SettingsReader {
     }
     rules.add(rule);
     String clash =
-        rule.mode == Mode.OFF ? null : Types.clash(rule, byName.putIfAbsent(rule.name, rule));
+        rule.mode == RuleMode.OFF
+            ? null
+            : LockTypeChecks.clash(rule, byName.putIfAbsent(rule.name, rule));
     if (clash != null) {
       throw item.source.mistake(item.line, clash);
     }

@@ -3,7 +3,7 @@ package dev.lockweave.rules;
 import dev.lockweave.host.Log;
 import dev.lockweave.store.StoreSettings;
 import dev.lockweave.store.StoreSettings.Kind;
-import dev.lockweave.store.jdbc.Dialect;
+import dev.lockweave.store.jdbc.SqlDialect;
 import dev.lockweave.store.redis.RedisStore;
 import dev.lockweave.text.Spelling;
 import java.nio.file.Files;
@@ -153,7 +153,7 @@ final class StoreReader {
 
   private void addDatabase(String url, Value value) {
     try {
-      Dialect.of(url);
+      SqlDialect.of(url);
     } catch (IllegalArgumentException unknown) {
       throw value.wrong(String.valueOf(unknown.getMessage()));
     }

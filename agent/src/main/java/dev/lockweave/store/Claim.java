@@ -4,16 +4,16 @@ import org.jspecify.annotations.Nullable;
 
 /** One bid for one key, from the first request until the release. */
 public final class Claim {
-  public final Terms terms;
+  public final ClaimTerms terms;
   public final String key;
 
-  /** A {@link Holder}'s text. No two claims share it, which makes a resent request harmless. */
+  /** A {@link HolderInfo}'s text. No two claims share it, which makes a resent request harmless. */
   public final String owner;
 
   /** Whether the caller will ask again if refused, so that a fair lock keeps its place. */
   public final boolean waits;
 
-  public Claim(Terms terms, String key, String owner, boolean waits) {
+  public Claim(ClaimTerms terms, String key, String owner, boolean waits) {
     this.terms = terms;
     this.key = key;
     this.owner = owner;

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class ArchitectureTest {
   private static final JavaClasses AGENT =
-      new ClassFileImporter().importPath(Project.locationOf(Launcher.class));
+      new ClassFileImporter().importPath(Project.locationOf(AgentLauncher.class));
 
   @Test
   void packagesHaveNoCycles() {
@@ -27,13 +27,13 @@ class ArchitectureTest {
     "io.netty, store.redis",
     "org.mvel2, key",
     "org.yaml, rules",
-    "io.prometheus, report",
+    "io.prometheus, monitoring",
     "picocli, cli",
     "org.objectweb.asm, cli store.jdbc",
-    "com.grack, report",
+    "com.grack, monitoring cli",
     "net.bytebuddy.agent, cli",
-    "net.bytebuddy.asm, weave",
-    "net.bytebuddy, select weave cli",
+    "net.bytebuddy.asm, instrument",
+    "net.bytebuddy, instrument cli",
   })
   void eachLibraryStaysInItsPackage(String library, String homes) {
     noClasses()
@@ -47,11 +47,11 @@ class ArchitectureTest {
 
   @ParameterizedTest
   @CsvSource({
-    "store, key rules hold call",
+    "store, key rules lock invocation",
     "key, store rules",
-    "hold, key rules call",
-    "scope, hold rules call",
-    "select, weave",
+    "lock, key rules invocation",
+    "transaction, lock rules invocation",
+    "async, lock rules invocation transaction",
   })
   void aCallFlowsOneWay(String lower, String unknownToIt) {
     noClasses()
@@ -60,6 +60,17 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(ours(unknownToIt))
+        .check(AGENT);
+  }
+
+  @Test
+  void matchingKnowsNothingOfWeaving() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.lockweave.instrument.match")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("dev.lockweave.instrument")
         .check(AGENT);
   }
 

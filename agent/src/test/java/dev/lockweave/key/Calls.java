@@ -38,15 +38,20 @@ final class Calls {
 
   /** The key without its stem. */
   String key(String... parts) {
-    return Keys.parts("", parse(parts), signature()).of(self, values.toArray()).get(0).substring(1);
+    return KeyGenerator.parts("", parse(parts), signature())
+        .of(self, values.toArray())
+        .get(0)
+        .substring(1);
   }
 
   List<String> each(String... expressions) {
-    return Keys.each("s", parse(expressions), signature()).of(self, values.toArray());
+    return KeyGenerator.each("s", parse(expressions), signature()).of(self, values.toArray());
   }
 
   String digest() {
-    return Keys.digest("s", "com.acme.Orders#place", signature()).of(self, values.toArray()).get(0);
+    return KeyGenerator.digest("s", "com.acme.Orders#place", signature())
+        .of(self, values.toArray())
+        .get(0);
   }
 
   Object value(String expression) {
@@ -61,7 +66,7 @@ final class Calls {
     return Arrays.stream(expressions).map(Expression::parse).toList();
   }
 
-  private Signature signature() {
-    return new Signature(Calls.class, names, values.size(), self == null, user);
+  private MethodSignature signature() {
+    return new MethodSignature(Calls.class, names, values.size(), self == null, user);
   }
 }

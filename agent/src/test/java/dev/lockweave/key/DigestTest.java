@@ -54,9 +54,9 @@ class DigestTest {
 
   @Test
   void theMethodAndTheUserArePartOfTheDigest() {
-    Signature none = new Signature(getClass(), List.of(), 0, true, null);
-    assertThat(Keys.digest("s", "pay", none).of(null, new Object[0]))
-        .isNotEqualTo(Keys.digest("s", "refund", none).of(null, new Object[0]));
+    MethodSignature none = new MethodSignature(getClass(), List.of(), 0, true, null);
+    assertThat(KeyGenerator.digest("s", "pay", none).of(null, new Object[0]))
+        .isNotEqualTo(KeyGenerator.digest("s", "refund", none).of(null, new Object[0]));
     assertThat(Calls.with("user", 1).user("'ann'").digest())
         .isNotEqualTo(Calls.with("user", 1).user("'bob'").digest());
   }

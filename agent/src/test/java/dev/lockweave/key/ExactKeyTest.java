@@ -165,7 +165,7 @@ class ExactKeyTest {
         "{spel('#misspelt')}"
       })
   void aKeyThatCouldNotExcludeFailsTheCall(String template) {
-    Keys keys = keys(template, "");
+    KeyGenerator keys = keys(template, "");
     assertThatThrownBy(() -> keys.of(null, arguments.values().toArray()))
         .isInstanceOf(KeyException.class);
   }
@@ -186,9 +186,10 @@ class ExactKeyTest {
 
   @Test
   void anInspectionShowsTheShapeAndLooksInsideTheSpel() {
-    Inspection inspection =
-        new Inspection(
-            new Signature(getClass(), List.of("request"), 1, true, null), List.of(Request.class));
+    ExpressionChecker inspection =
+        new ExpressionChecker(
+            new MethodSignature(getClass(), List.of("request"), 1, true, null),
+            List.of(Request.class));
     Expression key =
         new Template("order:{spel(expr)}").exactKey(Map.of("expr", "#request.usrId"), "pay");
 
@@ -200,15 +201,15 @@ class ExactKeyTest {
     return keys(template, spel).of(null, arguments.values().toArray()).get(0);
   }
 
-  private Keys keys(String template, String spel) {
-    Signature signature =
-        new Signature(
+  private KeyGenerator keys(String template, String spel) {
+    MethodSignature signature =
+        new MethodSignature(
             getClass(),
             List.copyOf(arguments.keySet()),
             arguments.size(),
             true,
             Expression.parse("null"));
-    return Keys.parts(
+    return KeyGenerator.parts(
         "unused", List.of(new Template(template).exactKey(Map.of("expr", spel), "pay")), signature);
   }
 }

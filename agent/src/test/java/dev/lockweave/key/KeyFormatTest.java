@@ -101,8 +101,8 @@ class KeyFormatTest {
 
   @Test
   void aRuleWithoutPartsHasItsStemForAKey() {
-    Signature none = new Signature(getClass(), List.of(), 0, true, null);
-    assertThat(Keys.parts("lockweave:job", List.of(), none).of(null, new Object[0]))
+    MethodSignature none = new MethodSignature(getClass(), List.of(), 0, true, null);
+    assertThat(KeyGenerator.parts("lockweave:job", List.of(), none).of(null, new Object[0]))
         .containsExactly("lockweave:job");
   }
 

@@ -36,15 +36,15 @@ class KeyMannersTest {
 
   @Test
   void aRuleServesArgumentsOfAnotherLoaderAndDoesNotPinIt() throws Exception {
-    Signature signature = new Signature(getClass(), List.of("order"), 1, true, null);
-    List<Keys> rules =
+    MethodSignature signature = new MethodSignature(getClass(), List.of("order"), 1, true, null);
+    List<KeyGenerator> rules =
         List.of(
-            Keys.parts(
+            KeyGenerator.parts(
                 "s",
                 Calls.parse(
                     "order.customer + order.getCustomer()", "order.id * 1.5", "order.items"),
                 signature),
-            Keys.digest("s", "m", signature));
+            KeyGenerator.digest("s", "m", signature));
     WeakReference<ClassLoader> loader = callFromAnotherLoader(rules);
     await()
         .atMost(Duration.ofSeconds(60))
@@ -56,14 +56,14 @@ class KeyMannersTest {
     java.lang.ref.Reference.reachabilityFence(rules);
   }
 
-  private static WeakReference<ClassLoader> callFromAnotherLoader(List<Keys> rules)
+  private static WeakReference<ClassLoader> callFromAnotherLoader(List<KeyGenerator> rules)
       throws Exception {
     URL classes = Model.class.getProtectionDomain().getCodeSource().getLocation();
     try (URLClassLoader loader = new URLClassLoader(new URL[] {classes}, null)) {
       Constructor<?> constructor =
           loader.loadClass(Model.Order.class.getName()).getDeclaredConstructor();
       constructor.setAccessible(true);
-      for (Keys keys : rules) {
+      for (KeyGenerator keys : rules) {
         List<String> expected = keys.of(null, new Object[] {new Model.Order()});
         for (int call = 0; call < 200; call++) {
           assertThat(keys.of(null, new Object[] {constructor.newInstance()})).isEqualTo(expected);

@@ -110,7 +110,7 @@ class AdoptionTest {
   void aMethodThatIsTurnedOffIsNotRefused() {
     assertThat(
             rule("exact-key: '{spel(bean)}'", "mode: \"{bean.startsWith('@') ? 'off' : ''}\"").mode)
-        .isEqualTo(Mode.OFF);
+        .isEqualTo(RuleMode.OFF);
   }
 
   @Test
@@ -132,10 +132,13 @@ class AdoptionTest {
 
     assertThat(running.unusedAdoptions()).isEmpty();
     assertThat(
-            new Change(running, RulesFile.parse(file("exact-key: a:{spel(keys[0])}", "wait: 0")))
+            new RulesChange(
+                    running, RulesFile.parse(file("exact-key: a:{spel(keys[0])}", "wait: 0")))
                 .refusals)
         .isEmpty();
-    assertThat(new Change(running, RulesFile.parse(file("exact-key: a:{spel(keys[1])}"))).refusals)
+    assertThat(
+            new RulesChange(running, RulesFile.parse(file("exact-key: a:{spel(keys[1])}")))
+                .refusals)
         .singleElement()
         .asString()
         .contains("keyed differently");

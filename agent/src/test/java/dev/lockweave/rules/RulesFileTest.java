@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockweave.host.Log;
 import dev.lockweave.key.Expression;
+import dev.lockweave.lock.OnLost;
 import dev.lockweave.store.LockType;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -46,7 +47,8 @@ class RulesFileTest {
             ofMinutes(1));
     assertThat(rule)
         .extracting("onOutage", "onLost", "release", "mode")
-        .containsExactly(OnOutage.FAIL, OnLost.ROLLBACK, Release.ON_COMPLETION, Mode.ENFORCE);
+        .containsExactly(
+            OnOutage.FAIL, OnLost.ROLLBACK, ReleaseMode.ON_COMPLETION, RuleMode.ENFORCE);
     assertThat(rule("type: dedupe", "window: 5s"))
         .extracting("wait", "onBusy")
         .containsExactly(ZERO, OnBusy.THROW);
@@ -93,10 +95,10 @@ class RulesFileTest {
             "Try later",
             OnOutage.LOCAL,
             OnLost.INTERRUPT,
-            Release.ON_RETURN,
+            ReleaseMode.ON_RETURN,
             ofSeconds(7),
             ofMinutes(8),
-            Mode.OFF);
+            RuleMode.OFF);
     assertThat(rule("lease: 0").lease).isNull();
   }
 
@@ -177,7 +179,7 @@ class RulesFileTest {
     assertThat(rules).extracting("window").containsExactly(ZERO, ZERO, ofMinutes(1));
     assertThat(rules).extracting("permits").containsExactly(1, 3, 1);
     assertThat(rules).extracting(rule -> rule.key.size()).containsExactly(1, 0, 0);
-    assertThat(rules).extracting("mode").containsOnly(Mode.OBSERVE);
+    assertThat(rules).extracting("mode").containsOnly(RuleMode.OBSERVE);
   }
 
   @Test

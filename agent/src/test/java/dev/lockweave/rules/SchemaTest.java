@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.lockweave.harness.Project;
 import dev.lockweave.host.Log;
+import dev.lockweave.lock.OnLost;
 import dev.lockweave.store.LockType;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -39,7 +40,7 @@ class SchemaTest {
     assertThat(fields("/definitions/log")).hasSameElementsAs(SettingsReader.LOG_NAMES);
     assertThat(fields("/definitions/store")).hasSameElementsAs(StoreReader.NAMES);
     assertThat(fields("/definitions/fields")).hasSameElementsAs(RuleFields.NAMES);
-    assertThat(fields("/definitions/adoption")).hasSameElementsAs(Adoption.NAMES);
+    assertThat(fields("/definitions/adoption")).hasSameElementsAs(AdoptionRule.NAMES);
   }
 
   @Test
@@ -49,8 +50,8 @@ class SchemaTest {
             "fields/properties/type", LockType.values(),
             "fields/properties/on-outage", OnOutage.values(),
             "fields/properties/on-lost", OnLost.values(),
-            "fields/properties/release", Release.values(),
-            "fields/properties/mode", Mode.values(),
+            "fields/properties/release", ReleaseMode.values(),
+            "fields/properties/mode", RuleMode.values(),
             "level", Log.Level.values());
 
     words.forEach(

@@ -17,9 +17,9 @@ import static dev.lockweave.store.LockType.FAIR;
 import static dev.lockweave.store.LockType.READ;
 import static dev.lockweave.store.LockType.SEMAPHORE;
 import static dev.lockweave.store.LockType.WRITE;
-import static dev.lockweave.store.Reply.Status.BUSY;
-import static dev.lockweave.store.Reply.Status.DONE;
-import static dev.lockweave.store.Reply.Status.LOST;
+import static dev.lockweave.store.StoreReply.Status.BUSY;
+import static dev.lockweave.store.StoreReply.Status.DONE;
+import static dev.lockweave.store.StoreReply.Status.LOST;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -37,10 +37,10 @@ public abstract class AllTypesContract extends StoreContract {
   @Test
   protected void differentTypesOnOneKeyExcludeEachOther() {
     for (LockType held : types()) {
-      Claim holder = take(here, claim(new Terms(held, LONG, true, 9, LONG), key()));
+      Claim holder = take(here, claim(new ClaimTerms(held, LONG, true, 9, LONG), key()));
       for (LockType asked : types()) {
         if (asked != held) {
-          Claim rival = claim(new Terms(asked, LONG, true, 9, LONG), holder.key);
+          Claim rival = claim(new ClaimTerms(asked, LONG, true, 9, LONG), holder.key);
           assertThat(status(there.acquire(rival))).as("%s on %s", asked, held).isEqualTo(BUSY);
           there.release(rival, false).join();
         }
@@ -160,16 +160,16 @@ public abstract class AllTypesContract extends StoreContract {
     eventually()
         .until(
             () -> {
-              boolean overdue = millisSince(died) > Store.PLACE_MILLIS + 5;
-              Reply.Status status = status(there.acquire(live));
+              boolean overdue = millisSince(died) > LockStore.PLACE_MILLIS + 5;
+              StoreReply.Status status = status(there.acquire(live));
               assertThat(status == DONE || !overdue).as("served once the places lapse").isTrue();
               assertThat(status(there.acquire(later))).isEqualTo(BUSY);
               return status == DONE;
             });
-    assertThat(Store.PLACE_MILLIS + Store.POLL_MILLIS).isLessThan(5000);
+    assertThat(LockStore.PLACE_MILLIS + LockStore.POLL_MILLIS).isLessThan(5000);
   }
 
   private static Claim permit(String key, int permits, long lease) {
-    return claim(new Terms(SEMAPHORE, lease, true, permits, 0), key);
+    return claim(new ClaimTerms(SEMAPHORE, lease, true, permits, 0), key);
   }
 }

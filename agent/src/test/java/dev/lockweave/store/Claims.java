@@ -15,7 +15,7 @@ public final class Claims {
   /** A lease that no test outlasts. */
   public static final long LONG = 600_000;
 
-  private static final Node NODE = new Node("test", "host", "1");
+  private static final NodeIdentity NODE = new NodeIdentity("test", "host", "1");
 
   private Claims() {}
 
@@ -25,16 +25,16 @@ public final class Claims {
   }
 
   public static String holder() {
-    return Holder.text(NODE, "test", "main");
+    return HolderInfo.text(NODE, "test", "main");
   }
 
-  public static Claim claim(Terms terms, String key) {
+  public static Claim claim(ClaimTerms terms, String key) {
     return new Claim(terms, key, holder(), true);
   }
 
   /** With a renewed lease; a semaphore has one permit, and a window is as long as the lease. */
   public static Claim claim(LockType type, String key, long lease) {
-    return claim(new Terms(type, lease, true, 1, type.hasWindow() ? lease : 0), key);
+    return claim(new ClaimTerms(type, lease, true, 1, type.hasWindow() ? lease : 0), key);
   }
 
   public static Claim claim(LockType type, String key) {
@@ -45,32 +45,33 @@ public final class Claims {
     return claim(LockType.EXCLUSIVE, key);
   }
 
-  public static Reply.Status status(CompletableFuture<Reply> reply) {
+  public static StoreReply.Status status(CompletableFuture<StoreReply> reply) {
     return reply.orTimeout(60, TimeUnit.SECONDS).join().status;
   }
 
   /** Acquires a claim that nothing stands in the way of. */
-  public static Claim take(Store store, Claim claim) {
-    assertThat(status(store.acquire(claim))).isEqualTo(Reply.Status.DONE);
+  public static Claim take(LockStore store, Claim claim) {
+    assertThat(status(store.acquire(claim))).isEqualTo(StoreReply.Status.DONE);
     return claim;
   }
 
   /** Releases a claim that must still stand. */
-  public static void free(Store store, Claim claim) {
-    assertThat(status(store.release(claim, false))).isEqualTo(Reply.Status.DONE);
+  public static void free(LockStore store, Claim claim) {
+    assertThat(status(store.release(claim, false))).isEqualTo(StoreReply.Status.DONE);
   }
 
-  public static Reply.Status renew(Store store, Claim claim) {
+  public static StoreReply.Status renew(LockStore store, Claim claim) {
     return status(store.renew(claim, claim.owner));
   }
 
   /** Asks until the claim is granted. A quorum fails a grant that took as long as its lease. */
-  public static void takeWhenFree(Store store, Claim claim) {
-    eventually().until(() -> store.acquire(claim).exceptionally(e -> null).join() == Reply.DONE);
+  public static void takeWhenFree(LockStore store, Claim claim) {
+    eventually()
+        .until(() -> store.acquire(claim).exceptionally(e -> null).join() == StoreReply.DONE);
   }
 
   /** Counts the wake-ups of a watch that is in force, after the one that says so. */
-  public static AtomicInteger wakeUps(Store store, Claim claim) {
+  public static AtomicInteger wakeUps(LockStore store, Claim claim) {
     var count = new AtomicInteger(-1);
     store.watch(claim, count::incrementAndGet);
     eventually().until(() -> count.get() >= 0);

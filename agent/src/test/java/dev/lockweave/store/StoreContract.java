@@ -18,10 +18,10 @@ import static dev.lockweave.store.LockType.EXCLUSIVE;
 import static dev.lockweave.store.LockType.ONCE;
 import static dev.lockweave.store.LockType.READ;
 import static dev.lockweave.store.LockType.WRITE;
-import static dev.lockweave.store.Reply.Status.BUSY;
-import static dev.lockweave.store.Reply.Status.DONE;
-import static dev.lockweave.store.Reply.Status.EVICTED;
-import static dev.lockweave.store.Reply.Status.LOST;
+import static dev.lockweave.store.StoreReply.Status.BUSY;
+import static dev.lockweave.store.StoreReply.Status.DONE;
+import static dev.lockweave.store.StoreReply.Status.EVICTED;
+import static dev.lockweave.store.StoreReply.Status.LOST;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
@@ -41,11 +41,11 @@ import org.junit.jupiter.api.TestInstance;
 /** What every store does. One that keeps every type extends {@link AllTypesContract} instead. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 public abstract class StoreContract {
-  protected Store here;
-  protected Store there;
+  protected LockStore here;
+  protected LockStore there;
 
   /** Opens another node's client of the same locks. */
-  protected abstract Store open();
+  protected abstract LockStore open();
 
   protected List<LockType> types() {
     return List.of(EXCLUSIVE, DEDUPE, ONCE);
@@ -71,7 +71,7 @@ public abstract class StoreContract {
       Claim first = take(here, claim(type, key()));
       Claim second = rivalOf(first);
 
-      Reply busy = there.acquire(second).join();
+      StoreReply busy = there.acquire(second).join();
 
       assertThat(busy.status).as("%s", type).isEqualTo(BUSY);
       assertThat(busy.holder).isEqualTo(first.owner);
@@ -110,8 +110,8 @@ public abstract class StoreContract {
   @Test
   protected void renewalExtendsARenewedLeaseAndOnlyChecksAFixedOne() {
     for (LockType type : types()) {
-      Claim renewed = take(here, claim(new Terms(type, LONG, true, 1, 0), key()));
-      Claim fixed = take(here, claim(new Terms(type, LONG, false, 1, 0), key()));
+      Claim renewed = take(here, claim(new ClaimTerms(type, LONG, true, 1, 0), key()));
+      Claim fixed = take(here, claim(new ClaimTerms(type, LONG, false, 1, 0), key()));
       eventually().until(() -> ttl(fixed) < LONG - 100);
       long start = System.nanoTime();
 
@@ -141,7 +141,7 @@ public abstract class StoreContract {
   @Test
   protected void requestsAboutOneKeyTakeEffectInOrderWithoutBeingAwaited() {
     String key = key();
-    var replies = new ArrayList<CompletableFuture<Reply>>();
+    var replies = new ArrayList<CompletableFuture<StoreReply>>();
     for (int i = 0; i < 200; i++) {
       Claim claim = exclusive(key);
       replies.add(here.acquire(claim));
@@ -155,10 +155,10 @@ public abstract class StoreContract {
   @Test
   protected void ofManyClaimsAtOnceOnEachKeyNoTwoAreGranted() {
     List<String> keys = Stream.generate(Claims::key).limit(40).toList();
-    var replies = new HashMap<String, List<CompletableFuture<Reply>>>();
+    var replies = new HashMap<String, List<CompletableFuture<StoreReply>>>();
     for (int round = 0; round < 6; round++) {
       for (String key : keys) {
-        Store node = round % 2 == 0 ? here : there;
+        LockStore node = round % 2 == 0 ? here : there;
         replies.computeIfAbsent(key, k -> new ArrayList<>()).add(node.acquire(exclusive(key)));
       }
     }
@@ -185,7 +185,7 @@ public abstract class StoreContract {
 
   @Test
   protected void aThreadWhoseNameEndsInHalfACharacterKeepsAndFreesItsLock() {
-    String owner = Holder.text(new Node("cut", "host", "1"), "test", "job-\ud83d");
+    String owner = HolderInfo.text(new NodeIdentity("cut", "host", "1"), "test", "job-\ud83d");
     Claim claim = take(here, new Claim(exclusive("").terms, key(), owner, true));
 
     assertThat(there.acquire(rivalOf(claim)).join().holder).isEqualTo(owner);
@@ -194,11 +194,11 @@ public abstract class StoreContract {
 
   @Test
   protected void aKeptWindowOutlastsTheCall() {
-    Claim call = take(here, claim(new Terms(DEDUPE, LONG, true, 1, LONG / 2), key()));
+    Claim call = take(here, claim(new ClaimTerms(DEDUPE, LONG, true, 1, LONG / 2), key()));
 
     assertThat(status(here.release(call, true))).isEqualTo(DONE);
 
-    Reply repeat = there.acquire(claim(DEDUPE, call.key)).join();
+    StoreReply repeat = there.acquire(claim(DEDUPE, call.key)).join();
     assertThat(repeat.status).isEqualTo(BUSY);
     assertThat(repeat.ttlMillis).isBetween(LONG / 4, LONG / 2);
     assertThat(locks(call.key)).singleElement().matches(lock -> !lock.running);
@@ -206,7 +206,7 @@ public abstract class StoreContract {
 
   @Test
   protected void aRunningCallKeepsTheKeyPastItsWindowAndFreesItWhenItEnds() {
-    Claim call = take(here, claim(new Terms(ONCE, LONG, true, 1, 20), key()));
+    Claim call = take(here, claim(new ClaimTerms(ONCE, LONG, true, 1, 20), key()));
     eventually().until(() -> ttl(call) < LONG - 50);
 
     assertThat(status(there.acquire(claim(ONCE, call.key)))).isEqualTo(BUSY);
@@ -217,7 +217,7 @@ public abstract class StoreContract {
   @Test
   protected void theWindowOfADeadHolderOutlastsItsLease() {
     long start = System.nanoTime();
-    Claim dead = claim(new Terms(ONCE, 100, true, 1, 300), key());
+    Claim dead = claim(new ClaimTerms(ONCE, 100, true, 1, 300), key());
     takeWhenFree(here, dead);
 
     takeWhenFree(there, claim(ONCE, dead.key));
@@ -245,9 +245,9 @@ public abstract class StoreContract {
       Claim waiter = rivalOf(stuck);
       assertThat(status(there.acquire(waiter))).isEqualTo(BUSY);
       AtomicInteger wakeUps = wakeUps(there, waiter);
-      var checked = new AtomicReference<Reply>();
+      var checked = new AtomicReference<StoreReply>();
       here.onDoubt(() -> here.renew(stuck, stuck.owner).thenAccept(checked::set));
-      HeldLock shown = locks(stuck.key).get(0);
+      StoredLock shown = locks(stuck.key).get(0);
 
       assertThat(there.registry().evict(shown)).as("%s", type).isTrue();
 
@@ -283,7 +283,7 @@ public abstract class StoreContract {
         .until(() -> there.registry().nodes(fleet).equals(Map.of("stays", "{\"a\": \"库\n存\"}")));
   }
 
-  protected List<HeldLock> locks(String prefix) {
+  protected List<StoredLock> locks(String prefix) {
     return there.registry().locks(List.of(prefix));
   }
 

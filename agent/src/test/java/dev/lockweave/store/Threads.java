@@ -15,10 +15,10 @@ public final class Threads {
   private Threads() {}
 
   /** The names of the agent's threads that one more store needs, all of which end with it. */
-  public static List<String> of(Supplier<Store> stores) {
+  public static List<String> of(Supplier<LockStore> stores) {
     Set<Thread> before = Thread.getAllStackTraces().keySet();
     List<Thread> started;
-    try (Store store = stores.get()) {
+    try (LockStore store = stores.get()) {
       take(store, exclusive(key()));
       store.registry().nodes(key());
       started =

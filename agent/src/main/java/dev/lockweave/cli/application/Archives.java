@@ -34,11 +34,11 @@ final class Archives {
   /** After WEB, BOOT or APP. */
   private static final String CLASS_ROOT = "-INF/classes/";
 
-  private final Application application;
+  private final ApplicationClasses application;
   private final List<ZipFile> open = new ArrayList<>();
   private long unpacked;
 
-  Archives(Application application) {
+  Archives(ApplicationClasses application) {
     this.application = application;
   }
 
@@ -95,7 +95,7 @@ final class Archives {
     List<ZipEntry> nested = new ArrayList<>();
     for (ZipEntry entry : entries) {
       String path = entry.getName().replace('\\', '/');
-      if (Application.isClass(path)) {
+      if (ApplicationClasses.isClass(path)) {
         int root = path.indexOf(CLASS_ROOT);
         String name = path.substring(root < 0 ? 0 : root + CLASS_ROOT.length()).replace('/', '.');
         boolean other = !name.startsWith(own);
@@ -104,8 +104,9 @@ final class Archives {
           name = name.substring(0, name.length() - ".class".length());
           application.add(new ClassFile(name, origin, library || other, () -> bytes(zip, entry)));
         }
-      } else if (Application.isArchive(path)
-          && (!Application.isLibrary(path) || application.wantsLibrary(origin + "!/" + path))) {
+      } else if (ApplicationClasses.isArchive(path)
+          && (!ApplicationClasses.isLibrary(path)
+              || application.wantsLibrary(origin + "!/" + path))) {
         count(origin, entry.getSize(), false);
         nested.add(entry);
       }
@@ -116,7 +117,7 @@ final class Archives {
         try (OutputStream out = Files.newOutputStream(copy)) {
           unpack(zip, entry, out);
         }
-        boolean inLibrary = library || Application.isLibrary(entry.getName());
+        boolean inLibrary = library || ApplicationClasses.isLibrary(entry.getName());
         read(copy, origin + "!/" + entry.getName(), inLibrary, depth + 1);
       } finally {
         // Windows keeps an open file until it is closed, and refuses this.

@@ -1,9 +1,9 @@
 package dev.lockweave.cli.check;
 
-import dev.lockweave.cli.application.Application;
+import dev.lockweave.cli.application.ApplicationClasses;
 import dev.lockweave.cli.application.ClassFile;
-import dev.lockweave.select.Reason;
-import dev.lockweave.select.Selected;
+import dev.lockweave.instrument.match.MatchReason;
+import dev.lockweave.instrument.match.MatchedMethod;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -19,18 +19,18 @@ final class Lambdas {
   private static final String FACTORY = "java/lang/invoke/LambdaMetafactory";
 
   private final ClassLoader outlines;
-  private final Report report;
+  private final CheckReport report;
 
   /** By an abstract method's name, the types in which it is selected, and why. */
-  private final Map<String, Map<String, Reason>> selected = new HashMap<>();
+  private final Map<String, Map<String, MatchReason>> selected = new HashMap<>();
 
-  Lambdas(ClassLoader outlines, Report report) {
+  Lambdas(ClassLoader outlines, CheckReport report) {
     this.outlines = outlines;
     this.report = report;
   }
 
-  void lookFor(String type, Selected method) {
-    for (Reason reason : method.reasons()) {
+  void lookFor(String type, MatchedMethod method) {
+    for (MatchReason reason : method.reasons()) {
       if (reason.isActive()) {
         selected
             .computeIfAbsent(method.method.name, name -> new LinkedHashMap<>())
@@ -39,7 +39,7 @@ final class Lambdas {
     }
   }
 
-  void findIn(Application application) {
+  void findIn(ApplicationClasses application) {
     for (ClassFile file : application.classes()) {
       try {
         if (!selected.isEmpty() && file.mentions(FACTORY)) {

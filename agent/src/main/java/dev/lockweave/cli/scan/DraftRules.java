@@ -18,7 +18,7 @@ public final class DraftRules {
 
   private DraftRules() {}
 
-  public static List<String> yaml(Scan scan) {
+  public static List<String> yaml(ApplicationScanner scan) {
     List<String> lines = new ArrayList<>();
     lines.add(
         "# Drafted by 'lockweave scan' from "
@@ -63,7 +63,7 @@ public final class DraftRules {
     return all.stream().collect(Collectors.partitioningBy(found -> locks.contains(found.lock())));
   }
 
-  public static String json(Scan scan) {
+  public static String json(ApplicationScanner scan) {
     List<Object> findings = new ArrayList<>();
     for (Finding found : scan.findings) {
       findings.add(

@@ -1,6 +1,6 @@
 package dev.lockweave.cli.scan;
 
-import dev.lockweave.cli.application.Application;
+import dev.lockweave.cli.application.ApplicationClasses;
 import dev.lockweave.cli.application.ClassFile;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,10 +15,10 @@ final class Lineage {
   /** Ends the walk where broken classes extend each other. */
   private static final int DEEPEST = 100;
 
-  private final Application application;
+  private final ApplicationClasses application;
   private final Map<String, Optional<ClassNode>> outlines = new ConcurrentHashMap<>();
 
-  Lineage(Application application) {
+  Lineage(ApplicationClasses application) {
     this.application = application;
   }
 

@@ -32,7 +32,7 @@ final class Sieve extends ClassVisitor {
         @Override
         public void visitMethodInsn(
             int opcode, String type, String name, String descriptor, boolean itf) {
-          caught |= Guards.locks(type, name) || type.equals(Jobs.TIMER);
+          caught |= Guards.locks(type, name) || type.equals(ScheduledJobs.TIMER);
         }
       };
 
@@ -72,7 +72,7 @@ final class Sieve extends ClassVisitor {
         String type = reader.readUTF8(at, buffer);
         if (type.startsWith("java/util/concurrent/locks/")
             || type.equals(Guards.SEMAPHORE)
-            || type.equals(Jobs.TIMER)) {
+            || type.equals(ScheduledJobs.TIMER)) {
           return true;
         }
       }
@@ -85,8 +85,8 @@ final class Sieve extends ClassVisitor {
       int access, String name, String descriptor, String signature, String[] exceptions) {
     caught |=
         (access & Opcodes.ACC_SYNCHRONIZED) != 0
-            || Jobs.isQuartz(name, descriptor)
-            || Jobs.isTimerTask(lineage, owner, name, descriptor);
+            || ScheduledJobs.isQuartz(name, descriptor)
+            || ScheduledJobs.isTimerTask(lineage, owner, name, descriptor);
     return caught ? null : code;
   }
 }

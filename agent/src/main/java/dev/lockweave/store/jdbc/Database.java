@@ -19,7 +19,7 @@ final class Database {
 
   private final StoreSettings settings;
   private final String url;
-  private final Dialect dialect;
+  private final SqlDialect dialect;
   private final DriverLoader loader;
   private @Nullable Driver driver;
 
@@ -27,7 +27,7 @@ final class Database {
     this.settings = settings;
     timeout = settings.timeout;
     url = settings.urls.get(0);
-    dialect = Dialect.of(url);
+    dialect = SqlDialect.of(url);
     name = Log.scrub("The database " + url.replaceFirst("(?s)[?;].*", ""));
     loader = new DriverLoader(settings.driver);
   }

@@ -2,34 +2,34 @@ package dev.lockweave.store.jdbc;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.lockweave.host.Daemons;
+import dev.lockweave.host.DaemonThreads;
 import dev.lockweave.store.Claim;
-import dev.lockweave.store.Dispatcher;
-import dev.lockweave.store.Health;
-import dev.lockweave.store.Registry;
-import dev.lockweave.store.Reply;
-import dev.lockweave.store.Store;
+import dev.lockweave.store.LockStore;
+import dev.lockweave.store.RequestDispatcher;
+import dev.lockweave.store.StoreAdmin;
+import dev.lockweave.store.StoreHealth;
+import dev.lockweave.store.StoreReply;
 import dev.lockweave.store.StoreSettings;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Exclusive, dedupe and once locks in a database, over two connections of the agent's own. */
-public final class JdbcStore implements Store {
+public final class JdbcStore implements LockStore {
   static final String CLOSED = "The store is closed";
 
   private static final long SWEEP_SECONDS = 30;
 
   private final ScheduledThreadPoolExecutor thread =
-      new ScheduledThreadPoolExecutor(1, Daemons.named("jdbc"));
+      new ScheduledThreadPoolExecutor(1, DaemonThreads.named("jdbc"));
   private final CompletableFuture<Void> warmedUp = new CompletableFuture<>();
-  private final Health health = new Health();
+  private final StoreHealth health = new StoreHealth();
   private final AtomicBoolean closed = new AtomicBoolean();
   private final Database database;
   private final Session locks;
   private final Session chores;
-  private final Dispatcher dispatcher;
-  private final Courier courier;
+  private final RequestDispatcher dispatcher;
+  private final JdbcTransport courier;
   private volatile Runnable renewAll = () -> {};
 
   /** Returns at once, and connects in the background. */
@@ -37,25 +37,25 @@ public final class JdbcStore implements Store {
     database = new Database(settings);
     locks = new Session(database, "jdbc-locks");
     chores = new Session(database, "jdbc-chores");
-    dispatcher = new Dispatcher(database.name, settings.timeout);
-    courier = new Courier(locks, dispatcher, thread, health, () -> renewAll.run());
+    dispatcher = new RequestDispatcher(database.name, settings.timeout);
+    courier = new JdbcTransport(locks, dispatcher, thread, health, () -> renewAll.run());
     thread.setRemoveOnCancelPolicy(true);
     thread.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
     courier.start(this::open);
   }
 
   @Override
-  public CompletableFuture<Reply> acquire(Claim claim) {
+  public CompletableFuture<StoreReply> acquire(Claim claim) {
     return dispatcher.acquire(claim);
   }
 
   @Override
-  public CompletableFuture<Reply> renew(Claim claim, String holder) {
+  public CompletableFuture<StoreReply> renew(Claim claim, String holder) {
     return dispatcher.renew(claim, holder);
   }
 
   @Override
-  public CompletableFuture<Reply> release(Claim claim, boolean keepWindow) {
+  public CompletableFuture<StoreReply> release(Claim claim, boolean keepWindow) {
     return dispatcher.release(claim, keepWindow);
   }
 
@@ -76,12 +76,12 @@ public final class JdbcStore implements Store {
   }
 
   @Override
-  public Registry registry() {
-    return new JdbcRegistry(chores, warmedUp);
+  public StoreAdmin registry() {
+    return new JdbcAdmin(chores, warmedUp);
   }
 
   @Override
-  public Health health() {
+  public StoreHealth health() {
     return health;
   }
 

@@ -1,20 +1,20 @@
 package dev.lockweave.store.jdbc;
 
 import dev.lockweave.store.Claim;
-import dev.lockweave.store.Lane;
-import dev.lockweave.store.Reply;
-import dev.lockweave.store.Request;
+import dev.lockweave.store.KeyRequestQueue;
+import dev.lockweave.store.StoreReply;
+import dev.lockweave.store.StoreRequest;
 
 /** What one request does to its row, and the reply that holds once the row is written. */
 final class Question {
-  final Lane lane;
-  final Request request;
-  Reply reply = Reply.LOST;
+  final KeyRequestQueue lane;
+  final StoreRequest request;
+  StoreReply reply = StoreReply.LOST;
 
   private final Claim claim;
   private final Turns turns;
 
-  Question(Lane lane, Request request, Turns turns) {
+  Question(KeyRequestQueue lane, StoreRequest request, Turns turns) {
     this.lane = lane;
     this.request = request;
     this.turns = turns;
@@ -34,25 +34,25 @@ final class Question {
     }
   }
 
-  private Reply acquire(Row row) {
+  private StoreReply acquire(Row row) {
     if (!isRunning(row)) {
       if (row.isHeld()) {
-        return Reply.busy(row.expiresAt - row.now, row.holder);
+        return StoreReply.busy(row.expiresAt - row.now, row.holder);
       }
       long turn = turns.millisToTurn(row);
       if (turn == 0) {
         turns.take(row);
       } else if (claim.waits) {
         // A caller that will not ask again is never refused a lock that nobody holds.
-        return Reply.busy(turn, "");
+        return StoreReply.busy(turn, "");
       }
       row.grant(claim.owner, claim.terms.windowMillis);
     }
     row.keepFor(claim.terms.leaseMillis);
-    return Reply.DONE;
+    return StoreReply.DONE;
   }
 
-  private Reply renew(Row row) {
+  private StoreReply renew(Row row) {
     if (!isRunning(row)) {
       return loss(row);
     }
@@ -61,10 +61,10 @@ final class Question {
     }
     row.changed |= !row.holder.equals(request.holder);
     row.holder = request.holder;
-    return Reply.DONE;
+    return StoreReply.DONE;
   }
 
-  private Reply release(Row row) {
+  private StoreReply release(Row row) {
     boolean ours = row.isHeldBy(claim.owner);
     if (ours && request.keepWindow && row.windowEnds > row.now) {
       row.running = false;
@@ -74,14 +74,14 @@ final class Question {
       row.free();
     }
     // A claim that stood at an earlier look outlasted its call, whatever has happened since.
-    return ours || reply.status == Reply.Status.DONE ? Reply.DONE : loss(row);
+    return ours || reply.status == StoreReply.Status.DONE ? StoreReply.DONE : loss(row);
   }
 
   private boolean isRunning(Row row) {
     return row.running && row.isHeldBy(claim.owner);
   }
 
-  private Reply loss(Row row) {
-    return row.evicted.equals(claim.owner) ? Reply.EVICTED : Reply.LOST;
+  private StoreReply loss(Row row) {
+    return row.evicted.equals(claim.owner) ? StoreReply.EVICTED : StoreReply.LOST;
   }
 }

@@ -2,7 +2,7 @@ package dev.lockweave.store.jdbc;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.lockweave.host.Daemons;
+import dev.lockweave.host.DaemonThreads;
 import dev.lockweave.host.Log;
 import dev.lockweave.store.StoreException;
 import java.sql.Connection;
@@ -29,7 +29,7 @@ final class Session {
     thread =
         Executors.newSingleThreadExecutor(
             task -> {
-              Thread worker = Daemons.named(name).newThread(task);
+              Thread worker = DaemonThreads.named(name).newThread(task);
               // On Java 8 a JVM's first SQLException makes DriverManager look for drivers, once and
               // for all, with this loader.
               worker.setContextClassLoader(ClassLoader.getSystemClassLoader());

@@ -31,10 +31,10 @@ final class Table {
   private static final int MOST_ROUNDS = 100;
 
   private final Connection connection;
-  private final Dialect dialect;
+  private final SqlDialect dialect;
   private final SplittableRandom stamps = new SplittableRandom(new SecureRandom().nextLong());
 
-  Table(Connection connection, Dialect dialect) {
+  Table(Connection connection, SqlDialect dialect) {
     this.connection = connection;
     this.dialect = dialect;
   }

@@ -48,7 +48,7 @@ final class Waiters {
   }
 
   /** Adds a poll to the batch, but not of the keys that are being asked for anyway. */
-  void poll(Batch batch, Set<String> asked) {
+  void poll(JdbcBatch batch, Set<String> asked) {
     lastPoll = System.nanoTime();
     List<Key> due = new ArrayList<>();
     keys.values().stream().filter(k -> !asked.contains(k.key)).limit(Table.PAGE).forEach(due::add);

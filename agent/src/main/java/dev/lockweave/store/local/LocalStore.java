@@ -3,30 +3,30 @@ package dev.lockweave.store.local;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.lockweave.store.Claim;
-import dev.lockweave.store.Registry;
-import dev.lockweave.store.Reply;
-import dev.lockweave.store.Store;
+import dev.lockweave.store.LockStore;
+import dev.lockweave.store.StoreAdmin;
+import dev.lockweave.store.StoreReply;
 import java.util.concurrent.CompletableFuture;
 
 /** A store in this JVM's memory, for trials, tests and {@code on-outage: local}. */
-public final class LocalStore implements Store {
+public final class LocalStore implements LockStore {
   private final Slots slots = new Slots();
   private volatile Runnable renewAll = () -> {};
-  private final Registry registry = new LocalRegistry(slots, () -> renewAll.run());
+  private final StoreAdmin registry = new LocalAdmin(slots, () -> renewAll.run());
 
   @Override
-  public CompletableFuture<Reply> acquire(Claim claim) {
+  public CompletableFuture<StoreReply> acquire(Claim claim) {
     return completedFuture(slots.with(claim.key, slot -> slot.acquire(claim)));
   }
 
   @Override
-  public CompletableFuture<Reply> renew(Claim claim, String holder) {
+  public CompletableFuture<StoreReply> renew(Claim claim, String holder) {
     return completedFuture(slots.with(claim.key, slot -> slot.renew(claim, holder)));
   }
 
   @Override
-  public CompletableFuture<Reply> release(Claim claim, boolean keepWindow) {
-    Reply reply = slots.with(claim.key, slot -> slot.release(claim, keepWindow));
+  public CompletableFuture<StoreReply> release(Claim claim, boolean keepWindow) {
+    StoreReply reply = slots.with(claim.key, slot -> slot.release(claim, keepWindow));
     slots.wake(claim.key);
     return completedFuture(reply);
   }
@@ -50,7 +50,7 @@ public final class LocalStore implements Store {
   }
 
   @Override
-  public Registry registry() {
+  public StoreAdmin registry() {
     return registry;
   }
 

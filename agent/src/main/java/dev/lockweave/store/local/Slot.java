@@ -1,10 +1,10 @@
 package dev.lockweave.store.local;
 
 import dev.lockweave.store.Claim;
-import dev.lockweave.store.HeldLock;
+import dev.lockweave.store.LockStore;
 import dev.lockweave.store.LockType;
-import dev.lockweave.store.Reply;
-import dev.lockweave.store.Store;
+import dev.lockweave.store.StoreReply;
+import dev.lockweave.store.StoredLock;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -38,26 +38,28 @@ final class Slot {
     return grants.isEmpty() && queue.isEmpty() && watchers.isEmpty() && evicted.isEmpty();
   }
 
-  Reply acquire(Claim claim) {
+  StoreReply acquire(Claim claim) {
     Grant own = grants.get(claim.owner);
     if (own != null && own.running) {
       own.leaseEnd = now + claim.terms.leaseMillis;
-      return Reply.DONE;
+      return StoreReply.DONE;
     }
     boolean fair = claim.terms.type == LockType.FAIR;
     Grant obstacle = obstacleTo(claim);
     if (obstacle == null && (!fair || isNext(claim.owner))) {
       queue.remove(claim.owner);
       grants.put(claim.owner, new Grant(claim, now));
-      return Reply.DONE;
+      return StoreReply.DONE;
     }
     if (fair && claim.waits) {
-      queue.put(claim.owner, now + Store.PLACE_MILLIS);
+      queue.put(claim.owner, now + LockStore.PLACE_MILLIS);
     }
-    return obstacle == null ? Reply.busy(-1, "") : Reply.busy(obstacle.end() - now, obstacle.shown);
+    return obstacle == null
+        ? StoreReply.busy(-1, "")
+        : StoreReply.busy(obstacle.end() - now, obstacle.shown);
   }
 
-  Reply renew(Claim claim, String holder) {
+  StoreReply renew(Claim claim, String holder) {
     Grant own = grants.get(claim.owner);
     if (own == null || !own.running) {
       return gone(claim);
@@ -66,21 +68,21 @@ final class Slot {
     if (claim.terms.renewed) {
       own.leaseEnd = now + claim.terms.leaseMillis;
     }
-    return Reply.DONE;
+    return StoreReply.DONE;
   }
 
-  Reply release(Claim claim, boolean keepWindow) {
+  StoreReply release(Claim claim, boolean keepWindow) {
     boolean queued = queue.remove(claim.owner) != null;
     Grant own = grants.get(claim.owner);
     if (own == null) {
-      return queued ? Reply.DONE : gone(claim);
+      return queued ? StoreReply.DONE : gone(claim);
     }
     own.running = false;
     own.leaseEnd = now;
     if (!keepWindow || own.end() <= now) {
       grants.remove(claim.owner);
     }
-    return Reply.DONE;
+    return StoreReply.DONE;
   }
 
   boolean evict(String holder) {
@@ -94,9 +96,10 @@ final class Slot {
     return false;
   }
 
-  List<HeldLock> holders() {
+  List<StoredLock> holders() {
     return grants.values().stream()
-        .map(grant -> new HeldLock(grant.claim.key, grant.shown, grant.end() - now, grant.running))
+        .map(
+            grant -> new StoredLock(grant.claim.key, grant.shown, grant.end() - now, grant.running))
         .collect(Collectors.toList());
   }
 
@@ -107,8 +110,8 @@ final class Slot {
         .collect(Collectors.toList());
   }
 
-  private Reply gone(Claim claim) {
-    return evicted.containsKey(claim.owner) ? Reply.EVICTED : Reply.LOST;
+  private StoreReply gone(Claim claim) {
+    return evicted.containsKey(claim.owner) ? StoreReply.EVICTED : StoreReply.LOST;
   }
 
   private boolean isNext(String owner) {

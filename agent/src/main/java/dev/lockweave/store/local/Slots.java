@@ -1,6 +1,6 @@
 package dev.lockweave.store.local;
 
-import dev.lockweave.host.Daemons;
+import dev.lockweave.host.DaemonThreads;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -18,7 +18,7 @@ final class Slots {
   private final AtomicBoolean sweepDue = new AtomicBoolean();
   private final ScheduledThreadPoolExecutor sweeper =
       new ScheduledThreadPoolExecutor(
-          1, Daemons.named("local"), new ThreadPoolExecutor.DiscardPolicy());
+          1, DaemonThreads.named("local"), new ThreadPoolExecutor.DiscardPolicy());
 
   Slots() {
     sweeper.setKeepAliveTime(5, TimeUnit.SECONDS);

@@ -1,11 +1,11 @@
 package dev.lockweave.store.quorum;
 
-import static dev.lockweave.store.Reply.Status.BUSY;
-import static dev.lockweave.store.Reply.Status.DONE;
+import static dev.lockweave.store.StoreReply.Status.BUSY;
+import static dev.lockweave.store.StoreReply.Status.DONE;
 
-import dev.lockweave.store.Reply;
+import dev.lockweave.store.ClaimTerms;
 import dev.lockweave.store.StoreException;
-import dev.lockweave.store.Terms;
+import dev.lockweave.store.StoreReply;
 import dev.lockweave.store.quorum.Roster.Trust;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -39,7 +39,7 @@ final class Count {
   private int sure;
   private int unopposed;
 
-  Count(Votes votes, Terms terms, Roster roster) {
+  Count(Votes votes, ClaimTerms terms, Roster roster) {
     this.votes = votes;
     reasons = new ArrayList<>(votes.failures.values());
     votes.replies.forEach(
@@ -78,7 +78,7 @@ final class Count {
     return Collections.max(rivals.values(), Comparator.comparingInt(Set::size));
   }
 
-  Reply refusal() {
+  StoreReply refusal() {
     Set<Member> obstacles = obstacles();
     return votes.replies.entrySet().stream()
         .filter(vote -> obstacles.contains(vote.getKey()))

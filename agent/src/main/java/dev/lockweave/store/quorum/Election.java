@@ -4,8 +4,8 @@ import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.lockweave.store.Claim;
-import dev.lockweave.store.Reply;
 import dev.lockweave.store.StoreException;
+import dev.lockweave.store.StoreReply;
 import dev.lockweave.store.quorum.Count.Outcome;
 import dev.lockweave.text.Printable;
 import java.time.Duration;
@@ -25,7 +25,7 @@ final class Election {
   /** How long a split waits for the remaining servers, one of which may be frozen. */
   private static final long STRAGGLER_MICROS = 5000;
 
-  final CompletableFuture<Reply> result = new CompletableFuture<>();
+  final CompletableFuture<StoreReply> result = new CompletableFuture<>();
 
   private final Quorum quorum;
   private final Claim claim;
@@ -39,7 +39,7 @@ final class Election {
   }
 
   void round() {
-    Lease lease = new Lease(claim, askedAt);
+    QuorumClaim lease = new QuorumClaim(claim, askedAt);
     CompletableFuture<Count> closed = new CompletableFuture<>();
     quorum.lookouts.asking(claim.key);
     Votes.gather(
@@ -62,11 +62,11 @@ final class Election {
     }
   }
 
-  private void conclude(Count count, Lease lease) {
+  private void conclude(Count count, QuorumClaim lease) {
     Outcome outcome = count.outcome();
     if (outcome == Outcome.WON && lease.millisLeft() > 0) {
       quorum.leases.put(claim, lease);
-      result.complete(Reply.DONE);
+      result.complete(StoreReply.DONE);
     } else if (outcome == Outcome.SPLIT && isWorthAnotherRound(count)) {
       if (!count.leads()) {
         undo(count);
@@ -93,7 +93,7 @@ final class Election {
   /** Also on the servers that have yet to answer: each keeps the order of requests. */
   private void undo(Count count) {
     for (Member member : quorum.members) {
-      if (count.votes.saying(Reply.Status.BUSY).noneMatch(member::equals)) {
+      if (count.votes.saying(StoreReply.Status.BUSY).noneMatch(member::equals)) {
         member.ask(store -> store.release(claim, false));
       }
     }

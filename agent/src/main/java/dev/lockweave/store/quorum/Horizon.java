@@ -1,6 +1,6 @@
 package dev.lockweave.store.quorum;
 
-import dev.lockweave.store.Terms;
+import dev.lockweave.store.ClaimTerms;
 
 /** The longest that a claim can last. Types with and without a window never share a key. */
 final class Horizon {
@@ -14,7 +14,7 @@ final class Horizon {
     this.windowedMillis = windowedMillis;
   }
 
-  static Horizon covering(Terms terms) {
+  static Horizon covering(ClaimTerms terms) {
     return terms.type.hasWindow() ? new Horizon(0, life(terms)) : new Horizon(life(terms), 0);
   }
 
@@ -31,12 +31,12 @@ final class Horizon {
         Math.max(windowedMillis, other.windowedMillis));
   }
 
-  boolean covers(Terms terms) {
+  boolean covers(ClaimTerms terms) {
     return of(terms) >= life(terms);
   }
 
   /** For the claims that can share a key with these terms. */
-  long of(Terms terms) {
+  long of(ClaimTerms terms) {
     return terms.type.hasWindow() ? windowedMillis : exclusiveMillis;
   }
 
@@ -49,7 +49,7 @@ final class Horizon {
     return exclusiveMillis + " " + windowedMillis;
   }
 
-  private static long life(Terms terms) {
+  private static long life(ClaimTerms terms) {
     return Math.max(terms.leaseMillis, terms.windowMillis);
   }
 }

@@ -3,7 +3,7 @@ package dev.lockweave.store.quorum;
 import static java.util.stream.Collectors.toList;
 
 import dev.lockweave.store.Claim;
-import dev.lockweave.store.Store.Watch;
+import dev.lockweave.store.LockStore.Watch;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;

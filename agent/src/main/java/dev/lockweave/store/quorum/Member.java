@@ -1,8 +1,8 @@
 package dev.lockweave.store.quorum;
 
-import dev.lockweave.store.Reply;
-import dev.lockweave.store.Store;
+import dev.lockweave.store.LockStore;
 import dev.lockweave.store.StoreException;
+import dev.lockweave.store.StoreReply;
 import dev.lockweave.store.StoreSettings;
 import dev.lockweave.store.redis.RedisStore;
 import dev.lockweave.store.redis.Run;
@@ -30,11 +30,11 @@ final class Member {
   }
 
   /** A store that is still connecting would keep the request, with no time-out. */
-  CompletableFuture<Reply> ask(Function<Store, CompletableFuture<Reply>> request) {
+  CompletableFuture<StoreReply> ask(Function<LockStore, CompletableFuture<StoreReply>> request) {
     if (store.warmedUp().isDone()) {
       return request.apply(store);
     }
-    CompletableFuture<Reply> unsent = new CompletableFuture<>();
+    CompletableFuture<StoreReply> unsent = new CompletableFuture<>();
     unsent.completeExceptionally(new StoreException("A server has yet to answer at all"));
     return unsent;
   }

@@ -1,16 +1,16 @@
 package dev.lockweave.store.quorum;
 
-import static dev.lockweave.store.Reply.Status.BUSY;
-import static dev.lockweave.store.Reply.Status.DONE;
-import static dev.lockweave.store.Reply.Status.EVICTED;
-import static dev.lockweave.store.Reply.Status.LOST;
+import static dev.lockweave.store.StoreReply.Status.BUSY;
+import static dev.lockweave.store.StoreReply.Status.DONE;
+import static dev.lockweave.store.StoreReply.Status.EVICTED;
+import static dev.lockweave.store.StoreReply.Status.LOST;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.stream.Collectors.toList;
 
-import dev.lockweave.host.Daemons;
+import dev.lockweave.host.DaemonThreads;
 import dev.lockweave.store.Claim;
-import dev.lockweave.store.Health;
-import dev.lockweave.store.Reply;
+import dev.lockweave.store.StoreHealth;
+import dev.lockweave.store.StoreReply;
 import dev.lockweave.store.StoreSettings;
 import java.time.Duration;
 import java.util.List;
@@ -30,12 +30,12 @@ final class Quorum {
   final Roster roster;
   final Survey survey;
   final Lookouts lookouts;
-  final Map<Claim, Lease> leases = new ConcurrentHashMap<>();
+  final Map<Claim, QuorumClaim> leases = new ConcurrentHashMap<>();
 
   private final ScheduledExecutorService timer =
-      new ScheduledThreadPoolExecutor(1, Daemons.named("quorum"));
+      new ScheduledThreadPoolExecutor(1, DaemonThreads.named("quorum"));
 
-  Quorum(StoreSettings settings, Health health) {
+  Quorum(StoreSettings settings, StoreHealth health) {
     members = settings.urls.stream().map(url -> new Member(url, settings)).collect(toList());
     timeout = settings.timeout;
     roster = new Roster(members);
@@ -43,7 +43,7 @@ final class Quorum {
     lookouts = new Lookouts(members);
   }
 
-  CompletableFuture<Reply> acquire(Claim claim) {
+  CompletableFuture<StoreReply> acquire(Claim claim) {
     if (roster.widenFor(claim.terms)) {
       survey.renewNotes();
     }
@@ -52,14 +52,14 @@ final class Quorum {
     return election.result;
   }
 
-  CompletableFuture<Reply> renew(Claim claim, String holder) {
-    Lease lease = leases.get(claim);
+  CompletableFuture<StoreReply> renew(Claim claim, String holder) {
+    QuorumClaim lease = leases.get(claim);
     if (lease == null) {
-      return completedFuture(Reply.LOST);
+      return completedFuture(StoreReply.LOST);
     }
     long askedAt = System.nanoTime();
     AtomicBoolean remembered = new AtomicBoolean();
-    CompletableFuture<Reply> result = new CompletableFuture<>();
+    CompletableFuture<StoreReply> result = new CompletableFuture<>();
     Votes.gather(
         members,
         member -> renewOn(member, lease, holder, remembered),
@@ -67,14 +67,14 @@ final class Quorum {
           boolean kept = votes.count(DONE) >= votes.majority;
           if (votes.count(EVICTED) > 0) {
             lease.end();
-            result.complete(Reply.EVICTED);
+            result.complete(StoreReply.EVICTED);
           } else if (kept && remembered.get()) {
             if (!result.isDone()) {
               lease.renewed(askedAt);
             }
-            result.complete(Reply.DONE);
+            result.complete(StoreReply.DONE);
           } else if (votes.count(LOST) + votes.count(BUSY) > votes.servers - votes.majority) {
-            result.complete(Reply.LOST);
+            result.complete(StoreReply.LOST);
           } else if (votes.pending() == 0) {
             giveUp(result, votes, kept);
           }
@@ -82,13 +82,13 @@ final class Quorum {
     return result;
   }
 
-  CompletableFuture<Reply> release(Claim claim, boolean keepWindow) {
-    Lease lease = leases.remove(claim);
+  CompletableFuture<StoreReply> release(Claim claim, boolean keepWindow) {
+    QuorumClaim lease = leases.remove(claim);
     if (lease == null) {
-      return completedFuture(Reply.LOST);
+      return completedFuture(StoreReply.LOST);
     }
     lease.end();
-    CompletableFuture<Reply> result = new CompletableFuture<>();
+    CompletableFuture<StoreReply> result = new CompletableFuture<>();
     Votes.gather(
         members,
         member -> member.ask(store -> store.release(claim, keepWindow)),
@@ -97,11 +97,11 @@ final class Quorum {
           long missed = votes.saying(LOST).filter(member -> !lease.excuses(member)).count();
           boolean heard = votes.replies.size() >= votes.majority;
           if (votes.count(EVICTED) > 0) {
-            result.complete(Reply.EVICTED);
+            result.complete(StoreReply.EVICTED);
           } else if (freed >= votes.majority || (heard && freed > 0 && missed == 0)) {
             int waiting =
                 votes.replies.values().stream().mapToInt(reply -> reply.waiting).max().orElse(0);
-            result.complete(Reply.released(waiting));
+            result.complete(StoreReply.released(waiting));
           } else if (votes.pending() == 0 || missed >= votes.majority) {
             boolean lost = votes.count(LOST) > votes.servers - votes.majority;
             giveUp(result, votes, heard && lost);
@@ -126,8 +126,8 @@ final class Quorum {
   }
 
   /** A restoration counts as a vote, provided that some server remembered the claim by itself. */
-  private static CompletableFuture<Reply> renewOn(
-      Member member, Lease lease, String holder, AtomicBoolean remembered) {
+  private static CompletableFuture<StoreReply> renewOn(
+      Member member, QuorumClaim lease, String holder, AtomicBoolean remembered) {
     return member
         .ask(store -> store.renew(lease.claim, holder))
         .thenCompose(
@@ -138,9 +138,10 @@ final class Quorum {
             });
   }
 
-  private static void giveUp(CompletableFuture<Reply> result, Votes votes, boolean surelyLost) {
+  private static void giveUp(
+      CompletableFuture<StoreReply> result, Votes votes, boolean surelyLost) {
     if (surelyLost) {
-      result.complete(Reply.LOST);
+      result.complete(StoreReply.LOST);
     } else {
       result.completeExceptionally(votes.outage());
     }

@@ -3,10 +3,10 @@ package dev.lockweave.store.quorum;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.lockweave.store.Claim;
-import dev.lockweave.store.Health;
-import dev.lockweave.store.Registry;
-import dev.lockweave.store.Reply;
-import dev.lockweave.store.Store;
+import dev.lockweave.store.LockStore;
+import dev.lockweave.store.StoreAdmin;
+import dev.lockweave.store.StoreHealth;
+import dev.lockweave.store.StoreReply;
 import dev.lockweave.store.StoreSettings;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -16,8 +16,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Exclusive, dedupe and once locks that survive the loss of a minority of the servers. */
-public final class QuorumStore implements Store {
-  private final Health health = new Health();
+public final class QuorumStore implements LockStore {
+  private final StoreHealth health = new StoreHealth();
   private final Quorum quorum;
 
   /** The last open request about each key. An acquire can take rounds, which none may overtake. */
@@ -40,17 +40,17 @@ public final class QuorumStore implements Store {
   }
 
   @Override
-  public CompletableFuture<Reply> acquire(Claim claim) {
+  public CompletableFuture<StoreReply> acquire(Claim claim) {
     return inOrder(claim.key, () -> quorum.acquire(claim));
   }
 
   @Override
-  public CompletableFuture<Reply> renew(Claim claim, String holder) {
+  public CompletableFuture<StoreReply> renew(Claim claim, String holder) {
     return inOrder(claim.key, () -> quorum.renew(claim, holder));
   }
 
   @Override
-  public CompletableFuture<Reply> release(Claim claim, boolean keepWindow) {
+  public CompletableFuture<StoreReply> release(Claim claim, boolean keepWindow) {
     return inOrder(claim.key, () -> quorum.release(claim, keepWindow));
   }
 
@@ -70,12 +70,12 @@ public final class QuorumStore implements Store {
   }
 
   @Override
-  public Registry registry() {
-    return new QuorumRegistry(quorum.members, quorum.roster, warmedUp());
+  public StoreAdmin registry() {
+    return new QuorumAdmin(quorum.members, quorum.roster, warmedUp());
   }
 
   @Override
-  public Health health() {
+  public StoreHealth health() {
     return health;
   }
 
@@ -84,13 +84,14 @@ public final class QuorumStore implements Store {
     quorum.close();
   }
 
-  private CompletableFuture<Reply> inOrder(String key, Supplier<CompletableFuture<Reply>> request) {
-    CompletableFuture<Reply> result = new CompletableFuture<>();
+  private CompletableFuture<StoreReply> inOrder(
+      String key, Supplier<CompletableFuture<StoreReply>> request) {
+    CompletableFuture<StoreReply> result = new CompletableFuture<>();
     CompletableFuture<?> before = last.put(key, result);
     (before == null ? warmedUp() : before)
         .whenComplete(
             (earlier, earlierFailure) -> {
-              CompletableFuture<Reply> answer = request.get();
+              CompletableFuture<StoreReply> answer = request.get();
               // Each end starts the next request, so a run of ready answers would overflow the
               // stack.
               Executor executor =
@@ -102,7 +103,10 @@ public final class QuorumStore implements Store {
   }
 
   private void end(
-      String key, CompletableFuture<Reply> result, Reply reply, @Nullable Throwable outage) {
+      String key,
+      CompletableFuture<StoreReply> result,
+      StoreReply reply,
+      @Nullable Throwable outage) {
     last.remove(key, result);
     if (outage == null) {
       result.complete(reply);

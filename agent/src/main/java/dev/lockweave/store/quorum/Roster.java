@@ -1,6 +1,6 @@
 package dev.lockweave.store.quorum;
 
-import dev.lockweave.store.Terms;
+import dev.lockweave.store.ClaimTerms;
 import dev.lockweave.store.redis.Run;
 import java.time.Duration;
 import java.util.Arrays;
@@ -40,7 +40,7 @@ final class Roster {
     this.members = members;
   }
 
-  Trust trust(Member member, Terms terms) {
+  Trust trust(Member member, ClaimTerms terms) {
     Run run = member.run();
     if (isTwin(member, run)) {
       return Trust.NONE;
@@ -69,7 +69,7 @@ final class Roster {
   }
 
   /** Makes this node's horizon cover the terms, and says whether its note has changed. */
-  boolean widenFor(Terms terms) {
+  boolean widenFor(ClaimTerms terms) {
     boolean beyond = !own.covers(terms);
     if (beyond) {
       synchronized (this) {

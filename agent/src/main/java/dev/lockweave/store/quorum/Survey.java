@@ -3,8 +3,8 @@ package dev.lockweave.store.quorum;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.lockweave.host.Daemons;
-import dev.lockweave.store.Health;
+import dev.lockweave.host.DaemonThreads;
+import dev.lockweave.store.StoreHealth;
 import dev.lockweave.store.redis.Run;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -27,7 +27,7 @@ final class Survey {
 
   private final List<Member> members;
   private final Roster roster;
-  private final Health health;
+  private final StoreHealth health;
   private final ScheduledExecutorService timer;
   private final int majority;
   private final Set<Member> asked = new HashSet<>();
@@ -36,7 +36,7 @@ final class Survey {
   private final Set<Member> noted = new HashSet<>();
   private volatile boolean inUse;
 
-  Survey(List<Member> members, Roster roster, Health health, ScheduledExecutorService timer) {
+  Survey(List<Member> members, Roster roster, StoreHealth health, ScheduledExecutorService timer) {
     this.members = members;
     this.roster = roster;
     this.health = health;
@@ -45,7 +45,7 @@ final class Survey {
   }
 
   void start() {
-    Runnable all = Daemons.survivable(() -> members.forEach(this::visit));
+    Runnable all = DaemonThreads.survivable(() -> members.forEach(this::visit));
     timer.scheduleWithFixedDelay(all, 0, PERIOD_MILLIS, MILLISECONDS);
   }
 

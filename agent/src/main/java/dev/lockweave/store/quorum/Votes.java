@@ -2,9 +2,9 @@ package dev.lockweave.store.quorum;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.lockweave.store.Reply;
-import dev.lockweave.store.Reply.Status;
 import dev.lockweave.store.StoreException;
+import dev.lockweave.store.StoreReply;
+import dev.lockweave.store.StoreReply.Status;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -22,12 +22,12 @@ import org.jspecify.annotations.Nullable;
 final class Votes {
   final int servers;
   final int majority;
-  final Map<Member, Reply> replies;
+  final Map<Member, StoreReply> replies;
 
   /** Why each server that could not answer could not. */
   final Map<Member, String> failures;
 
-  private Votes(int servers, Map<Member, Reply> replies, Map<Member, String> failures) {
+  private Votes(int servers, Map<Member, StoreReply> replies, Map<Member, String> failures) {
     this.servers = servers;
     this.replies = replies;
     this.failures = failures;
@@ -41,7 +41,7 @@ final class Votes {
   /** Asks every server at once, and shows the votes after each answer. */
   static void gather(
       List<Member> members,
-      Function<Member, CompletableFuture<Reply>> request,
+      Function<Member, CompletableFuture<StoreReply>> request,
       Consumer<Votes> count) {
     AtomicReference<Votes> votes =
         new AtomicReference<>(
@@ -86,7 +86,7 @@ final class Votes {
     return outage(servers, failures.values());
   }
 
-  private Votes and(Member member, Reply reply, @Nullable Throwable failure) {
+  private Votes and(Member member, StoreReply reply, @Nullable Throwable failure) {
     return failure == null
         ? new Votes(servers, with(replies, member, reply), failures)
         : new Votes(servers, replies, with(failures, member, reason(failure)));

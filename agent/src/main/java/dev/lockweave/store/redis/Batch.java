@@ -1,7 +1,7 @@
 package dev.lockweave.store.redis;
 
-import dev.lockweave.store.Request;
-import dev.lockweave.store.Request.Kind;
+import dev.lockweave.store.StoreRequest;
+import dev.lockweave.store.StoreRequest.Kind;
 import dev.lockweave.store.redis.Ticket.Seat;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -61,7 +61,7 @@ final class Batch {
   }
 
   private void board(Ticket ticket, int room) {
-    for (Request request : ticket.lane.open(room)) {
+    for (StoreRequest request : ticket.lane.open(room)) {
       String objection = link.server.objection(request, sentAt);
       if (objection != null) {
         ticket.lane.refuse(request, objection);

@@ -1,9 +1,9 @@
 package dev.lockweave.store.redis;
 
-import dev.lockweave.host.Daemons;
-import dev.lockweave.store.Dispatcher;
-import dev.lockweave.store.Health;
+import dev.lockweave.host.DaemonThreads;
+import dev.lockweave.store.RequestDispatcher;
 import dev.lockweave.store.StoreException;
+import dev.lockweave.store.StoreHealth;
 import dev.lockweave.store.StoreSettings;
 import io.netty.channel.EventLoop;
 import java.util.concurrent.CompletableFuture;
@@ -23,17 +23,18 @@ final class Connector {
   final CompletableFuture<Void> warmedUp = new CompletableFuture<>();
   final Restarts restarts = new Restarts();
   final StoreSettings settings;
-  final Dispatcher dispatcher;
-  final Health health;
+  final RequestDispatcher dispatcher;
+  final StoreHealth health;
 
   private final Runnable renewAll;
-  private final Thread starter = Daemons.named("connect").newThread(this::connect);
+  private final Thread starter = DaemonThreads.named("connect").newThread(this::connect);
   private final CompletableFuture<Runnable> stop = new CompletableFuture<>();
   private final AtomicBoolean closed = new AtomicBoolean();
   private volatile @Nullable Masters masters;
   private volatile String problem = CLOSED;
 
-  Connector(StoreSettings settings, Dispatcher dispatcher, Health health, Runnable renewAll) {
+  Connector(
+      StoreSettings settings, RequestDispatcher dispatcher, StoreHealth health, Runnable renewAll) {
     this.settings = settings;
     this.dispatcher = dispatcher;
     this.health = health;
@@ -41,7 +42,7 @@ final class Connector {
   }
 
   void start() {
-    Daemons.inTurn(starter::start);
+    DaemonThreads.inTurn(starter::start);
   }
 
   /** Runs a task on the event loop, unless the store never opened. */
@@ -82,7 +83,7 @@ final class Connector {
       return;
     }
     starter.interrupt();
-    Thread closer = Daemons.named("close").newThread(() -> stop.join().run());
+    Thread closer = DaemonThreads.named("close").newThread(() -> stop.join().run());
     closer.start();
     if (!Loop.isCurrentThread()) {
       Loop.join(closer, CLOSE_MILLIS);

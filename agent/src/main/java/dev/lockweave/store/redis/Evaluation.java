@@ -1,9 +1,9 @@
 package dev.lockweave.store.redis;
 
-import dev.lockweave.store.Lane;
-import dev.lockweave.store.Reply;
-import dev.lockweave.store.Request;
-import dev.lockweave.store.Request.Kind;
+import dev.lockweave.store.KeyRequestQueue;
+import dev.lockweave.store.StoreReply;
+import dev.lockweave.store.StoreRequest;
+import dev.lockweave.store.StoreRequest.Kind;
 import dev.lockweave.store.redis.Ticket.Seat;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -28,7 +28,7 @@ final class Evaluation {
     List<String> keys = new ArrayList<>();
     long deadline = Long.MAX_VALUE;
     for (Ticket ticket : tickets) {
-      for (Request request : ticket.requests) {
+      for (StoreRequest request : ticket.requests) {
         keys.add(ticket.lane.key);
         deadline = Math.min(deadline, link.server.deadline(request));
       }
@@ -74,13 +74,16 @@ final class Evaluation {
     }
   }
 
-  private void settle(Lane lane, Request request, Object result, @Nullable String shortage) {
+  private void settle(
+      KeyRequestQueue lane, StoreRequest request, Object result, @Nullable String shortage) {
     if (result instanceof String) {
       lane.refuse(request, refusal("the key '" + lane.key + "'", (String) result));
       return;
     }
-    Reply answer = Protocol.reply(request, result, link.masters.subscriptions);
-    if (shortage != null && request.kind != Kind.RELEASE && answer.status == Reply.Status.DONE) {
+    StoreReply answer = Protocol.reply(request, result, link.masters.subscriptions);
+    if (shortage != null
+        && request.kind != Kind.RELEASE
+        && answer.status == StoreReply.Status.DONE) {
       lane.refuse(request, shortage);
     } else {
       lane.answer(request, answer);

@@ -1,6 +1,6 @@
 package dev.lockweave.store.redis;
 
-import dev.lockweave.host.Daemons;
+import dev.lockweave.host.DaemonThreads;
 import io.netty.channel.EventLoop;
 import io.netty.channel.SingleThreadIoEventLoop;
 import io.netty.channel.nio.NioIoHandler;
@@ -30,7 +30,7 @@ final class Loop {
 
   static synchronized EventLoop share() {
     if (loop == null) {
-      ThreadFactory factory = task -> thread = Daemons.named("redis").newThread(task);
+      ThreadFactory factory = task -> thread = DaemonThreads.named("redis").newThread(task);
       // A group of loops would start Netty's global thread, which is no daemon, when it ends.
       loop = new SingleThreadIoEventLoop(null, factory, NioIoHandler.newFactory());
     }

@@ -1,6 +1,6 @@
 package dev.lockweave.store.redis;
 
-import dev.lockweave.host.Daemons;
+import dev.lockweave.host.DaemonThreads;
 import io.netty.channel.EventLoop;
 import io.netty.util.HashedWheelTimer;
 import io.netty.util.Timeout;
@@ -18,7 +18,7 @@ final class LoopTimer extends HashedWheelTimer {
   private volatile boolean stopped;
 
   private LoopTimer(EventLoop loop) {
-    super(Daemons.named("timer"), 1, TimeUnit.SECONDS, 1, false);
+    super(DaemonThreads.named("timer"), 1, TimeUnit.SECONDS, 1, false);
     this.loop = loop;
   }
 

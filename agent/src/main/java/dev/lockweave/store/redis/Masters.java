@@ -1,9 +1,9 @@
 package dev.lockweave.store.redis;
 
-import dev.lockweave.host.Daemons;
-import dev.lockweave.store.Lane;
+import dev.lockweave.host.DaemonThreads;
+import dev.lockweave.store.KeyRequestQueue;
 import dev.lockweave.store.StoreException;
-import dev.lockweave.store.Transport;
+import dev.lockweave.store.StoreTransport;
 import io.netty.channel.EventLoop;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 import org.redisson.misc.RedisURI;
 
 /** Routes each key to the link of its master. Like all that it owns, it lives on the event loop. */
-final class Masters implements Transport {
+final class Masters implements StoreTransport {
   static final long TICK_MILLIS = 100;
 
   private static final long AGAIN_MILLIS = 5;
@@ -48,7 +48,7 @@ final class Masters implements Transport {
   void start() {
     ticking =
         loop.scheduleWithFixedDelay(
-            Daemons.survivable(this::tick), TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
+            DaemonThreads.survivable(this::tick), TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
   }
 
   void found(Topology found) {
@@ -67,7 +67,7 @@ final class Masters implements Transport {
   }
 
   @Override
-  public void take(Lane lane) {
+  public void take(KeyRequestQueue lane) {
     int slot = topology == null ? 0 : topology.names.slot(lane.key);
     Link link = linkOf(slot);
     if (link == null) {
@@ -114,7 +114,7 @@ final class Masters implements Transport {
     return to;
   }
 
-  void handBackSoon(Lane lane) {
+  void handBackSoon(KeyRequestQueue lane) {
     loop.schedule(
         () -> store.dispatcher.execute(lane::handBack), AGAIN_MILLIS, TimeUnit.MILLISECONDS);
   }

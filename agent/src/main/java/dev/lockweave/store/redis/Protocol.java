@@ -1,11 +1,11 @@
 package dev.lockweave.store.redis;
 
 import dev.lockweave.store.Claim;
+import dev.lockweave.store.ClaimTerms;
 import dev.lockweave.store.LockType;
-import dev.lockweave.store.Reply;
-import dev.lockweave.store.Request;
-import dev.lockweave.store.Request.Kind;
-import dev.lockweave.store.Terms;
+import dev.lockweave.store.StoreReply;
+import dev.lockweave.store.StoreRequest;
+import dev.lockweave.store.StoreRequest.Kind;
 import java.util.List;
 
 /** Requests and replies as locks.lua takes and gives them. */
@@ -16,9 +16,9 @@ final class Protocol {
   private Protocol() {}
 
   /** Appends the request's four arguments: operation, owner, lease and one that varies. */
-  static void add(Request request, List<String> command) {
+  static void add(StoreRequest request, List<String> command) {
     Claim claim = request.claim;
-    Terms terms = claim.terms;
+    ClaimTerms terms = claim.terms;
     boolean renew = request.kind == Kind.RENEW;
     boolean release = request.kind == Kind.RELEASE;
     command.add((release ? "r" : renew ? "n" : "a").concat(letter(terms.type)));
@@ -33,20 +33,20 @@ final class Protocol {
     }
   }
 
-  static Reply reply(Request request, Object result, Subscriptions subscriptions) {
+  static StoreReply reply(StoreRequest request, Object result, Subscriptions subscriptions) {
     if (result instanceof List) {
       List<?> obstacle = (List<?>) result;
-      return Reply.busy((Long) obstacle.get(0), (String) obstacle.get(1));
+      return StoreReply.busy((Long) obstacle.get(0), (String) obstacle.get(1));
     }
     long number = (Long) result;
     if (number == LOST) {
-      return Reply.LOST;
+      return StoreReply.LOST;
     }
     if (number == EVICTED) {
-      return Reply.EVICTED;
+      return StoreReply.EVICTED;
     }
     // A release counts the clients that heard of it, and this one may be among them.
-    return Reply.released(
+    return StoreReply.released(
         (int) (number > 0 && subscriptions.hears(request.claim) ? number - 1 : number));
   }
 

@@ -1,29 +1,29 @@
 package dev.lockweave.store.redis;
 
 import dev.lockweave.store.Claim;
-import dev.lockweave.store.Dispatcher;
-import dev.lockweave.store.Health;
-import dev.lockweave.store.Registry;
-import dev.lockweave.store.Reply;
-import dev.lockweave.store.Store;
+import dev.lockweave.store.LockStore;
+import dev.lockweave.store.RequestDispatcher;
+import dev.lockweave.store.StoreAdmin;
+import dev.lockweave.store.StoreHealth;
+import dev.lockweave.store.StoreReply;
 import dev.lockweave.store.StoreSettings;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
 /** Locks in one Redis deployment: a server with any replicas, a Sentinel group or a cluster. */
-public final class RedisStore implements Store {
-  private final Dispatcher dispatcher;
-  private final Health health = new Health();
+public final class RedisStore implements LockStore {
+  private final RequestDispatcher dispatcher;
+  private final StoreHealth health = new StoreHealth();
   private final Connector connector;
-  private final RedisRegistry registry;
+  private final RedisAdmin registry;
   private volatile Runnable renewAll = () -> {};
 
   /** Returns at once, and connects in the background. All Redis stores share one thread. */
   public RedisStore(StoreSettings settings) {
-    dispatcher = new Dispatcher("Redis", settings.timeout);
+    dispatcher = new RequestDispatcher("Redis", settings.timeout);
     connector = new Connector(settings, dispatcher, health, () -> renewAll.run());
-    registry = new RedisRegistry(connector, settings.timeout);
+    registry = new RedisAdmin(connector, settings.timeout);
     connector.start();
   }
 
@@ -33,17 +33,17 @@ public final class RedisStore implements Store {
   }
 
   @Override
-  public CompletableFuture<Reply> acquire(Claim claim) {
+  public CompletableFuture<StoreReply> acquire(Claim claim) {
     return dispatcher.acquire(claim);
   }
 
   @Override
-  public CompletableFuture<Reply> renew(Claim claim, String holder) {
+  public CompletableFuture<StoreReply> renew(Claim claim, String holder) {
     return dispatcher.renew(claim, holder);
   }
 
   @Override
-  public CompletableFuture<Reply> release(Claim claim, boolean keepWindow) {
+  public CompletableFuture<StoreReply> release(Claim claim, boolean keepWindow) {
     return dispatcher.release(claim, keepWindow);
   }
 
@@ -65,21 +65,21 @@ public final class RedisStore implements Store {
   }
 
   @Override
-  public Registry registry() {
+  public StoreAdmin registry() {
     return registry;
   }
 
   @Override
-  public Health health() {
+  public StoreHealth health() {
     return health;
   }
 
-  /** {@link Registry#announce}, without blocking. */
+  /** {@link StoreAdmin#announce}, without blocking. */
   public CompletableFuture<?> announcing(String fleet, String node, String status, Duration ttl) {
     return registry.announcing(fleet, node, status, ttl);
   }
 
-  /** {@link Registry#nodes}, without blocking. */
+  /** {@link StoreAdmin#nodes}, without blocking. */
   public CompletableFuture<Map<String, String>> listing(String fleet) {
     return registry.listing(fleet);
   }

@@ -1,7 +1,7 @@
 package dev.lockweave.store.redis;
 
 import dev.lockweave.host.Log;
-import dev.lockweave.store.Health;
+import dev.lockweave.store.StoreHealth;
 import dev.lockweave.store.StoreSettings;
 import java.util.Arrays;
 import java.util.List;
@@ -13,13 +13,13 @@ final class Replicas {
   private final String master;
   private final String part;
   private final boolean auto;
-  private final Health health;
+  private final StoreHealth health;
   private final String waitMillis;
   private final Heirs heirs;
   private int needed;
   private @Nullable String shortage;
 
-  Replicas(String master, Heirs heirs, StoreSettings settings, Health health) {
+  Replicas(String master, Heirs heirs, StoreSettings settings, StoreHealth health) {
     this.master = master;
     this.heirs = heirs;
     this.health = health;

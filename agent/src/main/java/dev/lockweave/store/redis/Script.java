@@ -2,7 +2,7 @@ package dev.lockweave.store.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.lockweave.store.Store;
+import dev.lockweave.store.LockStore;
 import io.netty.buffer.ByteBufUtil;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -24,7 +24,8 @@ final class Script {
     text =
         Stream.of("common", "exclusive", "fair", "read-write", "semaphore", "window", main)
             .map(Script::read)
-            .collect(Collectors.joining("\n", "local PLACE = " + Store.PLACE_MILLIS + "\n", ""));
+            .collect(
+                Collectors.joining("\n", "local PLACE = " + LockStore.PLACE_MILLIS + "\n", ""));
     try {
       digest = ByteBufUtil.hexDump(MessageDigest.getInstance("SHA-1").digest(text.getBytes(UTF_8)));
     } catch (NoSuchAlgorithmException e) {

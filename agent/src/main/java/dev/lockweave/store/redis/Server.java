@@ -1,8 +1,8 @@
 package dev.lockweave.store.redis;
 
 import dev.lockweave.host.Log;
-import dev.lockweave.store.Request;
-import dev.lockweave.store.Request.Kind;
+import dev.lockweave.store.StoreRequest;
+import dev.lockweave.store.StoreRequest.Kind;
 import dev.lockweave.text.Printable;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +32,7 @@ final class Server {
   }
 
   /** The time by the server's clock after which it must ignore the request. */
-  long deadline(Request request) {
+  long deadline(StoreRequest request) {
     long deadline = clock(request.deadline());
     return request.kind == Kind.RESTORE ? Math.min(deadline, graceEndMillis) : deadline;
   }
@@ -53,7 +53,7 @@ final class Server {
   }
 
   /** Why the request must not be sent now, or null. */
-  @Nullable String objection(Request request, long nanoTime) {
+  @Nullable String objection(StoreRequest request, long nanoTime) {
     boolean grace = clock(nanoTime) <= graceEndMillis;
     if (request.kind == Kind.ACQUIRE) {
       return grace ? name + " has just restarted, and grants no lock yet" : replicas.shortage();

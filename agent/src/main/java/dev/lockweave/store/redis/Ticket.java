@@ -1,7 +1,7 @@
 package dev.lockweave.store.redis;
 
-import dev.lockweave.store.Lane;
-import dev.lockweave.store.Request;
+import dev.lockweave.store.KeyRequestQueue;
+import dev.lockweave.store.StoreRequest;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -15,14 +15,14 @@ final class Ticket {
     ASKING
   }
 
-  final Lane lane;
+  final KeyRequestQueue lane;
   final int slot;
   final Seat seat;
 
   /** The requests that were sent. */
-  final List<Request> requests = new ArrayList<>(2);
+  final List<StoreRequest> requests = new ArrayList<>(2);
 
-  Ticket(Lane lane, int slot, Seat seat) {
+  Ticket(KeyRequestQueue lane, int slot, Seat seat) {
     this.lane = lane;
     this.slot = slot;
     this.seat = seat;

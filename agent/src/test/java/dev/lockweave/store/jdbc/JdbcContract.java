@@ -9,8 +9,8 @@ import static dev.lockweave.store.Claims.status;
 import static dev.lockweave.store.Claims.take;
 import static dev.lockweave.store.Claims.takeWhenFree;
 import static dev.lockweave.store.Claims.wakeUps;
-import static dev.lockweave.store.Reply.Status.BUSY;
-import static dev.lockweave.store.Reply.Status.DONE;
+import static dev.lockweave.store.StoreReply.Status.BUSY;
+import static dev.lockweave.store.StoreReply.Status.DONE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockweave.harness.DatabaseServer;
@@ -19,10 +19,10 @@ import dev.lockweave.host.Log;
 import dev.lockweave.rules.RulesFile;
 import dev.lockweave.store.Claim;
 import dev.lockweave.store.Claims;
+import dev.lockweave.store.LockStore;
 import dev.lockweave.store.LogLines;
-import dev.lockweave.store.Reply;
-import dev.lockweave.store.Store;
 import dev.lockweave.store.StoreContract;
+import dev.lockweave.store.StoreReply;
 import dev.lockweave.text.Sha256;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -45,14 +45,14 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 abstract class JdbcContract extends StoreContract {
   @RegisterExtension final LogLines log = new LogLines();
   @AutoClose final DatabaseServer database;
-  private final List<Store> others = new CopyOnWriteArrayList<>();
+  private final List<LockStore> others = new CopyOnWriteArrayList<>();
 
   JdbcContract(DatabaseServer database) {
     this.database = database;
   }
 
   @Override
-  protected Store open() {
+  protected LockStore open() {
     return new JdbcStore(RulesFile.parse(store(database.url(), "30s")).store);
   }
 
@@ -64,20 +64,20 @@ abstract class JdbcContract extends StoreContract {
   }
 
   /** A store that has warmed up, and is closed after the test. */
-  Store another(String rules) {
-    Store store = new JdbcStore(RulesFile.parse(rules).store);
+  LockStore another(String rules) {
+    LockStore store = new JdbcStore(RulesFile.parse(rules).store);
     others.add(store);
     store.warmedUp().join();
     return store;
   }
 
-  Store another() {
+  LockStore another() {
     return another(store(database.url(), "30s"));
   }
 
   @AfterEach
   void closeTheOthers() {
-    others.forEach(Store::close);
+    others.forEach(LockStore::close);
     others.clear();
     Log.level(Log.Level.INFO);
   }
@@ -105,14 +105,14 @@ abstract class JdbcContract extends StoreContract {
   @Test
   void batchesOfSeveralNodesOverTheSameKeysNeitherDeadlockNorGrantTwice() {
     Log.level(Log.Level.DEBUG);
-    List<Store> nodes = List.of(here, there, another());
+    List<LockStore> nodes = List.of(here, there, another());
     var keys = new ArrayList<>(Stream.generate(Claims::key).limit(100).toList());
     var random = new Random(6);
     for (int round = 0; round < 10; round++) {
       var grants = new ArrayList<CompletableFuture<Runnable>>();
       var granted = new CopyOnWriteArrayList<String>();
-      var releases = new ArrayList<CompletableFuture<Reply>>();
-      for (Store node : nodes) {
+      var releases = new ArrayList<CompletableFuture<StoreReply>>();
+      for (LockStore node : nodes) {
         Collections.shuffle(keys, random);
         for (String key : keys) {
           Claim claim = exclusive(key);
@@ -170,12 +170,12 @@ abstract class JdbcContract extends StoreContract {
   @Test
   void aWaiterThatDiedOrLeftDoesNotKeepAFreeKey() {
     Claim held = take(here, exclusive(key()));
-    Store.Watch leaves = there.watch(exclusive(held.key), () -> {});
+    LockStore.Watch leaves = there.watch(exclusive(held.key), () -> {});
     eventually().until(() -> hasWaiters(held.key));
     leaves.cancel();
     eventually().until(() -> !hasWaiters(held.key));
 
-    Store dies = another();
+    LockStore dies = another();
     wakeUps(dies, exclusive(held.key));
     eventually().until(() -> hasWaiters(held.key));
     dies.close();
@@ -235,7 +235,7 @@ abstract class JdbcContract extends StoreContract {
   @Test
   void manyLocksAndWaitersTakeNoMoreConnections() {
     try (var proxy = FaultProxy.to(database.port())) {
-      Store store = another(store(database.url(proxy.port()), "30s"));
+      LockStore store = another(store(database.url(proxy.port()), "30s"));
       var claims = Stream.generate(() -> exclusive(key())).limit(400).toList();
       var woken = new AtomicInteger();
       assertThat(claims.stream().map(store::acquire).toList())

@@ -12,8 +12,8 @@ import static dev.lockweave.store.Claims.takeWhenFree;
 import static dev.lockweave.store.Outages.failure;
 import static dev.lockweave.store.Outages.takeWhenBack;
 import static dev.lockweave.store.Outages.whenBack;
-import static dev.lockweave.store.Reply.Status.BUSY;
-import static dev.lockweave.store.Reply.Status.DONE;
+import static dev.lockweave.store.StoreReply.Status.BUSY;
+import static dev.lockweave.store.StoreReply.Status.DONE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -21,7 +21,7 @@ import dev.lockweave.harness.DatabaseServer;
 import dev.lockweave.harness.FaultProxy;
 import dev.lockweave.harness.Project;
 import dev.lockweave.store.Claim;
-import dev.lockweave.store.Store;
+import dev.lockweave.store.LockStore;
 import dev.lockweave.store.StoreException;
 import dev.lockweave.store.Threads;
 import java.nio.file.Path;
@@ -44,7 +44,7 @@ abstract class JdbcFaultsContract extends JdbcContract {
   abstract String createUser(String name, String password);
 
   /** The DDL that the docs give. */
-  abstract Dialect dialect();
+  abstract SqlDialect dialect();
 
   @Test
   void nodesThatStartTogetherAllFindTheTable() {
@@ -72,7 +72,7 @@ abstract class JdbcFaultsContract extends JdbcContract {
       for (String sql : createUser("guest", PASSWORD).split(";")) {
         statement.execute(sql);
       }
-      Store store = another(store(url, "30s").replace("username: tester", "username: guest"));
+      LockStore store = another(store(url, "30s").replace("username: tester", "username: guest"));
 
       String message = failure(store.acquire(exclusive(key())));
       String ddl = message.substring(message.lastIndexOf("CREATE TABLE"));
@@ -86,7 +86,7 @@ abstract class JdbcFaultsContract extends JdbcContract {
 
   @Test
   void aWrongPasswordIsAnOutageThatDoesNotShowIt() {
-    Store store = another("store: " + database.url() + "?user=tester&password=not-the-one");
+    LockStore store = another("store: " + database.url() + "?user=tester&password=not-the-one");
 
     assertThat(failure(store.acquire(exclusive(key())))).contains("tester", "password");
     assertThat(log.all()).isNotEmpty().noneMatch(line -> line.contains("not-the-one"));
@@ -97,7 +97,7 @@ abstract class JdbcFaultsContract extends JdbcContract {
   void theClassPathsDriverServesIfNoneIsNamedAndNoCopyRegistersItself() {
     long before = DriverManager.drivers().count();
 
-    Store store = another("store: " + database.url() + "?user=tester&password=" + PASSWORD);
+    LockStore store = another("store: " + database.url() + "?user=tester&password=" + PASSWORD);
 
     take(store, exclusive(key()));
     assertThat(DriverManager.drivers().count()).isEqualTo(before);
@@ -113,7 +113,7 @@ abstract class JdbcFaultsContract extends JdbcContract {
   @Test
   void aJarWithoutTheDriverIsNamed() {
     Path jar = Project.locationOf(Test.class);
-    Store store = another("store: {url: '%s', driver: '%s'}".formatted(database.url(), jar));
+    LockStore store = another("store: {url: '%s', driver: '%s'}".formatted(database.url(), jar));
 
     assertThat(failure(store.acquire(exclusive(key())))).contains(jar + " has no driver");
   }
@@ -121,7 +121,7 @@ abstract class JdbcFaultsContract extends JdbcContract {
   @Test
   void aDroppedConnectionIsReplacedWithoutAnOutage() {
     try (var proxy = FaultProxy.to(database.port())) {
-      Store store = another(store(database.url(proxy.port()), "30s"));
+      LockStore store = another(store(database.url(proxy.port()), "30s"));
       Claim held = take(store, exclusive(key()));
       var doubts = new AtomicInteger();
       store.onDoubt(doubts::incrementAndGet);
@@ -136,7 +136,7 @@ abstract class JdbcFaultsContract extends JdbcContract {
 
   @Test
   void anAcquireWhoseWriteWasHeldUpLeavesNothingBehind() throws SQLException {
-    Store store = another(store(database.url(), "1s"));
+    LockStore store = another(store(database.url(), "1s"));
     Claim before = takeWhenBack(store);
     whenBack(() -> store.release(before, false));
     Claim late = exclusive(before.key);
@@ -155,7 +155,7 @@ abstract class JdbcFaultsContract extends JdbcContract {
   @Test
   void anAcquireWhoseReplyWasLostLeavesNothingBehind() {
     try (var proxy = FaultProxy.to(database.port())) {
-      Store store = another(store(database.url(proxy.port()), "3s"));
+      LockStore store = another(store(database.url(proxy.port()), "3s"));
       takeWhenBack(store);
       Claim unheard = exclusive(key());
       // The read passes, and the delay leaves time to hold back the reply to the write.
@@ -176,7 +176,7 @@ abstract class JdbcFaultsContract extends JdbcContract {
 
   @Test
   void aFrozenDatabaseIsAnOutageWithinTheTimeOutAndItsLocksStand() {
-    Store store = another(store(database.url(), "1s"));
+    LockStore store = another(store(database.url(), "1s"));
     Claim held = takeWhenBack(store);
 
     database.freeze();

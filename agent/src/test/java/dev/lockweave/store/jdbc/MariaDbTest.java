@@ -33,7 +33,7 @@ class MariaDbTest extends JdbcFaultsContract {
   }
 
   @Override
-  Dialect dialect() {
-    return Dialect.MYSQL;
+  SqlDialect dialect() {
+    return SqlDialect.MYSQL;
   }
 }

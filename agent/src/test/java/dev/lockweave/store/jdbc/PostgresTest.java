@@ -14,7 +14,7 @@ class PostgresTest extends JdbcFaultsContract {
   }
 
   @Override
-  Dialect dialect() {
-    return Dialect.POSTGRESQL;
+  SqlDialect dialect() {
+    return SqlDialect.POSTGRESQL;
   }
 }

@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class TableFormatTest {
   @ParameterizedTest
   @EnumSource
-  void theTableIsTheOneInTheManual(Dialect dialect) throws IOException {
+  void theTableIsTheOneInTheManual(SqlDialect dialect) throws IOException {
     String manual = Files.readString(Project.file("docs/stores.md")).replaceAll("\\s+", " ");
 
     assertThat(manual.contains(dialect.createTable() + ";")).as(dialect.createTable()).isTrue();

@@ -7,15 +7,15 @@ import static dev.lockweave.store.Claims.key;
 import static dev.lockweave.store.Claims.take;
 
 import dev.lockweave.store.AllTypesContract;
+import dev.lockweave.store.LockStore;
 import dev.lockweave.store.LockType;
-import dev.lockweave.store.Store;
 import org.junit.jupiter.api.Test;
 
 class LocalStoreTest extends AllTypesContract {
   private final LocalStore store = new LocalStore();
 
   @Override
-  protected Store open() {
+  protected LockStore open() {
     return store;
   }
 

@@ -2,12 +2,12 @@ package dev.lockweave.store.quorum;
 
 import static dev.lockweave.store.Claims.exclusive;
 import static dev.lockweave.store.Claims.key;
-import static dev.lockweave.store.Reply.Status.BUSY;
-import static dev.lockweave.store.Reply.Status.DONE;
+import static dev.lockweave.store.StoreReply.Status.BUSY;
+import static dev.lockweave.store.StoreReply.Status.DONE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockweave.store.Claims;
-import dev.lockweave.store.Store;
+import dev.lockweave.store.LockStore;
 import dev.lockweave.store.StoreContract;
 import java.util.List;
 import java.util.stream.Stream;
@@ -24,7 +24,7 @@ class DegradedQuorumTest extends StoreContract {
   }
 
   @Override
-  protected Store open() {
+  protected LockStore open() {
     return servers.node();
   }
 

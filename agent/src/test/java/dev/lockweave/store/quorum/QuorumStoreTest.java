@@ -12,17 +12,17 @@ import static dev.lockweave.store.Claims.status;
 import static dev.lockweave.store.Claims.take;
 import static dev.lockweave.store.LockType.EXCLUSIVE;
 import static dev.lockweave.store.Outages.failure;
-import static dev.lockweave.store.Reply.Status.BUSY;
-import static dev.lockweave.store.Reply.Status.DONE;
-import static dev.lockweave.store.Reply.Status.LOST;
+import static dev.lockweave.store.StoreReply.Status.BUSY;
+import static dev.lockweave.store.StoreReply.Status.DONE;
+import static dev.lockweave.store.StoreReply.Status.LOST;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockweave.harness.RedisServer;
 import dev.lockweave.store.Claim;
 import dev.lockweave.store.Claims;
-import dev.lockweave.store.Reply;
-import dev.lockweave.store.Store;
+import dev.lockweave.store.LockStore;
 import dev.lockweave.store.StoreContract;
+import dev.lockweave.store.StoreReply;
 import dev.lockweave.store.Threads;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -35,7 +35,7 @@ class QuorumStoreTest extends StoreContract {
   @AutoClose private final Servers servers = new Servers(3);
 
   @Override
-  protected Store open() {
+  protected LockStore open() {
     return servers.node();
   }
 
@@ -124,7 +124,7 @@ class QuorumStoreTest extends StoreContract {
   @Test
   void oneServerUnderTwoNamesHasOneVote() {
     String url = servers.get(0).url();
-    Store store =
+    LockStore store =
         servers.node(
             List.of(url, url.replace("127.0.0.1", "localhost"), servers.get(1).url()), "5m");
     Claim holder = exclusive(key());
@@ -157,7 +157,7 @@ class QuorumStoreTest extends StoreContract {
   @Test
   void aLongQueueOfRequestsThatNeedNoServerIsAnswered() throws Exception {
     Claim held = Claims.exclusive(Claims.key());
-    var last = new CompletableFuture<CompletableFuture<Reply>>();
+    var last = new CompletableFuture<CompletableFuture<StoreReply>>();
     // On the servers' own thread, so that the acquire is still open when the rest queue behind it.
     Runnable queue =
         () -> {
@@ -169,10 +169,10 @@ class QuorumStoreTest extends StoreContract {
             last.complete(here.release(held, false));
           }
         };
-    Store.Watch watch = here.watch(held, queue);
+    LockStore.Watch watch = here.watch(held, queue);
 
     assertThat(last.get(30, TimeUnit.SECONDS).get(30, TimeUnit.SECONDS).status)
-        .isEqualTo(Reply.Status.DONE);
+        .isEqualTo(StoreReply.Status.DONE);
     watch.cancel();
   }
 }

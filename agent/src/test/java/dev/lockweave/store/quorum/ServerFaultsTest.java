@@ -15,17 +15,17 @@ import static dev.lockweave.store.LockType.EXCLUSIVE;
 import static dev.lockweave.store.LockType.ONCE;
 import static dev.lockweave.store.Outages.failure;
 import static dev.lockweave.store.Outages.whenBack;
-import static dev.lockweave.store.Reply.Status.BUSY;
-import static dev.lockweave.store.Reply.Status.DONE;
+import static dev.lockweave.store.StoreReply.Status.BUSY;
+import static dev.lockweave.store.StoreReply.Status.DONE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lockweave.harness.FaultProxy;
 import dev.lockweave.store.Claim;
+import dev.lockweave.store.ClaimTerms;
+import dev.lockweave.store.LockStore;
 import dev.lockweave.store.LogLines;
-import dev.lockweave.store.Store;
 import dev.lockweave.store.StoreException;
-import dev.lockweave.store.Terms;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -37,8 +37,8 @@ class ServerFaultsTest {
 
   @Test
   void noRequestWaitsForAFrozenServer() {
-    Store here = servers.node();
-    Store there = servers.node();
+    LockStore here = servers.node();
+    LockStore there = servers.node();
     servers.get(1).freeze();
 
     for (int i = 0; i < 30; i++) {
@@ -56,7 +56,7 @@ class ServerFaultsTest {
 
   @Test
   void withoutAMajorityEvenAHeldKeyIsAnOutage() {
-    Store here = servers.node();
+    LockStore here = servers.node();
     Claim held = take(here, exclusive(key()));
 
     servers.get(0).kill();
@@ -71,13 +71,13 @@ class ServerFaultsTest {
 
   @Test
   void aLockGrantedWhileOneServerWasAwayIsSafeWhenAnotherRestartsEmpty() {
-    Store witness = servers.node();
+    LockStore witness = servers.node();
     Claim held;
-    Claim window = claim(new Terms(ONCE, 500_000, true, 1, LONG), key());
+    Claim window = claim(new ClaimTerms(ONCE, 500_000, true, 1, LONG), key());
     try (var away = FaultProxy.to(servers.get(2).port())) {
       away.refuse();
       // It is closed, so that it cannot mend its locks, as if it had paused.
-      try (Store holder =
+      try (LockStore holder =
           servers.node(List.of(servers.get(0).url(), servers.get(1).url(), away.url()), "5m")) {
         held = take(holder, exclusive(key()));
         assertThat(status(holder.release(take(holder, window), true))).isEqualTo(DONE);
@@ -87,21 +87,21 @@ class ServerFaultsTest {
 
     servers.get(1).restart();
 
-    Store newcomer = servers.node();
+    LockStore newcomer = servers.node();
     eventually().until(() -> reaches(witness, 1));
-    for (Store node : List.of(witness, newcomer)) {
+    for (LockStore node : List.of(witness, newcomer)) {
       assertThat(status(node.acquire(exclusive(held.key)))).isEqualTo(BUSY);
       // The server has run for longer than these leases, and still must not outvote the first.
       assertThat(whenBack(() -> node.acquire(claim(EXCLUSIVE, held.key, 1000))).status)
           .isEqualTo(BUSY);
-      Terms brief = new Terms(ONCE, 1000, true, 1, 1000);
+      ClaimTerms brief = new ClaimTerms(ONCE, 1000, true, 1, 1000);
       assertThat(whenBack(() -> node.acquire(claim(brief, window.key))).status).isEqualTo(BUSY);
       assertThat(node.registry().locks(List.of(held.key, window.key))).hasSize(2);
       free(node, take(node, exclusive(key())));
     }
 
     servers.get(0).kill();
-    for (Store node : List.of(witness, newcomer, servers.node())) {
+    for (LockStore node : List.of(witness, newcomer, servers.node())) {
       assertThat(failure(node.acquire(exclusive(held.key))))
           .contains("does not vote for one lease");
     }
@@ -123,7 +123,7 @@ class ServerFaultsTest {
   void aRenewalPutsALockOnTheServerThatMissedIt() {
     try (var away = FaultProxy.to(servers.get(2).port())) {
       away.refuse();
-      Store holder =
+      LockStore holder =
           servers.node(List.of(servers.get(0).url(), servers.get(1).url(), away.url()), "5m");
       Claim held = take(holder, exclusive(key()));
 
@@ -141,7 +141,7 @@ class ServerFaultsTest {
   }
 
   /** Whether the node's claims reach the server: it has reconnected, and the grace has passed. */
-  private boolean reaches(Store node, int index) {
+  private boolean reaches(LockStore node, int index) {
     Claim probe = take(node, exclusive(key()));
     renew(node, probe);
     return servers.get(index).jedis().exists(probe.key);

@@ -5,7 +5,7 @@ import static dev.lockweave.store.Claims.eventually;
 import dev.lockweave.harness.RedisServer;
 import dev.lockweave.rules.RulesFile;
 import dev.lockweave.store.Claim;
-import dev.lockweave.store.Store;
+import dev.lockweave.store.LockStore;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 final class Servers implements AutoCloseable {
   final List<RedisServer> all;
 
-  private final List<Store> nodes = new ArrayList<>();
+  private final List<LockStore> nodes = new ArrayList<>();
 
   Servers(int count) {
     all = Stream.generate(RedisServer::start).limit(count).toList();
@@ -26,11 +26,11 @@ final class Servers implements AutoCloseable {
   }
 
   /** Its time-out is longer than any wait of a test, so it cannot be what ends a request. */
-  Store node() {
+  LockStore node() {
     return node(all.stream().map(RedisServer::url).toList(), "5m");
   }
 
-  Store node(List<String> urls, String timeout) {
+  LockStore node(List<String> urls, String timeout) {
     String rules = "store: {quorum: ['%s'], timeout: %s}";
     var store =
         new QuorumStore(RulesFile.parse(rules.formatted(String.join("', '", urls), timeout)).store);
@@ -62,7 +62,7 @@ final class Servers implements AutoCloseable {
 
   @Override
   public void close() {
-    nodes.forEach(Store::close);
+    nodes.forEach(LockStore::close);
     all.forEach(RedisServer::close);
   }
 }

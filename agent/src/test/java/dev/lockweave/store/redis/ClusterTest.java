@@ -14,8 +14,8 @@ import static dev.lockweave.store.LockType.FAIR;
 import static dev.lockweave.store.LockType.READ;
 import static dev.lockweave.store.LockType.SEMAPHORE;
 import static dev.lockweave.store.LockType.WRITE;
-import static dev.lockweave.store.Reply.Status.BUSY;
-import static dev.lockweave.store.Reply.Status.DONE;
+import static dev.lockweave.store.StoreReply.Status.BUSY;
+import static dev.lockweave.store.StoreReply.Status.DONE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockweave.harness.FaultProxy;
@@ -23,9 +23,9 @@ import dev.lockweave.harness.RedisCluster;
 import dev.lockweave.store.AllTypesContract;
 import dev.lockweave.store.Claim;
 import dev.lockweave.store.Claims;
+import dev.lockweave.store.LockStore;
 import dev.lockweave.store.LockType;
 import dev.lockweave.store.Outages;
-import dev.lockweave.store.Store;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -45,7 +45,7 @@ class ClusterTest extends AllTypesContract {
   }
 
   @Override
-  protected Store open() {
+  protected LockStore open() {
     return RedisStores.open("redisson: " + cluster.redisson(), RedisStores.PATIENT);
   }
 
@@ -122,7 +122,7 @@ class ClusterTest extends AllTypesContract {
     ExecutorService threads = Executors.newCachedThreadPool();
     var contenders = new ArrayList<CompletableFuture<Void>>();
     for (int i = 0; i < 6; i++) {
-      Store node = i % 2 == 0 ? here : there;
+      LockStore node = i % 2 == 0 ? here : there;
       LockType type = List.of(EXCLUSIVE, WRITE, SEMAPHORE).get(i / 2);
       Runnable contend =
           () -> {

@@ -7,8 +7,8 @@ import static dev.lockweave.store.Claims.wakeUps;
 import static dev.lockweave.store.Outages.failure;
 import static dev.lockweave.store.Outages.takeWhenBack;
 import static dev.lockweave.store.Outages.whenBack;
-import static dev.lockweave.store.Reply.Status.BUSY;
-import static dev.lockweave.store.Reply.Status.DONE;
+import static dev.lockweave.store.StoreReply.Status.BUSY;
+import static dev.lockweave.store.StoreReply.Status.DONE;
 import static dev.lockweave.store.redis.RedisStores.open;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -11,9 +11,9 @@ import static dev.lockweave.store.Claims.status;
 import static dev.lockweave.store.Claims.take;
 import static dev.lockweave.store.Claims.wakeUps;
 import static dev.lockweave.store.Outages.failure;
-import static dev.lockweave.store.Reply.Status.BUSY;
-import static dev.lockweave.store.Reply.Status.DONE;
-import static dev.lockweave.store.Reply.Status.LOST;
+import static dev.lockweave.store.StoreReply.Status.BUSY;
+import static dev.lockweave.store.StoreReply.Status.DONE;
+import static dev.lockweave.store.StoreReply.Status.LOST;
 import static dev.lockweave.store.redis.RedisStores.patient;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -22,7 +22,7 @@ import dev.lockweave.store.Claim;
 import dev.lockweave.store.Claims;
 import dev.lockweave.store.LockType;
 import dev.lockweave.store.LogLines;
-import dev.lockweave.store.Reply;
+import dev.lockweave.store.StoreReply;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +44,7 @@ class MishapTest {
   @Test
   void flushingTheScriptsFailsNoRequestAndKeepsTheirOrder() {
     String key = key();
-    var replies = new ArrayList<CompletableFuture<Reply>>();
+    var replies = new ArrayList<CompletableFuture<StoreReply>>();
     for (int i = 0; i < 300; i++) {
       if (i % 30 == 0) {
         redis.jedis().scriptFlush();

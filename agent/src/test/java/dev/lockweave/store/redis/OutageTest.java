@@ -10,8 +10,8 @@ import static dev.lockweave.store.Claims.take;
 import static dev.lockweave.store.Outages.failure;
 import static dev.lockweave.store.Outages.takeWhenBack;
 import static dev.lockweave.store.Outages.whenBack;
-import static dev.lockweave.store.Reply.Status.DONE;
-import static dev.lockweave.store.Reply.Status.LOST;
+import static dev.lockweave.store.StoreReply.Status.DONE;
+import static dev.lockweave.store.StoreReply.Status.LOST;
 import static dev.lockweave.store.redis.RedisStores.open;
 import static dev.lockweave.store.redis.RedisStores.patient;
 import static dev.lockweave.store.redis.RedisStores.settings;
@@ -24,8 +24,8 @@ import dev.lockweave.store.Claim;
 import dev.lockweave.store.LockType;
 import dev.lockweave.store.LogLines;
 import dev.lockweave.store.Outages;
-import dev.lockweave.store.Reply;
 import dev.lockweave.store.StoreException;
+import dev.lockweave.store.StoreReply;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -192,7 +192,7 @@ class OutageTest {
   }
 
   /** Returns once Redis has granted the claim, though it may wait behind unanswered batches. */
-  private CompletableFuture<Reply> acquireUnanswered(Claim claim) {
+  private CompletableFuture<StoreReply> acquireUnanswered(Claim claim) {
     var reply = store.acquire(claim);
     eventually().until(() -> redis.jedis().exists(claim.key));
     return reply;

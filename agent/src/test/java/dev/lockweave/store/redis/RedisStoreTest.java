@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.lockweave.harness.RedisServer;
 import dev.lockweave.store.AllTypesContract;
 import dev.lockweave.store.Claim;
-import dev.lockweave.store.Store;
+import dev.lockweave.store.LockStore;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -22,7 +22,7 @@ class RedisStoreTest extends AllTypesContract {
   }
 
   @Override
-  protected Store open() {
+  protected LockStore open() {
     return RedisStores.patient(redis.url());
   }
 

@@ -9,13 +9,13 @@ import static dev.lockweave.store.Claims.take;
 import static dev.lockweave.store.LockType.EXCLUSIVE;
 import static dev.lockweave.store.LockType.READ;
 import static dev.lockweave.store.LockType.WRITE;
-import static dev.lockweave.store.Reply.Status.BUSY;
+import static dev.lockweave.store.StoreReply.Status.BUSY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockweave.store.Claim;
-import dev.lockweave.store.HeldLock;
+import dev.lockweave.store.LockStore;
 import dev.lockweave.store.LockType;
-import dev.lockweave.store.Store;
+import dev.lockweave.store.StoredLock;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -30,9 +30,9 @@ import org.redisson.config.Config;
 /** Hand-written Redisson code on the same keys as a store. */
 final class RedissonPeer implements AutoCloseable {
   private final RedissonClient redisson;
-  private final Store store;
+  private final LockStore store;
 
-  RedissonPeer(Store store, Consumer<Config> servers) {
+  RedissonPeer(LockStore store, Consumer<Config> servers) {
     this.store = store;
     var config = new Config().setCodec(StringCodec.INSTANCE).setNettyThreads(2).setThreads(2);
     // So long that only a message can wake a waiter within the test.
@@ -66,7 +66,7 @@ final class RedissonPeer implements AutoCloseable {
     RReadWriteLock readWrite = redisson.getReadWriteLock(key);
     for (RLock lock : List.of(redisson.getLock(key), readWrite.readLock(), readWrite.writeLock())) {
       lock.lock(LONG, TimeUnit.MILLISECONDS);
-      HeldLock shown = store.registry().locks(List.of(key)).get(0);
+      StoredLock shown = store.registry().locks(List.of(key)).get(0);
 
       assertThat(shown.holder).startsWith(redisson.getId());
       assertThat(store.registry().evict(shown)).isTrue();
@@ -93,7 +93,7 @@ final class RedissonPeer implements AutoCloseable {
     Claim next = claim(type, theirs.getName());
     assertThat(store.acquire(next).join().holder).startsWith(redisson.getId());
     var wakeUps = new AtomicInteger();
-    Store.Watch watch = store.watch(next, wakeUps::incrementAndGet);
+    LockStore.Watch watch = store.watch(next, wakeUps::incrementAndGet);
     eventually().until(() -> wakeUps.get() == 1);
     theirs.unlockAsync(thread).toCompletableFuture().join();
     eventually().until(() -> wakeUps.get() > 1);

@@ -4,14 +4,14 @@ import static dev.lockweave.store.Claims.eventually;
 import static dev.lockweave.store.Claims.exclusive;
 import static dev.lockweave.store.Claims.key;
 import static dev.lockweave.store.Claims.take;
-import static dev.lockweave.store.Reply.Status.DONE;
+import static dev.lockweave.store.StoreReply.Status.DONE;
 import static dev.lockweave.store.redis.RedisStores.patient;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockweave.harness.RedisServer;
 import dev.lockweave.store.Claim;
-import dev.lockweave.store.Reply;
-import dev.lockweave.store.Store;
+import dev.lockweave.store.LockStore;
+import dev.lockweave.store.StoreReply;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -32,7 +32,7 @@ class ScaleTest {
     List<Claim> claims = Stream.generate(() -> exclusive(key())).limit(10_000).toList();
     allDone(claims, store::acquire);
     var wakeUps = new AtomicInteger();
-    List<Store.Watch> watches =
+    List<LockStore.Watch> watches =
         claims.stream()
             .limit(2000)
             .map(held -> store.watch(exclusive(held.key), wakeUps::incrementAndGet))
@@ -48,7 +48,7 @@ class ScaleTest {
     String calls = redis.jedis().info("commandstats");
     assertThat(Integer.valueOf(calls.replaceFirst("(?s).*evalsha:calls=(\\d+).*", "$1")))
         .isLessThan(10_000);
-    watches.forEach(Store.Watch::cancel);
+    watches.forEach(LockStore.Watch::cancel);
     eventually().until(() -> redis.jedis().pubsubChannels().equals(List.of(Names.EVICTIONS)));
     assertThat(redis.jedis().dbSize()).isZero();
   }
@@ -87,7 +87,8 @@ class ScaleTest {
     return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
   }
 
-  private static void allDone(List<Claim> claims, Function<Claim, CompletableFuture<Reply>> ask) {
+  private static void allDone(
+      List<Claim> claims, Function<Claim, CompletableFuture<StoreReply>> ask) {
     assertThat(
             claims.stream().map(ask).toList().stream().map(reply -> reply.join().status).distinct())
         .containsOnly(DONE);

@@ -18,7 +18,7 @@ import dev.lockweave.harness.RedisServer;
 import dev.lockweave.store.Claim;
 import dev.lockweave.store.LockType;
 import dev.lockweave.store.LogLines;
-import dev.lockweave.store.Reply;
+import dev.lockweave.store.StoreReply;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -92,7 +92,7 @@ class SettingsTest {
       for (LockType type : LockType.values()) {
         Claim claim = take(store, claim(type, key()));
         wakeUps(store, claim);
-        assertThat(renew(store, claim)).isEqualTo(Reply.Status.DONE);
+        assertThat(renew(store, claim)).isEqualTo(StoreReply.Status.DONE);
         free(store, claim);
         take(store, claim);
         assertThat(store.registry().evict(store.registry().locks(List.of(claim.key)).get(0)))

@@ -14,9 +14,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockweave.harness.RedisServer;
 import dev.lockweave.store.Claim;
-import dev.lockweave.store.HeldLock;
+import dev.lockweave.store.ClaimTerms;
 import dev.lockweave.store.LockType;
-import dev.lockweave.store.Terms;
+import dev.lockweave.store.StoredLock;
 import java.time.Duration;
 import java.util.Random;
 import java.util.TreeMap;
@@ -42,7 +42,7 @@ class WireFormatTest {
     store.release(named(ONCE, "once", "me"), true);
     store.renew(take(store, named(EXCLUSIVE, "handed", "me")), "heir").join();
     take(store, named(EXCLUSIVE, "evicted", "me"));
-    store.registry().evict(new HeldLock("evicted", "me", 0, true));
+    store.registry().evict(new StoredLock("evicted", "me", 0, true));
     store.registry().announce("fleet", "node", "status", Duration.ofMinutes(9));
 
     assertThat(
@@ -108,6 +108,6 @@ class WireFormatTest {
   }
 
   private static Claim named(LockType type, String key, String owner) {
-    return new Claim(new Terms(type, LONG, true, 2, LONG), key, owner, true);
+    return new Claim(new ClaimTerms(type, LONG, true, 2, LONG), key, owner, true);
   }
 }

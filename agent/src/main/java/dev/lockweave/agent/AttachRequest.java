@@ -1,0 +1,86 @@
+package dev.lockweave.agent;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.lockweave.host.Log;
+import dev.lockweave.text.Printable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code attach} or {@code detach} asks of a JVM, and its answer. The attach API returns
+ * nothing, so both travel in a file: a word on its first line, and text on the others.
+ */
+public final class AttachRequest {
+  public static final String ATTACH = "attach";
+  public static final String DETACH = "detach";
+  public static final String DONE = "done";
+  public static final String FAILED = "failed";
+
+  /** Begins the agent's argument where it names such a file and not the rules. */
+  public static final String PREFIX = "request:";
+
+  private final @Nullable Path file;
+  private final @Nullable String argument;
+
+  private AttachRequest(@Nullable Path file, @Nullable String argument) {
+    this.file = file;
+    this.argument = argument;
+  }
+
+  /** Other tools, such as jcmd, attach with the path of the rules and read the log. */
+  static AttachRequest from(@Nullable String argument) {
+    boolean ours = argument != null && argument.startsWith(PREFIX);
+    return new AttachRequest(
+        ours ? Paths.get(Objects.requireNonNull(argument).substring(PREFIX.length())) : null,
+        argument);
+  }
+
+  boolean isDetach() {
+    return file != null && lines(file).get(0).equals(DETACH);
+  }
+
+  @Nullable String rules() {
+    return file == null ? argument : lines(file).stream().skip(1).findFirst().orElse(null);
+  }
+
+  void succeed(String message) {
+    answer(DONE, Collections.singletonList(message));
+  }
+
+  void fail(List<String> reasons) {
+    if (!answer(FAILED, reasons)) {
+      reasons.forEach(Log::error);
+    }
+  }
+
+  private boolean answer(String outcome, List<String> text) {
+    List<String> lines = new ArrayList<>(Collections.singleton(outcome));
+    text.forEach(line -> lines.add(Printable.text(Log.scrub(line))));
+    try {
+      if (file != null) {
+        Files.write(file, lines, UTF_8, StandardOpenOption.TRUNCATE_EXISTING);
+      }
+      return file != null;
+    } catch (IOException unanswerable) {
+      return false;
+    }
+  }
+
+  private static List<String> lines(Path file) {
+    try {
+      return Files.readAllLines(file, UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot read the request to attach or detach", e);
+    }
+  }
+}

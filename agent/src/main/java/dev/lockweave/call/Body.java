@@ -1,8 +1,0 @@
-package dev.lockweave.call;
-
-import org.jspecify.annotations.Nullable;
-
-/** The rest of a call, to be run later. */
-public interface Body {
-  @Nullable Object run(@Nullable Object self, @Nullable Object[] args) throws Throwable;
-}

@@ -1,5 +1,0 @@
-/** A rule bound to a method, and one call's way through it. */
-@NullMarked
-package dev.lockweave.call;
-
-import org.jspecify.annotations.NullMarked;

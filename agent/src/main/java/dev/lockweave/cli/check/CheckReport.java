@@ -1,0 +1,93 @@
+package dev.lockweave.cli.check;
+
+import dev.lockweave.host.Log;
+import dev.lockweave.rules.Rule;
+import dev.lockweave.text.Json;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What a check has found. */
+public final class CheckReport {
+  private final Set<String> problems = new LinkedHashSet<>();
+  private final Set<String> warnings = new LinkedHashSet<>();
+
+  /** For each rule, the shape of its key by matched method. */
+  private final Map<Rule, Map<String, String>> matches = new LinkedHashMap<>();
+
+  private boolean storeWorks;
+
+  /** Something that would fail calls, or leave them unlocked. */
+  public void problem(String problem) {
+    problems.add(Log.scrub(problem));
+  }
+
+  /** Something that only a running application can settle. */
+  void warning(String warning) {
+    warnings.add(Log.scrub(warning));
+  }
+
+  /** Notes how a trial of the store ended: null if it went well. */
+  public void store(@Nullable String failure) {
+    storeWorks = failure == null;
+    if (failure != null) {
+      problem("The store cannot be used: " + failure);
+    }
+  }
+
+  public void add(Rule rule) {
+    matches.putIfAbsent(rule, new LinkedHashMap<>());
+  }
+
+  void match(Rule rule, String method, String key) {
+    matches.computeIfAbsent(rule, annotation -> new LinkedHashMap<>()).put(method, key);
+  }
+
+  public boolean isFine() {
+    return problems.isEmpty();
+  }
+
+  /** Each rule with its methods, and then what is wrong. */
+  public List<String> lines() {
+    List<String> lines = new ArrayList<>();
+    matches.forEach(
+        (rule, methods) -> {
+          lines.add("Rule " + rule + ": " + rule.type + ", " + rule.mode);
+          methods.forEach((method, key) -> lines.add("  " + method + " -> " + key));
+        });
+    if (storeWorks) {
+      lines.add("The store granted and released a trial lock.");
+    }
+    warnings.forEach(warning -> lines.add("Warning: " + warning));
+    problems.forEach(problem -> lines.add("Problem: " + problem));
+    lines.add(problems.size() + " problem(s), " + warnings.size() + " warning(s).");
+    return lines;
+  }
+
+  public String json() {
+    List<Object> rules = new ArrayList<>();
+    matches.forEach(
+        (rule, keys) -> {
+          List<Object> methods = new ArrayList<>();
+          keys.forEach((method, key) -> methods.add(Json.object("method", method, "key", key)));
+          rules.add(
+              Json.object(
+                  "name",
+                  rule.name,
+                  "origin",
+                  rule.origin,
+                  "type",
+                  rule.type,
+                  "mode",
+                  rule.mode,
+                  "methods",
+                  methods));
+        });
+    return Json.of(
+        Json.object("ok", isFine(), "problems", problems, "warnings", warnings, "rules", rules));
+  }
+}

@@ -1,0 +1,173 @@
+package dev.lockweave.cli.check;
+
+import dev.lockweave.cli.application.ApplicationClasses;
+import dev.lockweave.cli.application.StrippedClassLoader;
+import dev.lockweave.cli.scan.ScheduledJobs;
+import dev.lockweave.instrument.match.MethodDeclaration;
+import dev.lockweave.invocation.BusyPolicy;
+import dev.lockweave.invocation.RuleMatch;
+import dev.lockweave.invocation.SubstituteResults;
+import dev.lockweave.invocation.TargetMethod;
+import dev.lockweave.key.Expression;
+import dev.lockweave.key.ExpressionChecker;
+import dev.lockweave.key.MethodSignature;
+import dev.lockweave.rules.Rule;
+import dev.lockweave.rules.RuleMode;
+import dev.lockweave.rules.Settings;
+import dev.lockweave.store.LockType;
+import dev.lockweave.text.Printable;
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.objectweb.asm.Type;
+
+/** Tries one rule on one method: its expressions, its answer when busy, and its window. */
+final class RuleMethodCheck {
+  private static final Pattern LITERAL = Pattern.compile("null|true|false|-?\\d[\\w.]*|'[^']*'");
+
+  private final Settings settings;
+  private final StrippedClassLoader outlines;
+  private final ScheduledJobs jobs;
+  private final CheckReport report;
+
+  RuleMethodCheck(
+      Settings settings,
+      ApplicationClasses application,
+      StrippedClassLoader outlines,
+      CheckReport report) {
+    this.settings = settings;
+    this.outlines = outlines;
+    this.jobs =
+        new ScheduledJobs(
+            application,
+            application.classes().stream()
+                .filter(file -> !file.inLibrary)
+                .collect(Collectors.toList()));
+    this.report = report;
+  }
+
+  void check(MethodDeclaration declared, RuleMatch match) {
+    Rule rule = match.rule;
+    String about = about(rule, declared);
+    report.match(rule, declared.toString(), rule.mode == RuleMode.OFF ? "no lock" : "not known");
+    if (rule.mode == RuleMode.OFF) {
+      return;
+    }
+    try {
+      inspect(declared, match);
+    } catch (ReflectiveOperationException | LinkageError | RuntimeException e) {
+      report.warning(about + "it could not be checked: " + e + ".");
+    }
+  }
+
+  private void inspect(MethodDeclaration declared, RuleMatch match)
+      throws ReflectiveOperationException {
+    Rule rule = match.rule;
+    Class<?> owner = outlines.loadClass(declared.owner);
+    Method method = reflect(owner, declared);
+    TargetMethod target =
+        new TargetMethod(owner, declared.name, declared.descriptor, declared.isStatic());
+    MethodSignature signature =
+        new MethodSignature(
+            owner, match.argumentNames, method.getParameterCount(), target.isStatic, settings.user);
+    ExpressionChecker inspection =
+        new ExpressionChecker(signature, Arrays.asList(method.getGenericParameterTypes()));
+    report.match(rule, declared.toString(), key(rule, inspection));
+    if (rule.when != null) {
+      inspection.condition(rule.when);
+    }
+    String about = about(rule, declared);
+    target.misfit(rule).ifPresent(why -> report.problem(sentence("Rule " + rule + ": " + why)));
+    lateWindow(rule, declared).ifPresent(why -> report.problem(sentence(about + why)));
+    Optional<String> busy =
+        rule.onBusy.value == null
+            ? BusyPolicy.misfit(rule.onBusy, target)
+            : misfit(rule.onBusy.value, method.getReturnType(), signature, inspection);
+    busy.ifPresent(why -> judge(about, "its on-busy does not fit: " + why));
+    inspection.problems().forEach(problem -> judge(about, problem));
+    inspection.doubts().forEach(doubt -> report.warning(sentence(about + doubt)));
+  }
+
+  private static Method reflect(Class<?> owner, MethodDeclaration declared)
+      throws NoSuchMethodException {
+    for (Method method : owner.getDeclaredMethods()) {
+      if (method.getName().equals(declared.name)
+          && Type.getMethodDescriptor(method).equals(declared.descriptor)) {
+        return method;
+      }
+    }
+    throw new NoSuchMethodException(declared.id);
+  }
+
+  private String key(Rule rule, ExpressionChecker inspection) {
+    String stem = settings.stem(rule);
+    if (!rule.each.isEmpty()) {
+      return inspection.each(stem, rule.each);
+    }
+    return rule.digestsArguments() ? inspection.digest(stem) : inspection.parts(stem, rule.key);
+  }
+
+  /** A literal is tried as it is; of any other expression only the class is known. */
+  private static Optional<String> misfit(
+      Expression value,
+      Class<?> returned,
+      MethodSignature signature,
+      ExpressionChecker inspection) {
+    Class<?> given = inspection.value(value);
+    if (SubstituteResults.takesAnything(returned)) {
+      return Optional.empty();
+    }
+    if (!LITERAL.matcher(value.text).matches()) {
+      return SubstituteResults.mayFit(given, returned)
+          ? Optional.empty()
+          : Optional.of(
+              "'" + value + "' is a " + given.getName() + ", not of type " + returned.getName());
+    }
+    try {
+      SubstituteResults.fit(value.bind(signature).value(null, new Object[0]), returned);
+      return Optional.empty();
+    } catch (IllegalArgumentException e) {
+      return Optional.of(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private Optional<String> lateWindow(Rule rule, MethodDeclaration job) {
+    if (rule.type != LockType.ONCE) {
+      return Optional.empty();
+    }
+    return jobs.period(job.owner, job.name, job.descriptor)
+        .filter(period -> rule.window.compareTo(period) >= 0)
+        .map(
+            period ->
+                String.format(
+                    "its window of %s is not shorter than the job's period of %s, so runs would be"
+                        + " missed",
+                    Printable.duration(rule.window), Printable.duration(period)));
+  }
+
+  /** What a class seems to lack may be in a superclass that was not given. */
+  private void judge(String about, String misfit) {
+    for (Map.Entry<String, String> lacking : outlines.incomplete().entrySet()) {
+      if (Pattern.compile(Pattern.quote(lacking.getKey()) + "(?![\\w$#])").matcher(misfit).find()) {
+        report.warning(
+            sentence(about + misfit)
+                + " To be sure, give the jar of "
+                + lacking.getValue()
+                + " too.");
+        return;
+      }
+    }
+    report.problem(sentence(about + misfit));
+  }
+
+  private static String about(Rule rule, MethodDeclaration method) {
+    return "Rule " + rule + " on " + method + ": ";
+  }
+
+  private static String sentence(String text) {
+    return text.endsWith(".") || text.endsWith("?") ? text : text + ".";
+  }
+}

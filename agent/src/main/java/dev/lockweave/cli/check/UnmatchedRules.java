@@ -1,0 +1,165 @@
+package dev.lockweave.cli.check;
+
+import dev.lockweave.cli.application.ApplicationClasses;
+import dev.lockweave.instrument.match.ClassMatch;
+import dev.lockweave.instrument.match.MatchReason;
+import dev.lockweave.instrument.match.MatchedMethod;
+import dev.lockweave.instrument.match.MethodDeclaration;
+import dev.lockweave.instrument.match.MethodMatcher;
+import dev.lockweave.rules.AdoptionRule;
+import dev.lockweave.rules.MethodPattern;
+import dev.lockweave.rules.Rule;
+import dev.lockweave.rules.RuleMode;
+import dev.lockweave.rules.Settings;
+import dev.lockweave.text.Spelling;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the patterns and annotations that select nothing to lock, and says why. */
+final class UnmatchedRules {
+  private final ApplicationClasses application;
+  private final MethodMatcher selector;
+
+  /** Both hold pairs of a rule and a pattern of it, which is null for an annotation. */
+  private final Set<List<?>> implemented = new HashSet<>();
+
+  private final Map<List<?>, String> onlyAbstract = new LinkedHashMap<>();
+
+  private final List<String> classes = new ArrayList<>();
+  private final Set<String> absentSupertypes = new HashSet<>();
+
+  UnmatchedRules(ApplicationClasses application, MethodMatcher selector) {
+    this.application = application;
+    this.selector = selector;
+  }
+
+  void note(String className, ClassMatch selection) {
+    classes.add(className);
+    absentSupertypes.addAll(selection.unread());
+    for (MatchedMethod selected : selection.methods()) {
+      for (MatchReason reason : selected.reasons()) {
+        List<?> entry = Arrays.asList(reason.rule, reason.pattern);
+        if (!selected.method.isAbstract()) {
+          implemented.add(entry);
+        } else if (reason.isActive()) {
+          onlyAbstract.putIfAbsent(entry, reason + " selects " + selected.method);
+        }
+      }
+    }
+  }
+
+  void report(Settings settings, CheckReport report) {
+    onlyAbstract.keySet().removeAll(implemented);
+    for (String selects : onlyAbstract.values()) {
+      report.problem(
+          selects
+              + ", which is abstract, and no class here implements it."
+              + " Lambdas and generated proxies are not locked.");
+    }
+    List<AdoptionRule> unused = settings.unusedAdoptions();
+    for (AdoptionRule adoption : settings.adoptions) {
+      if (unused.contains(adoption)) {
+        String hint =
+            application.find(adoption.annotation) == null
+                ? nearestClass(MethodPattern.dotted(adoption.annotation))
+                : "";
+        report.problem(
+            "Rule " + adoption + " selects nothing: no method carries that annotation." + hint);
+      }
+      if (adoption.replaces != null) {
+        checkAspect(
+            "Rule " + adoption + " replaces " + adoption.replaces, adoption.replaces, report);
+      }
+    }
+    for (Rule rule : settings.rules) {
+      for (MethodPattern pattern : rule.methods) {
+        List<?> entry = Arrays.asList(rule, pattern);
+        boolean selects = implemented.contains(entry) || onlyAbstract.containsKey(entry);
+        String why = selects || rule.mode == RuleMode.OFF ? null : whyNot(pattern);
+        if (why != null) {
+          report.problem("Rule " + rule + " names " + pattern + ", but " + why);
+        }
+      }
+    }
+  }
+
+  private void checkAspect(String start, MethodPattern aspect, CheckReport report) {
+    List<MethodDeclaration> methods = new ArrayList<>();
+    classes.stream().filter(aspect::matchesClass).forEach(name -> methods.addAll(methodsOf(name)));
+    if (methods.isEmpty()) {
+      report.problem(start + ", but there is no such class." + nearestClass(aspect.className));
+    } else if (methods.stream()
+        .noneMatch(
+            method ->
+                aspect.matchesName(method.name)
+                    && aspect.matchesParameters(method.parameterTypes()))) {
+      report.problem(
+          start + ", but the class declares no such method." + nearestMethod(aspect, methods));
+    }
+  }
+
+  private List<MethodDeclaration> methodsOf(String className) {
+    List<MethodDeclaration> methods = selector.catalog().methods(className);
+    return methods == null ? Collections.emptyList() : methods;
+  }
+
+  private static String nearestMethod(MethodPattern pattern, List<MethodDeclaration> methods) {
+    List<String> names = new ArrayList<>();
+    methods.forEach(method -> names.add(method.name));
+    names.removeIf(pattern.methodName::equals);
+    return Spelling.hint(pattern.methodName, names);
+  }
+
+  /** Null where the selector has said why already. */
+  private @Nullable String whyNot(MethodPattern pattern) {
+    if (pattern.hasClassWildcard()) {
+      return "no class has such a method.";
+    }
+    Optional<String> named = classes.stream().filter(pattern::matchesClass).findFirst();
+    if (!named.isPresent()) {
+      return absentSupertypes.stream().anyMatch(pattern::matchesClass)
+          ? "that class is not bundled. Give its jar to check as well."
+          : "there is no such class." + nearestClass(MethodPattern.dotted(pattern.className));
+    }
+    ClassMatch selection = selector.select(named.get());
+    if (selection.unread().isEmpty()) {
+      return selection.mistakes().isEmpty() ? "that class is a generated proxy." : null;
+    }
+    return "the class declares no such method."
+        + nearestMethod(pattern, methodsOf(named.get()))
+        + " If it inherits it, give the jar of "
+        + String.join(", ", selection.unread())
+        + " to check as well.";
+  }
+
+  /** The same class in another package, else one of a like name in this package. */
+  private String nearestClass(String name) {
+    String simple = name.substring(name.lastIndexOf('.') + 1);
+    String home = name.substring(0, name.length() - simple.length());
+    List<String> namesakes = new ArrayList<>();
+    List<String> neighbours = new ArrayList<>();
+    application.classes().stream()
+        .map(file -> MethodPattern.dotted(file.name))
+        .forEach(
+            other -> {
+              if (other.endsWith("." + simple)) {
+                namesakes.add(other);
+              } else if (other.startsWith(home)) {
+                neighbours.add(other.substring(home.length()));
+              }
+            });
+    Optional<String> meant =
+        namesakes.isEmpty()
+            ? Spelling.nearest(simple, neighbours).map(home::concat)
+            : Optional.of(Spelling.nearest(name, namesakes).orElse(namesakes.get(0)));
+    return meant.map(other -> " Did you mean '" + other + "'?").orElse("");
+  }
+}

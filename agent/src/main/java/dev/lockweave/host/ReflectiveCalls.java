@@ -1,0 +1,84 @@
+package dev.lockweave.host;
+
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The public API of a library that the application brings, and that the agent cannot link to. */
+public final class ReflectiveCalls {
+  private ReflectiveCalls() {}
+
+  /** A class as {@code neighbour} sees it. */
+  public static Class<?> type(String name, Class<?> neighbour) {
+    try {
+      return Class.forName(name, false, neighbour.getClassLoader());
+    } catch (ClassNotFoundException absent) {
+      throw new IllegalStateException("There is no class " + name, absent);
+    }
+  }
+
+  public static Method method(Class<?> type, String name, Class<?>... parameters) {
+    try {
+      return type.getMethod(name, parameters);
+    } catch (NoSuchMethodException absent) {
+      throw new IllegalStateException(type.getName() + " has no method " + name, absent);
+    }
+  }
+
+  public static Object create(Class<?> type, Object argument) {
+    try {
+      return type.getConstructor(argument.getClass()).newInstance(argument);
+    } catch (ReflectiveOperationException failure) {
+      throw unchecked(failure);
+    }
+  }
+
+  public static @Nullable Object call(
+      Method method, @Nullable Object on, @Nullable Object... args) {
+    try {
+      return method.invoke(on, args);
+    } catch (ReflectiveOperationException failure) {
+      throw unchecked(failure);
+    }
+  }
+
+  /** Calls a method that never returns null. */
+  public static Object get(Method method, @Nullable Object on, @Nullable Object... args) {
+    return Objects.requireNonNull(call(method, on, args));
+  }
+
+  /** An object with identity, whose other methods are all answered by {@code callbacks}. */
+  public static Object implement(Callback callbacks, Class<?>... interfaces) {
+    return Proxy.newProxyInstance(
+        interfaces[0].getClassLoader(),
+        interfaces,
+        (self, method, args) -> {
+          switch (method.getName()) {
+            case "equals":
+              return self == args[0];
+            case "hashCode":
+              return System.identityHashCode(self);
+            case "toString":
+              return "Lockweave's " + interfaces[0].getSimpleName();
+            default:
+              return callbacks.answer(method.getName(), args == null ? new Object[0] : args);
+          }
+        });
+  }
+
+  private static RuntimeException unchecked(ReflectiveOperationException failure) {
+    Throwable cause = failure instanceof InvocationTargetException ? failure.getCause() : failure;
+    if (cause instanceof Error) {
+      throw (Error) cause;
+    }
+    return cause instanceof RuntimeException
+        ? (RuntimeException) cause
+        : new IllegalStateException(cause);
+  }
+
+  public interface Callback {
+    @Nullable Object answer(String method, Object[] args);
+  }
+}

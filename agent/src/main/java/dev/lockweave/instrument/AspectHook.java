@@ -1,0 +1,74 @@
+package dev.lockweave.instrument;
+
+import dev.lockweave.host.Log;
+import dev.lockweave.host.LogThrottle;
+import dev.lockweave.instrument.match.MethodHook;
+import dev.lockweave.invocation.InterceptedCall;
+import dev.lockweave.invocation.LockedMethod;
+import dev.lockweave.rules.AdoptionRule;
+import dev.lockweave.rules.MethodPattern;
+import dev.lockweave.rules.Settings;
+import java.lang.reflect.Method;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Stands at the advice that a rule {@code replaces}, and takes the enforced calls past it. */
+final class AspectHook implements MethodHook {
+  private final MethodPattern advice;
+  private final InterceptorChains gates;
+  private final LogThrottle errors = new LogThrottle(Duration.ofMinutes(1));
+
+  private AspectHook(MethodPattern advice, InterceptorChains gates) {
+    this.advice = advice;
+    this.gates = gates;
+  }
+
+  static List<MethodHook> of(Settings settings, InterceptorChains gates) {
+    Map<MethodPattern, MethodHook> hooks = new LinkedHashMap<>();
+    for (AdoptionRule adoption : settings.adoptions) {
+      if (adoption.replaces != null) {
+        hooks.put(adoption.replaces, new AspectHook(adoption.replaces, gates));
+      }
+    }
+    return new ArrayList<>(hooks.values());
+  }
+
+  @Override
+  public MethodPattern method() {
+    return advice;
+  }
+
+  @Override
+  public boolean isRequired() {
+    return true;
+  }
+
+  @Override
+  public @Nullable InterceptedCall enter(@Nullable Object aspect, @Nullable Object[] args)
+      throws Throwable {
+    AspectJoinPoint point = AspectJoinPoint.among(args);
+    if (point == null) {
+      errors.log(
+          Log::error,
+          () ->
+              advice
+                  + " cannot be replaced, as it is given no ProceedingJoinPoint or"
+                  + " MethodInvocation. It runs as before, and competes with the agent for the"
+                  + " lock.");
+      return null;
+    }
+    Object bean = point.bean();
+    Method method = point.method();
+    if (bean == null || method == null) {
+      return null;
+    }
+    LockedMethod site = gates.site(bean.getClass(), method);
+    return site == null
+        ? null
+        : site.replace(advice, bean, point.arguments(), (self, same) -> point.proceed());
+  }
+}

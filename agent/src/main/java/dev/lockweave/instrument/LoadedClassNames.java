@@ -1,0 +1,55 @@
+package dev.lockweave.instrument;
+
+import dev.lockweave.rules.MethodPattern;
+import dev.lockweave.text.Spelling;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The names of the loaded classes, to explain why a pattern has matched none of their methods. */
+final class LoadedClassNames {
+  private final Map<String, List<String>> byPackage = new HashMap<>();
+  private final Map<String, String> bySimpleName = new HashMap<>();
+
+  LoadedClassNames(List<Class<?>> loaded) {
+    for (Class<?> type : loaded) {
+      String name = MethodPattern.dotted(type.getName());
+      byPackage.computeIfAbsent(packageOf(name), absent -> new ArrayList<>()).add(name);
+      bySimpleName.put(name.substring(packageOf(name).length()), name);
+    }
+  }
+
+  String whyNot(MethodPattern pattern) {
+    if (pattern.hasClassWildcard()) {
+      return "no loaded class has a method " + pattern + ".";
+    }
+    String name = MethodPattern.dotted(pattern.className);
+    List<String> neighbours = byPackage.getOrDefault(packageOf(name), Collections.emptyList());
+    if (neighbours.contains(name)) {
+      return "there is no method " + pattern + ".";
+    }
+    String namesake = bySimpleName.get(name.substring(packageOf(name).length()));
+    String meant = namesake != null ? namesake : nearest(name, neighbours);
+    return "the class of "
+        + pattern
+        + " has not been loaded."
+        + (meant == null ? "" : " Did you mean '" + meant + "'?");
+  }
+
+  private static @Nullable String nearest(String name, List<String> neighbours) {
+    int start = packageOf(name).length();
+    List<String> simple =
+        neighbours.stream().map(each -> each.substring(start)).collect(Collectors.toList());
+    return Spelling.nearest(name.substring(start), simple)
+        .map(packageOf(name)::concat)
+        .orElse(null);
+  }
+
+  private static String packageOf(String name) {
+    return name.substring(0, name.lastIndexOf('.') + 1);
+  }
+}

@@ -1,0 +1,61 @@
+package dev.lockweave.instrument.match;
+
+import dev.lockweave.rules.AdoptionRule;
+import dev.lockweave.rules.MethodPattern;
+import dev.lockweave.rules.Rule;
+import dev.lockweave.rules.Settings;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The annotations that select a method, and the rules that they stand for. */
+final class RuleAnnotations {
+  private static final Set<String> OURS =
+      Collections.unmodifiableSet(
+          new HashSet<>(
+              Arrays.asList(
+                  "dev.lockweave.DistributedLock",
+                  "dev.lockweave.DistributedLock$List",
+                  "dev.lockweave.PreventRepeat")));
+
+  private final Settings settings;
+  private final Set<String> types = new HashSet<>(OURS);
+
+  RuleAnnotations(Settings settings) {
+    this.settings = settings;
+    for (AdoptionRule adoption : settings.adoptions) {
+      types.add(adoption.annotation);
+    }
+  }
+
+  Set<String> types() {
+    return types;
+  }
+
+  /**
+   * The reasons that one annotation gives for selecting its method.
+   *
+   * @throws RulesException if the annotation is invalid
+   */
+  List<MatchReason> reasons(
+      MethodDeclaration method, String type, Map<String, Object> written, ClassCatalog catalog) {
+    Map<String, Object> attributes = OURS.contains(type) ? new HashMap<>() : catalog.defaults(type);
+    attributes.putAll(written);
+    List<MatchReason> reasons = new ArrayList<>();
+    for (Rule rule : settings.annotated(type, attributes, method.owner, method.name)) {
+      reasons.add(new MatchReason(rule, null, null, MatchReason.ANNOTATION, method.argumentNames));
+    }
+    return reasons;
+  }
+
+  /** The lock's name, which can be told even of an invalid annotation. */
+  static String lockName(MethodDeclaration method, String type, Map<String, Object> attributes) {
+    String name = OURS.contains(type) ? attributes.getOrDefault("name", "").toString() : "";
+    return name.isEmpty() ? MethodPattern.dotted(method.owner) + "#" + method.name : name;
+  }
+}

@@ -1,0 +1,136 @@
+package dev.lockweave.monitoring;
+
+import dev.lockweave.host.Version;
+import dev.lockweave.key.Expression;
+import dev.lockweave.lock.LockSnapshot;
+import dev.lockweave.lock.LongHold;
+import dev.lockweave.metrics.DurationHistogram;
+import dev.lockweave.metrics.LockMetrics;
+import dev.lockweave.metrics.TopKeys;
+import dev.lockweave.monitoring.fleet.NodeStatus;
+import dev.lockweave.rules.Rule;
+import dev.lockweave.rules.Settings;
+import dev.lockweave.store.NodeIdentity;
+import dev.lockweave.text.Json;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Writes what {@link NodeStatus} reads. Whatever traffic can make grow is cut to a fixed size. */
+final class NodeStatusWriter {
+  private static final int MOST_METHODS = 100;
+  private static final int MOST_STACKS = 32;
+  private static final int MOST_FRAMES = 64;
+
+  private NodeStatusWriter() {}
+
+  static String of(NodeIdentity node, Instant started, long beat, NodeSnapshot reading) {
+    Settings settings = reading.settings;
+    LockSnapshot census = reading.census;
+    Map<String, @Nullable Object> status = Json.object();
+    status.put("format", NodeStatus.FORMAT);
+    status.put("release", Version.CURRENT);
+    status.put("host", node.host);
+    status.put("pid", node.pid);
+    status.put("started", started);
+    status.put("beat", beat);
+    status.put("prefix", settings.prefix);
+    status.put("user", settings.user);
+    status.put("rules", all(reading.matched, (rule, methods) -> rule(rule, methods, settings)));
+    status.put("unusedAnnotations", reading.unusedAnnotations);
+    status.put("counts", all(reading.tallies, (name, tally) -> counts(name, tally, census)));
+    status.put("longHolds", first(MOST_STACKS, census.longHolds, NodeStatusWriter::longHold));
+    return Json.of(status);
+  }
+
+  private static Object rule(Rule rule, Map<String, List<String>> methods, Settings settings) {
+    // An adopted key has no stem but the text before its first <expression>.
+    boolean exact = Expression.isExactKey(rule.key);
+    String whole = exact ? rule.key.get(0).text : "";
+    String stem = whole.replaceFirst("(?s)<.*", "");
+    Map<String, @Nullable Object> fields = Json.object();
+    fields.put("name", rule.name);
+    fields.put("origin", rule.origin);
+    fields.put("mode", rule.mode.name().toLowerCase(Locale.ROOT));
+    fields.put("type", rule.type);
+    fields.put("permits", rule.permits);
+    fields.put("exact", exact);
+    fields.put("stem", exact ? stem : settings.stem(rule));
+    fields.put("key", exact ? Collections.singleton(whole.substring(stem.length())) : rule.key);
+    fields.put("each", rule.each);
+    fields.put("digest", rule.digestsArguments());
+    fields.put("selects", rule.methods);
+    fields.put("matched", methods.size());
+    fields.put("methods", first(MOST_METHODS, methods.entrySet(), NodeStatusWriter::method));
+    return fields;
+  }
+
+  private static Object method(Map.Entry<String, List<String>> arguments) {
+    return Json.object("method", arguments.getKey(), "arguments", arguments.getValue());
+  }
+
+  private static Object counts(String name, LockMetrics tally, LockSnapshot census) {
+    Map<String, @Nullable Object> counts = Json.object("name", name);
+    for (LockMetrics.Outcome outcome : LockMetrics.Outcome.values()) {
+      counts.put(outcome.toString(), tally.calls(outcome));
+    }
+    counts.putAll(
+        Json.object(
+            "held", census.held(tally),
+            "waiting", census.waiting(tally),
+            "lost", tally.losses(),
+            "overlaps", tally.overlaps(),
+            "waits", buckets(tally.waits),
+            "holds", buckets(tally.holds),
+            "contended", keys(tally.contended),
+            "overlapped", keys(tally.overlapped)));
+    return counts;
+  }
+
+  /** Each bucket that is in use, under its bound, so that a release may choose other bounds. */
+  private static Object buckets(DurationHistogram histogram) {
+    double[] bounds = DurationHistogram.bounds();
+    long[] counts = histogram.counts();
+    Map<String, @Nullable Object> buckets = Json.object();
+    for (int i = 0; i < counts.length; i++) {
+      if (counts[i] > 0) {
+        buckets.put(
+            i < bounds.length
+                ? BigDecimal.valueOf(bounds[i]).stripTrailingZeros().toPlainString()
+                : "Infinity",
+            counts[i]);
+      }
+    }
+    return buckets;
+  }
+
+  private static Object keys(TopKeys keys) {
+    return all(keys.top(), (key, count) -> Json.object("key", key, "count", count));
+  }
+
+  private static Object longHold(LongHold hold) {
+    return Json.object(
+        "key", hold.key(),
+        "holder", hold.holder(),
+        "stack", first(MOST_FRAMES, Arrays.asList(hold.stack()), StackTraceElement::toString));
+  }
+
+  private static <K, V> List<Object> all(Map<K, V> items, BiFunction<K, V, Object> written) {
+    return first(
+        items.size(), items.entrySet(), item -> written.apply(item.getKey(), item.getValue()));
+  }
+
+  private static <T> List<Object> first(
+      int most, Collection<T> items, Function<T, Object> written) {
+    return items.stream().limit(most).map(written).collect(Collectors.toList());
+  }
+}

@@ -1,0 +1,107 @@
+package dev.lockweave.monitoring.fleet;
+
+import dev.lockweave.text.Json;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A lock that nodes key differently, so that their calls do not exclude each other. */
+public final class KeyDisagreement {
+  public final String lock;
+
+  /** The nodes, by how they key it. */
+  public final Map<String, Set<NodeStatus>> sides = new LinkedHashMap<>();
+
+  private KeyDisagreement(String lock) {
+    this.lock = lock;
+  }
+
+  public static List<KeyDisagreement> among(Collection<NodeStatus> nodes) {
+    List<List<NodeStatus>> groups = alike(nodes);
+    Map<String, KeyDisagreement> found = new TreeMap<>();
+    for (int i = 0; i < groups.size(); i++) {
+      for (List<NodeStatus> later : groups.subList(i + 1, groups.size())) {
+        compare(groups.get(i), later, found);
+      }
+    }
+    return new ArrayList<>(found.values());
+  }
+
+  /** Those that one node is party to, with its own side first. */
+  public static List<KeyDisagreement> with(NodeStatus node, Collection<NodeStatus> nodes) {
+
+    Map<String, KeyDisagreement> found = new TreeMap<>();
+    for (List<NodeStatus> group : alike(nodes)) {
+      if (!group.contains(node)) {
+        compare(Collections.singletonList(node), group, found);
+      }
+    }
+    return new ArrayList<>(found.values());
+  }
+
+  private static List<List<NodeStatus>> alike(Collection<NodeStatus> nodes) {
+    return new ArrayList<>(
+        nodes.stream()
+            .collect(
+                Collectors.groupingBy(NodeStatus::ruleSet, LinkedHashMap::new, Collectors.toList()))
+            .values());
+  }
+
+  private static void compare(
+      List<NodeStatus> some, List<NodeStatus> others, Map<String, KeyDisagreement> found) {
+    RuleComparison.of(
+        some.get(0),
+        others.get(0),
+        (ours, theirs) -> {
+          String lock = ours.name.compareTo(theirs.name) < 0 ? ours.name : theirs.name;
+          KeyDisagreement disagreement = found.computeIfAbsent(lock, KeyDisagreement::new);
+          boolean lookAlike = ours.keying.toString().equals(theirs.keying.toString());
+          disagreement.add(ours, lookAlike, some);
+          disagreement.add(theirs, lookAlike, others);
+        });
+  }
+
+  /** The same words mean different things where two builds order their arguments differently. */
+  private void add(RuleStatus rule, boolean withArguments, List<NodeStatus> nodes) {
+    String side =
+        rule.keying + (withArguments ? " of the arguments " + rule.arguments.values() : "");
+    sides.computeIfAbsent(side, absent -> new LinkedHashSet<>()).addAll(nodes);
+  }
+
+  public Map<String, @Nullable Object> json() {
+    List<Object> listed = new ArrayList<>();
+    sides.forEach(
+        (keying, nodes) ->
+            listed.add(
+                Json.object(
+                    "keying",
+                    keying,
+                    "nodes",
+                    nodes.stream().map(node -> node.id).collect(Collectors.toList()))));
+    return Json.object("lock", lock, "sides", listed);
+  }
+
+  @Override
+  public String toString() {
+    List<String> described = new ArrayList<>();
+    sides.forEach(
+        (keying, nodes) ->
+            described.add(
+                nodes.iterator().next()
+                    + (nodes.size() == 1 ? " has " : " and " + (nodes.size() - 1) + " more have ")
+                    + keying));
+    return "Nodes disagree on how the lock '"
+        + lock
+        + "' is keyed, so their calls may not exclude each other: "
+        + String.join("; ", described)
+        + ".";
+  }
+}

@@ -1,0 +1,118 @@
+package dev.lockweave.monitoring.fleet;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
+
+/**
+ * Compares two nodes' rules, method by method: two methods may well reach one key by different
+ * expressions, and two applications may use one lock name under different prefixes.
+ */
+final class RuleComparison {
+  private static final List<String> UNKNOWN = Collections.emptyList();
+
+  private final NodeStatus one;
+  private final NodeStatus other;
+  private final BiConsumer<RuleStatus, RuleStatus> mismatches;
+
+  private RuleComparison(
+      NodeStatus one, NodeStatus other, BiConsumer<RuleStatus, RuleStatus> mismatches) {
+    this.one = one;
+    this.other = other;
+    this.mismatches = mismatches;
+  }
+
+  /** Passes on each pair of rules that ought to exclude each other and may not. */
+  static void of(NodeStatus one, NodeStatus other, BiConsumer<RuleStatus, RuleStatus> mismatches) {
+    RuleComparison both = new RuleComparison(one, other, mismatches);
+    both.compare(rule -> rule.arguments.keySet(), method -> (a, b) -> agree(a, b, method));
+    both.compare(rule -> rule.selects, pattern -> RuleComparison::mayAgree);
+    both.compare(
+        rule -> Collections.singleton(rule.keying.stem),
+        stem -> (a, b) -> a.keying.parts() == b.keying.parts());
+  }
+
+  /** Where both have rules on one subject, some pair must agree, and so must each shared name. */
+  private void compare(
+      Function<RuleStatus, Collection<String>> subjects,
+      Function<String, BiPredicate<RuleStatus, RuleStatus>> test) {
+    Map<String, List<RuleStatus>> theirs = index(other, subjects);
+    index(one, subjects)
+        .forEach(
+            (subject, ours) -> {
+              List<RuleStatus> others = theirs.get(subject);
+              if (others != null) {
+                compare(ours, others, test.apply(subject));
+              }
+            });
+  }
+
+  private void compare(
+      List<RuleStatus> ours, List<RuleStatus> theirs, BiPredicate<RuleStatus, RuleStatus> agree) {
+    List<String> agreed = new ArrayList<>();
+    for (RuleStatus our : ours) {
+      if (theirs.stream().anyMatch(their -> agree.test(our, their))) {
+        agreed.add(our.name);
+      }
+    }
+    for (RuleStatus our : ours) {
+      for (RuleStatus their : theirs) {
+        if (agreed.isEmpty() || (our.name.equals(their.name) && !agreed.contains(our.name))) {
+          mismatches.accept(our, their);
+        }
+      }
+    }
+  }
+
+  private static Map<String, List<RuleStatus>> index(
+      NodeStatus node, Function<RuleStatus, Collection<String>> subjects) {
+    Map<String, List<RuleStatus>> index = new TreeMap<>();
+    for (RuleStatus rule : node.rules) {
+      if (!rule.mode.equals("off")) {
+        subjects
+            .apply(rule)
+            .forEach(s -> index.computeIfAbsent(s, k -> new ArrayList<>()).add(rule));
+      }
+    }
+    return index;
+  }
+
+  private static boolean agree(RuleStatus one, RuleStatus other, String method) {
+    return agree(
+        one.keying,
+        one.arguments.getOrDefault(method, UNKNOWN),
+        other.keying,
+        other.arguments.getOrDefault(method, UNKNOWN));
+  }
+
+  /** For a pattern, whose classes either node may not have loaded yet. */
+  private static boolean mayAgree(RuleStatus one, RuleStatus other) {
+    return agree(one.keying, anyNames(one), other.keying, anyNames(other))
+        || (one.keying.resembles(other.keying)
+            && one.keying.values(UNKNOWN).equals(other.keying.values(UNKNOWN)));
+  }
+
+  private static List<String> anyNames(RuleStatus rule) {
+    return rule.arguments.values().stream().findFirst().orElse(UNKNOWN);
+  }
+
+  private static boolean agree(
+      KeyDefinition one, List<String> oneNames, KeyDefinition other, List<String> otherNames) {
+    String ours = one.values(oneNames.isEmpty() ? otherNames : oneNames);
+    String theirs = other.values(otherNames.isEmpty() ? oneNames : otherNames);
+    // A name cannot be held against a position until its own node has seen the method.
+    boolean undecided =
+        (oneNames.isEmpty() || otherNames.isEmpty()) && positions(ours) != positions(theirs);
+    return one.resembles(other) && (undecided || ours.equals(theirs));
+  }
+
+  private static int positions(String values) {
+    return values.split("args\\[", -1).length - 1;
+  }
+}

@@ -1,5 +1,0 @@
-/** The nodes and locks of a store, as any node or command can read them. */
-@NullMarked
-package dev.lockweave.report.fleet;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** What a node tells of itself: its status in the store, and its metrics. */
-@NullMarked
-package dev.lockweave.report;
-
-import org.jspecify.annotations.NullMarked;

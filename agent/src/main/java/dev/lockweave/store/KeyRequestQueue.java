@@ -1,0 +1,75 @@
+package dev.lockweave.store;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+
+/**
+ * The open requests about one key. A lane is in one batch at a time, so a {@link StoreTransport}
+ * can reorder, redirect and resend lanes freely, and each key's requests still keep their order.
+ */
+public final class KeyRequestQueue {
+  public final String key;
+
+  final Deque<StoreRequest> requests = new ArrayDeque<>(2);
+  private final RequestDispatcher dispatcher;
+
+  KeyRequestQueue(String key, RequestDispatcher dispatcher) {
+    this.key = key;
+    this.dispatcher = dispatcher;
+  }
+
+  /** The first open requests, in order. */
+  public List<StoreRequest> open(int limit) {
+    dropEnded();
+    List<StoreRequest> open = new ArrayList<>(Math.min(limit, requests.size()));
+    for (Iterator<StoreRequest> each = requests.iterator();
+        each.hasNext() && open.size() < limit; ) {
+      StoreRequest request = each.next();
+      if (!request.ended) {
+        open.add(request);
+      }
+    }
+    return open;
+  }
+
+  /** Notes that the request is leaving, and may take effect whether or not it is answered. */
+  public void sending(StoreRequest request, long now) {
+    request.sent = true;
+    request.sentAt = now;
+  }
+
+  public void answer(StoreRequest request, StoreReply reply) {
+    dispatcher.answer(request, reply);
+  }
+
+  /** Fails a request that is not on its way: it was never sent, or the store has dealt with it. */
+  public void refuse(StoreRequest request, String why) {
+    dispatcher.fail(request, why, false);
+  }
+
+  /** Fails a request that may yet reach the store, up to its deadline. */
+  public void abandon(StoreRequest request, String why) {
+    dispatcher.fail(request, why, true);
+  }
+
+  /** Refuses every open request, and hands the lane back. */
+  public void fail(String why) {
+    open(Integer.MAX_VALUE).forEach(request -> refuse(request, why));
+    handBack();
+  }
+
+  /** Ends the transport's charge. It is given the lane again if requests are still open. */
+  public void handBack() {
+    dropEnded();
+    dispatcher.handedBack(this);
+  }
+
+  private void dropEnded() {
+    while (!requests.isEmpty() && requests.getFirst().ended) {
+      requests.removeFirst();
+    }
+  }
+}

@@ -1,0 +1,21 @@
+package dev.lockweave.store;
+
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+
+/** The operator's view of a store. Each method blocks, and may throw {@link StoreException}. */
+public interface StoreAdmin {
+  /** One entry per holder of every lock whose key starts with one of the prefixes. */
+  List<StoredLock> locks(Collection<String> keyPrefixes);
+
+  /** Frees the lock if that holder still has it. The holder learns that an operator did it. */
+  boolean evict(StoredLock lock);
+
+  /** Publishes a node's status for {@code ttl}; a zero ttl withdraws it. */
+  void announce(String fleet, String node, String status, Duration ttl);
+
+  /** The status of each live node of the fleet, by node id. */
+  Map<String, String> nodes(String fleet);
+}

@@ -1,0 +1,16 @@
+package dev.lockweave.store;
+
+/**
+ * The part of a remote store that talks to it. It is called on the {@link RequestDispatcher}'s
+ * thread.
+ */
+public interface StoreTransport {
+  /**
+   * Takes charge of a lane, which stays with the transport until it calls {@link
+   * KeyRequestQueue#handBack} or {@link KeyRequestQueue#fail}.
+   */
+  void take(KeyRequestQueue lane);
+
+  /** Sends what it has taken as one batch, now or when an earlier batch returns. */
+  void flush();
+}

@@ -1,5 +1,0 @@
-/** Puts the calls to the agent into selected methods, and leads each call to its site. */
-@NullMarked
-package dev.lockweave.weave;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,76 @@
+package dev.lockweave.lock;
+
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.lockweave.store.Claim;
+import dev.lockweave.store.LockStore;
+import dev.lockweave.store.StoreAdmin;
+import dev.lockweave.store.StoreException;
+import dev.lockweave.store.StoreReply;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+
+/** A real in-memory store that counts requests, and whose replies a test can hold back or fail. */
+final class TappedStore implements LockStore {
+  final AtomicInteger acquires = new AtomicInteger();
+  final AtomicInteger renewals = new AtomicInteger();
+  final CompletableFuture<Void> warmUp = new CompletableFuture<>();
+  volatile CompletableFuture<Void> gate = CompletableFuture.completedFuture(null);
+  volatile boolean down;
+  volatile boolean deaf;
+  volatile Runnable doubt;
+  private final LockStore real;
+
+  TappedStore(LockStore real) {
+    this.real = real;
+  }
+
+  @Override
+  public CompletableFuture<StoreReply> acquire(Claim claim) {
+    acquires.incrementAndGet();
+    return send(() -> real.acquire(claim));
+  }
+
+  @Override
+  public CompletableFuture<StoreReply> renew(Claim claim, String holder) {
+    renewals.incrementAndGet();
+    return send(() -> real.renew(claim, holder));
+  }
+
+  @Override
+  public CompletableFuture<StoreReply> release(Claim claim, boolean keepWindow) {
+    return send(() -> real.release(claim, keepWindow));
+  }
+
+  private CompletableFuture<StoreReply> send(Supplier<CompletableFuture<StoreReply>> request) {
+    if (down) {
+      return failedFuture(new StoreException("down"));
+    }
+    CompletableFuture<StoreReply> reply = request.get();
+    return gate.thenCompose(open -> reply);
+  }
+
+  @Override
+  public Watch watch(Claim claim, Runnable wake) {
+    return deaf ? () -> {} : real.watch(claim, wake);
+  }
+
+  @Override
+  public void onDoubt(Runnable renewAll) {
+    doubt = renewAll;
+  }
+
+  @Override
+  public CompletableFuture<Void> warmedUp() {
+    return warmUp;
+  }
+
+  @Override
+  public StoreAdmin registry() {
+    return real.registry();
+  }
+
+  @Override
+  public void close() {}
+}

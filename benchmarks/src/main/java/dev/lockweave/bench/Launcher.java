@@ -1,0 +1,143 @@
+package dev.lockweave.bench;
+
+import com.acme.bench.Starter;
+import com.acme.bench.boot.BootStarter;
+import dev.lockweave.LockBusyException;
+import dev.lockweave.harness.Child;
+import dev.lockweave.harness.Jvm;
+import dev.lockweave.harness.Leftovers;
+import dev.lockweave.harness.Project;
+import dev.lockweave.harness.RedisServer;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.spi.ToolProvider;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Starts applications whose generated classes have a real method for each of 1,000 rules. */
+final class Launcher implements AutoCloseable {
+  static final int CLASSES = 100;
+  private static final int METHODS = 10;
+  private static final String KEY = "lockweave:rule0:1";
+
+  /** An application, with Lockweave if it has rules. */
+  record Setup(String label, Supplier<Jvm> application, int rules) {}
+
+  record Start(double millis, double cpuMillis) {}
+
+  record Footprint(long threads, long heap) {}
+
+  private final RedisServer redis = RedisServer.start();
+  private final Path generated = Leftovers.folder();
+  private final Options options;
+
+  Launcher(Options options) throws IOException {
+    this.options = options;
+    List<String> sources = new ArrayList<>(List.of("-g", "-proc:none", "-d", generated.toString()));
+    String methods = join(METHODS, i -> "void method" + i + "(String id) {}");
+    for (int i = 0; i < CLASSES; i++) {
+      String source =
+          """
+          package com.acme.generated;
+          public class Service%d implements Runnable { public void run() { method0("1"); } %s }
+          """;
+      sources.add(
+          Files.writeString(
+                  generated.resolve("Service" + i + ".java"), source.formatted(i, methods))
+              .toString());
+    }
+    ToolProvider.findFirst("javac")
+        .orElseThrow()
+        .run(System.err, System.err, sources.toArray(String[]::new));
+  }
+
+  Jvm plain(int classes) {
+    return Jvm.main(Starter.class)
+        .classPath(LockBusyException.class)
+        .classPath(generated)
+        .args(classes);
+  }
+
+  Jvm withOpenTelemetry() {
+    return plain(1)
+        .options(
+            "-javaagent:"
+                + Project.file("benchmarks/target/dependency/opentelemetry-javaagent.jar"))
+        .property("otel.traces.exporter", "none")
+        .property("otel.metrics.exporter", "none")
+        .property("otel.logs.exporter", "none");
+  }
+
+  Jvm springBoot() {
+    // lock4j would configure itself.
+    Path[] libraries =
+        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+            .filter(entry -> !entry.contains("lock4j"))
+            .map(entry -> Path.of(entry).toAbsolutePath())
+            .toArray(Path[]::new);
+    return Jvm.main(BootStarter.class.getName())
+        .classPath(libraries)
+        .classPath(generated)
+        .args(CLASSES);
+  }
+
+  /** Times one start, then checks that the class was woven if, and only if, it has a rule. */
+  Start start(Setup setup) {
+    Jvm jvm = jvm(setup);
+    long before = System.nanoTime();
+    try (Child child = jvm.start()) {
+      child.awaitLine("@started");
+      var start = new Start((System.nanoTime() - before) / 1e6, child.cpu().toNanos() / 1e6);
+      redis.jedis().hset(KEY, "another-node", "1");
+      if (ask(child, "call").equals("@busy") != setup.rules > 0) {
+        throw new IllegalStateException(setup.label + " did not lock as its rules say: " + child);
+      }
+      child.closeInput().awaitExit();
+      return start;
+    }
+  }
+
+  /** What is left a while after one call. */
+  Footprint idle(Setup setup) throws InterruptedException {
+    redis.jedis().del(KEY);
+    try (Child child = jvm(setup).start()) {
+      child.awaitLine("@started");
+      ask(child, "call");
+      Thread.sleep(2 * options.round().toMillis());
+      String[] words = ask(child, "footprint").split(" ");
+      return new Footprint(Long.parseLong(words[1]), Long.parseLong(words[2]));
+    }
+  }
+
+  @Override
+  public void close() {
+    redis.close();
+  }
+
+  private Jvm jvm(Setup setup) {
+    Jvm jvm = setup.application.get();
+    if (setup.rules > 0) {
+      String rule =
+          "- {method: com.acme.generated.Service%d#method%d, name: rule%d, key: id, wait: 0}";
+      jvm.rules(
+          "store: {timeout: 1m, url: '%s'}\nrules:\n".formatted(redis.url())
+              + join(setup.rules, i -> rule.formatted(i % CLASSES, i / CLASSES, i)));
+    }
+    return options.apply(jvm, setup.label.replaceAll("\\W+", "-"));
+  }
+
+  private static String ask(Child child, String question) {
+    return child.send(question).awaitLine("@");
+  }
+
+  private static String join(int count, IntFunction<String> line) {
+    return IntStream.range(0, count).mapToObj(line).collect(Collectors.joining("\n"));
+  }
+}
