@@ -1,11 +1,11 @@
 package dev.lockweave.invocation;
 
+import dev.lockweave.expression.BoundExpression;
+import dev.lockweave.expression.KeyGenerator;
+import dev.lockweave.expression.MethodSignature;
 import dev.lockweave.host.Log;
 import dev.lockweave.host.LogThrottle;
-import dev.lockweave.key.BoundExpression;
 import dev.lockweave.key.KeyException;
-import dev.lockweave.key.KeyGenerator;
-import dev.lockweave.key.MethodSignature;
 import dev.lockweave.lock.LockSpec;
 import dev.lockweave.metrics.LockMetrics;
 import dev.lockweave.rules.Rule;
@@ -42,7 +42,7 @@ final class BoundRule {
         new MethodSignature(
             target.type, match.argumentNames, target.arity(), target.isStatic, settings.user);
     this.when = rule.when == null ? null : rule.when.bind(signature);
-    this.keys = keys(settings.stem(rule), signature);
+    this.keys = keys(settings.keyPrefix(rule), signature);
     this.demand =
         new LockSpec(rule.name, terms(rule.lease, settings), tally, isObserved())
             .warningAfter(rule.warnWait, rule.warnHold);

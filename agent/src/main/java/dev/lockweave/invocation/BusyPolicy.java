@@ -1,10 +1,10 @@
 package dev.lockweave.invocation;
 
+import dev.lockweave.expression.BoundExpression;
+import dev.lockweave.expression.MethodSignature;
 import dev.lockweave.host.Log;
 import dev.lockweave.host.LogThrottle;
 import dev.lockweave.host.ReflectiveAccess;
-import dev.lockweave.key.BoundExpression;
-import dev.lockweave.key.MethodSignature;
 import dev.lockweave.rules.OnBusy;
 import dev.lockweave.rules.Rule;
 import java.lang.reflect.Constructor;

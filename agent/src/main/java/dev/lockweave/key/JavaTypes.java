@@ -9,8 +9,6 @@ import java.lang.reflect.TypeVariable;
 import java.lang.reflect.WildcardType;
 import java.nio.file.Path;
 import java.util.AbstractList;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
@@ -18,51 +16,34 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Questions about classes and declared types. */
-final class JavaTypes {
+public final class JavaTypes {
   private static final ClassValue<Boolean> IDENTITY_TEXT = inheritsFromJdkRoot("toString");
   private static final ClassValue<Boolean> IDENTITY_HASH = inheritsFromJdkRoot("hashCode");
 
   private JavaTypes() {}
 
-  /** The type, its superclasses, and then every interface. */
-  static List<Class<?>> lineage(Class<?> type) {
-    List<Class<?>> lineage = new ArrayList<>();
-    for (Class<?> each = type; each != null; each = each.getSuperclass()) {
-      lineage.add(each);
-    }
-    for (int i = 0; i < lineage.size(); i++) {
-      Arrays.stream(lineage.get(i).getInterfaces())
-          .filter(each -> !lineage.contains(each))
-          .forEach(lineage::add);
-    }
-    if (type.isInterface()) {
-      lineage.add(Object.class);
-    }
-    return lineage;
-  }
-
-  static boolean isJdk(Class<?> type) {
+  public static boolean isJdk(Class<?> type) {
     return type.getClassLoader() == null || type.getName().startsWith("java.");
   }
 
-  static boolean isRecord(Class<?> type) {
+  public static boolean isRecord(Class<?> type) {
     return type.getSuperclass() != null
         && type.getSuperclass().getName().equals("java.lang.Record");
   }
 
-  static boolean hasIdentityText(Class<?> type) {
+  public static boolean hasIdentityText(Class<?> type) {
     return IDENTITY_TEXT.get(type);
   }
 
-  static boolean hasIdentityHash(Class<?> type) {
+  public static boolean hasIdentityHash(Class<?> type) {
     return IDENTITY_HASH.get(type);
   }
 
-  static Class<?> boxed(Class<?> type) {
+  public static Class<?> boxed(Class<?> type) {
     return type.isPrimitive() ? MethodType.methodType(type).wrap().returnType() : type;
   }
 
-  static Class<?> raw(Type type) {
+  public static Class<?> raw(Type type) {
     if (type instanceof ParameterizedType) {
       return raw(((ParameterizedType) type).getRawType());
     } else if (type instanceof WildcardType) {
@@ -74,7 +55,7 @@ final class JavaTypes {
   }
 
   /** What an array, collection or {@code Optional} holds; of a map, its values. */
-  static Type element(Type type) {
+  public static Type element(Type type) {
     if (type instanceof GenericArrayType) {
       return ((GenericArrayType) type).getGenericComponentType();
     } else if (type instanceof ParameterizedType && isJdk(raw(type))) {
@@ -84,22 +65,22 @@ final class JavaTypes {
     return raw(type).isArray() ? raw(type).getComponentType() : Object.class;
   }
 
-  static Type unwrap(Type type) {
+  public static Type unwrap(Type type) {
     return raw(type) == Optional.class ? element(type) : type;
   }
 
-  static @Nullable Object unwrap(@Nullable Object value) {
+  public static @Nullable Object unwrap(@Nullable Object value) {
     return value instanceof Optional ? ((Optional<?>) value).orElse(null) : value;
   }
 
   /** Whether values of the type are taken element by element. A path is one value. */
-  static boolean isSequence(Class<?> type) {
+  public static boolean isSequence(Class<?> type) {
     return type.isArray()
         || (Iterable.class.isAssignableFrom(type) && !Path.class.isAssignableFrom(type));
   }
 
   /** The elements of an array of any kind, or of an {@code Iterable}. */
-  static Iterable<?> elements(Object sequence) {
+  public static Iterable<?> elements(Object sequence) {
     if (sequence instanceof Iterable) {
       return (Iterable<?>) sequence;
     }
@@ -117,14 +98,14 @@ final class JavaTypes {
   }
 
   /** Whether the order of a collection's elements is part of its value. */
-  static boolean isOrdered(Object sequence) {
+  public static boolean isOrdered(Object sequence) {
     return sequence instanceof List
         || sequence instanceof Deque
         || !(sequence instanceof Collection);
   }
 
   /** A value's kind for a message, never its content. */
-  static String describe(@Nullable Object value) {
+  public static String describe(@Nullable Object value) {
     return value == null ? "null" : "a " + value.getClass().getTypeName();
   }
 

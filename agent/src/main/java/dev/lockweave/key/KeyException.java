@@ -17,7 +17,7 @@ public final class KeyException extends RuntimeException {
   /**
    * Says where {@code failure} happened. The cause is only ever the application's own exception.
    */
-  static KeyException in(String place, Throwable failure) {
+  public static KeyException in(String place, Throwable failure) {
     return failure instanceof KeyException
         ? new KeyException(place + ": " + failure.getMessage(), failure.getCause())
         : new KeyException(place + ": " + failure, failure);

@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A value as it appears in a key. These formats are a protocol between releases. */
-final class KeyText {
+public final class KeyText {
   private static final int DEEPEST = 32;
 
   /** The fields of records that have the compiler's own {@code toString()}, which is final. */
@@ -33,7 +33,11 @@ final class KeyText {
           boolean generated =
               JavaTypes.isRecord(type)
                   && Modifier.isFinal(
-                      Overloads.candidates(type, "toString", 0, false).get(0).getModifiers());
+                      Members.methods(type)
+                          .filter(m -> m.getName().equals("toString") && m.getParameterCount() == 0)
+                          .findFirst()
+                          .get()
+                          .getModifiers());
           return generated
               ? Optional.of(
                   Arrays.stream(type.getDeclaredFields())
@@ -46,7 +50,7 @@ final class KeyText {
 
   private KeyText() {}
 
-  static String of(@Nullable Object value, String source) {
+  public static String of(@Nullable Object value, String source) {
     if (value instanceof String) {
       return (String) value;
     }
@@ -56,7 +60,7 @@ final class KeyText {
   }
 
   /** The text of a value that has a fixed format and no parts; else null. */
-  static @Nullable String scalar(Object value) {
+  public static @Nullable String scalar(Object value) {
     if (value instanceof CharSequence
         || value instanceof Boolean
         || value instanceof Character
@@ -102,7 +106,7 @@ final class KeyText {
       if (composite != null) {
         return composite;
       }
-      text = Identity.ownText(value, source);
+      text = IdentityChecks.ownText(value, source);
     }
     return depth == 0 ? text : escape(text, "%,=[]");
   }
@@ -136,7 +140,7 @@ final class KeyText {
   }
 
   /** Percent-encodes the {@code reserved} characters, which are ASCII. */
-  static String escape(String text, String reserved) {
+  public static String escape(String text, String reserved) {
     String escaped = text;
     for (int i = 0; i < reserved.length(); i++) {
       char c = reserved.charAt(i);

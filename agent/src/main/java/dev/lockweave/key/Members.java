@@ -1,6 +1,7 @@
 package dev.lockweave.key;
 
 import dev.lockweave.host.ReflectiveAccess;
+import dev.lockweave.host.Supertypes;
 import dev.lockweave.text.Spelling;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
@@ -23,14 +24,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds and reads the members of the application's classes, whatever their visibility. */
-final class Members {
+public final class Members {
   private Members() {}
 
   /**
    * What {@code object.name} reads. A method that merely has the name is not a property, so that
    * {@code order.cancel} cancels nothing; only SpEL, which must give Spring's result, calls it.
    */
-  static Optional<Member> property(Class<?> type, String name, boolean spel) {
+  public static Optional<Member> property(Class<?> type, String name, boolean spel) {
     String capitalised = Character.toUpperCase(name.charAt(0)) + name.substring(1);
     boolean size =
         (name.equals("size") && Collection.class.isAssignableFrom(type))
@@ -55,7 +56,7 @@ final class Members {
         .findFirst();
   }
 
-  static String noProperty(Class<?> type, String name) {
+  public static String noProperty(Class<?> type, String name) {
     Set<String> names = new TreeSet<>();
     fields(type).filter(field -> !isStatic(field)).forEach(field -> names.add(field.getName()));
     getters(type)
@@ -70,7 +71,7 @@ final class Members {
     return type.getTypeName() + " has no property '" + name + "'." + hint;
   }
 
-  static Member constant(Class<?> type, String name) {
+  public static Member constant(Class<?> type, String name) {
     List<Field> constants = fields(type).filter(Members::isStatic).collect(Collectors.toList());
     List<String> names = constants.stream().map(Field::getName).collect(Collectors.toList());
     if (!names.contains(name)) {
@@ -81,22 +82,22 @@ final class Members {
   }
 
   /** The methods of a type and its supertypes, overriding ones first. */
-  static Stream<Method> methods(Class<?> type) {
-    return JavaTypes.lineage(type).stream()
+  public static Stream<Method> methods(Class<?> type) {
+    return Supertypes.of(type).stream()
         .flatMap(each -> Arrays.stream(each.getDeclaredMethods()))
         .filter(method -> !method.isSynthetic() && isVisible(method));
   }
 
   /** The JDK's private members differ between releases, so no key may depend on them. */
-  static boolean isVisible(Member member) {
+  public static boolean isVisible(Member member) {
     return Modifier.isPublic(member.getModifiers()) || !JavaTypes.isJdk(member.getDeclaringClass());
   }
 
-  static boolean isStatic(Member member) {
+  public static boolean isStatic(Member member) {
     return Modifier.isStatic(member.getModifiers());
   }
 
-  static Type typeOf(Member member) {
+  public static Type typeOf(Member member) {
     if (member instanceof Field) {
       return ((Field) member).getGenericType();
     }
@@ -106,7 +107,7 @@ final class Members {
   }
 
   /** The member in a form that the agent may use. */
-  static Member usable(Member member) {
+  public static Member usable(Member member) {
     if (!JavaTypes.isJdk(member.getDeclaringClass())) {
       return member instanceof Field
           ? ReflectiveAccess.to((Field) member)
@@ -117,7 +118,7 @@ final class Members {
     }
     // The JDK's hidden classes are reached through the public type that declares the method.
     Method method = (Method) member;
-    return JavaTypes.lineage(method.getDeclaringClass()).stream()
+    return Supertypes.of(method.getDeclaringClass()).stream()
         .filter(type -> Modifier.isPublic(type.getModifiers()) && type.getName().startsWith("java"))
         .flatMap(type -> Arrays.stream(type.getMethods()))
         .filter(named(method.getName()))
@@ -128,7 +129,7 @@ final class Members {
   }
 
   /** Reads a field, or calls a method or constructor, that {@link #usable} gave. */
-  static @Nullable Object read(
+  public static @Nullable Object read(
       Member member, @Nullable Object target, @Nullable Object... arguments) {
     try {
       if (member instanceof Method) {
@@ -148,7 +149,7 @@ final class Members {
   }
 
   /** Reads a property of a library's object, whose class the agent cannot compile against. */
-  static @Nullable Object get(Object object, String name) {
+  public static @Nullable Object get(Object object, String name) {
     Class<?> type = object.getClass();
     return read(
         usable(
@@ -161,8 +162,8 @@ final class Members {
         .filter(method -> method.getParameterCount() == 0 && method.getReturnType() != void.class);
   }
 
-  static Stream<Field> fields(Class<?> type) {
-    return JavaTypes.lineage(type).stream()
+  public static Stream<Field> fields(Class<?> type) {
+    return Supertypes.of(type).stream()
         .flatMap(each -> Arrays.stream(each.getDeclaredFields()))
         .filter(field -> !field.isSynthetic() && isVisible(field));
   }

@@ -1,23 +1,36 @@
 package dev.lockweave.key;
 
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** A number's text, which depends on its value alone: not its type, its scale or the JDK. */
-final class NumberText {
+public final class NumberText {
   private static final int LONGEST_PLAIN = 400;
 
   private NumberText() {}
 
-  static boolean knows(Object value) {
-    return Arithmetic.isWhole(value)
+  public static boolean knows(Object value) {
+    return isWhole(value)
         || value instanceof BigDecimal
         || value instanceof Double
         || value instanceof Float;
   }
 
-  static String of(Number number) {
+  public static boolean isWhole(Object value) {
+    return value instanceof Long
+        || value instanceof Integer
+        || value instanceof Short
+        || value instanceof Byte
+        || value instanceof BigInteger
+        || value instanceof AtomicLong
+        || value instanceof AtomicInteger;
+  }
+
+  public static String of(Number number) {
     if (number instanceof BigDecimal) {
       return decimal((BigDecimal) number);
     }

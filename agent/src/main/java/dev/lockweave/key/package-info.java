@@ -1,4 +1,4 @@
-/** Turns a call's arguments into the keys of its locks. */
+/** Turns values into key text that is the same on every node and in every release. */
 @NullMarked
 package dev.lockweave.key;
 

@@ -1,7 +1,7 @@
 package dev.lockweave.monitoring;
 
+import dev.lockweave.expression.Expression;
 import dev.lockweave.host.Version;
-import dev.lockweave.key.Expression;
 import dev.lockweave.lock.LockSnapshot;
 import dev.lockweave.lock.LongHold;
 import dev.lockweave.metrics.DurationHistogram;
@@ -64,7 +64,7 @@ final class NodeStatusWriter {
     fields.put("type", rule.type);
     fields.put("permits", rule.permits);
     fields.put("exact", exact);
-    fields.put("stem", exact ? stem : settings.stem(rule));
+    fields.put("stem", exact ? stem : settings.keyPrefix(rule));
     fields.put("key", exact ? Collections.singleton(whole.substring(stem.length())) : rule.key);
     fields.put("each", rule.each);
     fields.put("digest", rule.digestsArguments());

@@ -1,7 +1,7 @@
 package dev.lockweave.rules;
 
+import dev.lockweave.expression.Template;
 import dev.lockweave.key.KeyException;
-import dev.lockweave.key.Template;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;

@@ -1,6 +1,6 @@
 package dev.lockweave.rules;
 
-import dev.lockweave.key.Expression;
+import dev.lockweave.expression.Expression;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

@@ -1,6 +1,6 @@
 package dev.lockweave.rules;
 
-import dev.lockweave.key.Expression;
+import dev.lockweave.expression.Expression;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package dev.lockweave.rules;
 
-import dev.lockweave.key.Expression;
+import dev.lockweave.expression.Expression;
 import dev.lockweave.key.KeyException;
 import dev.lockweave.lock.OnLost;
 import dev.lockweave.store.LockType;

@@ -1,7 +1,7 @@
 package dev.lockweave.rules;
 
+import dev.lockweave.expression.Expression;
 import dev.lockweave.host.Log;
-import dev.lockweave.key.Expression;
 import dev.lockweave.store.StoreSettings;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -70,7 +70,7 @@ public final class Settings {
   }
 
   /** What every key of a rule starts with. */
-  public String stem(Rule rule) {
+  public String keyPrefix(Rule rule) {
     return prefix.isEmpty() ? rule.name : prefix + ":" + rule.name;
   }
 
@@ -81,7 +81,7 @@ public final class Settings {
    *     the container of a repeated annotation has its annotations' attributes under {@code value}
    * @throws RulesException if the annotation has a mistake
    */
-  public List<Rule> annotated(
+  public List<Rule> rulesForAnnotation(
       String annotation, Map<String, Object> attributes, String className, String methodName) {
     MethodPattern method = new MethodPattern(className, methodName, null);
     return annotations.rules(AnnotationUse.of(annotation, attributes, method, adoptions));

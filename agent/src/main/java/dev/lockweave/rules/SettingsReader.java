@@ -1,7 +1,7 @@
 package dev.lockweave.rules;
 
+import dev.lockweave.expression.Expression;
 import dev.lockweave.host.Log;
-import dev.lockweave.key.Expression;
 import dev.lockweave.store.StoreSettings;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;

@@ -25,7 +25,7 @@ class ArchitectureTest {
   @CsvSource({
     "org.redisson, store.redis",
     "io.netty, store.redis",
-    "org.mvel2, key",
+    "org.mvel2, expression",
     "org.yaml, rules",
     "io.prometheus, monitoring",
     "picocli, cli",
@@ -47,9 +47,10 @@ class ArchitectureTest {
 
   @ParameterizedTest
   @CsvSource({
-    "store, key rules lock invocation",
-    "key, store rules",
-    "lock, key rules invocation",
+    "store, key expression rules lock invocation",
+    "key, expression store rules",
+    "expression, store rules",
+    "lock, key expression rules invocation",
     "transaction, lock rules invocation",
     "async, lock rules invocation transaction",
   })

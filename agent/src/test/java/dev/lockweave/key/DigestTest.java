@@ -3,6 +3,9 @@ package dev.lockweave.key;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.lockweave.expression.KeyGenerator;
+import dev.lockweave.expression.MethodSignature;
+import dev.lockweave.expression.TestCall;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletRequestWrapper;
 import java.io.ByteArrayInputStream;
@@ -35,7 +38,7 @@ class DigestTest {
   }
 
   private static String digest(Object value) {
-    return Calls.with("v", value).digest();
+    return TestCall.with("v", value).digest();
   }
 
   @Test
@@ -57,8 +60,8 @@ class DigestTest {
     MethodSignature none = new MethodSignature(getClass(), List.of(), 0, true, null);
     assertThat(KeyGenerator.digest("s", "pay", none).of(null, new Object[0]))
         .isNotEqualTo(KeyGenerator.digest("s", "refund", none).of(null, new Object[0]));
-    assertThat(Calls.with("user", 1).user("'ann'").digest())
-        .isNotEqualTo(Calls.with("user", 1).user("'bob'").digest());
+    assertThat(TestCall.with("user", 1).user("'ann'").digest())
+        .isNotEqualTo(TestCall.with("user", 1).user("'bob'").digest());
   }
 
   @Test
@@ -102,9 +105,9 @@ class DigestTest {
   void requestsAndStreamsAreSkippedAndLeftUnread() {
     ByteArrayInputStream stream = new ByteArrayInputStream(new byte[3]);
     ByteBuffer buffer = ByteBuffer.allocate(3);
-    assertThat(Calls.with("a", request(), "b", new Bean(stream), "c", buffer).digest())
+    assertThat(TestCall.with("a", request(), "b", new Bean(stream), "c", buffer).digest())
         .isEqualTo(
-            Calls.with("a", request(), "b", new Bean(Stream.of(1)), "c", new byte[3]).digest());
+            TestCall.with("a", request(), "b", new Bean(Stream.of(1)), "c", new byte[3]).digest());
     assertThat(stream.available()).isEqualTo(3);
     assertThat(buffer.remaining()).isEqualTo(3);
   }
@@ -112,8 +115,8 @@ class DigestTest {
   @Test
   void withNothingButSkippedArgumentsTheCallFailsAndAsksForAKey() {
     Runnable lambda = () -> {};
-    Calls call =
-        Calls.with("a", request(), "b", new Bean(System.out), "c", lambda, "d", new Object());
+    TestCall call =
+        TestCall.with("a", request(), "b", new Bean(System.out), "c", lambda, "d", new Object());
     assertThatThrownBy(call.user("'ann'")::digest)
         .isInstanceOf(KeyException.class)
         .hasMessageContaining("Give the rule a 'key'");

@@ -2,6 +2,7 @@ package dev.lockweave.key;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lockweave.expression.TestCall;
 import java.util.HashSet;
 import java.util.Set;
 import javax.persistence.ElementCollection;
@@ -72,7 +73,7 @@ class HibernateDigestTest {
   }
 
   private static String digest(Customer customer) {
-    return Calls.with("customer", customer).digest();
+    return TestCall.with("customer", customer).digest();
   }
 
   private static Customer customer(long id) {

@@ -3,6 +3,9 @@ package dev.lockweave.key;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import dev.lockweave.expression.KeyGenerator;
+import dev.lockweave.expression.MethodSignature;
+import dev.lockweave.expression.TestCall;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.net.URI;
@@ -90,12 +93,12 @@ class KeyFormatTest {
   @ParameterizedTest(name = "[{index}]")
   @MethodSource("golden")
   void eachKindOfValueHasItsFrozenFormat(Object value, String expected) {
-    assertThat(Calls.with("v", value).key("v")).isEqualTo(expected);
+    assertThat(TestCall.with("v", value).key("v")).isEqualTo(expected);
   }
 
   @Test
   void severalPartsAreEscapedAndALongOneIsHashedAsItWas() {
-    assertThat(Calls.with("a", "1:2", "b", "%3A", "c", "x".repeat(1025)).key("a", "b", "c"))
+    assertThat(TestCall.with("a", "1:2", "b", "%3A", "c", "x".repeat(1025)).key("a", "b", "c"))
         .isEqualTo("1%3A2:%253A:c6d8e9905300876046729949cc95c2385221270d389176f7234fe7ac00c4e430");
   }
 
@@ -108,14 +111,14 @@ class KeyFormatTest {
 
   @Test
   void theDigestOfPlainValuesIsFrozen() {
-    assertThat(Calls.with("a", "Aa", "b", 1.50, "c", null).digest())
+    assertThat(TestCall.with("a", "Aa", "b", 1.50, "c", null).digest())
         .isEqualTo("s:df3c2d71aeee17615231a989fa0cfdcce880fa1e26363139ebdc40994e423ebf");
   }
 
   @Test
   void theDigestOfStructuresIsFrozen() {
-    Calls call =
-        Calls.with(
+    TestCall call =
+        TestCall.with(
             "a",
             List.of(new Model.Item("a", 2)),
             "b",

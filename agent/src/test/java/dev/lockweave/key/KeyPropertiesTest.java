@@ -2,6 +2,7 @@ package dev.lockweave.key;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lockweave.expression.TestCall;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -43,10 +44,10 @@ class KeyPropertiesTest {
       long a = random.nextLong() >> random.nextInt(64);
       long b = random.nextLong() >> random.nextInt(64);
       if ((int) b != 0) {
-        assertThat(Calls.with("a", a, "b", b).value(text))
+        assertThat(TestCall.with("a", a, "b", b).value(text))
             .as(text)
             .isEqualTo(longs.applyAsLong(a, b));
-        assertThat(Calls.with("a", (int) a, "b", (int) b).value(text))
+        assertThat(TestCall.with("a", (int) a, "b", (int) b).value(text))
             .as(text)
             .isEqualTo(ints.applyAsInt((int) a, (int) b));
       }
@@ -58,7 +59,7 @@ class KeyPropertiesTest {
     Map<String, List<Object>> seen = new HashMap<>();
     for (int i = 0; i < 3000; i++) {
       List<Object> parts = List.of(word(), List.of(word(), word()));
-      String key = Calls.with("a", parts.get(0), "b", parts.get(1)).key("a", "b");
+      String key = TestCall.with("a", parts.get(0), "b", parts.get(1)).key("a", "b");
       assertThat(seen.computeIfAbsent(key, first -> parts)).isEqualTo(parts);
     }
   }
@@ -68,7 +69,7 @@ class KeyPropertiesTest {
     Map<String, List<Object>> seen = new HashMap<>();
     for (int i = 0; i < 3000; i++) {
       List<Object> pair = List.of(tree(2), tree(2));
-      String key = Calls.with("a", pair.get(0), "b", pair.get(1)).digest();
+      String key = TestCall.with("a", pair.get(0), "b", pair.get(1)).digest();
       assertThat(seen.computeIfAbsent(key, first -> pair)).isEqualTo(pair);
     }
   }
@@ -77,9 +78,9 @@ class KeyPropertiesTest {
   void theOrderOfASetOrMapDoesNotMatter() {
     for (int i = 0; i < 200; i++) {
       List<Object> values = new ArrayList<>(Stream.generate(() -> tree(1)).limit(6).toList());
-      Calls before = inOrderOf(values);
+      TestCall before = inOrderOf(values);
       Collections.shuffle(values, random);
-      Calls after = inOrderOf(values);
+      TestCall after = inOrderOf(values);
       assertThat(after.key("set", "map", "map.values()", "($ in set)"))
           .isEqualTo(before.key("set", "map", "map.values()", "($ in set)"));
       assertThat(after.digest()).isEqualTo(before.digest());
@@ -110,7 +111,7 @@ class KeyPropertiesTest {
               .mapToObj(at -> pieces[at])
               .collect(Collectors.joining());
       try {
-        Calls.with("a", List.of(1)).value(text);
+        TestCall.with("a", List.of(1)).value(text);
         parsed++;
       } catch (KeyException expected) {
         refused++;
@@ -119,10 +120,10 @@ class KeyPropertiesTest {
     assertThat(Math.min(parsed, refused)).isGreaterThan(100);
   }
 
-  private static Calls inOrderOf(List<Object> values) {
+  private static TestCall inOrderOf(List<Object> values) {
     Map<Object, Object> map = new LinkedHashMap<>();
     values.forEach(value -> map.put(value, List.of(value)));
-    return Calls.with("set", new LinkedHashSet<>(values), "map", map);
+    return TestCall.with("set", new LinkedHashSet<>(values), "map", map);
   }
 
   private Object tree(int depth) {

@@ -3,9 +3,8 @@ package dev.lockweave.key;
 import java.util.List;
 import java.util.Map;
 
-/** An application's classes, none of them public. */
+/** Sample values. Their class names are part of the frozen digests, so they must not move. */
 final class Model {
-  static final String REGION = "eu";
 
   private Model() {}
 
@@ -56,25 +55,5 @@ final class Model {
       cancelled = true;
       return true;
     }
-  }
-
-  static String pick(long value) {
-    return "long";
-  }
-
-  static String pick(Object value) {
-    return "object";
-  }
-
-  static String pick(CharSequence value) {
-    return "text";
-  }
-
-  static String pick(String first, int... more) {
-    return "varargs" + more.length;
-  }
-
-  static String twice(int value) {
-    return String.valueOf(2 * value);
   }
 }

@@ -34,7 +34,8 @@ class AdoptionTest {
   }
 
   private static List<Rule> rules(Settings settings) {
-    return settings.annotated("com.acme.Locks$Guarded", ATTRIBUTES, "com.acme.Orders", "pay");
+    return settings.rulesForAnnotation(
+        "com.acme.Locks$Guarded", ATTRIBUTES, "com.acme.Orders", "pay");
   }
 
   private static Rule rule(String... fields) {

@@ -148,6 +148,7 @@ class AnnotationRulesTest {
   }
 
   private List<Rule> on(String method, Class<?> annotation, Map<String, Object> attributes) {
-    return settings.annotated(annotation.getName(), attributes, "com.acme.Inventory", method);
+    return settings.rulesForAnnotation(
+        annotation.getName(), attributes, "com.acme.Inventory", method);
   }
 }

@@ -75,7 +75,8 @@ class RulesChangeTest {
   @Test
   void anAnnotationsLockCannotBeKeyedDifferentlyEither() {
     Settings running = with("");
-    running.annotated("dev.lockweave.DistributedLock", Map.of("name", "stock"), "a.B", "c");
+    running.rulesForAnnotation(
+        "dev.lockweave.DistributedLock", Map.of("name", "stock"), "a.B", "c");
     RulesChange harmless = new RulesChange(running, with("", "defaults: {wait: 1s}"));
 
     assertThat(harmless.refusals).isEmpty();

@@ -7,8 +7,8 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lockweave.expression.Expression;
 import dev.lockweave.host.Log;
-import dev.lockweave.key.Expression;
 import dev.lockweave.lock.OnLost;
 import dev.lockweave.store.LockType;
 import java.io.IOException;
@@ -33,7 +33,7 @@ class RulesFileTest {
     assertThat(settings)
         .extracting("prefix", "watchdog", "user", "metrics", "logLevel", "logFile")
         .containsExactly("lockweave", ofSeconds(30), null, null, Log.Level.INFO, null);
-    assertThat(settings.stem(rule)).isEqualTo("lockweave:com.acme.Inventory#reserve");
+    assertThat(settings.keyPrefix(rule)).isEqualTo("lockweave:com.acme.Inventory#reserve");
     assertThat(rule)
         .extracting("origin", "key", "type", "wait", "lease", "onBusy", "warnWait", "warnHold")
         .containsExactly(
@@ -116,7 +116,7 @@ class RulesFileTest {
         """;
     Settings settings = RulesFile.read(Files.writeString(folder.resolve("r.yaml"), yaml));
 
-    assertThat(settings.stem(settings.rules.get(0))).isEqualTo("stock");
+    assertThat(settings.keyPrefix(settings.rules.get(0))).isEqualTo("stock");
     assertThat(settings)
         .extracting("watchdog", "user.text", "metrics", "logLevel", "logFile")
         .containsExactly(

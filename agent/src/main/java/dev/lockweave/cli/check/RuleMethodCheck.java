@@ -3,14 +3,14 @@ package dev.lockweave.cli.check;
 import dev.lockweave.cli.application.ApplicationClasses;
 import dev.lockweave.cli.application.StrippedClassLoader;
 import dev.lockweave.cli.scan.ScheduledJobs;
+import dev.lockweave.expression.Expression;
+import dev.lockweave.expression.ExpressionChecker;
+import dev.lockweave.expression.MethodSignature;
 import dev.lockweave.instrument.match.MethodDeclaration;
 import dev.lockweave.invocation.BusyPolicy;
 import dev.lockweave.invocation.RuleMatch;
 import dev.lockweave.invocation.SubstituteResults;
 import dev.lockweave.invocation.TargetMethod;
-import dev.lockweave.key.Expression;
-import dev.lockweave.key.ExpressionChecker;
-import dev.lockweave.key.MethodSignature;
 import dev.lockweave.rules.Rule;
 import dev.lockweave.rules.RuleMode;
 import dev.lockweave.rules.Settings;
@@ -88,7 +88,7 @@ final class RuleMethodCheck {
             : misfit(rule.onBusy.value, method.getReturnType(), signature, inspection);
     busy.ifPresent(why -> judge(about, "its on-busy does not fit: " + why));
     inspection.problems().forEach(problem -> judge(about, problem));
-    inspection.doubts().forEach(doubt -> report.warning(sentence(about + doubt)));
+    inspection.warnings().forEach(doubt -> report.warning(sentence(about + doubt)));
   }
 
   private static Method reflect(Class<?> owner, MethodDeclaration declared)
@@ -103,7 +103,7 @@ final class RuleMethodCheck {
   }
 
   private String key(Rule rule, ExpressionChecker inspection) {
-    String stem = settings.stem(rule);
+    String stem = settings.keyPrefix(rule);
     if (!rule.each.isEmpty()) {
       return inspection.each(stem, rule.each);
     }

@@ -47,7 +47,7 @@ final class RuleAnnotations {
     Map<String, Object> attributes = OURS.contains(type) ? new HashMap<>() : catalog.defaults(type);
     attributes.putAll(written);
     List<MatchReason> reasons = new ArrayList<>();
-    for (Rule rule : settings.annotated(type, attributes, method.owner, method.name)) {
+    for (Rule rule : settings.rulesForAnnotation(type, attributes, method.owner, method.name)) {
       reasons.add(new MatchReason(rule, null, null, MatchReason.ANNOTATION, method.argumentNames));
     }
     return reasons;

@@ -55,7 +55,7 @@ public final class Fleet {
   public List<LockDetails> locks(Settings settings) {
     Map<String, String> rules = new HashMap<>();
     nodes.forEach(node -> node.rules.forEach(rule -> rules.put(rule.keying.start(), rule.name)));
-    settings.rules.forEach(rule -> rules.put(settings.stem(rule) + ":", rule.name));
+    settings.rules.forEach(rule -> rules.put(settings.keyPrefix(rule) + ":", rule.name));
     Set<String> prefixes =
         Stream.concat(Stream.of(settings.prefix), nodes.stream().map(node -> node.prefix))
             .filter(prefix -> !prefix.isEmpty())

@@ -1,7 +1,7 @@
 package dev.lockweave.monitoring.fleet;
 
 import com.grack.nanojson.JsonObject;
-import dev.lockweave.key.CanonicalSpelling;
+import dev.lockweave.expression.CanonicalSpelling;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;

@@ -1,0 +1,43 @@
+package dev.lockweave.expression;
+
+import dev.lockweave.key.ContentDigest;
+import dev.lockweave.key.KeyException;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The key of a {@code dedupe} rule that has no {@code key}. */
+final class DigestKeys implements KeyGenerator {
+  static final String NO_CONTENT =
+      "every argument is a request, a response, a stream or the like, so nothing tells one call"
+          + " from another. Give the rule a 'key'";
+
+  private final String stem;
+  private final String methodName;
+  private final @Nullable Evaluator user;
+
+  DigestKeys(String stem, String methodName, MethodSignature signature) {
+    this.stem = stem;
+    this.methodName = methodName;
+    this.user = signature.user == null ? null : UserNode.CURRENT.bind(signature, UserNode::text);
+  }
+
+  @Override
+  public List<String> of(@Nullable Object self, @Nullable Object[] args) {
+    ContentDigest digest = new ContentDigest();
+    digest.add(methodName);
+    digest.add(user == null ? null : user.of(self, args));
+    boolean content = args.length == 0;
+    try {
+      for (Object argument : args) {
+        content |= digest.add(argument);
+      }
+    } catch (RuntimeException | LinkageError e) {
+      throw KeyException.in("the digest of the arguments", e);
+    }
+    if (!content) {
+      throw new KeyException(NO_CONTENT);
+    }
+    return Collections.singletonList(stem + ':' + digest.hex());
+  }
+}

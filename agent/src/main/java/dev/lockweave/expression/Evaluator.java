@@ -1,0 +1,9 @@
+package dev.lockweave.expression;
+
+import org.jspecify.annotations.Nullable;
+
+/** A node bound to one method, ready to be evaluated on each call. */
+interface Evaluator {
+  /** Inside a projection, {@code args} ends with the current element. */
+  @Nullable Object of(@Nullable Object self, @Nullable Object[] args);
+}

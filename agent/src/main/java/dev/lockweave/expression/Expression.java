@@ -1,0 +1,93 @@
+package dev.lockweave.expression;
+
+import dev.lockweave.key.KeyException;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The parsed text of an expression. It holds no class of the application's. */
+public final class Expression {
+  public final String text;
+  final SyntaxNode root;
+
+  Expression(String text, SyntaxNode root) {
+    this.text = text;
+    this.root = root;
+  }
+
+  /** Throws a {@link KeyException} that gives the place of a syntax error. */
+  public static Expression parse(String text) {
+    try {
+      return new Expression(text, Parser.parse(text, ExpressionDialect.MVEL));
+    } catch (KeyException e) {
+      throw failure(text, e);
+    }
+  }
+
+  /** Never throws: where a name is unknown, each call fails and says so. */
+  public BoundExpression bind(MethodSignature signature) {
+    Evaluator value = bind(signature, result -> result);
+    Evaluator truth = bind(signature, root::truth);
+    return new BoundExpression() {
+      @Override
+      public @Nullable Object value(@Nullable Object self, @Nullable Object[] args) {
+        return value.of(self, args);
+      }
+
+      @Override
+      public boolean isTrue(@Nullable Object self, @Nullable Object[] args) {
+        return Boolean.TRUE.equals(truth.of(self, args));
+      }
+    };
+  }
+
+  /**
+   * Binds the expression and a last step, so that whatever fails in either names the expression.
+   */
+  Evaluator bind(MethodSignature signature, Function<@Nullable Object, @Nullable Object> last) {
+    Evaluator term;
+    try {
+      term = term(signature);
+    } catch (RuntimeException | LinkageError e) {
+      return (self, args) -> {
+        throw failure(text, e);
+      };
+    }
+    return (self, args) -> {
+      try {
+        return last.apply(term.of(self, args));
+      } catch (RuntimeException | LinkageError | StackOverflowError e) {
+        throw failure(text, e);
+      }
+    };
+  }
+
+  /** Whether a rule's {@code key} is one from {@link Template#exactKey}. */
+  public static boolean isExactKey(List<Expression> parts) {
+    return parts.size() == 1 && parts.get(0).root instanceof ExactKeyNode;
+  }
+
+  Evaluator term(MethodSignature signature) {
+    return root.bind(new Scope(signature, ExpressionDialect.MVEL));
+  }
+
+  static KeyException failure(String text, Throwable cause) {
+    String shown = text.length() > 200 ? text.substring(0, 200) + "..." : text;
+    return KeyException.in("expression \"" + shown + "\"", cause);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Expression && text.equals(((Expression) other).text);
+  }
+
+  @Override
+  public int hashCode() {
+    return text.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return text;
+  }
+}

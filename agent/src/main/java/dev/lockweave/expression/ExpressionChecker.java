@@ -1,0 +1,183 @@
+package dev.lockweave.expression;
+
+import dev.lockweave.key.DigestStrategy;
+import dev.lockweave.key.IdentityChecks;
+import dev.lockweave.key.JavaTypes;
+import dev.lockweave.key.KeyException;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Finds from a method's declared types what would fail its calls. It uses the parser and the
+ * lookups that calls use, but runs none of the application's code and initialises no class.
+ */
+public final class ExpressionChecker {
+  private final MethodSignature signature;
+  private final List<Type> parameters;
+  private final Type element;
+  private final Set<String> problems;
+  private final Set<String> warnings;
+  private String expression = "";
+
+  /** {@code parameters} as from {@code Method.getGenericParameterTypes()}. */
+  public ExpressionChecker(MethodSignature signature, List<? extends Type> parameters) {
+    this.signature = signature;
+    this.parameters = new ArrayList<>(parameters);
+    this.element = Object.class;
+    this.problems = new LinkedHashSet<>();
+    this.warnings = new LinkedHashSet<>();
+  }
+
+  private ExpressionChecker(ExpressionChecker outer, Type element) {
+    this.signature = outer.signature;
+    this.parameters = outer.parameters;
+    this.element = element;
+    this.problems = outer.problems;
+    this.warnings = outer.warnings;
+    this.expression = outer.expression;
+  }
+
+  /** What fails a call whose arguments are of the declared types, from all that was inspected. */
+  public List<String> problems() {
+    return new ArrayList<>(problems);
+  }
+
+  /** What an interface or abstract class lacks, but the class of an actual argument may have. */
+  public List<String> warnings() {
+    return new ArrayList<>(warnings);
+  }
+
+  /**
+   * Inspects {@link KeyGenerator#parts}, and gives a shape such as {@code lockweave:stock:<sku>}.
+   */
+  public String parts(String stem, List<Expression> parts) {
+    StringBuilder shape = new StringBuilder(stem);
+    for (Expression part : parts) {
+      printed(part.root, typeOf(part));
+      shape.append(":<").append(part).append('>');
+    }
+    return Expression.isExactKey(parts) ? parts.get(0).text : shape.toString();
+  }
+
+  /** Inspects {@link KeyGenerator#each}, and gives the keys' shape. */
+  public String each(String stem, List<Expression> values) {
+    for (Expression value : values) {
+      Type type = JavaTypes.unwrap(typeOf(value));
+      if (is(type, Map.class)) {
+        report(problems, EachKeys.MAP);
+      } else {
+        printed(
+            value.root, EachKeys.isSpread(JavaTypes.raw(type)) ? JavaTypes.element(type) : type);
+      }
+    }
+    return values.stream()
+        .map(Expression::toString)
+        .collect(Collectors.joining(", ", stem + ":<each of ", ">"));
+  }
+
+  /** Inspects {@link KeyGenerator#digest}, and gives the key's shape. */
+  public String digest(String stem) {
+    if (!parameters.isEmpty()
+        && parameters.stream()
+            .allMatch(
+                type ->
+                    DigestStrategy.kindOf(JavaTypes.raw(type)) == DigestStrategy.Kind.SKIPPED)) {
+      problems.add(DigestKeys.NO_CONTENT);
+    }
+    if (signature.user == null) {
+      return stem + ":<digest of the arguments>";
+    }
+    printed(UserNode.CURRENT.root, typeOf(UserNode.CURRENT));
+    return stem + ":<digest of the arguments and user>";
+  }
+
+  /** Inspects a {@code when}. */
+  public void condition(Expression when) {
+    expect(when.root, typeOf(when), Boolean.class);
+  }
+
+  /** Inspects any expression, and gives its boxed class: {@code Object} if only a call can tell. */
+  public Class<?> value(Expression value) {
+    return JavaTypes.raw(typeOf(value));
+  }
+
+  private Type typeOf(Expression inspected) {
+    expression = inspected.text;
+    try {
+      inspected.term(signature);
+      return inspected.root.inspect(new Scope(signature, ExpressionDialect.MVEL), this);
+    } catch (KeyException e) {
+      report(problems, String.valueOf(e.getMessage()));
+    } catch (LinkageError | TypeNotPresentException e) {
+      report(warnings, "it could not be checked, for want of a class: " + e);
+    }
+    return Object.class;
+  }
+
+  Type argument(int position) {
+    return parameters.get(position);
+  }
+
+  Type element() {
+    return element;
+  }
+
+  ExpressionChecker ofElement(Type type) {
+    return new ExpressionChecker(this, type);
+  }
+
+  static boolean is(Type type, Class<?> wanted) {
+    return wanted.isAssignableFrom(JavaTypes.raw(type));
+  }
+
+  void lacks(Class<?> type, String message) {
+    if (type != Object.class) {
+      report(
+          Modifier.isAbstract(type.getModifiers()) && !type.isArray() ? warnings : problems,
+          message);
+    }
+  }
+
+  void expect(SyntaxNode node, Type type, Class<?> wanted) {
+    Class<?> actual = JavaTypes.raw(type);
+    if (!wanted.isAssignableFrom(actual) && !actual.isAssignableFrom(wanted)) {
+      report(
+          problems,
+          "'"
+              + node.source
+              + "' is a "
+              + actual.getTypeName()
+              + ", not "
+              + (wanted == Boolean.class ? "true or false" : "a number"));
+    }
+  }
+
+  void printed(SyntaxNode node, ExpressionDialect dialect) {
+    printed(node, node.inspect(new Scope(signature, dialect), this));
+  }
+
+  /** The node's value becomes text in a key. */
+  void printed(SyntaxNode node, Type type) {
+    Class<?> raw = JavaTypes.raw(type);
+    if (raw.isArray() || raw == Optional.class || is(raw, Collection.class) || is(raw, Map.class)) {
+      printed(node, JavaTypes.element(type));
+    } else if (JavaTypes.hasIdentityText(raw)
+        && !(JavaTypes.isJdk(raw)
+            && Modifier.isAbstract(raw.getModifiers())
+            && !is(raw, AutoCloseable.class))) {
+      lacks(raw, IdentityChecks.onlyIdentityText(node.source, raw));
+    }
+  }
+
+  private void report(Set<String> findings, String message) {
+    findings.add(Expression.failure(expression, new KeyException(message)).getMessage());
+  }
+}

@@ -1,0 +1,83 @@
+package dev.lockweave.expression;
+
+import dev.lockweave.key.IdentityChecks;
+import dev.lockweave.key.JavaTypes;
+import dev.lockweave.key.Members;
+import java.lang.reflect.Executable;
+import java.lang.reflect.Type;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A call of a method, a static method or a constructor. */
+final class MethodCallNode extends SyntaxNode {
+  private final SyntaxNode target;
+  private final String name;
+  private final List<SyntaxNode> arguments;
+  private final boolean nullSafe;
+
+  MethodCallNode(
+      String source, SyntaxNode target, String name, List<SyntaxNode> arguments, boolean nullSafe) {
+    super(source);
+    this.target = target;
+    this.name = name;
+    this.arguments = arguments;
+    this.nullSafe = nullSafe;
+  }
+
+  @Override
+  Evaluator bind(Scope scope) {
+    Evaluator[] terms = bindAll(arguments, scope);
+    ExpressionDialect dialect = scope.dialect;
+    Class<?> owner = target.asClass(scope);
+    if (owner != null) {
+      Overloads overloads = new Overloads(owner, name, terms.length, true);
+      return (self, args) -> call(overloads, null, evaluate(terms, self, args), dialect);
+    }
+    Evaluator object = PropertyNode.bindTarget(target, scope);
+    ClassValue<Overloads> methods =
+        new ClassValue<Overloads>() {
+          @Override
+          protected Overloads computeValue(Class<?> type) {
+            return new Overloads(type, name, arguments.size(), false);
+          }
+        };
+    return (self, args) -> {
+      Object value = object.of(self, args);
+      if (value == null && nullSafe) {
+        return null;
+      }
+      Object receiver = target.present(value);
+      if (terms.length == 0) {
+        IdentityChecks.checkReceiver(name, receiver, target.source);
+      }
+      return call(methods.get(receiver.getClass()), receiver, evaluate(terms, self, args), dialect);
+    };
+  }
+
+  private @Nullable Object call(
+      Overloads overloads,
+      @Nullable Object receiver,
+      @Nullable Object[] values,
+      ExpressionDialect dialect) {
+    IdentityChecks.checkArguments(
+        overloads.type, name, values, source, dialect == ExpressionDialect.SPEL);
+    return overloads.call(receiver, values);
+  }
+
+  @Override
+  Type inspect(Scope scope, ExpressionChecker inspection) {
+    arguments.forEach(argument -> argument.inspect(scope, inspection));
+    Class<?> owner = target.asClass(scope);
+    Class<?> type = owner == null ? JavaTypes.raw(target.inspect(scope, inspection)) : owner;
+    List<Executable> candidates = Overloads.candidates(type, name, arguments.size(), owner != null);
+    if (candidates.isEmpty()) {
+      inspection.lacks(type, Overloads.noMethod(type, name, arguments.size(), owner != null));
+    } else if (name.equals("toString") && arguments.isEmpty() && JavaTypes.hasIdentityText(type)) {
+      inspection.lacks(type, IdentityChecks.onlyIdentityText(target.source, type));
+    }
+    Set<Type> results = candidates.stream().map(Members::typeOf).collect(Collectors.toSet());
+    return results.size() == 1 ? results.iterator().next() : Object.class;
+  }
+}

@@ -1,0 +1,86 @@
+package dev.lockweave.expression;
+
+import dev.lockweave.key.JavaTypes;
+import dev.lockweave.key.KeyException;
+import dev.lockweave.key.NumberText;
+import java.math.BigDecimal;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.mvel2.DataConversion;
+import org.mvel2.compiler.BlankLiteral;
+import org.mvel2.math.MathProcessor;
+import org.mvel2.util.ParseTools;
+import org.mvel2.util.Soundex;
+
+/**
+ * What MVEL evaluates, on operands that are already checked. These entry points pass by its
+ * optimizers, which start {@code java.util.logging}, keep the classes they have seen, and fail on
+ * classes from another loader. MVEL is loaded only when one of them is reached.
+ */
+final class MvelOperators {
+  private MvelOperators() {}
+
+  static Object apply(Operator operator, Object a, Object b) {
+    switch (operator) {
+      case PLUS:
+        return calculate(a, org.mvel2.Operator.ADD, b);
+      case MINUS:
+        return calculate(a, org.mvel2.Operator.SUB, b);
+      case TIMES:
+        return calculate(a, org.mvel2.Operator.MULT, b);
+      case DIVIDE:
+        return calculate(a, org.mvel2.Operator.DIV, b);
+      case REMAINDER:
+        return calculate(a, org.mvel2.Operator.MOD, b);
+      case POWER:
+        return calculate(a, org.mvel2.Operator.POWER, b);
+      case CONTAINS:
+        return contains(a, b);
+      case SOUNDS_LIKE:
+        return Objects.equals(Soundex.soundex(a.toString()), Soundex.soundex(b.toString()));
+      case SIMILARITY:
+        return ParseTools.similarity(a.toString(), b.toString());
+      default:
+        throw new KeyException("bit operators take whole numbers only");
+    }
+  }
+
+  private static Object calculate(Object a, int operator, Object b) {
+    boolean decimal = a instanceof BigDecimal || b instanceof BigDecimal;
+    return decimal
+        ? MathProcessor.doOperations(decimal(a), operator, decimal(b))
+        : MathProcessor.doOperations(a, operator, b);
+  }
+
+  private static BigDecimal decimal(Object number) {
+    return new BigDecimal(NumberText.of((Number) number));
+  }
+
+  private static boolean contains(Object whole, Object part) {
+    if (!JavaTypes.isSequence(whole.getClass())) {
+      return ParseTools.containsCheck(whole, part);
+    }
+    // MVEL would not find a long among ints, or an enum among names.
+    for (Object element : JavaTypes.elements(whole)) {
+      if (ValueComparison.equal(element, part, ExpressionDialect.MVEL)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  static boolean isEmpty(@Nullable Object value) {
+    return BlankLiteral.INSTANCE.equals(value);
+  }
+
+  /** Only plain values are converted: any other would become its identity as text. */
+  static boolean converts(@Nullable Object value, Class<?> to) {
+    boolean plain =
+        value instanceof String || value instanceof Number || value instanceof Character;
+    return value != null && plain && DataConversion.canConvert(to, value.getClass());
+  }
+
+  static Object convert(Object value, Class<?> to) {
+    return DataConversion.convert(value, to);
+  }
+}

@@ -1,0 +1,129 @@
+package dev.lockweave.expression;
+
+import dev.lockweave.key.KeyException;
+import java.lang.reflect.Type;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** A name on its own: an argument, {@code args}, {@code this}, {@code user} or a class. */
+final class NameNode extends SyntaxNode {
+  private enum Meaning {
+    ARGUMENT,
+    ARGUMENTS,
+    THIS,
+    ELEMENT,
+    USER,
+    NIL,
+    EMPTY,
+    OTHER
+  }
+
+  private final String name;
+  private final boolean hashed;
+
+  NameNode(String source, String name, boolean hashed) {
+    super(source);
+    this.name = name;
+    this.hashed = hashed;
+  }
+
+  boolean isArgumentList(Scope scope) {
+    return meaning(scope) == Meaning.ARGUMENTS;
+  }
+
+  private Meaning meaning(Scope scope) {
+    if (scope.depth > 0 && (name.equals("$") || name.equals("this"))) {
+      return Meaning.ELEMENT;
+    }
+    if (!hashed && !scope.bareArguments) {
+      return Meaning.OTHER;
+    }
+    if (scope.position(name, hashed) >= 0) {
+      return Meaning.ARGUMENT;
+    }
+    switch (scope.dialect == ExpressionDialect.SPEL ? "" : name) {
+      case "args":
+        return Meaning.ARGUMENTS;
+      case "this":
+        return Meaning.THIS;
+      case "user":
+        return Meaning.USER;
+      case "nil":
+        return Meaning.NIL;
+      case "empty":
+        return Meaning.EMPTY;
+      default:
+        return Meaning.OTHER;
+    }
+  }
+
+  @Override
+  Evaluator bind(Scope scope) {
+    MethodSignature signature = scope.signature;
+    int arity = signature.arity;
+    switch (meaning(scope)) {
+      case ARGUMENT:
+        int position = scope.position(name, hashed);
+        scope.requireArgument(position, source);
+        return (self, args) -> args[position];
+      case ARGUMENTS:
+        return (self, args) -> Arrays.copyOf(args, arity);
+      case THIS:
+        if (signature.isStatic) {
+          throw new KeyException("a static method has no 'this'");
+        }
+        return (self, args) -> self;
+      case ELEMENT:
+        return (self, args) -> args[args.length - 1];
+      case USER:
+        return UserNode.CURRENT.root.bind(scope);
+      case NIL:
+        return (self, args) -> null;
+      case EMPTY:
+        return (self, args) -> ValueComparison.EMPTY;
+      default:
+        Class<?> type = asClass(scope);
+        return type == null ? ofElement(scope).bind(scope) : (self, args) -> type;
+    }
+  }
+
+  @Override
+  Type inspect(Scope scope, ExpressionChecker inspection) {
+    switch (meaning(scope)) {
+      case ARGUMENT:
+        return inspection.argument(scope.position(name, hashed));
+      case ARGUMENTS:
+        return Object[].class;
+      case THIS:
+        return scope.signature.owner;
+      case ELEMENT:
+        return inspection.element();
+      case USER:
+        return UserNode.CURRENT.root.inspect(scope, inspection);
+      case OTHER:
+        return asClass(scope) == null ? ofElement(scope).inspect(scope, inspection) : Class.class;
+      default:
+        return Object.class;
+    }
+  }
+
+  private SyntaxNode ofElement(Scope scope) {
+    if (scope.depth > 0 && !hashed) {
+      return new PropertyNode(source, new NameNode("the element", "$", false), name, false);
+    }
+
+    throw scope.unknown(name);
+  }
+
+  @Override
+  @Nullable Class<?> asClass(Scope scope) {
+    return asQualifiedName(scope) == null ? null : scope.findClass(name);
+  }
+
+  @Override
+  @Nullable String asQualifiedName(Scope scope) {
+    return !hashed && scope.dialect != ExpressionDialect.SPEL && meaning(scope) == Meaning.OTHER
+        ? name
+        : null;
+  }
+}

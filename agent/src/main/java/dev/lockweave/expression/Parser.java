@@ -1,0 +1,232 @@
+package dev.lockweave.expression;
+
+import dev.lockweave.key.KeyException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads MVEL's expression syntax and its SpEL spellings. MVEL's own compiler is not used: it gives
+ * no tree in which to check paths and concatenations, and it starts {@code java.util.logging}.
+ */
+final class Parser {
+  private static final int DEEPEST = 50;
+  private static final List<String> CASTS = Arrays.asList("int", "long", "double");
+
+  private final Tokenizer tokens;
+  private final ExpressionDialect dialect;
+  private int depth;
+  private int projections;
+
+  private Parser(String text, ExpressionDialect dialect) {
+    this.tokens = new Tokenizer(text, dialect != ExpressionDialect.SPEL);
+    this.dialect = dialect;
+  }
+
+  static SyntaxNode parse(String text, ExpressionDialect dialect) {
+    Parser parser = new Parser(text, dialect);
+    SyntaxNode node = parser.expression();
+    if (parser.tokens.peek().kind != Token.Kind.END) {
+      throw parser.tokens.unexpected("an operator");
+    }
+    return node;
+  }
+
+  private SyntaxNode expression() {
+    if (++depth > DEEPEST) {
+      throw new KeyException("it is nested more than " + DEEPEST + " deep");
+    }
+    Token first = tokens.peek();
+    SyntaxNode node = binary(0);
+    if (tokens.accept("?:")) {
+      SyntaxNode otherwise = expression();
+      node = new BinaryNode(tokens.since(first), Operator.ELVIS, node, otherwise);
+    } else if (tokens.accept("?")) {
+      SyntaxNode then = expression();
+      tokens.expect(":");
+      SyntaxNode otherwise = expression();
+      node = new ConditionalNode(tokens.since(first), node, then, otherwise);
+    }
+    depth--;
+    return node;
+  }
+
+  private SyntaxNode binary(int weakest) {
+    Token first = tokens.peek();
+    SyntaxNode left = unary();
+    while (true) {
+      Operator operator = Operator.spelt(tokens.peek().text);
+      if (operator == null || operator.precedence < weakest) {
+        return left;
+      }
+      Token symbol = tokens.take();
+      if (!operator.sameInSpel) {
+        onlyMvel("'" + symbol.text + "'");
+      }
+      SyntaxNode right = binary(operator.precedence + 1);
+      left = new BinaryNode(tokens.since(first), operator, left, right);
+    }
+  }
+
+  private SyntaxNode unary() {
+    Token first = tokens.peek();
+    UnaryNode.Kind kind = prefix();
+    if (kind == null) {
+      return suffixes(first, primary());
+    }
+    SyntaxNode operand = unary();
+    return new UnaryNode(tokens.since(first), kind, operand);
+  }
+
+  private UnaryNode.@Nullable Kind prefix() {
+    Token following = tokens.peek(1);
+    boolean operandFollows = following.kind == Token.Kind.WORD || following.text.matches("[#(]");
+    if (tokens.accept("!") || (operandFollows && tokens.accept("not"))) {
+      return UnaryNode.Kind.NOT;
+    } else if (tokens.accept("-")) {
+      return UnaryNode.Kind.NEGATE;
+    } else if (tokens.accept("~")) {
+      onlyMvel("'~'");
+      return UnaryNode.Kind.INVERT;
+    } else if (CASTS.contains(following.text)
+        && tokens.peek(2).text.equals(")")
+        && tokens.accept("(")) {
+      onlyMvel("a cast");
+      String type = tokens.word();
+      tokens.expect(")");
+      return UnaryNode.Kind.valueOf(type.toUpperCase(Locale.ROOT));
+    }
+    return null;
+  }
+
+  private SyntaxNode primary() {
+    Token first = tokens.peek();
+    if (first.kind == Token.Kind.LITERAL) {
+      return new LiteralNode(first.text, tokens.take().value);
+    } else if (first.kind == Token.Kind.WORD) {
+      return named(tokens.take());
+    } else if (tokens.accept("#")) {
+      String name = tokens.word();
+      if (name.equals("root") || (name.equals("this") && projections == 0)) {
+        onlyMvel("'#" + name + "'");
+      }
+      return new NameNode(tokens.since(first), name, true);
+    } else if (tokens.accept("(")) {
+      return parenthesised(first);
+    } else if (tokens.accept("[") || tokens.accept("{")) {
+      onlyMvel("an inline list");
+      List<SyntaxNode> items = list(first.text.equals("[") ? "]" : "}");
+      return new ListNode(tokens.since(first), items);
+    }
+    throw tokens.unexpected("a value");
+  }
+
+  private SyntaxNode named(Token word) {
+    String name = word.text;
+    if (name.equals("null")) {
+      return new LiteralNode(name, null);
+    } else if (name.equals("true") || name.equals("false")) {
+      return new LiteralNode(name, Boolean.valueOf(name));
+    } else if (name.equals("new") || (name.equals("T") && tokens.accept("("))) {
+      ClassNameNode type = typeName();
+      if (name.equals("T")) {
+        tokens.expect(")");
+        return type;
+      }
+      tokens.expect("(");
+      List<SyntaxNode> arguments = list(")");
+      return new MethodCallNode(tokens.since(word), type, Overloads.CONSTRUCTOR, arguments, false);
+    } else if (tokens.accept("(")) {
+      List<SyntaxNode> arguments = list(")");
+      if (dialect != ExpressionDialect.TEMPLATE) {
+        throw new KeyException(
+            "'"
+                + name
+                + "(...)' needs an object or a class before it, as in this."
+                + name
+                + "(...) or com.acme.Keys."
+                + name
+                + "(...)");
+      }
+      return new TemplateFunctionNode(tokens.since(word), name, arguments);
+    } else if (projections == 0) {
+      onlyMvel("'" + name + "', a property of the aspect's root object,");
+    }
+    return new NameNode(name, name, false);
+  }
+
+  private ClassNameNode typeName() {
+    StringBuilder name = new StringBuilder(tokens.word());
+    while (tokens.accept(".")) {
+      name.append('.').append(tokens.word());
+    }
+    return new ClassNameNode(name.toString());
+  }
+
+  private SyntaxNode parenthesised(Token first) {
+    SyntaxNode inner = expression();
+    if (!tokens.accept("in")) {
+      tokens.expect(")");
+      return inner;
+    }
+    onlyMvel("'in'");
+    SyntaxNode items = expression();
+    SyntaxNode filter = tokens.accept("if") ? expression() : null;
+    tokens.expect(")");
+    return new ProjectionNode(tokens.since(first), items, inner, filter, true);
+  }
+
+  private SyntaxNode suffixes(Token first, SyntaxNode start) {
+    SyntaxNode node = start;
+    while (true) {
+      String symbol = tokens.peek().text;
+      if (tokens.accept(".") || tokens.accept("?.") || tokens.accept(".?")) {
+        node = member(first, node, !symbol.equals("."));
+      } else if (tokens.accept("[") || tokens.accept(".![") || tokens.accept(".?[")) {
+        int opened = symbol.equals("[") ? 0 : 1;
+        projections += opened;
+        SyntaxNode inner = expression();
+        projections -= opened;
+        tokens.expect("]");
+        String source = tokens.since(first);
+        node =
+            symbol.equals("[")
+                ? new IndexNode(source, node, inner)
+                : symbol.equals(".![")
+                    ? new ProjectionNode(source, node, inner, null, false)
+                    : new ProjectionNode(
+                        source, node, new NameNode("#this", "this", true), inner, false);
+      } else {
+        return node;
+      }
+    }
+  }
+
+  private SyntaxNode member(Token first, SyntaxNode target, boolean nullSafe) {
+    String name = tokens.word();
+    if (!tokens.accept("(")) {
+      return new PropertyNode(tokens.since(first), target, name, nullSafe);
+    }
+    List<SyntaxNode> arguments = list(")");
+    return new MethodCallNode(tokens.since(first), target, name, arguments, nullSafe);
+  }
+
+  private List<SyntaxNode> list(String closer) {
+    List<SyntaxNode> items = new ArrayList<>();
+    if (!tokens.accept(closer)) {
+      do {
+        items.add(expression());
+      } while (tokens.accept(","));
+      tokens.expect(closer);
+    }
+    return items;
+  }
+
+  private void onlyMvel(String what) {
+    if (dialect == ExpressionDialect.SPEL) {
+      throw new KeyException(what + " cannot be evaluated exactly as Spring would");
+    }
+  }
+}

@@ -1,0 +1,134 @@
+package dev.lockweave.expression;
+
+import dev.lockweave.key.KeyException;
+import dev.lockweave.key.KeyText;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A field of a rule that adopts an annotation: text with {@code {expression}} holes, which are
+ * filled once for each annotated method from the annotation's attributes.
+ */
+public final class Template {
+  public final String text;
+
+  /** The text between the holes, as literals, and the holes. */
+  private final List<SyntaxNode> pieces = new ArrayList<>();
+
+  private boolean hasHoles;
+
+  /** Throws a {@link KeyException} on bad syntax. */
+  public Template(String text) {
+    this.text = text;
+    StringBuilder plain = new StringBuilder();
+    int at = 0;
+    while (at < text.length()) {
+      char c = text.charAt(at);
+      if (c != '{' || text.startsWith("{{", at)) {
+        plain.append(c);
+        at += text.startsWith("{{", at) || text.startsWith("}}", at) ? 2 : 1;
+      } else {
+        int end = endOfHole(at + 1);
+        addPlain(plain);
+        addHole(text.substring(at + 1, end).trim());
+        at = end + 1;
+      }
+    }
+    addPlain(plain);
+  }
+
+  public boolean hasHoles() {
+    return hasHoles;
+  }
+
+  /**
+   * The filled text; several where the template is one hole that gives a list.
+   *
+   * @param attributes strings, numbers, booleans and lists of them
+   */
+  public List<String> fill(Map<String, Object> attributes, String methodName) {
+    List<@Nullable Object> values = values(attributes, methodName);
+    if (values.size() == 1 && values.get(0) instanceof List) {
+      return ((List<?>) values.get(0)).stream().map(this::constant).collect(Collectors.toList());
+    }
+    return Collections.singletonList(
+        values.stream().map(this::constant).collect(Collectors.joining()));
+  }
+
+  /**
+   * The whole of a key, for {@link KeyGenerator#parts}: it gets no stem, no escaping and no
+   * hashing.
+   */
+  public Expression exactKey(Map<String, Object> attributes, String methodName) {
+    ExactKeyNode key = ExactKeyNode.join("", values(attributes, methodName));
+    return new Expression(key.source, key);
+  }
+
+  private String constant(@Nullable Object value) {
+    return KeyText.of(ExactKeyNode.known(value), text);
+  }
+
+  private List<@Nullable Object> values(Map<String, Object> attributes, String methodName) {
+    Map<String, Object> names = new LinkedHashMap<>(attributes);
+    names.putIfAbsent("methodName", methodName);
+    names.putIfAbsent("className", ExactKeyNode.ofOwner("className", Class::getName));
+    names.putIfAbsent(
+        "simpleClassName", ExactKeyNode.ofOwner("simpleClassName", Class::getSimpleName));
+    names.putIfAbsent("user", ExactKeyNode.ofUser());
+    MethodSignature signature =
+        new MethodSignature(
+            Object.class, new ArrayList<>(names.keySet()), names.size(), true, null);
+    Scope scope = new Scope(signature, ExpressionDialect.TEMPLATE);
+    List<@Nullable Object> values = new ArrayList<>();
+    for (SyntaxNode piece : pieces) {
+      try {
+        values.add(piece.bind(scope).of(null, names.values().toArray()));
+      } catch (RuntimeException e) {
+        throw inHole(piece.source, e);
+      }
+    }
+    return values;
+  }
+
+  private void addPlain(StringBuilder plain) {
+    if (plain.length() > 0) {
+      pieces.add(new LiteralNode(plain.toString(), plain.toString()));
+      plain.setLength(0);
+    }
+  }
+
+  private void addHole(String hole) {
+    try {
+      pieces.add(Parser.parse(hole, ExpressionDialect.TEMPLATE));
+      hasHoles = true;
+    } catch (KeyException e) {
+      throw inHole(hole, e);
+    }
+  }
+
+  private int endOfHole(int from) {
+    char quote = 0;
+    for (int at = from; at < text.length(); at++) {
+      char c = text.charAt(at);
+      if (quote == 0 && c == '}') {
+        return at;
+      } else if (quote != 0 && c == '\\') {
+        at++;
+      } else if (c == quote) {
+        quote = 0;
+      } else if (quote == 0 && (c == '\'' || c == '"')) {
+        quote = c;
+      }
+    }
+    throw new KeyException("A { is not closed. For the character itself, write {{");
+  }
+
+  private static KeyException inHole(String hole, RuntimeException failure) {
+    return KeyException.in("In {" + hole.replaceAll("\\s+", " ") + "}", failure);
+  }
+}

@@ -1,0 +1,82 @@
+package dev.lockweave.expression;
+
+import dev.lockweave.key.KeyException;
+import dev.lockweave.key.KeyText;
+import java.lang.reflect.Type;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A call of one of the functions that a {@link Template} has. */
+final class TemplateFunctionNode extends SyntaxNode {
+  private static final List<String> OF_ONE = Arrays.asList("blank", "spel", "spelText", "eval");
+  private static final List<String> OF_TWO = Arrays.asList("join", "duration");
+
+  private final String name;
+  private final List<SyntaxNode> arguments;
+
+  TemplateFunctionNode(String source, String name, List<SyntaxNode> arguments) {
+    super(source);
+    this.name = name;
+    this.arguments = arguments;
+    if (!(OF_ONE.contains(name) && arguments.size() == 1)
+        && !(OF_TWO.contains(name) && arguments.size() == 2)) {
+      throw new KeyException(
+          "there is no function "
+              + source
+              + "; there are blank(text), spel(text), spelText(text), eval(text), join(separator,"
+              + " list) and duration(amount, unit)");
+    }
+  }
+
+  @Override
+  Evaluator bind(Scope scope) {
+    Evaluator[] terms = bindAll(arguments, scope);
+    return (self, args) -> {
+      @Nullable Object[] values = evaluate(terms, self, args);
+      return apply(arguments.get(0).present(values[0]), values[values.length - 1]);
+    };
+  }
+
+  private Object apply(Object first, @Nullable Object last) {
+    switch (name) {
+      case "blank":
+        return items(first).stream().allMatch(item -> text(item).trim().isEmpty());
+      case "eval":
+        return ExactKeyNode.ofExpression(Expression.parse(text(first)));
+      case "join":
+        return ExactKeyNode.join(text(first), items(last));
+      case "duration":
+        // Redisson takes a negative wait for none, and a negative lease for a renewed one.
+        long amount = Math.max(0, Long.parseLong(text(first)));
+        return TimeUnit.valueOf(text(last)).toMillis(amount) + "ms";
+      default:
+        return first instanceof List
+            ? items(first).stream()
+                .filter(item -> !"".equals(item))
+                .map(this::spel)
+                .collect(Collectors.toList())
+            : spel(first);
+    }
+  }
+
+  private ExactKeyNode spel(@Nullable Object expression) {
+    return ExactKeyNode.ofSpel(text(expression), name.equals("spelText"));
+  }
+
+  private String text(@Nullable Object value) {
+    return KeyText.of(ExactKeyNode.known(value), source);
+  }
+
+  private static List<?> items(@Nullable Object value) {
+    return value instanceof List ? (List<?>) value : Collections.singletonList(value);
+  }
+
+  @Override
+  Type inspect(Scope scope, ExpressionChecker inspection) {
+    return Object.class;
+  }
+}

@@ -1,0 +1,63 @@
+package dev.lockweave.expression;
+
+import dev.lockweave.key.NumberText;
+import java.lang.reflect.Type;
+
+/** A unary operator or a cast. */
+final class UnaryNode extends SyntaxNode {
+  enum Kind {
+    NOT,
+    NEGATE,
+    INVERT,
+    INT,
+    LONG,
+    DOUBLE
+  }
+
+  private final Kind kind;
+  private final SyntaxNode operand;
+
+  UnaryNode(String source, Kind kind, SyntaxNode operand) {
+    super(source);
+    this.kind = kind;
+    this.operand = operand;
+  }
+
+  @Override
+  Evaluator bind(Scope scope) {
+    Evaluator term = operand.bind(scope);
+    if (kind == Kind.NOT) {
+      return (self, args) -> !operand.truth(term.of(self, args));
+    }
+    return (self, args) -> {
+      Object value = term.of(self, args);
+      if (!(value instanceof Number)) {
+        throw operand.mismatch(value, "a number");
+      }
+      return apply((Number) value);
+    };
+  }
+
+  private Object apply(Number number) {
+    switch (kind) {
+      case INT:
+        return number.intValue();
+      case LONG:
+        return number.longValue();
+      case DOUBLE:
+        return number.doubleValue();
+      default:
+        Operator operator = kind == Kind.NEGATE ? Operator.TIMES : Operator.BIT_XOR;
+        return NumberText.isWhole(number)
+            ? IntegerArithmetic.apply(operator, number, -1)
+            : MvelOperators.apply(operator, number, -1);
+    }
+  }
+
+  @Override
+  Type inspect(Scope scope, ExpressionChecker inspection) {
+    Class<?> type = kind == Kind.NOT ? Boolean.class : Number.class;
+    inspection.expect(operand, operand.inspect(scope, inspection), type);
+    return type;
+  }
+}

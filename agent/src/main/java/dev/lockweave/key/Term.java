@@ -1,9 +1,0 @@
-package dev.lockweave.key;
-
-import org.jspecify.annotations.Nullable;
-
-/** A node bound to one method, ready to be evaluated on each call. */
-interface Term {
-  /** Inside a projection, {@code args} ends with the current element. */
-  @Nullable Object of(@Nullable Object self, @Nullable Object[] args);
-}
