@@ -1,10 +1,10 @@
 package dev.lockweave.cli;
 
+import com.grack.nanojson.JsonObject;
 import dev.lockweave.monitoring.fleet.Fleet;
 import dev.lockweave.monitoring.fleet.LockDetails;
 import dev.lockweave.rules.Settings;
 import dev.lockweave.store.StoreAdmin;
-import dev.lockweave.text.Json;
 import dev.lockweave.text.Printable;
 import java.io.PrintWriter;
 import java.time.Duration;
@@ -30,10 +30,8 @@ final class LocksCommand extends StoreCommand {
     List<LockDetails> all = new Fleet(registry).locks(settings);
     List<LockDetails> locks = all.stream().filter(this::isWanted).collect(Collectors.toList());
     if (json) {
-      out.println(
-          Json.of(
-              Json.object(
-                  "locks", locks.stream().map(LockDetails::json).collect(Collectors.toList()))));
+      List<JsonObject> listed = locks.stream().map(LockDetails::json).collect(Collectors.toList());
+      printJson(JsonObject.builder().array("locks", listed).done(), out);
     } else if (locks.isEmpty()) {
       out.println(all.isEmpty() ? "No locks are held." : "No held lock matches.");
     } else {

@@ -6,7 +6,6 @@ import dev.lockweave.monitoring.fleet.NodeStatus;
 import dev.lockweave.monitoring.fleet.RuleStatus;
 import dev.lockweave.rules.Settings;
 import dev.lockweave.store.StoreAdmin;
-import dev.lockweave.text.Json;
 import dev.lockweave.text.Printable;
 import java.io.PrintWriter;
 import java.util.Arrays;
@@ -30,7 +29,7 @@ final class NodesCommand extends StoreCommand {
     Fleet fleet = new Fleet(registry);
     List<KeyDisagreement> disagreements = KeyDisagreement.among(fleet.nodes);
     if (json) {
-      out.println(Json.of(fleet.json()));
+      printJson(fleet.json(), out);
     } else {
       fleet.nodes.forEach(node -> print(node, out));
       disagreements.forEach(disagreement -> print(disagreement, out));

@@ -1,11 +1,11 @@
 package dev.lockweave.cli;
 
+import com.grack.nanojson.JsonObject;
 import dev.lockweave.monitoring.fleet.Fleet;
 import dev.lockweave.monitoring.fleet.LockDetails;
 import dev.lockweave.rules.Settings;
 import dev.lockweave.store.HolderInfo;
 import dev.lockweave.store.StoreAdmin;
-import dev.lockweave.text.Json;
 import dev.lockweave.text.Printable;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -15,7 +15,6 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -64,14 +63,14 @@ final class ReleaseCommand extends StoreCommand {
                   : wanted
                       ? "Not released: " + who + " no longer holds it."
                       : "Not released. Answer y, or pass --yes."));
-      Map<String, @Nullable Object> entry = held.json();
+      JsonObject entry = held.json();
       entry.put("released", released);
       report.add(entry);
       all &= released;
     }
     talk.flush();
     if (json) {
-      out.println(Json.of(Json.object("locks", report)));
+      printJson(JsonObject.builder().array("locks", report).done(), out);
     }
     return all ? Cli.FINE : Cli.PROBLEM;
   }

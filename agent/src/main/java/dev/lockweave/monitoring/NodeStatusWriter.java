@@ -1,5 +1,7 @@
 package dev.lockweave.monitoring;
 
+import com.grack.nanojson.JsonObject;
+import com.grack.nanojson.JsonWriter;
 import dev.lockweave.expression.Expression;
 import dev.lockweave.host.Version;
 import dev.lockweave.lock.LockSnapshot;
@@ -11,7 +13,7 @@ import dev.lockweave.monitoring.fleet.NodeStatus;
 import dev.lockweave.rules.Rule;
 import dev.lockweave.rules.Settings;
 import dev.lockweave.store.NodeIdentity;
-import dev.lockweave.text.Json;
+import dev.lockweave.text.Printable;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Arrays;
@@ -20,10 +22,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** Writes what {@link NodeStatus} reads. Whatever traffic can make grow is cut to a fixed size. */
 final class NodeStatusWriter {
@@ -36,20 +38,20 @@ final class NodeStatusWriter {
   static String of(NodeIdentity node, Instant started, long beat, NodeSnapshot reading) {
     Settings settings = reading.settings;
     LockSnapshot census = reading.census;
-    Map<String, @Nullable Object> status = Json.object();
+    JsonObject status = new JsonObject();
     status.put("format", NodeStatus.FORMAT);
     status.put("release", Version.CURRENT);
     status.put("host", node.host);
     status.put("pid", node.pid);
-    status.put("started", started);
+    status.put("started", started.toString());
     status.put("beat", beat);
     status.put("prefix", settings.prefix);
-    status.put("user", settings.user);
+    status.put("user", Objects.toString(settings.user, null));
     status.put("rules", all(reading.matched, (rule, methods) -> rule(rule, methods, settings)));
     status.put("unusedAnnotations", reading.unusedAnnotations);
     status.put("counts", all(reading.tallies, (name, tally) -> counts(name, tally, census)));
     status.put("longHolds", first(MOST_STACKS, census.longHolds, NodeStatusWriter::longHold));
-    return Json.of(status);
+    return Printable.ascii(JsonWriter.string(status));
   }
 
   private static Object rule(Rule rule, Map<String, List<String>> methods, Settings settings) {
@@ -57,42 +59,45 @@ final class NodeStatusWriter {
     boolean exact = Expression.isExactKey(rule.key);
     String whole = exact ? rule.key.get(0).text : "";
     String stem = whole.replaceFirst("(?s)<.*", "");
-    Map<String, @Nullable Object> fields = Json.object();
+    JsonObject fields = new JsonObject();
     fields.put("name", rule.name);
     fields.put("origin", rule.origin);
     fields.put("mode", rule.mode.name().toLowerCase(Locale.ROOT));
-    fields.put("type", rule.type);
+    fields.put("type", rule.type.toString());
     fields.put("permits", rule.permits);
     fields.put("exact", exact);
     fields.put("stem", exact ? stem : settings.keyPrefix(rule));
-    fields.put("key", exact ? Collections.singleton(whole.substring(stem.length())) : rule.key);
-    fields.put("each", rule.each);
+    fields.put(
+        "key", exact ? Collections.singleton(whole.substring(stem.length())) : texts(rule.key));
+    fields.put("each", texts(rule.each));
     fields.put("digest", rule.digestsArguments());
-    fields.put("selects", rule.methods);
+    fields.put("selects", texts(rule.methods));
     fields.put("matched", methods.size());
     fields.put("methods", first(MOST_METHODS, methods.entrySet(), NodeStatusWriter::method));
     return fields;
   }
 
   private static Object method(Map.Entry<String, List<String>> arguments) {
-    return Json.object("method", arguments.getKey(), "arguments", arguments.getValue());
+    return JsonObject.builder()
+        .value("method", arguments.getKey())
+        .array("arguments", arguments.getValue())
+        .done();
   }
 
   private static Object counts(String name, LockMetrics tally, LockSnapshot census) {
-    Map<String, @Nullable Object> counts = Json.object("name", name);
+    JsonObject counts = new JsonObject();
+    counts.put("name", name);
     for (LockMetrics.Outcome outcome : LockMetrics.Outcome.values()) {
       counts.put(outcome.toString(), tally.calls(outcome));
     }
-    counts.putAll(
-        Json.object(
-            "held", census.held(tally),
-            "waiting", census.waiting(tally),
-            "lost", tally.losses(),
-            "overlaps", tally.overlaps(),
-            "waits", buckets(tally.waits),
-            "holds", buckets(tally.holds),
-            "contended", keys(tally.contended),
-            "overlapped", keys(tally.overlapped)));
+    counts.put("held", census.held(tally));
+    counts.put("waiting", census.waiting(tally));
+    counts.put("lost", tally.losses());
+    counts.put("overlaps", tally.overlaps());
+    counts.put("waits", buckets(tally.waits));
+    counts.put("holds", buckets(tally.holds));
+    counts.put("contended", keys(tally.contended));
+    counts.put("overlapped", keys(tally.overlapped));
     return counts;
   }
 
@@ -100,7 +105,7 @@ final class NodeStatusWriter {
   private static Object buckets(DurationHistogram histogram) {
     double[] bounds = DurationHistogram.bounds();
     long[] counts = histogram.counts();
-    Map<String, @Nullable Object> buckets = Json.object();
+    JsonObject buckets = new JsonObject();
     for (int i = 0; i < counts.length; i++) {
       if (counts[i] > 0) {
         buckets.put(
@@ -114,14 +119,22 @@ final class NodeStatusWriter {
   }
 
   private static Object keys(TopKeys keys) {
-    return all(keys.top(), (key, count) -> Json.object("key", key, "count", count));
+    return all(
+        keys.top(),
+        (key, count) -> JsonObject.builder().value("key", key).value("count", count).done());
   }
 
   private static Object longHold(LongHold hold) {
-    return Json.object(
-        "key", hold.key(),
-        "holder", hold.holder(),
-        "stack", first(MOST_FRAMES, Arrays.asList(hold.stack()), StackTraceElement::toString));
+    return JsonObject.builder()
+        .value("key", hold.key())
+        .value("holder", hold.holder())
+        .array(
+            "stack", first(MOST_FRAMES, Arrays.asList(hold.stack()), StackTraceElement::toString))
+        .done();
+  }
+
+  private static List<Object> texts(Collection<?> items) {
+    return first(items.size(), items, Object::toString);
   }
 
   private static <K, V> List<Object> all(Map<K, V> items, BiFunction<K, V, Object> written) {

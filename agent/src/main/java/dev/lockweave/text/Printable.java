@@ -22,6 +22,23 @@ public final class Printable {
     return shown.toString();
   }
 
+  /**
+   * Escapes every character outside ASCII, so that a report is right in any terminal's encoding.
+   * JSON stays valid, because it has such characters only inside strings.
+   */
+  public static String ascii(String text) {
+    StringBuilder escaped = new StringBuilder(text.length());
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c > '~') {
+        escaped.append("\\u").append(Integer.toHexString(0x10000 | c), 1, 5);
+      } else {
+        escaped.append(c);
+      }
+    }
+    return escaped.toString();
+  }
+
   /** A duration, rounded to what a person reads: {@code 250ms}, {@code 3.2s}, {@code 5m10s}. */
   public static String duration(Duration duration) {
     long millis = duration.toMillis();

@@ -1,8 +1,10 @@
 package dev.lockweave.cli.check;
 
+import com.grack.nanojson.JsonObject;
+import com.grack.nanojson.JsonWriter;
 import dev.lockweave.host.Log;
 import dev.lockweave.rules.Rule;
-import dev.lockweave.text.Json;
+import dev.lockweave.text.Printable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -73,21 +75,27 @@ public final class CheckReport {
     matches.forEach(
         (rule, keys) -> {
           List<Object> methods = new ArrayList<>();
-          keys.forEach((method, key) -> methods.add(Json.object("method", method, "key", key)));
+          keys.forEach(
+              (method, key) ->
+                  methods.add(
+                      JsonObject.builder().value("method", method).value("key", key).done()));
           rules.add(
-              Json.object(
-                  "name",
-                  rule.name,
-                  "origin",
-                  rule.origin,
-                  "type",
-                  rule.type,
-                  "mode",
-                  rule.mode,
-                  "methods",
-                  methods));
+              JsonObject.builder()
+                  .value("name", rule.name)
+                  .value("origin", rule.origin)
+                  .value("type", rule.type.toString())
+                  .value("mode", rule.mode.toString())
+                  .array("methods", methods)
+                  .done());
         });
-    return Json.of(
-        Json.object("ok", isFine(), "problems", problems, "warnings", warnings, "rules", rules));
+    return Printable.ascii(
+        JsonWriter.string()
+            .object()
+            .value("ok", isFine())
+            .array("problems", problems)
+            .array("warnings", warnings)
+            .array("rules", rules)
+            .end()
+            .done());
   }
 }

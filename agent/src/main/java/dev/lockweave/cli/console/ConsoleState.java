@@ -2,18 +2,18 @@ package dev.lockweave.cli.console;
 
 import static java.util.stream.Collectors.toList;
 
+import com.grack.nanojson.JsonObject;
+import com.grack.nanojson.JsonWriter;
 import dev.lockweave.metrics.DurationHistogram;
 import dev.lockweave.monitoring.fleet.Fleet;
 import dev.lockweave.monitoring.fleet.LockDetails;
 import dev.lockweave.rules.Settings;
 import dev.lockweave.store.StoreAdmin;
 import dev.lockweave.store.StoreException;
-import dev.lockweave.text.Json;
+import dev.lockweave.text.Printable;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
 /** What the page shows, as JSON. The store is read only while a page is open, and once for all. */
 final class ConsoleState {
@@ -39,25 +39,25 @@ final class ConsoleState {
     if (start - staleAt >= 0) {
       long rest = SHORTEST_REST;
       try {
-        json = Json.of(read());
+        json = Printable.ascii(JsonWriter.string(read()));
         // One slow read alone is a warm-up or a hiccup, and must not leave the page stale.
         long work = System.nanoTime() - start;
         rest = Math.max(rest, REST_PER_WORK * Math.min(work, lastWork));
         lastWork = work;
       } catch (StoreException outage) {
-        json = Json.of(Json.object("outage", outage.getMessage()));
+        json = JsonWriter.string().object().value("outage", outage.getMessage()).end().done();
       }
       staleAt = System.nanoTime() + rest;
     }
     return json;
   }
 
-  private Map<String, @Nullable Object> read() {
+  private JsonObject read() {
     Fleet fleet = new Fleet(registry);
     List<LockDetails> locks = fleet.locks(settings);
     // A window that outlasts its call is no news beside a call that is stuck.
     List<LockDetails> running = locks.stream().filter(held -> held.lock.running).collect(toList());
-    Map<String, @Nullable Object> state = fleet.json();
+    JsonObject state = fleet.json();
     state.put("readAt", System.currentTimeMillis());
     state.put("bounds", Arrays.stream(DurationHistogram.bounds()).boxed().collect(toList()));
     state.put("held", running.size());

@@ -1,6 +1,7 @@
 package dev.lockweave.cli.scan;
 
-import dev.lockweave.text.Json;
+import com.grack.nanojson.JsonObject;
+import com.grack.nanojson.JsonWriter;
 import dev.lockweave.text.Printable;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -67,30 +68,24 @@ public final class DraftRules {
     List<Object> findings = new ArrayList<>();
     for (Finding found : scan.findings) {
       findings.add(
-          Json.object(
-              "method",
-              found.method,
-              "signature",
-              found.signature,
-              "reason",
-              found.reason,
-              "warnings",
-              found.warnings,
-              "notes",
-              found.notes,
-              "rule",
-              found.rule.isEmpty() ? null : found.rule));
+          JsonObject.builder()
+              .value("method", found.method)
+              .value("signature", found.signature)
+              .value("reason", found.reason)
+              .array("warnings", found.warnings)
+              .array("notes", found.notes)
+              .value("rule", found.rule.isEmpty() ? null : found.rule)
+              .done());
     }
-    return Json.of(
-        Json.object(
-            "classes",
-            scan.classes,
-            "leftOut",
-            scan.leftOut,
-            "invalid",
-            scan.invalid(),
-            "findings",
-            findings));
+    return Printable.ascii(
+        JsonWriter.string()
+            .object()
+            .value("classes", scan.classes)
+            .array("leftOut", scan.leftOut)
+            .array("invalid", scan.invalid())
+            .array("findings", findings)
+            .end()
+            .done());
   }
 
   private static void rule(Finding finding, List<String> lines) {
@@ -111,7 +106,7 @@ public final class DraftRules {
 
   private static String value(Object value) {
     if (value instanceof Map) {
-      return Json.of(value).replace("\":", "\": ");
+      return flowYaml(value).replace("\":", "\": ");
     }
     if (value instanceof List) {
       return ((List<?>) value)
@@ -122,25 +117,19 @@ public final class DraftRules {
     return scalar(value, PLAIN);
   }
 
-  /** A JSON string is a YAML string too. */
+  /** JSON is YAML too, except for the escaped slash, which SnakeYAML refuses. */
+  private static String flowYaml(Object value) {
+    return Printable.ascii(JsonWriter.string(value)).replace("<\\/", "</");
+  }
+
   private static String scalar(Object value, Pattern plain) {
     String text = value.toString().replace("${", "$${");
     boolean safe =
         plain.matcher(text).matches() && !text.contains(" #") && !text.equalsIgnoreCase("null");
-    return safe ? text : Json.of(text);
+    return safe ? text : flowYaml(text);
   }
 
   private static String comment(String indent, String text) {
-    StringBuilder comment = new StringBuilder(indent).append("# ");
-    String printable = Printable.text(text);
-    for (int i = 0; i < printable.length(); i++) {
-      char c = printable.charAt(i);
-      if (c > '~') {
-        comment.append(String.format("\\u%04x", (int) c));
-      } else {
-        comment.append(c);
-      }
-    }
-    return comment.toString();
+    return indent + "# " + Printable.ascii(Printable.text(text));
   }
 }

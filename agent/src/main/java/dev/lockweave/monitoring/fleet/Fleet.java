@@ -1,10 +1,10 @@
 package dev.lockweave.monitoring.fleet;
 
+import com.grack.nanojson.JsonObject;
 import dev.lockweave.rules.Settings;
 import dev.lockweave.store.HolderInfo;
 import dev.lockweave.store.StoreAdmin;
 import dev.lockweave.store.StoredLock;
-import dev.lockweave.text.Json;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -17,7 +17,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The live nodes of one store, as read at one moment. A method that asks the store may block. */
 public final class Fleet {
@@ -98,12 +97,14 @@ public final class Fleet {
         .orElse("");
   }
 
-  public Map<String, @Nullable Object> json() {
-    return Json.object(
-        "nodes", nodes.stream().map(NodeStatus::json).collect(Collectors.toList()),
-        "disagreements",
+  public JsonObject json() {
+    return JsonObject.builder()
+        .array("nodes", nodes.stream().map(NodeStatus::json).collect(Collectors.toList()))
+        .array(
+            "disagreements",
             KeyDisagreement.among(nodes).stream()
                 .map(KeyDisagreement::json)
-                .collect(Collectors.toList()));
+                .collect(Collectors.toList()))
+        .done();
   }
 }

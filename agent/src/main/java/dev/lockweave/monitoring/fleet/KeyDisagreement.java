@@ -1,6 +1,6 @@
 package dev.lockweave.monitoring.fleet;
 
-import dev.lockweave.text.Json;
+import com.grack.nanojson.JsonObject;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** A lock that nodes key differently, so that their calls do not exclude each other. */
 public final class KeyDisagreement {
@@ -76,17 +75,17 @@ public final class KeyDisagreement {
     sides.computeIfAbsent(side, absent -> new LinkedHashSet<>()).addAll(nodes);
   }
 
-  public Map<String, @Nullable Object> json() {
+  public JsonObject json() {
     List<Object> listed = new ArrayList<>();
     sides.forEach(
         (keying, nodes) ->
             listed.add(
-                Json.object(
-                    "keying",
-                    keying,
-                    "nodes",
-                    nodes.stream().map(node -> node.id).collect(Collectors.toList()))));
-    return Json.object("lock", lock, "sides", listed);
+                JsonObject.builder()
+                    .value("keying", keying)
+                    .array(
+                        "nodes", nodes.stream().map(node -> node.id).collect(Collectors.toList()))
+                    .done()));
+    return JsonObject.builder().value("lock", lock).array("sides", listed).done();
   }
 
   @Override

@@ -1,14 +1,12 @@
 package dev.lockweave.monitoring.fleet;
 
+import com.grack.nanojson.JsonObject;
 import dev.lockweave.store.HolderInfo;
 import dev.lockweave.store.StoredLock;
-import dev.lockweave.text.Json;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** A held lock, with all that is known of its holder. */
 public final class LockDetails {
@@ -36,8 +34,8 @@ public final class LockDetails {
     this.stack = stack;
   }
 
-  public Map<String, @Nullable Object> json() {
-    Map<String, @Nullable Object> json = Json.object();
+  public JsonObject json() {
+    JsonObject json = new JsonObject();
     json.put("key", lock.key);
     json.put("rule", rule.isEmpty() ? null : rule);
     json.put("foreign", !holder.isPresent());

@@ -5,11 +5,9 @@ import com.grack.nanojson.JsonObject;
 import com.grack.nanojson.JsonParser;
 import com.grack.nanojson.JsonParserException;
 import dev.lockweave.store.StoredLock;
-import dev.lockweave.text.Json;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -101,18 +99,19 @@ public final class NodeStatus {
     return Arrays.asList(fields.get("user"), fields.get("rules"));
   }
 
-  public Map<String, @Nullable Object> json() {
-    return Json.object(
-        "id", id,
-        "release", release,
-        "host", host,
-        "pid", pid,
-        "readable", readable,
-        "started", fields.getString("started"),
-        "prefix", prefix,
-        "rules", rules.stream().map(RuleStatus::json).collect(Collectors.toList()),
-        "unusedAnnotations", unusedAnnotations,
-        "counts", objects(fields, "counts").collect(Collectors.toList()));
+  public JsonObject json() {
+    return JsonObject.builder()
+        .value("id", id)
+        .value("release", release)
+        .value("host", host)
+        .value("pid", pid)
+        .value("readable", readable)
+        .value("started", fields.getString("started"))
+        .value("prefix", prefix)
+        .array("rules", rules.stream().map(RuleStatus::json).collect(Collectors.toList()))
+        .array("unusedAnnotations", unusedAnnotations)
+        .array("counts", objects(fields, "counts").collect(Collectors.toList()))
+        .done();
   }
 
   @Override

@@ -1,12 +1,10 @@
 package dev.lockweave.monitoring.fleet;
 
 import com.grack.nanojson.JsonObject;
-import dev.lockweave.text.Json;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** One rule of one node, from the file or from an annotation. */
 public final class RuleStatus {
@@ -42,15 +40,16 @@ public final class RuleStatus {
     return new ArrayList<>(arguments.keySet());
   }
 
-  Map<String, @Nullable Object> json() {
-    return Json.object(
-        "name", name,
-        "origin", origin,
-        "mode", mode,
-        "type", keying.type,
-        "key", keying.template(),
-        "selects", selects,
-        "matched", matched,
-        "methods", methods());
+  JsonObject json() {
+    return JsonObject.builder()
+        .value("name", name)
+        .value("origin", origin)
+        .value("mode", mode)
+        .value("type", keying.type)
+        .value("key", keying.template())
+        .array("selects", selects)
+        .value("matched", matched)
+        .array("methods", methods())
+        .done();
   }
 }
