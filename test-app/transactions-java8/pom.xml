@@ -8,14 +8,23 @@
   </parent>
 
   <artifactId>lockweave-transactions-java8</artifactId>
-  <description>A Java 8 bank on Spring Boot 2.7, with checks to be run inside it under the agent.</description>
+  <description>A Java 8 bank on Spring Boot 2.7, with JUnit tests that the transactions module runs in it under the agent.</description>
 
   <properties>
+    <maven.compiler.testRelease>8</maven.compiler.testRelease>
     <spring-boot.version>2.7.18</spring-boot.version>
   </properties>
 
   <dependencyManagement>
     <dependencies>
+      <!-- JUnit 6 needs Java 17. -->
+      <dependency>
+        <groupId>org.junit</groupId>
+        <artifactId>junit-bom</artifactId>
+        <version>5.14.4</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
       <dependency>
         <groupId>org.springframework.boot</groupId>
         <artifactId>spring-boot-dependencies</artifactId>
@@ -31,6 +40,7 @@
       <groupId>dev.lockweave</groupId>
       <artifactId>lockweave-api</artifactId>
       <version>${project.version}</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
@@ -43,10 +53,12 @@
     <dependency>
       <groupId>org.aspectj</groupId>
       <artifactId>aspectjweaver</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.projectreactor</groupId>
       <artifactId>reactor-core</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.h2database</groupId>
@@ -56,24 +68,48 @@
     <dependency>
       <groupId>com.atomikos</groupId>
       <artifactId>transactions-jta</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>javax.transaction</groupId>
       <artifactId>javax.transaction-api</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 
   <build>
     <finalName>bank</finalName>
     <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <groupId>org.springframework.boot</groupId>
         <artifactId>spring-boot-maven-plugin</artifactId>
@@ -85,7 +121,7 @@
             </goals>
             <configuration>
               <classifier>boot</classifier>
-              <mainClass>com.acme.bank.app.Web</mainClass>
+              <mainClass>com.acme.bank.app.BankWebApplication</mainClass>
             </configuration>
           </execution>
         </executions>

@@ -40,6 +40,19 @@
     </dependency>
     <dependency>
       <groupId>dev.lockweave</groupId>
+      <artifactId>lockweave-transactions-java8</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.lockweave</groupId>
       <artifactId>lockweave-api</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -98,6 +111,11 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -122,7 +140,7 @@
             </goals>
             <configuration>
               <classifier>boot</classifier>
-              <mainClass>com.acme.bank.app.Web</mainClass>
+              <mainClass>com.acme.bank.app.BankWebApplication</mainClass>
             </configuration>
           </execution>
         </executions>

@@ -1,0 +1,60 @@
+package com.acme.transactions;
+
+import jakarta.transaction.Status;
+import jakarta.transaction.Synchronization;
+import jakarta.transaction.TransactionSynchronizationRegistry;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.Hashtable;
+import java.util.List;
+import javax.naming.Context;
+import javax.naming.spi.InitialContextFactory;
+import org.junit.jupiter.api.Test;
+
+/** An application server's JTA, which the agent can find by its standard JNDI name alone. */
+class JndiRegistryCases extends StepTracingCases {
+  private static final List<Synchronization> SYNCHRONIZATIONS = new ArrayList<>();
+  private static int status = Status.STATUS_NO_TRANSACTION;
+
+  @Test
+  void theReleaseWaitsForTheCommit() throws Exception {
+    System.setProperty(Context.INITIAL_CONTEXT_FACTORY, Naming.class.getName());
+    TransactionSynchronizationRegistry registry =
+        javax.naming.InitialContext.doLookup("java:comp/TransactionSynchronizationRegistry");
+    status = Status.STATUS_ACTIVE;
+    new LockedService().plain(id, () -> step("body"));
+    step("status" + registry.getTransactionStatus());
+    SYNCHRONIZATIONS.forEach(Synchronization::beforeCompletion);
+    status = Status.STATUS_NO_TRANSACTION;
+    SYNCHRONIZATIONS.forEach(each -> each.afterCompletion(Status.STATUS_COMMITTED));
+    assertSteps("[body] [status0] end");
+  }
+
+  /** Binds the registry and nothing else. */
+  public static class Naming implements InitialContextFactory {
+    @Override
+    public Context getInitialContext(Hashtable<?, ?> environment) {
+      Object registry =
+          implement(
+              TransactionSynchronizationRegistry.class,
+              (self, method, args) ->
+                  switch (method.getName()) {
+                    case "getTransactionStatus" -> status;
+                    case "getTransactionKey" -> "the only transaction";
+                    default -> SYNCHRONIZATIONS.add((Synchronization) args[0]);
+                  });
+      return implement(
+          Context.class,
+          (self, method, args) ->
+              args != null && args[0].equals("java:comp/TransactionSynchronizationRegistry")
+                  ? registry
+                  : null);
+    }
+
+    private static <T> T implement(Class<T> type, InvocationHandler handler) {
+      return type.cast(
+          Proxy.newProxyInstance(Naming.class.getClassLoader(), new Class<?>[] {type}, handler));
+    }
+  }
+}

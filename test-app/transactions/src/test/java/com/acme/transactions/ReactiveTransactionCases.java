@@ -1,0 +1,167 @@
+package com.acme.transactions;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.lockweave.DistributedLock;
+import dev.lockweave.LockBusyException;
+import dev.lockweave.LockLostException;
+import dev.lockweave.PreventRepeat;
+import io.r2dbc.spi.ConnectionFactories;
+import io.r2dbc.spi.ConnectionFactory;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import org.springframework.aop.framework.ProxyFactory;
+import org.springframework.r2dbc.connection.R2dbcTransactionManager;
+import org.springframework.r2dbc.core.DatabaseClient;
+import org.springframework.transaction.ConfigurableTransactionManager;
+import org.springframework.transaction.TransactionExecution;
+import org.springframework.transaction.TransactionExecutionListener;
+import org.springframework.transaction.annotation.AnnotationTransactionAttributeSource;
+import org.springframework.transaction.annotation.Propagation;
+import org.springframework.transaction.annotation.Transactional;
+import org.springframework.transaction.interceptor.TransactionInterceptor;
+import org.springframework.transaction.reactive.TransactionalOperator;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** Publishers in transactions, on R2DBC. */
+class ReactiveTransactionCases extends StepTracingCases {
+  private static final ConnectionFactory H2 =
+      ConnectionFactories.get("r2dbc:h2:mem:///reactive?options=DB_CLOSE_DELAY=-1");
+  private static final DatabaseClient DATABASE = DatabaseClient.create(H2);
+
+  static {
+    DATABASE.sql("create table entry (id varchar(64))").then().block();
+  }
+
+  private final R2dbcTransactionManager manager = new R2dbcTransactionManager(H2);
+  private final TransactionalOperator callersTransaction = TransactionalOperator.create(manager);
+  private final Service service = proxy(manager);
+
+  ReactiveTransactionCases() {
+    manager.addListener(
+        new TransactionExecutionListener() {
+          @Override
+          public void beforeBegin(TransactionExecution transaction) {
+            step("begin");
+          }
+
+          @Override
+          public void beforeCommit(TransactionExecution transaction) {
+            step("commit");
+          }
+
+          @Override
+          public void beforeRollback(TransactionExecution transaction) {
+            step("rollback");
+          }
+        });
+  }
+
+  private static Service proxy(ConfigurableTransactionManager manager) {
+    var factory = new ProxyFactory(new Service());
+    factory.addAdvice(
+        new TransactionInterceptor(manager, new AnnotationTransactionAttributeSource()));
+    return (Service) factory.getProxy();
+  }
+
+  private Mono<Void> body() {
+    step("body");
+    return DATABASE.sql("insert into entry values ($1)").bind(0, id).then();
+  }
+
+  private long rows() {
+    var query = DATABASE.sql("select id from entry where id = $1").bind(0, id);
+    return query.fetch().all().count().block();
+  }
+
+  @Test
+  void theLockSurroundsTheTransactionOfEachSubscription() {
+    Mono<Void> mono = service.transactional(id, this::body);
+    mono.then(mono).block();
+    assertSteps("[begin] [body] [commit] [begin] [body] [commit] end");
+    service.transactionalFlux(id, this::body).blockLast();
+    assertSteps("[begin] [body] [commit] end");
+  }
+
+  @Test
+  void theReleaseWaitsForACallersTransactionAndASecondCallReenters() {
+    callersTransaction
+        .transactional(service.plain(id, this::body).then(service.transactional(id, this::body)))
+        .block();
+    assertSteps("begin [body] [body] [commit] end");
+  }
+
+  @Test
+  void theLockOfASuspendedTransactionIsNotReentered() {
+    Mono<Void> work = service.plain(id, this::body).then(service.requiresNew(id, this::body));
+    assertThatThrownBy(callersTransaction.transactional(work)::block)
+        .isInstanceOf(LockBusyException.class);
+    assertSteps("begin [body] [rollback] end");
+  }
+
+  @Test
+  void aTransactionWhoseLockWasLostIsRolledBack() {
+    Mono<Void> losing =
+        service.transactional(id, () -> body().then(Mono.fromRunnable(this::deleteLock)));
+    assertThatThrownBy(losing::block).isInstanceOf(LockLostException.class);
+    assertThat(rows()).isZero();
+  }
+
+  @Test
+  void aDedupeIsOneCallThroughTheProxyAndIsFreedByARollback() {
+    Mono<Void> order = service.order(id, this::body);
+    assertThatThrownBy(
+            callersTransaction.transactional(order.then(Mono.error(new ArithmeticException())))
+                ::block)
+        .isInstanceOf(ArithmeticException.class);
+    order.block();
+    assertThatThrownBy(order::block).isInstanceOf(LockBusyException.class);
+    assertThat(rows()).isOne();
+  }
+
+  @Test
+  void aDeferredBodyStillRunsInsideItsThreadBoundTransaction() {
+    SpringContexts.stepListener = this::step;
+    Supplier<Mono<Void>> body =
+        () -> {
+          step("body");
+          return Mono.fromRunnable(() -> step("published"));
+        };
+    proxy(SpringContexts.MANAGER).transactional(id, body).block();
+    assertSteps("[begin] [body] [commit] [published] end");
+  }
+
+  /** One method for each way in which a rule can meet a transaction. */
+  public static class Service {
+    @Transactional
+    @DistributedLock(name = "k", key = "id", waitTime = "0")
+    public Mono<Void> transactional(String id, Supplier<Mono<Void>> body) {
+      return body.get();
+    }
+
+    @Transactional
+    @DistributedLock(name = "k", key = "id", waitTime = "0")
+    public Flux<Void> transactionalFlux(String id, Supplier<Mono<Void>> body) {
+      return body.get().flux();
+    }
+
+    @Transactional(propagation = Propagation.REQUIRES_NEW)
+    @DistributedLock(name = "k", key = "id", waitTime = "0")
+    public Mono<Void> requiresNew(String id, Supplier<Mono<Void>> body) {
+      return body.get();
+    }
+
+    @DistributedLock(name = "k", key = "id", waitTime = "0")
+    public Mono<Void> plain(String id, Supplier<Mono<Void>> body) {
+      return body.get();
+    }
+
+    @Transactional
+    @PreventRepeat(name = "order", key = "id", window = "1h")
+    public Mono<Void> order(String id, Supplier<Mono<Void>> body) {
+      return body.get();
+    }
+  }
+}
