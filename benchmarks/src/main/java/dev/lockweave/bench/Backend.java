@@ -1,11 +1,11 @@
 package dev.lockweave.bench;
 
-/** The servers that one group of races runs on. */
+/** The servers that one group of comparisons runs on. */
 interface Backend extends AutoCloseable {
   /** The value of {@code store} in the rules. */
   String store();
 
-  /** Where {@link Peers} connect. */
+  /** Where {@link PeerLocks} connect. */
   String url();
 
   default boolean isCluster() {
@@ -15,7 +15,7 @@ interface Backend extends AutoCloseable {
   /** The processor time that the servers have used so far. */
   long cpuNanos();
 
-  /** Forgets every key. */
+  /** Deletes every key. */
   void clear();
 
   @Override

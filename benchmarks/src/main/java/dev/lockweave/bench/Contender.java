@@ -1,40 +1,41 @@
 package dev.lockweave.bench;
 
-import static dev.lockweave.bench.Occupancy.Share.NONE;
-import static dev.lockweave.bench.Occupancy.Share.PERMIT;
-import static dev.lockweave.bench.Occupancy.Share.READER;
-import static dev.lockweave.bench.Occupancy.Share.WHOLE;
-import static dev.lockweave.bench.Occupancy.Share.WINDOW;
+import static dev.lockweave.bench.OverlapDetector.Share.NONE;
+import static dev.lockweave.bench.OverlapDetector.Share.PERMIT;
+import static dev.lockweave.bench.OverlapDetector.Share.READER;
+import static dev.lockweave.bench.OverlapDetector.Share.WHOLE;
+import static dev.lockweave.bench.OverlapDetector.Share.WINDOW;
 
+import com.acme.bench.LockedService;
 import com.acme.bench.Order;
-import com.acme.bench.Service;
-import dev.lockweave.bench.Occupancy.Share;
+import dev.lockweave.bench.OverlapDetector.Share;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.springframework.integration.redis.util.RedisLockRegistry.RedisLockType;
 
 /** Every way of locking that is measured. */
 enum Contender {
-  YAML("Lockweave, YAML", WHOLE, Service::exclusive),
-  ANNOTATION("Lockweave, annotation", WHOLE, Service::annotated),
-  FAIR("Lockweave `fair`", WHOLE, Service::fair),
-  READ("Lockweave `read`", READER, Service::read),
-  WRITE("Lockweave `write`", WHOLE, Service::write),
-  SEMAPHORE("Lockweave `semaphore`", PERMIT, Service::semaphore),
-  EACH("Lockweave `each`", WHOLE, Service::each),
-  DEDUPE("Lockweave `dedupe`, YAML", WINDOW, Service::dedupe),
-  DEDUPE_ANNOTATION("Lockweave `dedupe`, annotation", WINDOW, Service::annotatedDedupe),
-  DIGEST("Lockweave `dedupe`, no key", WINDOW, Service::digest),
-  ONCE("Lockweave `once`", WINDOW, Service::once),
+  YAML("Lockweave, YAML", WHOLE, LockedService::exclusive),
+  ANNOTATION("Lockweave, annotation", WHOLE, LockedService::annotated),
+  FAIR("Lockweave `fair`", WHOLE, LockedService::fair),
+  READ("Lockweave `read`", READER, LockedService::read),
+  WRITE("Lockweave `write`", WHOLE, LockedService::write),
+  SEMAPHORE("Lockweave `semaphore`", PERMIT, LockedService::semaphore),
+  EACH("Lockweave `each`", WHOLE, LockedService::each),
+  DEDUPE("Lockweave `dedupe`, YAML", WINDOW, LockedService::dedupe),
+  DEDUPE_ANNOTATION("Lockweave `dedupe`, annotation", WINDOW, LockedService::annotatedDedupe),
+  DIGEST("Lockweave `dedupe`, no key", WINDOW, LockedService::digest),
+  ONCE("Lockweave `once`", WINDOW, LockedService::once),
 
-  RLOCK("`RLock`", Library.REDISSON, WHOLE, Peers::rlock),
-  IDIOM("`tryLock`, `isHeldByCurrentThread`, `unlock`", Library.REDISSON, WHOLE, Peers::idiom),
-  R_FAIR("Redisson fair lock", Library.REDISSON, WHOLE, Peers::fair),
-  R_READ("Redisson read lock", Library.REDISSON, READER, Peers::read),
-  R_WRITE("Redisson write lock", Library.REDISSON, WHOLE, Peers::write),
-  R_SEMAPHORE("`RPermitExpirableSemaphore`", Library.REDISSON, PERMIT, Peers::semaphore),
-  R_MULTI("Redisson multi-lock", Library.REDISSON, WHOLE, Peers::multi),
-  R_SET_NX("`SET NX` on Redisson", Library.REDISSON, WINDOW, Peers::setIfAbsent),
+  RLOCK("`RLock`", Library.REDISSON, WHOLE, PeerLocks::rlock),
+  RLOCK_TRY_LOCK(
+      "`tryLock`, `isHeldByCurrentThread`, `unlock`", Library.REDISSON, WHOLE, PeerLocks::tryLock),
+  R_FAIR("Redisson fair lock", Library.REDISSON, WHOLE, PeerLocks::fair),
+  R_READ("Redisson read lock", Library.REDISSON, READER, PeerLocks::read),
+  R_WRITE("Redisson write lock", Library.REDISSON, WHOLE, PeerLocks::write),
+  R_SEMAPHORE("`RPermitExpirableSemaphore`", Library.REDISSON, PERMIT, PeerLocks::semaphore),
+  R_MULTI("Redisson multi-lock", Library.REDISSON, WHOLE, PeerLocks::multi),
+  R_SET_NX("`SET NX` on Redisson", Library.REDISSON, WINDOW, PeerLocks::setIfAbsent),
   LOCK4J("lock4j, retry in 100 ms", Library.SPRING, WHOLE, peers -> peers.lock4j(100)),
   LOCK4J_EAGER("lock4j, retry in 1 ms", Library.SPRING, WHOLE, peers -> peers.lock4j(1)),
   SPRING_SPIN(
@@ -47,17 +48,20 @@ enum Contender {
       Library.SPRING,
       WHOLE,
       peers -> peers.registry(RedisLockType.PUB_SUB_LOCK)),
-  SHEDLOCK("ShedLock", Library.SPRING, WINDOW, Peers::shedLock),
+  SHEDLOCK("ShedLock", Library.SPRING, WINDOW, PeerLocks::shedLock),
   SHEDLOCK_JDBC(
-      "ShedLock, JDBC", Library.SPRING, WHOLE, peers -> JdbcPeers.shedLock(peers.url.toString())),
+      "ShedLock, JDBC",
+      Library.SPRING,
+      WHOLE,
+      peers -> JdbcPeerLocks.shedLock(peers.url.toString())),
   SPRING_JDBC(
       "`JdbcLockRegistry`",
       Library.SPRING,
       WHOLE,
-      peers -> JdbcPeers.registry(peers.url.toString())),
-  SET_NX("bare `SET NX` on Jedis", Library.JEDIS, WHOLE, Peers::setNx),
-  TWO_TRIPS("two round trips, no lock", Library.JEDIS, NONE, Peers::twoPings),
-  IN_JVM("`ReentrantLock`, all in one JVM", Library.JDK, WHOLE, Peers::inJvm);
+      peers -> JdbcPeerLocks.registry(peers.url.toString())),
+  SET_NX("bare `SET NX` on Jedis", Library.JEDIS, WHOLE, PeerLocks::setNx),
+  TWO_ROUND_TRIPS("two round trips, no lock", Library.JEDIS, NONE, PeerLocks::twoPings),
+  IN_JVM("`ReentrantLock`, all in one JVM", Library.JDK, WHOLE, PeerLocks::inJvm);
 
   /** Contenders on one library share JVMs, and so their warm-up. */
   enum Library {
@@ -71,25 +75,25 @@ enum Contender {
   final String label;
   final Library library;
   final Share share;
-  final Function<Peers, Guard> guard;
+  final Function<PeerLocks, LockedRunner> runner;
 
-  Contender(String label, Share share, BiConsumer<Service, Order> woven) {
+  Contender(String label, Share share, BiConsumer<LockedService, Order> woven) {
     this(
         label,
         Library.LOCKWEAVE,
         share,
-        peers -> (order, body) -> woven.accept(new Service(body), order));
+        peers -> (order, body) -> woven.accept(new LockedService(body), order));
   }
 
-  Contender(String label, Library library, Share share, Function<Peers, Guard> guard) {
+  Contender(String label, Library library, Share share, Function<PeerLocks, LockedRunner> runner) {
     this.label = label;
     this.library = library;
     this.share = share;
-    this.guard = guard;
+    this.runner = runner;
   }
 
   /** The contender on the same keys that this one must keep out. */
-  Contender rival() {
+  Contender conflicting() {
     return switch (this) {
       case READ -> WRITE;
       case R_READ -> R_WRITE;

@@ -5,7 +5,7 @@ import dev.lockweave.harness.DatabaseServer;
 /** A database on loopback, which flushes every commit to disk. */
 record DatabaseBackend(DatabaseServer database) implements Backend {
   DatabaseBackend {
-    JdbcPeers.tables(database.url()).forEach(database::sql);
+    JdbcPeerLocks.tables(database.url()).forEach(database::sql);
   }
 
   @Override

@@ -15,7 +15,7 @@ record RedisBackend(List<RedisServer> servers, Optional<FaultProxy> proxy) imple
   }
 
   /** One server, with a millisecond added to each round trip. */
-  static Backend distant() {
+  static Backend withLatency() {
     var server = RedisServer.start();
     var proxy = FaultProxy.to(server.port());
     proxy.delay(Duration.ofMillis(1));

@@ -7,17 +7,19 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.Scanner;
 
-/** {@code Worker NODE URL IS_CLUSTER}: a JVM that runs rounds as its {@link Fleet} tells it. */
+/**
+ * {@code Worker NODE URL IS_CLUSTER}: a JVM that runs rounds as its {@link WorkerPool} tells it.
+ */
 final class Worker {
   /** Marks an answer, since a profiler may write to standard output too. */
   static final String ANSWER = "@answer ";
 
-  private final Map<Contender, Guard> guards = new EnumMap<>(Contender.class);
+  private final Map<Contender, LockedRunner> runners = new EnumMap<>(Contender.class);
   private final int node;
-  private final Peers peers;
-  private Round round;
+  private final PeerLocks peers;
+  private WorkerRound round;
 
-  private Worker(int node, Peers peers) {
+  private Worker(int node, PeerLocks peers) {
     this.node = node;
     this.peers = peers;
   }
@@ -30,21 +32,23 @@ final class Worker {
           Runtime.getRuntime().halt(1);
         });
     var worker =
-        new Worker(Integer.parseInt(args[0]), new Peers(args[1], Boolean.parseBoolean(args[2])));
+        new Worker(
+            Integer.parseInt(args[0]), new PeerLocks(args[1], Boolean.parseBoolean(args[2])));
     for (var commands = new Scanner(System.in); commands.hasNextLine(); ) {
-      System.out.println(ANSWER + worker.obey(commands.nextLine().split(" ", 4)));
+      System.out.println(ANSWER + worker.execute(commands.nextLine().split(" ", 4)));
     }
     System.exit(0);
   }
 
-  private String obey(String[] words) throws IOException, InterruptedException {
+  private String execute(String[] words) throws IOException, InterruptedException {
     switch (words[0]) {
       case "prepare" -> {
         var contender = Contender.valueOf(words[1]);
-        Load load = Load.decode(words[2]);
-        Guard guard = guards.computeIfAbsent(contender, key -> key.guard.apply(peers));
+        Workload load = Workload.decode(words[2]);
+        LockedRunner runner = runners.computeIfAbsent(contender, key -> key.runner.apply(peers));
         round =
-            new Round(contender, guard, load, node, new Occupancy(Path.of(words[3]), load.keys()));
+            new WorkerRound(
+                contender, runner, load, node, new OverlapDetector(Path.of(words[3]), load.keys()));
       }
       case "go" -> round.go();
       case "stop" -> {

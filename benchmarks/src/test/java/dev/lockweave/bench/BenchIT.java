@@ -26,25 +26,26 @@ class BenchIT {
   }
 
   @Test
-  void aSpreadIsTheMedianWithTheExtremes() {
-    assertThat(Spread.of(List.of(9.0, 1.0, 2.0), x -> x)).isEqualTo(new Spread(2, 1, 9));
-    assertThat(Spread.of(List.of(9.0, 1.0, 2.0, 4.0), x -> x)).isEqualTo(new Spread(3, 1, 9));
+  void aMedianRangeIsTheMedianWithTheExtremes() {
+    assertThat(MedianRange.of(List.of(9.0, 1.0, 2.0), x -> x)).isEqualTo(new MedianRange(2, 1, 9));
+    assertThat(MedianRange.of(List.of(9.0, 1.0, 2.0, 4.0), x -> x))
+        .isEqualTo(new MedianRange(3, 1, 9));
   }
 
   @Test
   @Tag("all")
   void aContenderThatDoesNotExcludeFailsTheRun() {
-    try (var fleet = new Fleet(new StoreInEachJvm(), new Options())) {
-      assertThatThrownBy(() -> fleet.check(Contender.YAML, Load.of(1, 1)))
+    try (var pool = new WorkerPool(new StoreInEachJvm(), new BenchOptions())) {
+      assertThatThrownBy(() -> pool.check(Contender.YAML, Workload.of(1, 1)))
           .hasMessageContainingAll("Lockweave", "overlap");
     }
   }
 
   @Test
   @Tag("all")
-  void theHotKeyRaceChecksAndReportsEveryContender() {
+  void theHotKeyComparisonChecksAndReportsEveryContender() {
     Jvm jvm =
-        Jvm.main(Bench.class)
+        Jvm.main(BenchCommand.class)
             .inheritClassPath()
             .property("lockweave.root", Project.file(""))
             .args("exclusive", "--load=one key", "--rounds=1", "--seconds=0.1", "--warm-up=0");

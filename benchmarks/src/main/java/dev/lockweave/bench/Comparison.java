@@ -5,11 +5,13 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Lockweave and its peers under one load: one table of the report. */
-record Race(String name, Load load, List<Contender> ours, Target... targets) {
-  void run(Fleet fleet, Options options) throws InterruptedException {
+record Comparison(
+    String name, Workload load, List<Contender> lockweave, PerformanceTarget... targets) {
+  void run(WorkerPool pool, BenchOptions options) throws InterruptedException {
     String heading = name + ": " + load;
     List<Contender> contenders =
-        Stream.concat(ours.stream(), Stream.of(targets).flatMap(target -> target.peers().stream()))
+        Stream.concat(
+                lockweave.stream(), Stream.of(targets).flatMap(target -> target.peers().stream()))
             .distinct()
             .filter(contender -> options.only.matcher(contender.label).find())
             .toList();
@@ -17,13 +19,15 @@ record Race(String name, Load load, List<Contender> ours, Target... targets) {
       return;
     }
     for (Contender contender : contenders) {
-      fleet.check(contender, load);
+      pool.check(contender, load);
     }
-    print(heading, Rounds.warmed(contenders, options, contender -> fleet.run(contender, load)));
+    print(
+        heading,
+        RoundScheduler.warmed(contenders, options, contender -> pool.run(contender, load)));
   }
 
-  private void print(String heading, Map<Contender, List<Sample>> results) {
-    Markdown.table(
+  private void print(String heading, Map<Contender, List<RoundResult>> results) {
+    MarkdownReport.table(
         heading,
         "Contender",
         "Calls/s",
@@ -32,17 +36,17 @@ record Race(String name, Load load, List<Contender> ours, Target... targets) {
         "Worst wait, ms");
     results.forEach(
         (contender, rounds) ->
-            Markdown.row(
+            MarkdownReport.row(
                 contender.label
-                    + (Spread.of(rounds, round -> round.isWarm() ? 1 : 0).median() < 0.5
+                    + (MedianRange.of(rounds, round -> round.isWarm() ? 1 : 0).median() < 0.5
                         ? " †"
                         : ""),
-                Spread.of(rounds, Sample::rate),
-                Spread.of(rounds, Sample::jvmMicros).median(),
-                Spread.of(rounds, Sample::storeMicros).median(),
-                Spread.of(rounds, Sample::worstWaitMillis).max()));
+                MedianRange.of(rounds, RoundResult::rate),
+                MedianRange.of(rounds, RoundResult::jvmMicros).median(),
+                MedianRange.of(rounds, RoundResult::storeMicros).median(),
+                MedianRange.of(rounds, RoundResult::worstWaitMillis).max()));
     System.out.println();
-    ours.stream()
+    lockweave.stream()
         .filter(results::containsKey)
         .flatMap(one -> Stream.of(targets).flatMap(target -> target.verdict(one, results).stream()))
         .forEach(verdict -> System.out.println("- " + verdict));

@@ -41,41 +41,41 @@ import redis.clients.jedis.params.SetParams;
  * Other libraries' locks, each used in its cheapest way: called directly, with a ready-made key and
  * a fixed lease that needs no renewal.
  */
-final class Peers {
+final class PeerLocks {
   /** As in rules.yaml. */
   static final int PERMITS = 4;
 
-  private static final Duration LONG = Duration.ofMinutes(5);
-  private static final long MILLIS = LONG.toMillis();
+  private static final Duration LEASE = Duration.ofMinutes(5);
+  private static final long LEASE_MILLIS = LEASE.toMillis();
 
   private final SingletonSupplier<RedissonClient> redisson;
   private final SingletonSupplier<LettuceConnectionFactory> lettuce;
   private final Deque<Jedis> idleJedis = new ConcurrentLinkedDeque<>();
   final URI url;
 
-  Peers(String url, boolean cluster) {
+  PeerLocks(String url, boolean cluster) {
     this.url = URI.create(url);
     redisson = SingletonSupplier.of(() -> connectRedisson(cluster));
     lettuce = SingletonSupplier.of(this::connectLettuce);
   }
 
-  Guard rlock() {
-    return leased(order -> redisson.obtain().getLock(order.id()));
+  LockedRunner rlock() {
+    return withFixedLease(order -> redisson.obtain().getLock(order.id()));
   }
 
-  Guard fair() {
-    return leased(order -> redisson.obtain().getFairLock(order.id()));
+  LockedRunner fair() {
+    return withFixedLease(order -> redisson.obtain().getFairLock(order.id()));
   }
 
-  Guard read() {
-    return retried(order -> redisson.obtain().getReadWriteLock(order.id()).readLock());
+  LockedRunner read() {
+    return withRetry(order -> redisson.obtain().getReadWriteLock(order.id()).readLock());
   }
 
-  Guard write() {
-    return retried(order -> redisson.obtain().getReadWriteLock(order.id()).writeLock());
+  LockedRunner write() {
+    return withRetry(order -> redisson.obtain().getReadWriteLock(order.id()).writeLock());
   }
 
-  Guard multi() {
+  LockedRunner multi() {
     RedissonClient client = redisson.obtain();
     // With a fixed lease a multi-lock sets each key's expiry a second time, so it gets none.
     return locked(
@@ -83,10 +83,10 @@ final class Peers {
             client.getMultiLock(order.ids().stream().map(client::getLock).toArray(RLock[]::new)));
   }
 
-  Guard idiom() {
+  LockedRunner tryLock() {
     return (order, body) -> {
       RLock lock = redisson.obtain().getLock(order.id());
-      if (lock.tryLock(MILLIS, MILLIS, MILLISECONDS)) {
+      if (lock.tryLock(LEASE_MILLIS, LEASE_MILLIS, MILLISECONDS)) {
         body.run();
       }
       if (lock.isHeldByCurrentThread()) {
@@ -95,26 +95,26 @@ final class Peers {
     };
   }
 
-  Guard semaphore() {
+  LockedRunner semaphore() {
     Map<String, RPermitExpirableSemaphore> semaphores = new ConcurrentHashMap<>();
     return (order, body) -> {
       var semaphore = semaphores.computeIfAbsent(order.id(), this::newSemaphore);
-      String permit = semaphore.acquire(MILLIS, MILLISECONDS);
+      String permit = semaphore.acquire(LEASE_MILLIS, MILLISECONDS);
       body.run();
       semaphore.release(permit);
     };
   }
 
-  Guard setIfAbsent() {
+  LockedRunner setIfAbsent() {
     return (order, body) -> {
-      if (redisson.obtain().getBucket(order.id()).setIfAbsent("taken", LONG)) {
+      if (redisson.obtain().getBucket(order.id()).setIfAbsent("taken", LEASE)) {
         body.run();
       }
     };
   }
 
-  /** On its RedisTemplate executor: its Redisson executor is {@link #idiom()} with more steps. */
-  Guard lock4j(long retryMillis) {
+  /** On its RedisTemplate executor: its Redisson executor is {@link #tryLock()} with more steps. */
+  LockedRunner lock4j(long retryMillis) {
     var properties = new Lock4jProperties();
     properties.setRetryInterval(retryMillis);
     var template = new LockTemplate();
@@ -127,28 +127,28 @@ final class Peers {
       throw new IllegalStateException(e);
     }
     return (order, body) -> {
-      LockInfo lock = Objects.requireNonNull(template.lock(order.id(), MILLIS, MILLIS));
+      LockInfo lock = Objects.requireNonNull(template.lock(order.id(), LEASE_MILLIS, LEASE_MILLIS));
       body.run();
       template.releaseLock(lock);
     };
   }
 
-  Guard registry(RedisLockType type) {
-    var registry = new RedisLockRegistry(lettuce.obtain(), type.name(), LONG);
+  LockedRunner registry(RedisLockType type) {
+    var registry = new RedisLockRegistry(lettuce.obtain(), type.name(), LEASE);
     registry.setRedisLockType(type);
     return locked(order -> registry.obtain(order.id()));
   }
 
-  Guard shedLock() {
+  LockedRunner shedLock() {
     var executor = new DefaultLockingTaskExecutor(new RedisLockProvider(lettuce.obtain()));
     return (order, body) ->
         executor.executeWithLock(
-            body, new LockConfiguration(Instant.now(), order.id(), LONG, LONG));
+            body, new LockConfiguration(Instant.now(), order.id(), LEASE, LEASE));
   }
 
-  /** The floor: no owner, no renewal, no wake-up. */
-  Guard setNx() {
-    SetParams ifAbsent = SetParams.setParams().nx().px(MILLIS);
+  /** The cheapest possible lock, with no owner, renewal or wake-up. */
+  LockedRunner setNx() {
+    SetParams ifAbsent = SetParams.setParams().nx().px(LEASE_MILLIS);
     return (order, body) -> {
       Jedis jedis = borrowJedis();
       while (jedis.set(order.id(), "taken", ifAbsent) == null) {
@@ -160,7 +160,7 @@ final class Peers {
     };
   }
 
-  Guard twoPings() {
+  LockedRunner twoPings() {
     return (order, body) -> {
       Jedis jedis = borrowJedis();
       jedis.ping();
@@ -170,34 +170,37 @@ final class Peers {
     };
   }
 
-  Guard inJvm() {
+  LockedRunner inJvm() {
     Map<String, Lock> locks = new ConcurrentHashMap<>();
     return locked(order -> locks.computeIfAbsent(order.id(), id -> new ReentrantLock()));
   }
 
-  private static Guard leased(Function<Order, RLock> locks) {
+  private static LockedRunner withFixedLease(Function<Order, RLock> locks) {
     return (order, body) -> {
       RLock lock = locks.apply(order);
-      lock.lock(MILLIS, MILLISECONDS);
+      lock.lock(LEASE_MILLIS, MILLISECONDS);
       body.run();
       lock.unlock();
     };
   }
 
-  /** A waiter for a read/write lock can miss the last release, and would sleep out the lease. */
-  private static Guard retried(Function<Order, RLock> locks) {
+  /**
+   * A waiter for a read/write lock can miss the last release, and would then sleep until the lease
+   * ends.
+   */
+  private static LockedRunner withRetry(Function<Order, RLock> locks) {
     return (order, body) -> {
       RLock lock = locks.apply(order);
       boolean held = false;
       while (!held) {
-        held = lock.tryLock(1000, MILLIS, MILLISECONDS);
+        held = lock.tryLock(1000, LEASE_MILLIS, MILLISECONDS);
       }
       body.run();
       lock.unlock();
     };
   }
 
-  static Guard locked(Function<Order, Lock> locks) {
+  static LockedRunner locked(Function<Order, Lock> locks) {
     return (order, body) -> {
       Lock lock = locks.apply(order);
       lock.lock();
@@ -214,16 +217,16 @@ final class Peers {
 
   private Jedis borrowJedis() {
     Jedis idle = idleJedis.poll();
-    return idle != null ? idle : new Jedis(url.getHost(), url.getPort(), (int) MILLIS);
+    return idle != null ? idle : new Jedis(url.getHost(), url.getPort(), (int) LEASE_MILLIS);
   }
 
   private RedissonClient connectRedisson(boolean cluster) {
     var config = new Config().setCodec(StringCodec.INSTANCE);
     config.setNettyThreads(Runtime.getRuntime().availableProcessors());
     if (cluster) {
-      config.useClusterServers().addNodeAddress(url.toString()).setTimeout((int) MILLIS);
+      config.useClusterServers().addNodeAddress(url.toString()).setTimeout((int) LEASE_MILLIS);
     } else {
-      config.useSingleServer().setAddress(url.toString()).setTimeout((int) MILLIS);
+      config.useSingleServer().setAddress(url.toString()).setTimeout((int) LEASE_MILLIS);
     }
     return Redisson.create(config);
   }

@@ -4,11 +4,14 @@ import dev.lockweave.LockBusyException;
 import java.lang.management.ManagementFactory;
 import java.util.Scanner;
 
-/** {@code Starter CLASSES}: loads that many generated classes, says so, and takes questions. */
-public final class Starter {
+/**
+ * {@code StartUpApplication CLASSES}: loads that many generated classes, prints a line, and then
+ * answers each line of input.
+ */
+public final class StartUpApplication {
   private static final String GENERATED = "com.acme.generated.Service";
 
-  private Starter() {}
+  private StartUpApplication() {}
 
   public static void main(String[] args) throws ReflectiveOperationException {
     for (int i = 0; i < Integer.parseInt(args[0]); i++) {

@@ -5,8 +5,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Prints the report as it is measured. */
-final class Markdown {
-  private Markdown() {}
+final class MarkdownReport {
+  private MarkdownReport() {}
 
   static void table(String heading, String... columns) {
     System.out.println("\n### " + heading + "\n");

@@ -1,7 +1,7 @@
 package dev.lockweave.bench;
 
-import com.acme.bench.Starter;
-import com.acme.bench.boot.BootStarter;
+import com.acme.bench.StartUpApplication;
+import com.acme.bench.boot.BootStartUpApplication;
 import dev.lockweave.LockBusyException;
 import dev.lockweave.harness.Child;
 import dev.lockweave.harness.Jvm;
@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Starts applications whose generated classes have a real method for each of 1,000 rules. */
-final class Launcher implements AutoCloseable {
+final class ApplicationLauncher implements AutoCloseable {
   static final int CLASSES = 100;
   private static final int METHODS = 10;
   private static final String KEY = "lockweave:rule0:1";
@@ -36,9 +36,9 @@ final class Launcher implements AutoCloseable {
 
   private final RedisServer redis = RedisServer.start();
   private final Path generated = Leftovers.folder();
-  private final Options options;
+  private final BenchOptions options;
 
-  Launcher(Options options) throws IOException {
+  ApplicationLauncher(BenchOptions options) throws IOException {
     this.options = options;
     List<String> sources = new ArrayList<>(List.of("-g", "-proc:none", "-d", generated.toString()));
     String methods = join(METHODS, i -> "void method" + i + "(String id) {}");
@@ -59,7 +59,7 @@ final class Launcher implements AutoCloseable {
   }
 
   Jvm plain(int classes) {
-    return Jvm.main(Starter.class)
+    return Jvm.main(StartUpApplication.class)
         .classPath(LockBusyException.class)
         .classPath(generated)
         .args(classes);
@@ -82,7 +82,7 @@ final class Launcher implements AutoCloseable {
             .filter(entry -> !entry.contains("lock4j"))
             .map(entry -> Path.of(entry).toAbsolutePath())
             .toArray(Path[]::new);
-    return Jvm.main(BootStarter.class.getName())
+    return Jvm.main(BootStartUpApplication.class.getName())
         .classPath(libraries)
         .classPath(generated)
         .args(CLASSES);
@@ -104,7 +104,7 @@ final class Launcher implements AutoCloseable {
     }
   }
 
-  /** What is left a while after one call. */
+  /** The threads and heap in use a while after one call. */
   Footprint idle(Setup setup) throws InterruptedException {
     redis.jedis().del(KEY);
     try (Child child = jvm(setup).start()) {

@@ -6,15 +6,15 @@ import java.util.Arrays;
 import java.util.Scanner;
 import java.util.concurrent.Semaphore;
 
-/** Makes one locked call for each line of input, {@code VERB KEY}, and prints what came of it. */
-public final class Probe {
+/** Makes one locked call for each line of input, {@code VERB KEY}, and prints its outcome. */
+public final class ReactionProbe {
   private static final int TIMED_CALLS = 2000;
 
-  private Probe() {}
+  private ReactionProbe() {}
 
   public static void main(String[] args) {
     Semaphore leave = new Semaphore(0);
-    Runnable stay =
+    Runnable holdUntilTold =
         () -> {
           System.out.println("in");
           leave.acquireUninterruptibly();
@@ -24,8 +24,8 @@ public final class Probe {
       String key = input.next();
       switch (verb) {
         case "try" -> System.out.println(attempt(key));
-        case "hold" -> new Thread(() -> exclusive(key, stay)).start();
-        case "queue" -> new Thread(() -> fair(key, stay)).start();
+        case "hold" -> new Thread(() -> exclusive(key, holdUntilTold)).start();
+        case "queue" -> new Thread(() -> fair(key, holdUntilTold)).start();
         case "leave" -> leave.release();
         case "time" -> System.out.println(medianMicros(key));
         default -> throw new IllegalArgumentException(verb);

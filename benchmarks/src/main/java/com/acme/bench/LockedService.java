@@ -2,8 +2,8 @@ package com.acme.bench;
 
 import dev.lockweave.DistributedLock;
 
-/** One method for each rule of rules.yaml, and for their annotated twins. */
-public record Service(Runnable body) {
+/** One method for each rule of rules.yaml, and two that get the same rules from annotations. */
+public record LockedService(Runnable body) {
   @DistributedLock(name = "annotated", key = "order.id", waitTime = "5m")
   public void annotated(Order order) {
     body.run();

@@ -2,7 +2,7 @@ package dev.lockweave.bench;
 
 import static org.awaitility.Awaitility.await;
 
-import com.acme.bench.Probe;
+import com.acme.bench.ReactionProbe;
 import dev.lockweave.LockBusyException;
 import dev.lockweave.harness.Child;
 import dev.lockweave.harness.FaultProxy;
@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 /**
  * How soon the agent reacts to a fault or an operator, with a 3 s lease and the default time-out.
  */
-final class Reactions implements AutoCloseable {
+final class ReactionBenchmark implements AutoCloseable {
   private static final String KEY = "lockweave:x:";
 
   private final RedisServer redis = RedisServer.start("enable-debug-command local");
@@ -33,20 +33,20 @@ final class Reactions implements AutoCloseable {
   private final Child node = warm(jvm);
   private final Map<String, List<Double>> millis = new LinkedHashMap<>();
 
-  private Reactions() {}
+  private ReactionBenchmark() {}
 
-  static void report(Options options) throws IOException {
-    try (var reactions = new Reactions()) {
+  static void report(BenchOptions options) throws IOException {
+    try (var benchmark = new ReactionBenchmark()) {
       for (int round = 0; round < options.rounds; round++) {
-        reactions.outage("a" + round);
-        reactions.loss("b" + round);
-        reactions.deaths("c" + round);
-        reactions.reload("d" + round);
+        benchmark.outage("a" + round);
+        benchmark.loss("b" + round);
+        benchmark.deaths("c" + round);
+        benchmark.reload("d" + round);
       }
-      reactions.listing(options.rounds);
-      Markdown.table("Reactions", "From", "Until", "ms");
-      reactions.millis.forEach(
-          (what, rounds) -> Markdown.row(what, Spread.of(rounds, time -> time)));
+      benchmark.listing(options.rounds);
+      MarkdownReport.table("Reactions", "From", "Until", "ms");
+      benchmark.millis.forEach(
+          (what, rounds) -> MarkdownReport.row(what, MedianRange.of(rounds, time -> time)));
     }
     quorum(options);
   }
@@ -86,20 +86,20 @@ final class Reactions implements AutoCloseable {
   }
 
   private void deaths(String key) {
-    try (Child doomed = warm(probe(redis.url(), "enforce"))) {
+    try (Child victim = warm(probe(redis.url(), "enforce"))) {
       node.ask("queue " + key);
-      for (Child waiter : List.of(doomed, node)) {
+      for (Child waiter : List.of(victim, node)) {
         String before = redis.jedis().hget("lockweave:f:" + key, "tail");
         waiter.send("queue " + key);
         until(() -> !Objects.equals(before, redis.jedis().hget("lockweave:f:" + key, "tail")));
       }
-      doomed.kill();
+      victim.kill();
       time("The first fair waiter is killed | the next has the lock", () -> node.ask("leave -"));
       node.send("leave -");
     }
-    try (Child doomed = warm(probe(redis.url(), "enforce"))) {
-      doomed.ask("hold " + key);
-      doomed.kill();
+    try (Child victim = warm(probe(redis.url(), "enforce"))) {
+      victim.ask("hold " + key);
+      victim.kill();
       time(
           "A new holder is killed | another node has the lock",
           () -> until(() -> node.ask("try " + key).equals("ran")));
@@ -129,17 +129,17 @@ final class Reactions implements AutoCloseable {
     }
   }
 
-  private static void quorum(Options options) {
+  private static void quorum(BenchOptions options) {
     List<RedisServer> servers = Stream.generate(RedisServer::start).limit(3).toList();
     String store =
         "{quorum: " + servers.stream().map(server -> "'" + server.url() + "'").toList() + "}";
-    Markdown.table("A quorum of three, one thread", "Servers", "Median call, µs");
+    MarkdownReport.table("A quorum of three, one thread", "Servers", "Median call, µs");
     try (Child node = warm(probe(store, "enforce"))) {
       Consumer<String> row =
           state ->
-              Markdown.row(
+              MarkdownReport.row(
                   state,
-                  Spread.of(
+                  MedianRange.of(
                       IntStream.range(0, options.rounds)
                           .mapToObj(round -> node.ask("time k"))
                           .toList(),
@@ -156,7 +156,7 @@ final class Reactions implements AutoCloseable {
   }
 
   private static Jvm probe(String store, String mode) {
-    return Jvm.main(Probe.class)
+    return Jvm.main(ReactionProbe.class)
         .classPath(LockBusyException.class)
         .fullSpeed()
         .rules(rules(store, mode));
@@ -164,12 +164,12 @@ final class Reactions implements AutoCloseable {
 
   private static String rules(String store, String mode) {
     String fair =
-        "- {method: com.acme.bench.Probe#fair, name: f, key: key, type: fair, wait: 1m}\n";
+        "- {method: com.acme.bench.ReactionProbe#fair, name: f, key: key, type: fair, wait: 1m}\n";
     return """
     store: %s
     watchdog: 3s
     rules:
-    - {method: com.acme.bench.Probe#exclusive, name: x, key: key, wait: 0, mode: %s}
+    - {method: com.acme.bench.ReactionProbe#exclusive, name: x, key: key, wait: 0, mode: %s}
     """
             .formatted(store, mode)
         + (store.contains("quorum") ? "" : fair);

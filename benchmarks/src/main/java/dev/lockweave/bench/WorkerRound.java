@@ -11,11 +11,11 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 
 /** One JVM's share of a load: its threads call as fast as they can, from go until stop. */
-final class Round {
+final class WorkerRound {
   private final Contender contender;
-  private final Guard guard;
-  private final Load load;
-  private final Occupancy occupancy;
+  private final LockedRunner runner;
+  private final Workload load;
+  private final OverlapDetector overlapDetector;
   private final String padding;
   private final List<Caller> callers;
   private final CountDownLatch go = new CountDownLatch(1);
@@ -27,15 +27,20 @@ final class Round {
   private long startCpu;
   private long startCompiling;
 
-  Round(Contender contender, Guard guard, Load load, int node, Occupancy occupancy)
+  WorkerRound(
+      Contender contender,
+      LockedRunner runner,
+      Workload load,
+      int node,
+      OverlapDetector overlapDetector)
       throws InterruptedException {
     this.contender = contender;
-    this.guard = guard;
+    this.runner = runner;
     this.load = load;
-    this.occupancy = occupancy;
+    this.overlapDetector = overlapDetector;
     padding = "x".repeat(load.keyLength());
-    // Connects, so that the round does not.
-    guard.run(order(-1, UUID.randomUUID().toString()), () -> {});
+    // This first call opens the connections, which the round should not measure.
+    runner.run(order(-1, UUID.randomUUID().toString()), () -> {});
     callers =
         IntStream.range(0, load.threads())
             .filter(number -> number % load.jvms() == node)
@@ -52,7 +57,7 @@ final class Round {
   }
 
   /** Calls that end after this moment count towards the worst wait, but not the rate. */
-  Sample stop() throws InterruptedException {
+  RoundResult stop() throws InterruptedException {
     long done = calls.sum();
     long nanos = System.nanoTime() - startNanos;
     long cpu = cpuNanos() - startCpu;
@@ -61,7 +66,7 @@ final class Round {
     for (Thread caller : callers) {
       caller.join();
     }
-    return new Sample(done, nanos, cpu, 0, compiling, worstWait.get(), overlaps.sum());
+    return new RoundResult(done, nanos, cpu, 0, compiling, worstWait.get(), overlaps.sum());
   }
 
   private Order order(int slot, String name) {
@@ -86,17 +91,17 @@ final class Round {
     private final String unique = UUID.randomUUID().toString().substring(0, 8) + "-";
     private final List<Order> orders;
     private Order order;
-    private long asked;
+    private long calledAt;
 
     Caller(int number) {
       // Libraries keep different things at a key, so each contender has keys of its own.
-      String stem = "sku" + contender.rival().ordinal() + "-";
+      String keyPrefix = "sku" + contender.conflicting().ordinal() + "-";
       orders =
           IntStream.iterate(
                   number % Math.max(1, load.keys()),
                   slot -> slot < load.keys(),
                   slot -> slot + load.threads())
-              .mapToObj(slot -> order(slot, stem + slot))
+              .mapToObj(slot -> order(slot, keyPrefix + slot))
               .toList();
     }
 
@@ -107,8 +112,8 @@ final class Round {
         go.await();
         for (int i = 0; !stopped; i++) {
           order = orders.isEmpty() ? order(-1, unique + i) : orders.get(i % orders.size());
-          asked = System.nanoTime();
-          guard.run(order, body);
+          calledAt = System.nanoTime();
+          runner.run(order, body);
         }
       } catch (InterruptedException e) {
         throw new IllegalStateException(e);
@@ -117,9 +122,9 @@ final class Round {
 
     private void body() {
       long entered = System.nanoTime();
-      worstWait.accumulate(entered - asked);
+      worstWait.accumulate(entered - calledAt);
       boolean watched = order.slot() >= 0;
-      if (watched && !occupancy.enter(order.slot(), contender.share)) {
+      if (watched && !overlapDetector.enter(order.slot(), contender.share)) {
         overlaps.increment();
       }
       long end = entered + load.bodyMicros() * 1_000L;
@@ -127,7 +132,7 @@ final class Round {
         LockSupport.parkNanos(left);
       }
       if (watched) {
-        occupancy.leave(order.slot(), contender.share);
+        overlapDetector.leave(order.slot(), contender.share);
       }
       calls.increment();
     }

@@ -5,7 +5,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** What one round measured. Times are in nanoseconds. */
-record Sample(
+record RoundResult(
     long calls,
     long elapsed,
     long jvmCpu,
@@ -13,13 +13,13 @@ record Sample(
     long compiling,
     long worstWait,
     long overlaps) {
-  static Sample ofStore(long cpu) {
-    return new Sample(0, 0, 0, cpu, 0, 0, 0);
+  static RoundResult ofStore(long cpu) {
+    return new RoundResult(0, 0, 0, cpu, 0, 0, 0);
   }
 
   /** Adds another process's part of the same round. */
-  Sample plus(Sample other) {
-    return new Sample(
+  RoundResult plus(RoundResult other) {
+    return new RoundResult(
         calls + other.calls,
         Math.max(elapsed, other.elapsed),
         jvmCpu + other.jvmCpu,
@@ -29,7 +29,7 @@ record Sample(
         overlaps + other.overlaps);
   }
 
-  /** Whether the JIT compiler had all but finished. */
+  /** Whether the JIT compiler had nearly finished. */
   boolean isWarm() {
     return compiling < elapsed / 20;
   }
@@ -56,8 +56,8 @@ record Sample(
         .collect(Collectors.joining(" "));
   }
 
-  static Sample decode(String text) {
+  static RoundResult decode(String text) {
     long[] n = Stream.of(text.split(" ")).mapToLong(Long::parseLong).toArray();
-    return new Sample(n[0], n[1], n[2], n[3], n[4], n[5], n[6]);
+    return new RoundResult(n[0], n[1], n[2], n[3], n[4], n[5], n[6]);
   }
 }

@@ -21,16 +21,16 @@ import picocli.CommandLine.Spec;
       "Measures the packaged agent beside its peers, and prints Markdown.",
       "Fails if a contender lets calls overlap; a missed target is only reported."
     })
-public final class Bench implements Callable<Integer> {
+public final class BenchCommand implements Callable<Integer> {
   static final class GroupNames implements Iterable<String> {
     @Override
     public Iterator<String> iterator() {
-      return Groups.ALL.keySet().iterator();
+      return BenchmarkGroups.ALL.keySet().iterator();
     }
   }
 
   @Spec private CommandSpec spec;
-  @Mixin private Options options;
+  @Mixin private BenchOptions options;
 
   @Parameters(
       paramLabel = "GROUP",
@@ -45,13 +45,14 @@ public final class Bench implements Callable<Integer> {
   private boolean help;
 
   public static void main(String[] args) {
-    System.exit(new CommandLine(new Bench()).execute(args));
+    System.exit(new CommandLine(new BenchCommand()).execute(args));
   }
 
   @Override
   public Integer call() throws Exception {
-    if (!Groups.ALL.keySet().containsAll(groups)) {
-      throw new ParameterException(spec.commandLine(), "The groups are " + Groups.ALL.keySet());
+    if (!BenchmarkGroups.ALL.keySet().containsAll(groups)) {
+      throw new ParameterException(
+          spec.commandLine(), "The groups are " + BenchmarkGroups.ALL.keySet());
     }
     if (options.rounds < 1 || options.round().toMillis() < 1) {
       throw new ParameterException(spec.commandLine(), "--rounds and --seconds must be positive");
@@ -67,9 +68,9 @@ public final class Bench implements Callable<Integer> {
         System.getProperty("os.arch"),
         options.rounds,
         options.seconds);
-    for (String group : groups.isEmpty() ? Groups.ALL.keySet() : groups) {
+    for (String group : groups.isEmpty() ? BenchmarkGroups.ALL.keySet() : groups) {
       System.out.println("\n## " + group);
-      Groups.ALL.get(group).run(options);
+      BenchmarkGroups.ALL.get(group).run(options);
     }
     return 0;
   }

@@ -20,13 +20,14 @@ import org.springframework.transaction.support.DefaultTransactionStatus;
 @State(Scope.Thread)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
-public class TransactionCosts {
+public class TransactionCostBenchmark {
   private final LongSupplier service;
 
-  public TransactionCosts() {
+  public TransactionCostBenchmark() {
     var attributes = new MatchAlwaysTransactionAttributeSource();
     var proxies = new ProxyFactory(new Counter());
-    proxies.addAdvice(new TransactionInterceptor((TransactionManager) new Idle(), attributes));
+    proxies.addAdvice(
+        new TransactionInterceptor((TransactionManager) new NoOpTransactionManager(), attributes));
     service = (LongSupplier) proxies.getProxy();
   }
 
@@ -44,7 +45,7 @@ public class TransactionCosts {
     }
   }
 
-  private static final class Idle extends AbstractPlatformTransactionManager {
+  private static final class NoOpTransactionManager extends AbstractPlatformTransactionManager {
     @Override
     protected Object doGetTransaction() {
       return this;

@@ -16,48 +16,52 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /** The {@link Worker} JVMs on one backend. One contender runs at a time while the rest idle. */
-final class Fleet implements AutoCloseable {
-  private static final Duration CHECK = Duration.ofMillis(300);
+final class WorkerPool implements AutoCloseable {
+  private static final Duration CHECK_DURATION = Duration.ofMillis(300);
 
   private final Map<Library, List<Child>> workers = new EnumMap<>(Library.class);
   private final Set<Contender> checked = EnumSet.noneOf(Contender.class);
   private final Backend backend;
-  private final Options options;
+  private final BenchOptions options;
 
-  Fleet(Backend backend, Options options) {
+  WorkerPool(Backend backend, BenchOptions options) {
     this.backend = backend;
     this.options = options;
   }
 
   /** One round, which fails if two calls overlap. */
-  Sample run(Contender contender, Load load) throws InterruptedException {
-    Load placed = contender.library == Library.JDK ? load.jvms(1) : load;
-    List<Child> nodes = prepare(Collections.nCopies(placed.jvms(), contender), placed);
-    return exclusive(contender, measure(nodes, placed, options.round()));
+  RoundResult run(Contender contender, Workload load) throws InterruptedException {
+    Workload actual = contender.library == Library.JDK ? load.jvms(1) : load;
+    List<Child> nodes = prepare(Collections.nCopies(actual.jvms(), contender), actual);
+    return requireNoOverlap(contender, measure(nodes, actual, options.round()));
   }
 
   /** The live heap, in bytes, in the middle of a round. */
-  long heap(Contender contender, Load load) throws InterruptedException {
+  long heap(Contender contender, Workload load) throws InterruptedException {
     List<Child> nodes = prepare(Collections.nCopies(load.jvms(), contender), load);
-    tell(nodes, "go");
+    sendToAll(nodes, "go");
     Thread.sleep(options.round().toMillis() / 2);
-    long bytes = tell(nodes, "heap").stream().mapToLong(Long::parseLong).sum();
-    tell(nodes, "stop");
+    long bytes = sendToAll(nodes, "heap").stream().mapToLong(Long::parseLong).sum();
+    sendToAll(nodes, "stop");
     return bytes;
   }
 
   /** Fails unless the contender excludes across JVMs, in a round that is built to overlap. */
-  void check(Contender contender, Load load) throws InterruptedException {
+  void check(Contender contender, Workload load) throws InterruptedException {
     if (contender.library != Library.JDK && checked.add(contender)) {
-      exclusive(contender, crowd(contender, load));
+      requireNoOverlap(contender, contendForOneKey(contender, load));
     }
   }
 
-  /** Two JVMs crowd one key, with a slow body. */
-  Sample crowd(Contender contender, Load like) throws InterruptedException {
-    Load load =
-        Load.of(4 * Peers.PERMITS, 1).jvms(2).bodyMicros(500).keysPerCall(like.keysPerCall());
-    return measure(prepare(List.of(contender, contender.rival()), load), load, CHECK);
+  /** Two JVMs contend for one key, with a slow body. */
+  RoundResult contendForOneKey(Contender contender, Workload model) throws InterruptedException {
+    Workload load =
+        Workload.of(4 * PeerLocks.PERMITS, 1)
+            .jvms(2)
+            .bodyMicros(500)
+            .keysPerCall(model.keysPerCall());
+    return measure(
+        prepare(List.of(contender, contender.conflicting()), load), load, CHECK_DURATION);
   }
 
   /** Lets the workers exit by themselves, so that a profiler can save its work. */
@@ -71,7 +75,7 @@ final class Fleet implements AutoCloseable {
     }
   }
 
-  private static Sample exclusive(Contender contender, Sample sample) {
+  private static RoundResult requireNoOverlap(Contender contender, RoundResult sample) {
     if (sample.overlaps() > 0) {
       throw new IllegalStateException(
           contender.label + " let " + sample.overlaps() + " calls overlap");
@@ -79,8 +83,8 @@ final class Fleet implements AutoCloseable {
     return sample;
   }
 
-  private List<Child> prepare(List<Contender> contenders, Load load) {
-    Path occupancy = Leftovers.folder().resolve("occupancy");
+  private List<Child> prepare(List<Contender> contenders, Workload load) {
+    Path overlapDetector = Leftovers.folder().resolve("occupancy");
     List<Child> nodes =
         IntStream.range(0, load.jvms())
             .mapToObj(
@@ -92,23 +96,23 @@ final class Fleet implements AutoCloseable {
                                 "prepare",
                                 contenders.get(node).name(),
                                 load.encode(),
-                                occupancy.toString())))
+                                overlapDetector.toString())))
             .toList();
     answers(nodes);
     return nodes;
   }
 
-  private Sample measure(List<Child> nodes, Load load, Duration length)
+  private RoundResult measure(List<Child> nodes, Workload load, Duration length)
       throws InterruptedException {
-    if (load.keys() == Load.FRESH) {
+    if (load.keys() == Workload.FRESH) {
       backend.clear();
     }
     long cpuBefore = backend.cpuNanos();
-    tell(nodes, "go");
+    sendToAll(nodes, "go");
     Thread.sleep(length.toMillis());
     nodes.forEach(node -> node.send("stop"));
-    Sample store = Sample.ofStore(backend.cpuNanos() - cpuBefore);
-    return answers(nodes).stream().map(Sample::decode).reduce(store, Sample::plus);
+    RoundResult store = RoundResult.ofStore(backend.cpuNanos() - cpuBefore);
+    return answers(nodes).stream().map(RoundResult::decode).reduce(store, RoundResult::plus);
   }
 
   private Child worker(Library library, int node) {
@@ -116,7 +120,7 @@ final class Fleet implements AutoCloseable {
     if (node == nodes.size()) {
       Jvm jvm = Jvm.main(Worker.class.getName()).inheritClassPath().options("-Xms512m", "-Xmx512m");
       if (library == Library.LOCKWEAVE) {
-        jvm.agent(Rules.on(backend.store()));
+        jvm.agent(RulesFile.on(backend.store()));
       }
       nodes.add(
           options
@@ -127,7 +131,7 @@ final class Fleet implements AutoCloseable {
     return nodes.get(node);
   }
 
-  private static List<String> tell(List<Child> nodes, String command) {
+  private static List<String> sendToAll(List<Child> nodes, String command) {
     nodes.forEach(node -> node.send(command));
     return answers(nodes);
   }

@@ -6,13 +6,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Interleaves contenders, so that a noisy spell or a place in the order favours none. */
-final class Rounds {
+/** Interleaves contenders, so that neither a noisy period nor the running order favours one. */
+final class RoundScheduler {
   interface Trial<C, R> {
     R run(C contender) throws InterruptedException;
   }
 
-  private Rounds() {}
+  private RoundScheduler() {}
 
   static <C, R> Map<C, List<R>> interleave(List<C> contenders, int rounds, Trial<C, R> trial)
       throws InterruptedException {
@@ -28,8 +28,9 @@ final class Rounds {
   }
 
   /** As {@link #interleave}, once each contender is warm. */
-  static <C> Map<C, List<Sample>> warmed(
-      List<C> contenders, Options options, Trial<C, Sample> trial) throws InterruptedException {
+  static <C> Map<C, List<RoundResult>> warmed(
+      List<C> contenders, BenchOptions options, Trial<C, RoundResult> trial)
+      throws InterruptedException {
     for (C contender : contenders) {
       boolean warm = false;
       for (int round = 0; round < options.warmUp && !warm; round++) {

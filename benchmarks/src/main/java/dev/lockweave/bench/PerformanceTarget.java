@@ -6,34 +6,34 @@ import java.util.Map;
 import java.util.Optional;
 
 /** What Lockweave should reach beside the best of some peers. */
-record Target(Figure figure, double times, List<Contender> peers) {
+record PerformanceTarget(Figure figure, double times, List<Contender> peers) {
   enum Figure {
     RATE,
     WORST_WAIT
   }
 
-  static Target rate(double times, Contender... peers) {
-    return new Target(Figure.RATE, times, List.of(peers));
+  static PerformanceTarget rate(double times, Contender... peers) {
+    return new PerformanceTarget(Figure.RATE, times, List.of(peers));
   }
 
-  static Target worstWait(Contender peer) {
-    return new Target(Figure.WORST_WAIT, 1, List.of(peer));
+  static PerformanceTarget worstWait(Contender peer) {
+    return new PerformanceTarget(Figure.WORST_WAIT, 1, List.of(peer));
   }
 
   /** Empty if none of the peers ran. */
-  Optional<String> verdict(Contender ours, Map<Contender, List<Sample>> results) {
+  Optional<String> verdict(Contender lockweave, Map<Contender, List<RoundResult>> results) {
     boolean rate = figure == Figure.RATE;
     return peers.stream()
         .filter(results::containsKey)
         .max(Comparator.comparingDouble(peer -> of(results.get(peer))))
         .map(
             peer -> {
-              double ratio = of(results.get(ours)) / of(results.get(peer));
-              return Markdown.verdict(
+              double ratio = of(results.get(lockweave)) / of(results.get(peer));
+              return MarkdownReport.verdict(
                   "%s: %sx the %s of %s; target %s %sx"
                       .formatted(
-                          ours.label,
-                          Markdown.number(ratio),
+                          lockweave.label,
+                          MarkdownReport.number(ratio),
                           rate ? "rate" : "worst wait",
                           peer.label,
                           rate ? "at least" : "at most",
@@ -42,9 +42,9 @@ record Target(Figure figure, double times, List<Contender> peers) {
             });
   }
 
-  private double of(List<Sample> rounds) {
+  private double of(List<RoundResult> rounds) {
     return figure == Figure.RATE
-        ? Spread.of(rounds, Sample::rate).median()
-        : Spread.of(rounds, Sample::worstWaitMillis).max();
+        ? MedianRange.of(rounds, RoundResult::rate).median()
+        : MedianRange.of(rounds, RoundResult::worstWaitMillis).max();
   }
 }

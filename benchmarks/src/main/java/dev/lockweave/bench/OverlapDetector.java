@@ -12,8 +12,11 @@ import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 
-/** Who is inside each key's body, in memory that the JVMs share, so that any overlap is seen. */
-final class Occupancy {
+/**
+ * Counts the calls that are inside each key's body, in memory that the JVMs share, so that any
+ * overlap is seen.
+ */
+final class OverlapDetector {
   private static final int CAPACITY = 1024;
   private static final int CACHE_LINE = 64;
   private static final VarHandle LONGS =
@@ -22,9 +25,9 @@ final class Occupancy {
   /** What a contender promises, as the share of a key that one call takes up. */
   enum Share {
     WHOLE(CAPACITY),
-    /** The whole, and it is not given back: a second call within the window is an overlap. */
+    /** The whole key, never given back, so a second call within the window is an overlap. */
     WINDOW(CAPACITY),
-    PERMIT(CAPACITY / Peers.PERMITS),
+    PERMIT(CAPACITY / PeerLocks.PERMITS),
     READER(1),
     NONE(0);
 
@@ -37,13 +40,13 @@ final class Occupancy {
 
   private final ByteBuffer memory;
 
-  Occupancy(Path file, int keys) throws IOException {
+  OverlapDetector(Path file, int keys) throws IOException {
     try (var channel = FileChannel.open(file, CREATE, READ, WRITE)) {
       memory = channel.map(FileChannel.MapMode.READ_WRITE, 0, (long) keys * CACHE_LINE);
     }
   }
 
-  /** Whether there was room. */
+  /** Returns false if this call overlaps others more than the lock allows. */
   boolean enter(int slot, Share share) {
     return (long) LONGS.getAndAdd(memory, slot * CACHE_LINE, share.weight) + share.weight
         <= CAPACITY;

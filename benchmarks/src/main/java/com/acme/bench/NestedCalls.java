@@ -2,8 +2,8 @@ package com.acme.bench;
 
 import dev.lockweave.DistributedLock;
 
-/** Methods whose rules in rules.yaml need no word with the store, once their lock is held. */
-public final class Calls {
+/** Methods whose rules in rules.yaml do not reach the store once their lock is held. */
+public final class NestedCalls {
   @DistributedLock(name = "call", key = "order.id", waitTime = "0")
   public void annotated(Order order, Runnable body) {
     body.run();

@@ -17,13 +17,13 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 
 /** Other libraries' locks in a database, each on a pool of its own and with a fixed lease. */
-final class JdbcPeers {
-  private static final Duration LONG = Duration.ofMinutes(5);
+final class JdbcPeerLocks {
+  private static final Duration LEASE = Duration.ofMinutes(5);
 
   /** Enough for commits to share a flush, and for two JVMs to fit PostgreSQL's limit of 100. */
   private static final int CONNECTIONS = 20;
 
-  private JdbcPeers() {}
+  private JdbcPeerLocks() {}
 
   static List<String> tables(String url) {
     String time = url.startsWith("jdbc:postgresql:") ? "TIMESTAMP(6)" : "DATETIME(6)";
@@ -38,7 +38,7 @@ final class JdbcPeers {
             .formatted(time));
   }
 
-  static Guard shedLock(String url) {
+  static LockedRunner shedLock(String url) {
     var provider =
         new JdbcTemplateLockProvider(
             JdbcTemplateLockProvider.Configuration.builder()
@@ -46,7 +46,7 @@ final class JdbcPeers {
                 .usingDbTime()
                 .build());
     return (order, body) -> {
-      var terms = new LockConfiguration(Instant.now(), order.id(), LONG, Duration.ZERO);
+      var terms = new LockConfiguration(Instant.now(), order.id(), LEASE, Duration.ZERO);
       Optional<SimpleLock> lock;
       while ((lock = provider.lock(terms)).isEmpty()) {
         LockSupport.parkNanos(1_000_000);
@@ -56,14 +56,14 @@ final class JdbcPeers {
     };
   }
 
-  static Guard registry(String url) {
+  static LockedRunner registry(String url) {
     DataSource pool = pool(url);
     var repository = new DefaultLockRepository(pool);
     repository.setTransactionManager(new JdbcTransactionManager(pool));
     repository.afterPropertiesSet();
     repository.afterSingletonsInstantiated();
-    var registry = new JdbcLockRegistry(repository, LONG);
-    return Peers.locked(order -> registry.obtain(order.id()));
+    var registry = new JdbcLockRegistry(repository, LEASE);
+    return PeerLocks.locked(order -> registry.obtain(order.id()));
   }
 
   private static DataSource pool(String url) {

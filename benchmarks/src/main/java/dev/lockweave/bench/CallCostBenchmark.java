@@ -1,6 +1,6 @@
 package dev.lockweave.bench;
 
-import com.acme.bench.Calls;
+import com.acme.bench.NestedCalls;
 import com.acme.bench.Order;
 import dev.lockweave.LockBusyException;
 import dev.lockweave.harness.Project;
@@ -33,9 +33,9 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 @State(Scope.Thread)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
-public class CallCosts {
+public class CallCostBenchmark {
   private static final int NESTED = 10_000;
-  private static final Calls CALLS = new Calls();
+  private static final NestedCalls CALLS = new NestedCalls();
 
   /** Each kind of call, with its target in nanoseconds. */
   public enum Kind {
@@ -93,36 +93,37 @@ public class CallCosts {
         });
   }
 
-  static void report(Options options) throws RunnerException {
-    Markdown.table("Calls that do not reach the store (JMH)", "Call", "ns", "Target");
-    String agent = "-javaagent:" + Project.agentJar() + "=" + Rules.on("local");
+  static void report(BenchOptions options) throws RunnerException {
+    MarkdownReport.table("Calls that do not reach the store (JMH)", "Call", "ns", "Target");
+    String agent = "-javaagent:" + Project.agentJar() + "=" + RulesFile.on("local");
     for (Kind kind : Kind.values()) {
       if (options.only.matcher(kind.label).find()) {
-        Spread nanos =
+        MedianRange nanos =
             measure(
-                benchmark(CallCosts.class, options, kind.name())
+                benchmark(CallCostBenchmark.class, options, kind.name())
                     .param("kind", kind.name())
                     .jvmArgs(agent));
-        Markdown.row(
+        MarkdownReport.row(
             kind.label,
             nanos,
             kind.target == 0
                 ? ""
-                : Markdown.verdict("under " + kind.target, nanos.median() < kind.target));
+                : MarkdownReport.verdict("under " + kind.target, nanos.median() < kind.target));
       }
     }
     if (options.only.matcher("transactional").find()) {
-      Spread without = measure(benchmark(TransactionCosts.class, options, "no-agent"));
-      Spread with = measure(benchmark(TransactionCosts.class, options, "agent").jvmArgs(agent));
-      Markdown.row("transactional, no agent", without, "");
-      Markdown.row(
+      MedianRange without = measure(benchmark(TransactionCostBenchmark.class, options, "no-agent"));
+      MedianRange with =
+          measure(benchmark(TransactionCostBenchmark.class, options, "agent").jvmArgs(agent));
+      MarkdownReport.row("transactional, no agent", without, "");
+      MarkdownReport.row(
           "transactional, no rule",
           with,
-          Markdown.verdict("under 100 more", with.median() - without.median() < 100));
+          MarkdownReport.verdict("under 100 more", with.median() - without.median() < 100));
     }
   }
 
-  private static ChainedOptionsBuilder benchmark(Class<?> type, Options options, String name) {
+  private static ChainedOptionsBuilder benchmark(Class<?> type, BenchOptions options, String name) {
     var round = TimeValue.milliseconds(options.round().toMillis());
     return new OptionsBuilder()
         .include(type.getName())
@@ -136,9 +137,9 @@ public class CallCosts {
         .verbosity(VerboseMode.SILENT);
   }
 
-  private static Spread measure(ChainedOptionsBuilder benchmark) throws RunnerException {
+  private static MedianRange measure(ChainedOptionsBuilder benchmark) throws RunnerException {
     RunResult result = new Runner(benchmark.build()).runSingle();
-    return Spread.of(
+    return MedianRange.of(
         result.getAggregatedResult().getIterationResults(),
         one -> one.getPrimaryResult().getScore());
   }

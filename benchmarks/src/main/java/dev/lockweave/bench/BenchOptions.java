@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import picocli.CommandLine.Option;
 
 /** How long to measure, what, and with which JVM flags. */
-final class Options {
+final class BenchOptions {
   @Option(names = "--rounds", description = "Measured rounds (default: ${DEFAULT-VALUE}).")
   int rounds = 5;
 
@@ -25,7 +25,10 @@ final class Options {
   @Option(names = "--only", paramLabel = "REGEX", description = "Only contenders with such a name.")
   Pattern only = Pattern.compile("");
 
-  @Option(names = "--load", paramLabel = "REGEX", description = "Only races with such a heading.")
+  @Option(
+      names = "--load",
+      paramLabel = "REGEX",
+      description = "Only comparisons with such a heading.")
   Pattern load = Pattern.compile("");
 
   @Option(

@@ -3,32 +3,32 @@ package dev.lockweave.bench;
 import java.util.stream.Stream;
 
 /**
- * The shape of the work.
+ * How many JVMs, threads and keys a round uses, and what each call does.
  *
  * @param threads in all the JVMs together
  * @param keys shared out among the threads; {@link #FRESH} gives each call a new one
  */
-record Load(int jvms, int threads, int keys, int bodyMicros, int keyLength, int keysPerCall) {
+record Workload(int jvms, int threads, int keys, int bodyMicros, int keyLength, int keysPerCall) {
   static final int FRESH = 0;
 
-  static Load of(int threads, int keys) {
-    return new Load(1, threads, keys, 0, 0, 1);
+  static Workload of(int threads, int keys) {
+    return new Workload(1, threads, keys, 0, 0, 1);
   }
 
-  Load jvms(int count) {
-    return new Load(count, threads, keys, bodyMicros, keyLength, keysPerCall);
+  Workload jvms(int count) {
+    return new Workload(count, threads, keys, bodyMicros, keyLength, keysPerCall);
   }
 
-  Load bodyMicros(int micros) {
-    return new Load(jvms, threads, keys, micros, keyLength, keysPerCall);
+  Workload bodyMicros(int micros) {
+    return new Workload(jvms, threads, keys, micros, keyLength, keysPerCall);
   }
 
-  Load keyLength(int characters) {
-    return new Load(jvms, threads, keys, bodyMicros, characters, keysPerCall);
+  Workload keyLength(int characters) {
+    return new Workload(jvms, threads, keys, bodyMicros, characters, keysPerCall);
   }
 
-  Load keysPerCall(int count) {
-    return new Load(jvms, threads, keys, bodyMicros, keyLength, count);
+  Workload keysPerCall(int count) {
+    return new Workload(jvms, threads, keys, bodyMicros, keyLength, count);
   }
 
   String encode() {
@@ -45,9 +45,9 @@ record Load(int jvms, int threads, int keys, int bodyMicros, int keyLength, int 
         + keysPerCall;
   }
 
-  static Load decode(String text) {
+  static Workload decode(String text) {
     int[] n = Stream.of(text.split(",")).mapToInt(Integer::parseInt).toArray();
-    return new Load(n[0], n[1], n[2], n[3], n[4], n[5]);
+    return new Workload(n[0], n[1], n[2], n[3], n[4], n[5]);
   }
 
   @Override
