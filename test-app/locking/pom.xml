@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>lockweave-locking</artifactId>
-  <description>A Java 8 shop with real races, and the tests that fork it.</description>
+  <description>Java 8 applications with real races, and the tests of each lock type that fork them.</description>
 
   <dependencies>
     <dependency>

@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>lockweave-operations</artifactId>
-  <description>A depot whose calls get stuck on order, and the tests of what an operator then sees.</description>
+  <description>An application whose calls get stuck on command, and the tests of what an operator then sees.</description>
 
   <dependencies>
     <dependency>

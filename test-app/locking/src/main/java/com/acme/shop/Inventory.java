@@ -25,8 +25,9 @@ final class Inventory {
       return false;
     }
     Thread.sleep(PAYMENT_MILLIS);
-    Path draft = Files.createTempFile(warehouse, sku, ".draft");
-    Files.move(Files.write(draft, String.valueOf(left - 1).getBytes(UTF_8)), count, ATOMIC_MOVE);
+    Path temporary = Files.createTempFile(warehouse, sku, ".draft");
+    Files.move(
+        Files.write(temporary, String.valueOf(left - 1).getBytes(UTF_8)), count, ATOMIC_MOVE);
     return true;
   }
 }

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 
 /** {@code Shop WAREHOUSE SKU SHOPS}: sells a product until it is gone, and prints how many. */
 public final class Shop {
-  private static final int TILLS = 4;
+  private static final int THREADS = 4;
 
   private Shop() {}
 
@@ -22,18 +22,18 @@ public final class Shop {
     Path warehouse = Paths.get(args[0]);
     String sku = args[1];
     Inventory inventory = new Inventory(warehouse);
-    openTogether(warehouse, Integer.parseInt(args[2]));
+    awaitOtherShops(warehouse, Integer.parseInt(args[2]));
 
-    Callable<Integer> till = () -> sellOut(inventory, sku);
-    ExecutorService tills = Executors.newFixedThreadPool(TILLS);
+    Callable<Integer> seller = () -> sellOut(inventory, sku);
+    ExecutorService pool = Executors.newFixedThreadPool(THREADS);
     try {
       int sold = 0;
-      for (Future<Integer> sales : tills.invokeAll(Collections.nCopies(TILLS, till))) {
+      for (Future<Integer> sales : pool.invokeAll(Collections.nCopies(THREADS, seller))) {
         sold += sales.get();
       }
       System.out.println(sold);
     } finally {
-      tills.shutdown();
+      pool.shutdown();
     }
   }
 
@@ -45,13 +45,13 @@ public final class Shop {
     return sold;
   }
 
-  /** Waits for the other shops, or the first to start would have the sale to itself. */
-  private static void openTogether(Path warehouse, int shops)
+  /** Waits for the other shops, so that the first to start does not sell everything alone. */
+  private static void awaitOtherShops(Path warehouse, int shops)
       throws IOException, InterruptedException {
-    Path doors = Files.createDirectories(warehouse.resolve("doors"));
-    Files.createTempFile(doors, "shop", ".open");
+    Path started = Files.createDirectories(warehouse.resolve("doors"));
+    Files.createTempFile(started, "shop", ".open");
     long deadline = System.nanoTime() + TimeUnit.MINUTES.toNanos(2);
-    while (count(doors) < shops) {
+    while (count(started) < shops) {
       if (System.nanoTime() - deadline > 0) {
         throw new IllegalStateException("The other shops never opened");
       }

@@ -1,9 +1,9 @@
 package dev.lockweave.operating;
 
-import static dev.lockweave.operating.Plant.NASTY;
-import static dev.lockweave.operating.Plant.eventually;
-import static dev.lockweave.operating.Plant.json;
-import static dev.lockweave.operating.Plant.objects;
+import static dev.lockweave.operating.Deployment.HOSTILE_TEXT;
+import static dev.lockweave.operating.Deployment.eventually;
+import static dev.lockweave.operating.Deployment.json;
+import static dev.lockweave.operating.Deployment.objects;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -22,30 +22,30 @@ class CommandsIT {
       "  - {method: com.acme.depot.Warehouse#browse, name: shelf, key: shelf, type: read}";
 
   private final RedisServer redis = RedisServer.start("rename-command KEYS \"\"");
-  private final Plant plant = new Plant(redis);
-  private final Node one = plant.node(READERS, jvm -> jvm.env("DEBIT_WAIT", "2s"));
-  private final Node two = plant.node(READERS, jvm -> jvm.env("STOCK_KEY", "#p0"));
+  private final Deployment deployment = new Deployment(redis);
+  private final AppNode one = deployment.node(READERS, jvm -> jvm.env("DEBIT_WAIT", "2s"));
+  private final AppNode two = deployment.node(READERS, jvm -> jvm.env("STOCK_KEY", "#p0"));
 
   @AfterAll
   void close() {
-    plant.close();
+    deployment.close();
     redis.close();
   }
 
   @Test
   void aStuckCallIsFoundWithItsStackAndFreed() {
-    EveryStore.findsAndFreesAStuckCall(plant, one, two);
+    StuckCallScenario.findsAndFreesAStuckCall(deployment, one, two);
   }
 
   @Test
   void locksShowsEveryHolderAndKeepsUsersTextAsText() {
-    one.hold(NASTY, "ship", NASTY);
+    one.hold(HOSTILE_TEXT, "ship", HOSTILE_TEXT);
     one.hold("reader-1", "browse", "top");
     two.hold("reader-2", "browse", "top");
     redis.jedis().hset("lockweave:account:7", "0e4f6c1a-5d2b-4f7e-9a10-3c8d2b6e7f01:42", "1");
     redis.jedis().hset("unrelated", "count", "1");
 
-    List<String> table = plant.run("locks").awaitSuccess().stdout();
+    List<String> table = deployment.run("locks").awaitSuccess().stdout();
 
     assertThat(table.get(0)).matches("KEY +RULE +HOST +PID +THREAD +AGE +TTL");
     assertThat(table)
@@ -57,18 +57,21 @@ class CommandsIT {
             line ->
                 line.matches(
                     "lockweave:shelf:top +shelf +\\S+ +" + two.pid() + " +reader-2 +\\S+s +\\S+s"));
-    assertThat(plant.locks("--name", "shipment"))
+    assertThat(deployment.locks("--name", "shipment"))
         .extracting(lock -> lock.getString("key"), lock -> lock.getString("thread"))
-        .containsExactly(tuple("lockweave:shipment:" + NASTY, NASTY));
+        .containsExactly(tuple("lockweave:shipment:" + HOSTILE_TEXT, HOSTILE_TEXT));
     assertThat(
-            plant.run("release", "lockweave:account:7", "--yes", "--holder", "another").awaitExit())
+            deployment
+                .run("release", "lockweave:account:7", "--yes", "--holder", "another")
+                .awaitExit())
         .isEqualTo(1);
-    Child release = plant.run("release", "lockweave:account:7", "--yes", "--json").awaitSuccess();
+    Child release =
+        deployment.run("release", "lockweave:account:7", "--yes", "--json").awaitSuccess();
     assertThat(objects(json(release), "locks").get(0))
         .containsEntry("released", true)
         .containsEntry("foreign", true);
     assertThat(redis.jedis().exists("lockweave:account:7")).isFalse();
-    one.end(NASTY);
+    one.end(HOSTILE_TEXT);
     one.end("reader-1");
     two.end("reader-2");
   }
@@ -77,7 +80,7 @@ class CommandsIT {
   void aBusyCallIsToldWhoHoldsItsLock() {
     one.hold("teller", "debit", "busy");
 
-    assertThat(two.pass("late", "debit", "busy"))
+    assertThat(two.call("late", "debit", "busy"))
         .contains("LockBusyException", "thread 'teller' of pid " + one.pid());
     one.end("teller");
   }
@@ -86,7 +89,7 @@ class CommandsIT {
   void releaseSparesAHolderOtherThanTheOneItShowed() {
     one.hold("first", "ship", "a\nb");
     String key = "lockweave:shipment:a\\" + "u000ab";
-    Child release = plant.start("release", key);
+    Child release = deployment.start("release", key);
     release.awaitLine("[y/N]");
     assertThat(release.stdout()).anyMatch(line -> line.contains("first"));
     one.end("first");
@@ -94,8 +97,8 @@ class CommandsIT {
 
     assertThat(release.ask("y")).contains("Not released", "no longer holds it");
     assertThat(release.awaitExit()).isEqualTo(1);
-    assertThat(plant.run("release", key).awaitExit()).as("with no answer").isEqualTo(1);
-    assertThat(one.pass("third", "ship", "a\nb")).contains("LockBusyException");
+    assertThat(deployment.run("release", key).awaitExit()).as("with no answer").isEqualTo(1);
+    assertThat(one.call("third", "ship", "a\nb")).contains("LockBusyException");
     two.end("second");
   }
 
@@ -103,7 +106,7 @@ class CommandsIT {
   void releaseLeavesTheApplicationsOwnDataAlone() {
     redis.jedis().hset("cart:1", "apples", "1");
 
-    Child release = plant.run("release", "cart:1", "--yes");
+    Child release = deployment.run("release", "cart:1", "--yes");
 
     assertThat(release.awaitExit()).isEqualTo(1);
     assertThat(release.stderr()).singleElement().asString().startsWith("Nobody holds cart:1.");
@@ -113,14 +116,14 @@ class CommandsIT {
   @Test
   void nodesShowsEachRuleWithItsMethodsAndCounts() {
     // Observed calls do not wait for the agent's connection; enforced ones do.
-    one.pass("connected", "debit", "one");
-    two.pass("connected", "debit", "two");
+    one.call("connected", "debit", "one");
+    two.call("connected", "debit", "two");
     one.hold("refund-1", "refund", "order-9");
     eventually(
         () ->
             assertThat(redis.jedis().exists("lockweave-observe:lockweave:refund:order-9"))
                 .isTrue());
-    two.pass("refund-2", "refund", "order-9");
+    two.call("refund-2", "refund", "order-9");
     one.end("refund-1");
     eventually(
         () ->
@@ -129,7 +132,7 @@ class CommandsIT {
                 .allMatch(status -> status.contains("\"observed\":1"))
                 .anyMatch(status -> status.contains("\"overlaps\":1")));
 
-    List<String> lines = plant.run("nodes").awaitSuccess().stdout();
+    List<String> lines = deployment.run("nodes").awaitSuccess().stdout();
 
     assertThat(lines)
         .anyMatch(line -> line.matches("\\S+  pid " + one.pid() + "  Lockweave \\d+\\.\\d+.*"))
@@ -145,29 +148,29 @@ class CommandsIT {
 
   @Test
   void aNodeThatKeysALockDifferentlyIsReportedUntilItExits() {
-    Node stray = plant.node("", jvm -> jvm.env("STOCK_KEY", "sku.toUpperCase()"));
+    AppNode misconfigured = deployment.node("", jvm -> jvm.env("STOCK_KEY", "sku.toUpperCase()"));
 
-    assertThat(stray.logged("Nodes disagree"))
-        .contains("'stock'", "pid " + stray.pid(), "<sku.toUpperCase()>");
-    assertThat(one.logged("Nodes disagree"))
-        .contains("lockweave:stock:<sku> ", "pid " + stray.pid());
-    Child nodes = plant.run("nodes", "--json");
+    assertThat(misconfigured.awaitLogLine("Nodes disagree"))
+        .contains("'stock'", "pid " + misconfigured.pid(), "<sku.toUpperCase()>");
+    assertThat(one.awaitLogLine("Nodes disagree"))
+        .contains("lockweave:stock:<sku> ", "pid " + misconfigured.pid());
+    Child nodes = deployment.run("nodes", "--json");
     assertThat(nodes.awaitExit()).isEqualTo(1);
     assertThat(objects(json(nodes), "disagreements"))
         .extracting(each -> each.getString("lock"))
         .containsExactly("stock");
 
-    stray.jvm().closeInput().awaitSuccess();
+    misconfigured.jvm().closeInput().awaitSuccess();
     assertThat(redis.jedis().hlen("lockweave_nodes:all")).isEqualTo(2);
     assertThat(one.jvm().stderr()).filteredOn(line -> line.contains("Nodes disagree")).hasSize(1);
   }
 
   @Test
   void theTimeOutOfTwoCallsThatWaitForEachOtherNamesTheCycle() {
-    one.order("ab", "cross", "debit", "a", "b");
-    one.order("ba", "cross", "debit", "b", "a");
+    one.send("ab", "nest", "debit", "a", "b");
+    one.send("ba", "nest", "debit", "b", "a");
 
-    assertThat(List.of(one.saw("ab", "ended"), one.saw("ba", "ended")))
+    assertThat(List.of(one.awaitEvent("ab", "ended"), one.awaitEvent("ba", "ended")))
         .filteredOn(outcome -> !outcome.endsWith("well"))
         .isNotEmpty()
         .allSatisfy(
@@ -181,8 +184,8 @@ class CommandsIT {
 
   @Test
   void aStoreThatIsDownIsOneLineWithNoPassword() {
-    try (Plant dark = new Plant("redis://:hunter2@127.0.0.1:" + Ports.free())) {
-      Child locks = dark.run("locks");
+    try (Deployment unreachable = new Deployment("redis://:hunter2@127.0.0.1:" + Ports.free())) {
+      Child locks = unreachable.run("locks");
 
       assertThat(locks.awaitExit()).isEqualTo(1);
       assertThat(locks.stdout()).isEmpty();
@@ -196,8 +199,8 @@ class CommandsIT {
 
   @Test
   void aLocalStoreIsNotPassedOffAsAnEmptyOne() {
-    try (Plant alone = new Plant("local")) {
-      Child nodes = alone.run("nodes");
+    try (Deployment local = new Deployment("local")) {
+      Child nodes = local.run("nodes");
 
       assertThat(nodes.awaitExit()).isEqualTo(1);
       assertThat(nodes.stderr()).singleElement().asString().contains("store: local");

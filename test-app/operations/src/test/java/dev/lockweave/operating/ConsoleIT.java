@@ -1,7 +1,7 @@
 package dev.lockweave.operating;
 
-import static dev.lockweave.operating.Plant.NASTY;
-import static dev.lockweave.operating.Plant.eventually;
+import static dev.lockweave.operating.Deployment.HOSTILE_TEXT;
+import static dev.lockweave.operating.Deployment.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockweave.harness.Child;
@@ -21,10 +21,10 @@ import org.openqa.selenium.logging.LogType;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class ConsoleIT {
   private final RedisServer redis = RedisServer.start();
-  private final Plant plant = new Plant(redis);
+  private final Deployment deployment = new Deployment(redis);
   private final URI page =
       URI.create(
-          plant
+          deployment
               .start("console", "--port", 0, "--allow-host", "ops.test")
               .nextLine()
               .replaceFirst(".* ", ""));
@@ -32,7 +32,7 @@ class ConsoleIT {
 
   @AfterAll
   void close() {
-    plant.close();
+    deployment.close();
     redis.close();
   }
 
@@ -40,13 +40,13 @@ class ConsoleIT {
   void itListensOnLoopbackAndAnswersOnlyToItsOwnNames() {
     assertThat(page.getHost()).isEqualTo("127.0.0.1");
     for (String host : List.of(page.getAuthority(), "localhost:9000", "[::1]:9000", "OPS.test")) {
-      assertThat(Http.ask(port, "GET /state.json", host))
+      assertThat(Http.request(port, "GET /state.json", host))
           .startsWith("HTTP/1.1 200")
           .contains("\"nodes\":");
     }
     for (String host :
         List.of("other.test:" + port, "localhost.other.test", "127.0.0.1.other.test", "")) {
-      assertThat(Http.ask(port, "GET /state.json", host))
+      assertThat(Http.request(port, "GET /state.json", host))
           .startsWith("HTTP/1.1 403")
           .doesNotContain("nodes");
     }
@@ -54,15 +54,15 @@ class ConsoleIT {
 
   @Test
   void itIsReadOnlyAndServesNothingButThePage() {
-    assertThat(Http.ask(port, "POST /state.json", "localhost")).startsWith("HTTP/1.1 405");
-    assertThat(Http.ask(port, "GET /Console.class", "localhost")).startsWith("HTTP/1.1 404");
-    assertThat(Http.ask(port, "GET /", "localhost"))
+    assertThat(Http.request(port, "POST /state.json", "localhost")).startsWith("HTTP/1.1 405");
+    assertThat(Http.request(port, "GET /Console.class", "localhost")).startsWith("HTTP/1.1 404");
+    assertThat(Http.request(port, "GET /", "localhost"))
         .contains("default-src 'none'", "<title>Lockweave console");
   }
 
   @Test
   void aPortInUseIsExplained() {
-    Child second = plant.run("console", "--port", port);
+    Child second = deployment.run("console", "--port", port);
 
     assertThat(second.awaitExit()).isEqualTo(1);
     assertThat(second.stderr())
@@ -80,21 +80,21 @@ class ConsoleIT {
       shows(browser, "#nodes", "No node is live");
       shows(browser, "#locks", "No locks are held");
 
-      Node node = plant.node();
-      Node stray = plant.node("", jvm -> jvm.env("STOCK_KEY", "sku.trim()"));
-      node.hold(NASTY, "reserve", NASTY);
-      node.order("waiter", "pass", "reserve", NASTY);
+      AppNode node = deployment.node();
+      AppNode misconfigured = deployment.node("", jvm -> jvm.env("STOCK_KEY", "sku.trim()"));
+      node.hold(HOSTILE_TEXT, "reserve", HOSTILE_TEXT);
+      node.send("waiter", "call", "reserve", HOSTILE_TEXT);
       node.hold("first", "refund", "order-9");
-      node.pass("second", "refund", "order-9");
-      String nasty = "<img src=x onerror=alert(1)>\"\\" + "u001b[2J\\" + "u000a\u00e9*";
+      node.call("second", "refund", "order-9");
+      String escaped = "<img src=x onerror=alert(1)>\"\\" + "u001b[2J\\" + "u000a\u00e9*";
       shows(
           browser,
           "#locks",
-          "lockweave:stock:" + nasty,
+          "lockweave:stock:" + escaped,
           node.pid(),
           "past warn-hold",
-          "Depot.waitForCarrier");
-      shows(browser, "#contended", "lockweave:stock:" + nasty);
+          "CommandLoop.waitUntilEnded");
+      shows(browser, "#contended", "lockweave:stock:" + escaped);
       shows(browser, "#observed", "lockweave:refund:order-9 \u00d7 1");
       shows(
           browser,
@@ -104,8 +104,8 @@ class ConsoleIT {
           "loft \"<b>\\",
           "matches no method",
           "p99");
-      shows(browser, "#disagreements", "lockweave:stock:<sku.trim()>", stray.pid());
-      shows(browser, "#nodes", node.pid(), stray.pid());
+      shows(browser, "#disagreements", "lockweave:stock:<sku.trim()>", misconfigured.pid());
+      shows(browser, "#nodes", node.pid(), misconfigured.pid());
       assertThat(browser.executeScript("return document.querySelectorAll('img').length"))
           .isEqualTo(0L);
       assertThat(

@@ -13,12 +13,11 @@ final class Http {
   private Http() {}
 
   /** The whole response, from its status line on. */
-  static String ask(int port, String methodAndPath, String host) {
+  static String request(int port, String methodAndPath, String host) {
     try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
       socket.setSoTimeout((int) Child.PATIENCE.toMillis());
-      String request =
-          methodAndPath + " HTTP/1.1\r\nHost: " + host + "\r\nConnection: close\r\n\r\n";
-      socket.getOutputStream().write(request.getBytes(UTF_8));
+      String text = methodAndPath + " HTTP/1.1\r\nHost: " + host + "\r\nConnection: close\r\n\r\n";
+      socket.getOutputStream().write(text.getBytes(UTF_8));
       return new String(socket.getInputStream().readAllBytes(), UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -26,7 +25,7 @@ final class Http {
   }
 
   static String get(int port, String path) {
-    String[] response = ask(port, "GET " + path, "localhost").split("\r\n\r\n", 2);
+    String[] response = request(port, "GET " + path, "localhost").split("\r\n\r\n", 2);
     if (!response[0].startsWith("HTTP/1.1 200")) {
       throw new AssertionError(response[0]);
     }

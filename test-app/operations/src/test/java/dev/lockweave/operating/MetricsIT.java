@@ -1,7 +1,7 @@
 package dev.lockweave.operating;
 
-import static dev.lockweave.operating.Plant.NASTY;
-import static dev.lockweave.operating.Plant.eventually;
+import static dev.lockweave.operating.Deployment.HOSTILE_TEXT;
+import static dev.lockweave.operating.Deployment.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -38,29 +38,30 @@ class MetricsIT {
   private static final Pattern METRIC = Pattern.compile("lockweave_(?!nodes)[a-z_]+");
 
   private final RedisServer redis = RedisServer.start();
-  private final Plant plant = new Plant(redis);
+  private final Deployment deployment = new Deployment(redis);
   private final int port = Ports.free();
-  private final Node node = plant.node("metrics: " + port, jvm -> jvm.options("-verbose:class"));
+  private final AppNode node =
+      deployment.node("metrics: " + port, jvm -> jvm.options("-verbose:class"));
 
   @BeforeAll
   void awaitPort() {
-    node.logged("Metrics are at http://127.0.0.1:" + port + "/metrics");
+    node.awaitLogLine("Metrics are at http://127.0.0.1:" + port + "/metrics");
   }
 
   @AfterAll
   void close() {
-    plant.close();
+    deployment.close();
     redis.close();
   }
 
   @Test
   void aScrapeFollowsCallsByRuleAndNeverByKey() {
-    node.hold(NASTY, "reserve", NASTY);
-    node.order("waiter", "pass", "reserve", NASTY);
+    node.hold(HOSTILE_TEXT, "reserve", HOSTILE_TEXT);
+    node.send("waiter", "call", "reserve", HOSTILE_TEXT);
     String escaped = "\\" + "u001b[2J\\" + "u000a";
-    assertThat(node.logged("longer than warn-wait")).contains(escaped);
-    assertThat(node.logged("longer than warn-hold")).contains(escaped);
-    node.logged("\tat ");
+    assertThat(node.awaitLogLine("longer than warn-wait")).contains(escaped);
+    assertThat(node.awaitLogLine("longer than warn-hold")).contains(escaped);
+    node.awaitLogLine("\tat ");
     eventually(
         () ->
             assertThat(value("lockweave_longest_wait_seconds{rule=\"stock\"}")).isGreaterThan(0.2));
@@ -68,10 +69,10 @@ class MetricsIT {
         .contains(
             "lockweave_locks_held{rule=\"stock\"} 1.0", "lockweave_waiters{rule=\"stock\"} 1.0");
 
-    node.end(NASTY);
-    node.saw("waiter", "ended");
+    node.end(HOSTILE_TEXT);
+    node.awaitEvent("waiter", "ended");
     node.hold("packer", "ship", "order-1");
-    node.pass("again", "ship", "order-1");
+    node.call("again", "ship", "order-1");
     redis.jedis().del("lockweave:shipment:order-1");
     node.end("packer");
 
@@ -100,7 +101,7 @@ class MetricsIT {
     scrape();
     // Standard output is read in order, so every class of the scrape is listed before this call's
     // end.
-    node.pass("flush", "debit", "flush");
+    node.call("flush", "debit", "flush");
 
     assertThat(node.jvm().stdout())
         .anyMatch(line -> line.contains("PrometheusTextFormatWriter"))
@@ -111,8 +112,8 @@ class MetricsIT {
   void anUncontendedCallCostsOneRoundTripToLockAndOneToUnlock() {
     int calls = 500;
     redis.jedis().configResetStat();
-    node.jvm().send("many pass debit" + " same".repeat(calls));
-    node.saw("many", "ended well");
+    node.jvm().send("many call debit" + " same".repeat(calls));
+    node.awaitEvent("many", "ended well");
 
     int scripts =
         Pattern.compile("cmdstat_eval\\w*:calls=(\\d+)")
@@ -129,7 +130,7 @@ class MetricsIT {
   void aSilentClientDoesNotHoldUpAScrape() throws Exception {
     try (Socket silent = new Socket(InetAddress.getLoopbackAddress(), port)) {
       assertThat(scrape()).isNotEmpty();
-      assertThat(Http.ask(port, "GET /other", "localhost")).startsWith("HTTP/1.1 404");
+      assertThat(Http.request(port, "GET /other", "localhost")).startsWith("HTTP/1.1 404");
 
       silent.getOutputStream().write("GET /metrics HTTP/1.0\r\n\r\n".getBytes());
       assertThat(new String(silent.getInputStream().readAllBytes())).startsWith("HTTP/1.1 200");
@@ -139,30 +140,31 @@ class MetricsIT {
   @Test
   void aPortInUseIsLoggedAndTakenOnceFreeAndADetachGivesItBack() throws Exception {
     try (RedisServer own = RedisServer.start();
-        Plant other = new Plant(own)) {
+        Deployment other = new Deployment(own)) {
       int taken;
-      Node late;
-      try (ServerSocket squatter = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
-        taken = squatter.getLocalPort();
-        late = other.node("metrics: " + taken, jvm -> jvm);
-        assertThat(late.logged("Metrics cannot be served")).contains("127.0.0.1:" + taken);
-        assertThat(late.pass("works", "debit", "1")).endsWith("well");
+      AppNode waitsForPort;
+      try (ServerSocket occupant = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
+        taken = occupant.getLocalPort();
+        waitsForPort = other.node("metrics: " + taken, jvm -> jvm);
+        assertThat(waitsForPort.awaitLogLine("Metrics cannot be served"))
+            .contains("127.0.0.1:" + taken);
+        assertThat(waitsForPort.call("works", "debit", "1")).endsWith("well");
       }
-      late.logged("Metrics are at");
+      waitsForPort.awaitLogLine("Metrics are at");
       own.kill();
       eventually(() -> assertThat(Http.get(taken, "/metrics")).contains("lockweave_store_up 0.0"));
       own.restart();
       eventually(() -> assertThat(Http.get(taken, "/metrics")).contains("lockweave_store_up 1.0"));
       eventually(() -> assertThat(own.jedis().hlen("lockweave_nodes:all")).isEqualTo(1));
 
-      eventually(() -> assertThat(late.agentThreads()).isBetween(1, 6));
+      eventually(() -> assertThat(waitsForPort.agentThreads()).isBetween(1, 6));
 
-      Jvm.command("detach", late.pid()).run().awaitSuccess();
+      Jvm.command("detach", waitsForPort.pid()).run().awaitSuccess();
 
       assertThat(own.jedis().hlen("lockweave_nodes:all")).isZero();
       assertThatThrownBy(() -> Http.get(taken, "/metrics"))
           .hasCauseInstanceOf(ConnectException.class);
-      eventually(() -> assertThat(late.agentThreads()).isZero());
+      eventually(() -> assertThat(waitsForPort.agentThreads()).isZero());
     }
   }
 
@@ -201,8 +203,8 @@ class MetricsIT {
     JsonObject dashboard =
         JsonParser.object().from(Files.readString(Project.file("docs/monitoring/dashboard.json")));
     List<String> rules =
-        Plant.objects(dashboard, "panels").stream()
-            .flatMap(panel -> Plant.objects(panel, "targets").stream())
+        Deployment.objects(dashboard, "panels").stream()
+            .flatMap(panel -> Deployment.objects(panel, "targets").stream())
             .map(target -> target.getString("expr").replaceAll("\\$__\\w+", "5m"))
             .map(query -> "  - record: query\n    expr: |\n      " + query + "\n")
             .toList();
@@ -220,10 +222,10 @@ class MetricsIT {
   @EnumSource(names = {"JAVA_8", "JAVA_25"})
   void theOldestAndNewestJavaServeMetricsToo(Jdk jdk) {
     int own = Ports.free();
-    try (Plant alone = new Plant("local")) {
-      Node other = alone.node("metrics: " + own, jvm -> jvm.on(jdk));
-      other.pass("call", "debit", "1");
-      other.logged("Metrics are at");
+    try (Deployment local = new Deployment("local")) {
+      AppNode other = local.node("metrics: " + own, jvm -> jvm.on(jdk));
+      other.call("call", "debit", "1");
+      other.awaitLogLine("Metrics are at");
 
       assertThat(Http.get(own, "/metrics"))
           .contains("lockweave_wait_seconds_count{rule=\"account\"} 1");

@@ -12,14 +12,14 @@ class OtherStoresIT {
   @Test
   void aStuckCallIsFoundAndFreedOnACluster() {
     try (RedisCluster cluster = RedisCluster.start()) {
-      operate("{redisson: " + cluster.redisson() + ", " + Plant.PATIENT + "}");
+      runScenario("{redisson: " + cluster.redisson() + ", " + Deployment.LONG_TIMEOUT + "}");
     }
   }
 
   @Test
   void aStuckCallIsFoundAndFreedOnPostgres() {
     try (DatabaseServer database = PostgresServer.start()) {
-      operate(database.store().replaceFirst("}$", ", " + Plant.PATIENT + "}"));
+      runScenario(database.store().replaceFirst("}$", ", " + Deployment.LONG_TIMEOUT + "}"));
     }
   }
 
@@ -28,15 +28,15 @@ class OtherStoresIT {
     try (RedisServer one = RedisServer.start();
         RedisServer two = RedisServer.start();
         RedisServer three = RedisServer.start()) {
-      operate(
+      runScenario(
           "{quorum: ['%s', '%s', '%s'], %s}"
-              .formatted(one.url(), two.url(), three.url(), Plant.PATIENT));
+              .formatted(one.url(), two.url(), three.url(), Deployment.LONG_TIMEOUT));
     }
   }
 
-  private static void operate(String store) {
-    try (Plant plant = new Plant(store)) {
-      EveryStore.findsAndFreesAStuckCall(plant, plant.node(), plant.node());
+  private static void runScenario(String store) {
+    try (Deployment deployment = new Deployment(store)) {
+      StuckCallScenario.findsAndFreesAStuckCall(deployment, deployment.node(), deployment.node());
     }
   }
 }

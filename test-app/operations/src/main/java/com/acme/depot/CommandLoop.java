@@ -13,15 +13,15 @@ import java.util.concurrent.Phaser;
 import java.util.function.BiConsumer;
 
 /**
- * Takes orders on standard input as {@code THREAD VERB METHOD KEY...}, each word URL-encoded, and
- * prints what becomes of them as {@code THREAD EVENT}.
+ * Reads commands from standard input as {@code THREAD VERB METHOD KEY...}, each word URL-encoded,
+ * and prints their events as {@code THREAD EVENT}.
  */
-public final class Depot {
+public final class CommandLoop {
   private static final Map<String, BiConsumer<String, Runnable>> METHODS = new HashMap<>();
-  private static final Map<String, CompletableFuture<Void>> ENDS = new ConcurrentHashMap<>();
-  private static final Phaser PAIR = new Phaser(2);
+  private static final Map<String, CompletableFuture<Void>> END_SIGNALS = new ConcurrentHashMap<>();
+  private static final Phaser BOTH_HOLD_ONE_LOCK = new Phaser(2);
 
-  private Depot() {}
+  private CommandLoop() {}
 
   public static void main(String[] args) throws IOException {
     Warehouse warehouse = new Warehouse();
@@ -39,49 +39,49 @@ public final class Depot {
       for (int i = 0; i < words.length; i++) {
         words[i] = URLDecoder.decode(words[i], "UTF-8");
       }
-      Thread thread = new Thread(() -> report(id, words), words[0]);
+      Thread thread = new Thread(() -> runAndReport(id, words), words[0]);
       thread.setDaemon(true);
       thread.start();
     }
   }
 
-  private static void report(String id, String[] words) {
+  private static void runAndReport(String id, String[] words) {
     if (words[1].equals("end")) {
-      end(id).complete(null);
+      endSignal(id).complete(null);
       return;
     }
     if (words[1].equals("threads")) {
-      long agents =
+      long agentThreads =
           Thread.getAllStackTraces().keySet().stream()
               .filter(thread -> thread.getName().startsWith("lockweave"))
               .count();
-      System.out.println(id + " counted " + agents);
+      System.out.println(id + " counted " + agentThreads);
       return;
     }
     try {
-      carryOut(id, words[1], METHODS.get(words[2]), words);
+      execute(id, words[1], METHODS.get(words[2]), words);
       System.out.println(id + " ended well");
     } catch (RuntimeException failure) {
       System.out.println(id + " ended with " + failure);
     }
   }
 
-  private static void carryOut(
+  private static void execute(
       String id, String verb, BiConsumer<String, Runnable> method, String[] words) {
     switch (verb) {
       case "hold":
-        method.accept(words[3], () -> waitForCarrier(id));
+        method.accept(words[3], () -> waitUntilEnded(id));
         break;
-      case "pass":
+      case "call":
         for (int i = 3; i < words.length; i++) {
           method.accept(words[i], () -> {});
         }
         break;
-      case "cross":
+      case "nest":
         method.accept(
             words[3],
             () -> {
-              PAIR.arriveAndAwaitAdvance();
+              BOTH_HOLD_ONE_LOCK.arriveAndAwaitAdvance();
               method.accept(words[4], () -> {});
             });
         break;
@@ -90,12 +90,12 @@ public final class Depot {
     }
   }
 
-  private static void waitForCarrier(String id) {
+  private static void waitUntilEnded(String id) {
     System.out.println(id + " entered");
-    end(id).join();
+    endSignal(id).join();
   }
 
-  private static CompletableFuture<Void> end(String id) {
-    return ENDS.computeIfAbsent(id, absent -> new CompletableFuture<>());
+  private static CompletableFuture<Void> endSignal(String id) {
+    return END_SIGNALS.computeIfAbsent(id, absent -> new CompletableFuture<>());
   }
 }

@@ -1,4 +1,4 @@
-package dev.lockweave.desk;
+package dev.lockweave.locking;
 
 import dev.lockweave.harness.PostgresServer;
 

@@ -1,4 +1,4 @@
-package com.acme.desk;
+package com.acme.app;
 
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -11,37 +11,38 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 
 /**
- * Takes orders on standard input, one a line: {@code ID VERB ARGUMENT...}. Each order runs on a
- * thread named by its id, and what becomes of it is printed as {@code ID EVENT}.
+ * Reads commands from standard input, one a line: {@code ID VERB ARGUMENT...}. Each command runs on
+ * a thread named by its id, and its events are printed as {@code ID EVENT}.
  */
-public final class Clerk {
+public final class CommandLoop {
   private static final Map<String, Thread> THREADS = new ConcurrentHashMap<>();
-  private static final Map<String, CompletableFuture<String>> ENDINGS = new ConcurrentHashMap<>();
+  private static final Map<String, CompletableFuture<String>> END_SIGNALS =
+      new ConcurrentHashMap<>();
 
-  private Clerk() {}
+  private CommandLoop() {}
 
   public static void main(String[] args) throws IOException {
-    BufferedReader orders =
+    BufferedReader input =
         new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
-    for (String line = orders.readLine(); line != null; line = orders.readLine()) {
+    for (String line = input.readLine(); line != null; line = input.readLine()) {
       String[] words = line.split(" ");
       if (words[1].equals("return") || words[1].equals("throw")) {
-        ending(words[0]).complete(words[1]);
+        endSignal(words[0]).complete(words[1]);
       } else if (words[1].equals("interrupt")) {
         THREADS.get(words[0]).interrupt();
       } else {
-        Thread thread = new Thread(null, () -> report(words), words[0], 512 * 1024);
+        Thread thread = new Thread(null, () -> runAndReport(words), words[0], 512 * 1024);
         THREADS.put(words[0], thread);
         thread.start();
       }
     }
   }
 
-  private static void report(String[] words) {
+  private static void runAndReport(String[] words) {
     String outcome;
     try {
       outcome =
-          "returned " + carryOut(words[0], words[1], Arrays.copyOfRange(words, 2, words.length));
+          "returned " + execute(words[0], words[1], Arrays.copyOfRange(words, 2, words.length));
     } catch (Exception e) {
       outcome = "threw " + e;
     }
@@ -49,19 +50,20 @@ public final class Clerk {
         words[0] + " ended " + (Thread.interrupted() ? "interrupted, " : "") + outcome);
   }
 
-  private static Object carryOut(String id, String verb, String[] args) throws Exception {
+  private static Object execute(String id, String verb, String[] args) throws Exception {
     switch (verb) {
       case "call":
-        Work.USER.set(args.length > 2 ? args[2] : null);
-        return Work.call(args[0], args[1], () -> stay(id));
+        MethodInvoker.USER.set(args.length > 2 ? args[2] : null);
+        return MethodInvoker.call(args[0], args[1], () -> waitInBody(id));
       case "race":
-        return Crowd.race(args[0], args[1], Integer.parseInt(args[2]), Integer.parseInt(args[3]));
-      case "shake":
-        return Crowd.shake(args[0], args[1], Integer.parseInt(args[2]));
-      case "churn":
-        return Crowd.churn(args[0], Integer.parseInt(args[1]));
+        return ConcurrentCalls.race(
+            args[0], args[1], Integer.parseInt(args[2]), Integer.parseInt(args[3]));
+      case "interruptedRace":
+        return ConcurrentCalls.interruptedRace(args[0], args[1], Integer.parseInt(args[2]));
+      case "lockDistinctKeys":
+        return ConcurrentCalls.lockDistinctKeys(args[0], Integer.parseInt(args[1]));
       case "schedule":
-        return Crowd.schedule(
+        return ConcurrentCalls.schedule(
             args[0], Long.parseLong(args[1]), Long.parseLong(args[2]), Integer.parseInt(args[3]));
       case "state":
         return THREADS.get(args[0]).getState();
@@ -70,7 +72,8 @@ public final class Clerk {
             .filter(thread -> thread.getName().startsWith("lockweave"))
             .count();
       case "hook":
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> drain(id, THREADS.get(args[0]))));
+        Runtime.getRuntime()
+            .addShutdownHook(new Thread(() -> awaitCallAtShutdown(id, THREADS.get(args[0]))));
         return "set";
       default:
         throw new IllegalArgumentException(verb);
@@ -78,10 +81,10 @@ public final class Clerk {
   }
 
   /** Stays in the method until told how to leave, or interrupted. */
-  private static void stay(String id) {
+  private static void waitInBody(String id) {
     System.out.println(id + " entered");
     try {
-      if (ending(id).get().equals("throw")) {
+      if (endSignal(id).get().equals("throw")) {
         throw new IllegalStateException("from the body");
       }
     } catch (InterruptedException e) {
@@ -92,7 +95,7 @@ public final class Clerk {
   }
 
   /** A graceful shutdown, which lets a running call finish. */
-  private static void drain(String id, Thread call) {
+  private static void awaitCallAtShutdown(String id, Thread call) {
     System.out.println(id + " draining");
     try {
       call.join();
@@ -101,7 +104,7 @@ public final class Clerk {
     }
   }
 
-  private static CompletableFuture<String> ending(String id) {
-    return ENDINGS.computeIfAbsent(id, absent -> new CompletableFuture<>());
+  private static CompletableFuture<String> endSignal(String id) {
+    return END_SIGNALS.computeIfAbsent(id, absent -> new CompletableFuture<>());
   }
 }

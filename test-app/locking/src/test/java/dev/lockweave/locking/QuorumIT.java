@@ -1,13 +1,13 @@
-package dev.lockweave.desk;
+package dev.lockweave.locking;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lockweave.desk.Branch.Order;
 import dev.lockweave.harness.RedisServer;
+import dev.lockweave.locking.AppNode.Command;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
-class QuorumIT extends SmallStoreContract {
+class QuorumIT extends BasicStoreContract {
   @AutoClose private final RedisServer first = RedisServer.start();
   @AutoClose private final RedisServer second = RedisServer.start();
   @AutoClose private final RedisServer third = RedisServer.start();
@@ -19,11 +19,11 @@ class QuorumIT extends SmallStoreContract {
 
   @Test
   void callsGoOnOneAtATimeWhileAServerIsFrozen() {
-    Order holder = a.enter("exclusive", "held");
+    Command holder = a.enter("exclusive", "held");
     second.freeze();
     try {
-      assertThat(race("exclusive", "frozen", "frozen").mostAtOnce()).isEqualTo(1);
-      assertThat(b.pass("impatient", "held")).startsWith(BUSY);
+      assertThat(race("exclusive", "frozen", "frozen").maxConcurrent()).isEqualTo(1);
+      assertThat(b.callAndFinish("noWait", "held")).startsWith(BUSY);
       assertThat(holder.finish()).isEqualTo(RAN);
     } finally {
       second.thaw();

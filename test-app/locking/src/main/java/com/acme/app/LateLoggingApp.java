@@ -1,12 +1,12 @@
-package com.acme.desk;
+package com.acme.app;
 
 import java.sql.DriverManager;
 import java.util.Collections;
 import java.util.logging.LogManager;
 
 /** Sets up its logging and its drivers late, after a lock has been taken, as a server may. */
-public final class Newcomer {
-  private Newcomer() {}
+public final class LateLoggingApp {
+  private LateLoggingApp() {}
 
   public static void main(String[] args) {
     locked();
@@ -18,6 +18,6 @@ public final class Newcomer {
 
   private static void locked() {}
 
-  /** The application's choice. */
+  /** The log manager that the application wants installed. */
   public static final class Manager extends LogManager {}
 }

@@ -1,4 +1,4 @@
-package com.acme.desk;
+package com.acme.app;
 
 import dev.lockweave.LockBusyException;
 import java.util.Collections;
@@ -19,40 +19,44 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
 /** Many calls at once. Times are {@code System.nanoTime}, which the JVMs of one machine share. */
-final class Crowd {
-  private Crowd() {}
+final class ConcurrentCalls {
+  private ConcurrentCalls() {}
 
-  /** Returns each call's stay in the method as {@code from:until}, with spaces between. */
+  /**
+   * Returns the time that each call spent in its body as {@code from:until}, with spaces between.
+   */
   static String race(String method, String key, int threads, int calls) throws Exception {
-    Queue<String> stays = new ConcurrentLinkedQueue<>();
+    Queue<String> intervals = new ConcurrentLinkedQueue<>();
     inParallel(
         threads,
         () -> {
           for (int i = 0; i < calls; i++) {
-            Work.call(method, key, () -> stay(stays, 500));
+            MethodInvoker.call(method, key, () -> recordInterval(intervals, 500));
           }
         });
-    return String.join(" ", stays);
+    return String.join(" ", intervals);
   }
 
-  /** As a race, with every call interrupted at a random moment. Fails if a flag is swallowed. */
-  static String shake(String method, String key, int calls) throws Exception {
-    Queue<String> stays = new ConcurrentLinkedQueue<>();
-    AtomicInteger left = new AtomicInteger(calls);
-    ScheduledExecutorService shaker = Executors.newSingleThreadScheduledExecutor();
+  /**
+   * A race in which every call is interrupted at a random moment. Fails if an interrupt is lost.
+   */
+  static String interruptedRace(String method, String key, int calls) throws Exception {
+    Queue<String> intervals = new ConcurrentLinkedQueue<>();
+    AtomicInteger remaining = new AtomicInteger(calls);
+    ScheduledExecutorService interrupter = Executors.newSingleThreadScheduledExecutor();
     Random random = new Random(calls);
     inParallel(
         4,
         () -> {
           Thread thread = Thread.currentThread();
-          while (left.getAndDecrement() > 0) {
+          while (remaining.getAndDecrement() > 0) {
             Future<?> interrupt =
-                shaker.schedule(thread::interrupt, random.nextInt(600), TimeUnit.MICROSECONDS);
+                interrupter.schedule(thread::interrupt, random.nextInt(600), TimeUnit.MICROSECONDS);
             try {
-              Work.call(method, key, () -> stay(stays, 50));
-            } catch (LockBusyException cutShort) {
+              MethodInvoker.call(method, key, () -> recordInterval(intervals, 50));
+            } catch (LockBusyException interruptedWait) {
               if (!thread.isInterrupted()) {
-                throw cutShort;
+                throw interruptedWait;
               }
             }
             while (!interrupt.isDone()) {
@@ -63,18 +67,18 @@ final class Crowd {
             }
           }
         });
-    shaker.shutdown();
-    return String.join(" ", stays);
+    interrupter.shutdown();
+    return String.join(" ", intervals);
   }
 
   /** Locks that many distinct keys, and returns the bytes of heap in use afterwards. */
-  static long churn(String method, int keys) throws Exception {
-    AtomicInteger left = new AtomicInteger(keys);
+  static long lockDistinctKeys(String method, int keys) throws Exception {
+    AtomicInteger remaining = new AtomicInteger(keys);
     inParallel(
         64,
         () -> {
-          for (int key = left.getAndDecrement(); key > 0; key = left.getAndDecrement()) {
-            Work.call(method, "churn-" + key, () -> {});
+          for (int key = remaining.getAndDecrement(); key > 0; key = remaining.getAndDecrement()) {
+            MethodInvoker.call(method, "distinct-" + key, () -> {});
           }
         });
     System.gc();
@@ -87,33 +91,33 @@ final class Crowd {
   static String schedule(String method, long first, long period, int times)
       throws InterruptedException {
     List<String> ran = new CopyOnWriteArrayList<>();
-    CountDownLatch left = new CountDownLatch(times);
+    CountDownLatch remaining = new CountDownLatch(times);
     Timer timer = new Timer();
     timer.scheduleAtFixedRate(
         new TimerTask() {
           @Override
           public void run() {
-            Work.call(
+            MethodInvoker.call(
                 method,
                 "job",
                 () -> {
-                  ran.add(Long.toString(times - left.getCount()));
+                  ran.add(Long.toString(times - remaining.getCount()));
                   LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
                 });
-            left.countDown();
+            remaining.countDown();
           }
         },
         new java.util.Date(first),
         period);
-    left.await();
+    remaining.await();
     timer.cancel();
     return String.join(" ", ran);
   }
 
-  private static void stay(Queue<String> stays, int micros) {
+  private static void recordInterval(Queue<String> intervals, int micros) {
     long from = System.nanoTime();
     LockSupport.parkNanos(TimeUnit.MICROSECONDS.toNanos(micros));
-    stays.add(from + ":" + System.nanoTime());
+    intervals.add(from + ":" + System.nanoTime());
   }
 
   private static void inParallel(int threads, Runnable task) throws Exception {

@@ -1,12 +1,12 @@
-package com.acme.desk;
+package com.acme.app;
 
 /** A cache that is read often and rebuilt now and then. */
 final class Catalog {
   void price(String region) {
-    Work.run();
+    MethodInvoker.runBody();
   }
 
   void rebuild(String region) {
-    Work.run();
+    MethodInvoker.runBody();
   }
 }

@@ -1,21 +1,21 @@
-package com.acme.desk;
+package com.acme.app;
 
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 
-/** Calls the application's methods by name, and says what their bodies do. */
-public final class Work {
-  private static final Object[] SERVICES = {new Desk(), new Catalog(), new Billing()};
+/** Calls the application's methods by name, and supplies the code that their bodies run. */
+public final class MethodInvoker {
+  private static final Object[] SERVICES = {new LockedMethods(), new Catalog(), new Billing()};
   private static final ThreadLocal<Runnable> BODY = new ThreadLocal<>();
   static final ThreadLocal<String> USER = new ThreadLocal<>();
 
-  private Work() {}
+  private MethodInvoker() {}
 
   public static String user() {
     return USER.get();
   }
 
-  static void run() {
+  static void runBody() {
     BODY.get().run();
   }
 

@@ -1,6 +1,6 @@
 package dev.lockweave.operating;
 
-import static dev.lockweave.operating.Plant.eventually;
+import static dev.lockweave.operating.Deployment.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,43 +11,43 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** One JVM of the depot. Each order runs on a thread with the name given. */
-record Node(Child jvm) {
+/** One JVM of the test application. Each command runs on a thread with the given name. */
+record AppNode(Child jvm) {
   String pid() {
     return Long.toString(jvm.pid());
   }
 
-  void order(String... words) {
-    jvm.send(Stream.of(words).map(Node::encoded).collect(Collectors.joining(" ")));
+  void send(String... words) {
+    jvm.send(Stream.of(words).map(AppNode::encoded).collect(Collectors.joining(" ")));
   }
 
   /** Returns once the call is in its method, where it stays until {@link #end}. */
   void hold(String thread, String method, String key) {
-    order(thread, "hold", method, key);
-    saw(thread, "entered");
+    send(thread, "hold", method, key);
+    awaitEvent(thread, "entered");
   }
 
   String end(String thread) {
-    order(thread, "end");
-    return saw(thread, "ended");
+    send(thread, "end");
+    return awaitEvent(thread, "ended");
   }
 
-  String pass(String thread, String method, String key) {
-    order(thread, "pass", method, key);
-    return saw(thread, "ended");
+  String call(String thread, String method, String key) {
+    send(thread, "call", method, key);
+    return awaitEvent(thread, "ended");
   }
 
   int agentThreads() {
-    String id = "census" + System.nanoTime();
-    order(id, "threads");
-    return Integer.parseInt(saw(id, "counted").replaceFirst(".* ", ""));
+    String id = "thread-count" + System.nanoTime();
+    send(id, "threads");
+    return Integer.parseInt(awaitEvent(id, "counted").replaceFirst(".* ", ""));
   }
 
-  String saw(String thread, String event) {
+  String awaitEvent(String thread, String event) {
     return line(jvm::stdout, encoded(thread) + " " + event);
   }
 
-  String logged(String text) {
+  String awaitLogLine(String text) {
     return line(jvm::stderr, text);
   }
 

@@ -1,4 +1,4 @@
-package com.acme.desk;
+package com.acme.app;
 
 import dev.lockweave.DistributedLock;
 import dev.lockweave.PreventRepeat;
@@ -8,105 +8,105 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** The methods that rules select. Each does whatever work its thread was given. */
-final class Desk {
+/** The methods that rules select. Each runs the body that {@link MethodInvoker} has set. */
+final class LockedMethods {
   void exclusive(String key) {
-    Work.run();
+    MethodInvoker.runBody();
   }
 
-  void impatient(String key) {
-    Work.run();
+  void noWait(String key) {
+    MethodInvoker.runBody();
   }
 
   void fixed(String key) {
-    Work.run();
+    MethodInvoker.runBody();
   }
 
   void fair(String key) {
-    Work.run();
+    MethodInvoker.runBody();
   }
 
   void read(String key) {
-    Work.run();
+    MethodInvoker.runBody();
   }
 
   void write(String key) {
-    Work.run();
+    MethodInvoker.runBody();
   }
 
   void semaphore(String key) {
-    Work.run();
+    MethodInvoker.runBody();
   }
 
   void dedupe(String key) {
-    Work.run();
+    MethodInvoker.runBody();
   }
 
   void once(String key) {
-    Work.run();
+    MethodInvoker.runBody();
   }
 
   void tick(String key) {
-    Work.run();
+    MethodInvoker.runBody();
   }
 
   void perUser(String key) {
-    Work.run();
+    MethodInvoker.runBody();
   }
 
   void observed(String key) {
-    Work.run();
+    MethodInvoker.runBody();
   }
 
   void off(String key) {
-    Work.run();
+    MethodInvoker.runBody();
   }
 
   void conditional(String key) {
-    Work.run();
+    MethodInvoker.runBody();
   }
 
   void outageLocal(String key) {
-    Work.run();
+    MethodInvoker.runBody();
   }
 
   void outageProceed(String key) {
-    Work.run();
+    MethodInvoker.runBody();
   }
 
   void lostThrow(String key) {
-    Work.run();
+    MethodInvoker.runBody();
   }
 
   void lostInterrupt(String key) {
-    Work.run();
+    MethodInvoker.runBody();
   }
 
   void ownException(String key) {
-    Work.run();
+    MethodInvoker.runBody();
   }
 
   void pair(String key) {
-    Work.run();
+    MethodInvoker.runBody();
   }
 
   void twoRules(String key) {
-    Work.run();
+    MethodInvoker.runBody();
   }
 
   long fallback(String key) {
-    Work.run();
+    MethodInvoker.runBody();
     return 1;
   }
 
   List<String> skip(String key) {
-    Work.run();
+    MethodInvoker.runBody();
     return Collections.singletonList("ran");
   }
 
   @DistributedLock(name = "annotated", key = "key", waitTime = "forever")
   void annotated(String key) {
-    Work.run();
+    MethodInvoker.runBody();
   }
 
   @DistributedLock(
@@ -116,7 +116,7 @@ final class Desk {
       permits = 3,
       waitTime = "forever")
   void annotatedPool(String key) {
-    Work.run();
+    MethodInvoker.runBody();
   }
 
   /** The key is a list of accounts, with commas, or a range such as {@code 1..100}. */
@@ -133,16 +133,16 @@ final class Desk {
   }
 
   private void move(List<String> accounts) {
-    Work.run();
+    MethodInvoker.runBody();
   }
 
   private void moveSoon(List<String> accounts) {
-    Work.run();
+    MethodInvoker.runBody();
   }
 
   @PreventRepeat(window = "10m", message = "Already submitted")
   private void submit(Order order) {
-    Work.run();
+    MethodInvoker.runBody();
   }
 
   private static List<String> accounts(String key) {

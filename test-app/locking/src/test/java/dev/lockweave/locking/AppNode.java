@@ -1,9 +1,9 @@
-package dev.lockweave.desk;
+package dev.lockweave.locking;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.acme.desk.Clerk;
+import com.acme.app.CommandLoop;
 import dev.lockweave.LockException;
 import dev.lockweave.harness.Child;
 import dev.lockweave.harness.Jvm;
@@ -15,43 +15,45 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** One JVM of the desk application, and the calls that a test makes in it. */
-final class Branch implements AutoCloseable {
+/** One JVM of the test application, and the calls that a test makes in it. */
+final class AppNode implements AutoCloseable {
   private static final AtomicInteger IDS = new AtomicInteger();
 
   final Child jvm;
 
-  private Branch(Jvm jvm) {
+  private AppNode(Jvm jvm) {
     this.jvm = jvm.start();
   }
 
-  /** Settings are the {@code NAME=value} pairs that desk.yaml refers to. */
-  static Branch on(String store, String... settings) {
+  /** Settings are the {@code NAME=value} pairs that locked-methods.yaml refers to. */
+  static AppNode on(String store, String... settings) {
     Jvm jvm =
-        clerk()
-            .agent(Project.file("test-app/locking/src/test/resources/desk.yaml"))
+        application()
+            .agent(Project.file("test-app/locking/src/test/resources/locked-methods.yaml"))
             .env("STORE", store);
     for (String setting : settings) {
       jvm.env(setting.split("=")[0], setting.split("=")[1]);
     }
-    return new Branch(jvm);
+    return new AppNode(jvm);
   }
 
-  static Branch withExample(String file, String redisUrl) {
-    return new Branch(
-        clerk().agent(Project.file("agent-config-examples/" + file)).env("REDIS_URL", redisUrl));
+  static AppNode withExample(String file, String redisUrl) {
+    return new AppNode(
+        application()
+            .agent(Project.file("agent-config-examples/" + file))
+            .env("REDIS_URL", redisUrl));
   }
 
-  static Branch under(String rules) {
-    return new Branch(clerk().rules(rules));
+  static AppNode withRules(String rules) {
+    return new AppNode(application().rules(rules));
   }
 
-  static Branch withoutAgent() {
-    return new Branch(clerk());
+  static AppNode withoutAgent() {
+    return new AppNode(application());
   }
 
-  private static Jvm clerk() {
-    return Jvm.main(Clerk.class)
+  private static Jvm application() {
+    return Jvm.main(CommandLoop.class)
         .classPath(LockException.class)
         .property("file.encoding", "UTF-8")
         .property("stdout.encoding", "UTF-8");
@@ -66,25 +68,25 @@ final class Branch implements AutoCloseable {
         .until(condition);
   }
 
-  Order order(Object... words) {
-    Order order = new Order("t" + IDS.incrementAndGet());
+  Command send(Object... words) {
+    Command command = new Command("t" + IDS.incrementAndGet());
     jvm.send(
-        order.id + " " + Stream.of(words).map(String::valueOf).collect(Collectors.joining(" ")));
-    return order;
+        command.id + " " + Stream.of(words).map(String::valueOf).collect(Collectors.joining(" ")));
+    return command;
   }
 
-  /** Begins a call, which stays in the method once it gets there. */
-  Order call(String method, String key) {
-    return order("call", method, key);
+  /** Starts a call. Once in the method, it stays there until it is told to finish. */
+  Command call(String method, String key) {
+    return send("call", method, key);
   }
 
-  /** A call that is in the method. */
-  Order enter(String method, String key) {
-    return call(method, key).entered();
+  /** Starts a call, and waits until it is in the method. */
+  Command enter(String method, String key) {
+    return call(method, key).awaitEntered();
   }
 
-  /** The outcome of a call that leaves the method at once. */
-  String pass(String method, String key) {
+  /** Makes a call whose body returns at once, and gives its outcome. */
+  String callAndFinish(String method, String key) {
     return call(method, key).finish();
   }
 
@@ -93,10 +95,11 @@ final class Branch implements AutoCloseable {
     jvm.close();
   }
 
-  final class Order {
+  /** A command that the JVM runs on a thread of its own. */
+  final class Command {
     final String id;
 
-    private Order(String id) {
+    private Command(String id) {
       this.id = id;
     }
 
@@ -112,19 +115,19 @@ final class Branch implements AutoCloseable {
       return event("entered").isPresent();
     }
 
-    Order entered() {
-      return saw("entered");
+    Command awaitEntered() {
+      return awaitEvent("entered");
     }
 
-    Order saw(String name) {
+    Command awaitEvent(String name) {
       eventually(() -> event(name).isPresent() || event("ended").isPresent() || !jvm.isAlive());
       assertThat(event(name)).as("%s %s in %s", id, name, jvm).isPresent();
       return this;
     }
 
-    /** Waits for a call that has been turned away, or a crowd that is running. */
+    /** Waits until the command has ended, and says what it returned or threw. */
     String outcome() {
-      return saw("ended").event("ended").orElseThrow();
+      return awaitEvent("ended").event("ended").orElseThrow();
     }
 
     String value() {
@@ -132,13 +135,13 @@ final class Branch implements AutoCloseable {
       return outcome().substring("returned".length()).trim();
     }
 
-    Order send(String verb) {
+    Command signal(String verb) {
       jvm.send(id + " " + verb);
       return this;
     }
 
     String finish() {
-      return send("return").outcome();
+      return signal("return").outcome();
     }
   }
 }

@@ -1,10 +1,10 @@
-package dev.lockweave.desk;
+package dev.lockweave.locking;
 
-import static dev.lockweave.desk.Branch.eventually;
+import static dev.lockweave.locking.AppNode.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lockweave.desk.Branch.Order;
 import dev.lockweave.harness.RedisServer;
+import dev.lockweave.locking.AppNode.Command;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -28,92 +28,92 @@ class FaultsIT {
 
   @Test
   void theVeryFirstCallSucceedsWithNoWaitAndTheDefaultTimeout() {
-    try (Branch branch = Branch.on(redis.url(), "TIMEOUT=2s")) {
-      assertThat(branch.pass("impatient", "k")).isEqualTo(RAN);
+    try (AppNode node = AppNode.on(redis.url(), "TIMEOUT=2s")) {
+      assertThat(node.callAndFinish("noWait", "k")).isEqualTo(RAN);
     }
   }
 
   @Test
   void anApplicationStartsWhileRedisIsDownFollowsEachPolicyAndRecovers() {
     redis.kill();
-    try (Branch branch = Branch.on(redis.url(), "TIMEOUT=2s")) {
+    try (AppNode node = AppNode.on(redis.url(), "TIMEOUT=2s")) {
       for (int i = 0; i < 50; i++) {
-        assertThat(branch.pass(i % 2 == 0 ? "exclusive" : "impatient", "k"))
+        assertThat(node.callAndFinish(i % 2 == 0 ? "exclusive" : "noWait", "k"))
             .startsWith(UNAVAILABLE);
       }
-      Order unlocked = branch.enter("outageProceed", "k");
-      assertThat(branch.pass("outageProceed", "k")).isEqualTo(RAN);
+      Command unlocked = node.enter("outageProceed", "k");
+      assertThat(node.callAndFinish("outageProceed", "k")).isEqualTo(RAN);
       unlocked.finish();
-      assertThat(branch.pass("observed", "k")).isEqualTo(RAN);
-      Order local = branch.enter("outageLocal/outageLocal", "k");
-      assertThat(branch.pass("outageLocal", "k")).startsWith(BUSY);
-      assertThat(branch.jvm.stderr()).hasSizeLessThan(8);
+      assertThat(node.callAndFinish("observed", "k")).isEqualTo(RAN);
+      Command local = node.enter("outageLocal/outageLocal", "k");
+      assertThat(node.callAndFinish("outageLocal", "k")).startsWith(BUSY);
+      assertThat(node.jvm.stderr()).hasSizeLessThan(8);
 
       redis.restart();
-      eventually(() -> branch.pass("impatient", "k").equals(RAN));
-      assertThat(branch.pass("outageLocal", "k")).startsWith(BUSY);
+      eventually(() -> node.callAndFinish("noWait", "k").equals(RAN));
+      assertThat(node.callAndFinish("outageLocal", "k")).startsWith(BUSY);
       local.finish();
-      assertThat(branch.pass("outageLocal", "k")).isEqualTo(RAN);
+      assertThat(node.callAndFinish("outageLocal", "k")).isEqualTo(RAN);
     }
   }
 
   @Test
   void aFrozenRedisIsNeverCalledBusyAndObservingDoesNotWaitForIt() {
-    try (Branch branch = Branch.on(redis.url(), "TIMEOUT=2s")) {
-      Order before = branch.enter("outageLocal", "k");
+    try (AppNode node = AppNode.on(redis.url(), "TIMEOUT=2s")) {
+      Command before = node.enter("outageLocal", "k");
       redis.freeze();
-      assertThat(branch.pass("observed", "k")).isEqualTo(RAN);
-      List<Order> calls = Stream.generate(() -> branch.call("impatient", "k")).limit(5).toList();
+      assertThat(node.callAndFinish("observed", "k")).isEqualTo(RAN);
+      List<Command> calls = Stream.generate(() -> node.call("noWait", "k")).limit(5).toList();
       calls.forEach(call -> assertThat(call.outcome()).startsWith(UNAVAILABLE));
-      assertThat(branch.pass("outageLocal", "k")).startsWith(BUSY);
+      assertThat(node.callAndFinish("outageLocal", "k")).startsWith(BUSY);
       assertThat(before.finish()).isEqualTo(RAN);
 
       redis.thaw();
       eventually(
           () ->
               redis.jedis().keys("lockweave:exclusive:*").isEmpty()
-                  && branch.pass("outageLocal", "k").equals(RAN));
+                  && node.callAndFinish("outageLocal", "k").equals(RAN));
     }
   }
 
   @Test
   void aLostLockIsLoggedItsPolicyAppliesAndTheNextHolderIsLeftAlone() {
-    try (Branch loser = Branch.on(redis.url(), "WATCHDOG=3s");
-        Branch next = Branch.on(redis.url())) {
-      Order stands = loser.enter("exclusive", "1");
-      Order fails = loser.enter("lostThrow", "2");
-      Order ownFailure = loser.enter("lostThrow", "3");
-      Order interrupted = loser.enter("lostInterrupt", "4");
+    try (AppNode loser = AppNode.on(redis.url(), "WATCHDOG=3s");
+        AppNode next = AppNode.on(redis.url())) {
+      Command returns = loser.enter("exclusive", "1");
+      Command fails = loser.enter("lostThrow", "2");
+      Command ownFailure = loser.enter("lostThrow", "3");
+      Command interrupted = loser.enter("lostInterrupt", "4");
       IntStream.rangeClosed(1, 4).forEach(key -> redis.jedis().del("lockweave:exclusive:" + key));
       next.enter("exclusive", "1");
 
-      assertThat(interrupted.saw("interrupted").outcome()).startsWith(LOST);
+      assertThat(interrupted.awaitEvent("interrupted").outcome()).startsWith(LOST);
       assertThat(loser.jvm.awaitErrorLine("lost the lock lockweave:exclusive:1")).contains("ERROR");
-      assertThat(stands.finish()).isEqualTo(RAN);
+      assertThat(returns.finish()).isEqualTo(RAN);
       assertThat(fails.finish()).startsWith(LOST);
-      assertThat(ownFailure.send("throw").outcome()).contains("from the body");
-      assertThat(loser.pass("impatient", "1")).startsWith(BUSY);
+      assertThat(ownFailure.signal("throw").outcome()).contains("from the body");
+      assertThat(loser.callAndFinish("noWait", "1")).startsWith(BUSY);
     }
   }
 
   @Test
   void aMethodDoesNotStartIfALockThatItReenteredWasLostWhileItWaitedForAnother() {
-    try (Branch branch = Branch.on(redis.url(), "WATCHDOG=3s")) {
-      Order obstacle = branch.enter("fixed", "k");
-      Order call = branch.call("exclusive/pair", "k");
-      branch.jvm.awaitErrorLine("for lockweave:fixed:k, longer than warn-wait");
+    try (AppNode node = AppNode.on(redis.url(), "WATCHDOG=3s")) {
+      Command blocker = node.enter("fixed", "k");
+      Command call = node.call("exclusive/pair", "k");
+      node.jvm.awaitErrorLine("for lockweave:fixed:k, longer than warn-wait");
       redis.jedis().del("lockweave:exclusive:k");
-      branch.jvm.awaitErrorLine("lost the lock");
-      obstacle.finish();
+      node.jvm.awaitErrorLine("lost the lock");
+      blocker.finish();
       assertThat(call.finish()).startsWith(LOST).endsWith("The method did not run.");
     }
   }
 
   @Test
   void aHolderThatWasPausedPastItsLeaseLearnsOfItAndAKilledOneFreesItsLocks() {
-    try (Branch holder = Branch.on(redis.url(), "WATCHDOG=2s");
-        Branch next = Branch.on(redis.url(), "PERMITS=1")) {
-      Order paused = holder.enter("lostThrow", "k");
+    try (AppNode holder = AppNode.on(redis.url(), "WATCHDOG=2s");
+        AppNode next = AppNode.on(redis.url(), "PERMITS=1")) {
+      Command paused = holder.enter("lostThrow", "k");
       holder.jvm.freeze();
       next.enter("exclusive", "k");
       holder.jvm.thaw();
@@ -121,34 +121,34 @@ class FaultsIT {
 
       List<String> methods = List.of("exclusive", "fair", "write", "semaphore");
       methods.forEach(method -> holder.enter(method, "killed"));
-      List<Order> waiters = methods.stream().map(method -> next.call(method, "killed")).toList();
+      List<Command> waiters = methods.stream().map(method -> next.call(method, "killed")).toList();
       holder.jvm.kill();
-      waiters.forEach(Order::entered);
+      waiters.forEach(Command::awaitEntered);
     }
   }
 
   @Test
   void aLockIsStillRenewedWhileTheApplicationShutsDown() {
-    try (Branch branch = Branch.on(redis.url(), "WATCHDOG=3s")) {
-      Order call = branch.enter("lostThrow", "k");
-      Order hook = branch.order("hook", call.id);
+    try (AppNode node = AppNode.on(redis.url(), "WATCHDOG=3s")) {
+      Command call = node.enter("lostThrow", "k");
+      Command hook = node.send("hook", call.id);
       hook.value();
-      branch.jvm.signal("TERM");
-      branch.jvm.awaitLine("draining");
+      node.jvm.signal("TERM");
+      node.jvm.awaitLine("draining");
       awaitRenewalOf("lockweave:exclusive:k");
       assertThat(call.finish()).isEqualTo(RAN);
-      branch.jvm.awaitExit();
+      node.jvm.awaitExit();
       assertThat(redis.jedis().exists("lockweave:exclusive:k")).isFalse();
     }
   }
 
   @Test
   void tenThousandHeldAndTwoThousandAwaitedLocksTakeAHandfulOfThreadsAndConnections() {
-    try (Branch holder = Branch.on(redis.url(), "WATCHDOG=12s");
-        Branch waiter = Branch.on(redis.url())) {
-      Order all = holder.enter("transfer", "1..10000");
+    try (AppNode holder = AppNode.on(redis.url(), "WATCHDOG=12s");
+        AppNode waiter = AppNode.on(redis.url())) {
+      Command all = holder.enter("transfer", "1..10000");
       IntStream.rangeClosed(1, 2000)
-          .forEach(key -> waiter.call("transfer", Integer.toString(key)).send("return"));
+          .forEach(key -> waiter.call("transfer", Integer.toString(key)).signal("return"));
       eventually(() -> redis.jedis().pubsubChannels("*lockweave:account:*").size() == 2000);
       awaitRenewalOf("lockweave:account:9999");
 
@@ -156,8 +156,7 @@ class FaultsIT {
       assertThat(redis.jedis().clientList().lines().count()).isLessThanOrEqualTo(12);
       Stream.of(holder, waiter)
           .forEach(
-              branch ->
-                  assertThat(Integer.parseInt(branch.order("threads").value())).isBetween(1, 6));
+              node -> assertThat(Integer.parseInt(node.send("threads").value())).isBetween(1, 6));
       all.finish();
       eventually(
           () ->
@@ -170,12 +169,12 @@ class FaultsIT {
   @Test
   @Tag("all")
   void aMillionDistinctKeysLeaveTheHeapAndRedisAsTheyWere() {
-    try (Branch branch = Branch.on(redis.url())) {
-      long before = Long.parseLong(branch.order("churn", "exclusive", 20_000).value());
-      long after = Long.parseLong(branch.order("churn", "exclusive", 1_000_000).value());
+    try (AppNode node = AppNode.on(redis.url())) {
+      long before = Long.parseLong(node.send("lockDistinctKeys", "exclusive", 20_000).value());
+      long after = Long.parseLong(node.send("lockDistinctKeys", "exclusive", 1_000_000).value());
       // A leak of a single reference per key would be four times this.
       assertThat(after - before).isLessThan(1_000_000);
-      assertThat(redis.jedis().keys("*churn*")).isEmpty();
+      assertThat(redis.jedis().keys("*distinct*")).isEmpty();
     }
   }
 

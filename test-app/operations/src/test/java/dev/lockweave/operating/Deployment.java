@@ -2,7 +2,7 @@ package dev.lockweave.operating;
 
 import static org.awaitility.Awaitility.await;
 
-import com.acme.depot.Depot;
+import com.acme.depot.CommandLoop;
 import com.grack.nanojson.JsonObject;
 import com.grack.nanojson.JsonParser;
 import com.grack.nanojson.JsonParserException;
@@ -22,38 +22,38 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.awaitility.core.ThrowingRunnable;
 
-/** The depot's nodes on one store, and an operator's commands against it. */
-final class Plant implements AutoCloseable {
+/** The test application's nodes on one store, and an operator's commands against that store. */
+final class Deployment implements AutoCloseable {
   /** Text that would do harm in a page, a terminal or a log if it were not kept as text. */
-  static final String NASTY = "<img src=x onerror=alert(1)>\"\u001b[2J\n\u00e9*";
+  static final String HOSTILE_TEXT = "<img src=x onerror=alert(1)>\"\u001b[2J\n\u00e9*";
 
   /** A field of {@code store}, so that a slow machine is not taken for an outage. */
-  static final String PATIENT = "timeout: 1m";
+  static final String LONG_TIMEOUT = "timeout: 1m";
 
   private final List<Child> children = new ArrayList<>();
   private final String store;
 
   /** Takes the value of the rules' {@code store} field, on one line. */
-  Plant(String store) {
+  Deployment(String store) {
     this.store = store;
   }
 
-  Plant(RedisServer redis) {
-    this("{url: '" + redis.url() + "', " + PATIENT + "}");
+  Deployment(RedisServer redis) {
+    this("{url: '" + redis.url() + "', " + LONG_TIMEOUT + "}");
   }
 
-  Node node() {
+  AppNode node() {
     return node("", jvm -> jvm);
   }
 
-  Node node(String moreSettings, UnaryOperator<Jvm> setUp) {
-    Child jvm = start(setUp.apply(depot()).agent(rules(moreSettings)));
+  AppNode node(String moreSettings, UnaryOperator<Jvm> configure) {
+    Child jvm = start(configure.apply(depot()).agent(rules(moreSettings)));
     jvm.awaitLine("ready");
-    return new Node(jvm);
+    return new AppNode(jvm);
   }
 
   static Jvm depot() {
-    return Jvm.main(Depot.class).classPath(LockException.class);
+    return Jvm.main(CommandLoop.class).classPath(LockException.class);
   }
 
   /** A command that may read its input. */
