@@ -1,9 +1,9 @@
 package dev.lockweave.instrument;
 
+import dev.lockweave.hook.InterceptedCall;
+import dev.lockweave.hook.MethodHook;
 import dev.lockweave.host.Log;
 import dev.lockweave.host.LogThrottle;
-import dev.lockweave.instrument.match.MethodHook;
-import dev.lockweave.invocation.InterceptedCall;
 import dev.lockweave.invocation.LockedMethod;
 import dev.lockweave.rules.AdoptionRule;
 import dev.lockweave.rules.MethodPattern;
@@ -19,27 +19,27 @@ import org.jspecify.annotations.Nullable;
 /** Stands at the advice that a rule {@code replaces}, and takes the enforced calls past it. */
 final class AspectHook implements MethodHook {
   private final MethodPattern advice;
-  private final InterceptorChains gates;
+  private final InterceptorChains chains;
   private final LogThrottle errors = new LogThrottle(Duration.ofMinutes(1));
 
-  private AspectHook(MethodPattern advice, InterceptorChains gates) {
+  private AspectHook(MethodPattern advice, InterceptorChains chains) {
     this.advice = advice;
-    this.gates = gates;
+    this.chains = chains;
   }
 
-  static List<MethodHook> of(Settings settings, InterceptorChains gates) {
+  static List<MethodHook> of(Settings settings, InterceptorChains chains) {
     Map<MethodPattern, MethodHook> hooks = new LinkedHashMap<>();
     for (AdoptionRule adoption : settings.adoptions) {
       if (adoption.replaces != null) {
-        hooks.put(adoption.replaces, new AspectHook(adoption.replaces, gates));
+        hooks.put(adoption.replaces, new AspectHook(adoption.replaces, chains));
       }
     }
     return new ArrayList<>(hooks.values());
   }
 
   @Override
-  public MethodPattern method() {
-    return advice;
+  public String method() {
+    return advice.toString();
   }
 
   @Override
@@ -66,7 +66,7 @@ final class AspectHook implements MethodHook {
     if (bean == null || method == null) {
       return null;
     }
-    LockedMethod site = gates.site(bean.getClass(), method);
+    LockedMethod site = chains.lockedMethod(bean.getClass(), method);
     return site == null
         ? null
         : site.replace(advice, bean, point.arguments(), (self, same) -> point.proceed());

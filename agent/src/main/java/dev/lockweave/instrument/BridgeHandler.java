@@ -1,6 +1,6 @@
 package dev.lockweave.instrument;
 
-import dev.lockweave.invocation.InterceptedCall;
+import dev.lockweave.hook.InterceptedCall;
 
 /** The agent's end of the bridge. */
 @SuppressWarnings("NullAway") // The bridge cannot carry annotations of a library.

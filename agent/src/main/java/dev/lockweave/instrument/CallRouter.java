@@ -1,6 +1,6 @@
 package dev.lockweave.instrument;
 
-import dev.lockweave.invocation.InterceptedCall;
+import dev.lockweave.hook.InterceptedCall;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +20,10 @@ final class CallRouter {
       WeavingPlan current = plan;
       return current == null
           ? null
-          : current.gates.of(type, method, self == null ? type : self.getClass()).enter(self, args);
+          : current
+              .chains
+              .of(type, method, self == null ? type : self.getClass())
+              .enter(self, args);
     } finally {
       passed.increment();
     }

@@ -1,19 +1,17 @@
 package dev.lockweave.instrument;
 
-import dev.lockweave.instrument.match.MethodHook;
+import dev.lockweave.hook.InterceptedCall;
+import dev.lockweave.hook.MethodHook;
 import dev.lockweave.invocation.CommitGuard;
-import dev.lockweave.invocation.InterceptedCall;
-import dev.lockweave.rules.MethodPattern;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The last moment at which an exception still makes Spring roll a transaction back. */
 final class CommitHook implements MethodHook, InterceptedCall {
   @Override
-  public MethodPattern method() {
-    return MethodPattern.parse(
-        "org.springframework.transaction.support.TransactionSynchronizationUtils"
-            + "#triggerBeforeCommit(boolean)");
+  public String method() {
+    return "org.springframework.transaction.support.TransactionSynchronizationUtils"
+        + "#triggerBeforeCommit(boolean)";
   }
 
   @Override

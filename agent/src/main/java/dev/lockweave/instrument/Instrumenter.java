@@ -73,9 +73,17 @@ public final class Instrumenter {
    *
    * @throws Refused if a selected method cannot be woven; the rules in force then stay so
    */
-  public synchronized void apply(Settings settings, LockedMethodFactory sites) {
+  public void apply(Settings settings, LockedMethodFactory sites) {
+    apply(settings, sites, Collections.emptyList());
+  }
+
+  /** Also weaves hooks that only this caller needs, until the next call. */
+  public synchronized void apply(
+      Settings settings,
+      LockedMethodFactory sites,
+      List<dev.lockweave.hook.MethodHook> extraHooks) {
     WeavingPlan current = entrance.plan;
-    WeavingPlan next = new WeavingPlan(settings, sites, domains, notices);
+    WeavingPlan next = new WeavingPlan(settings, sites, extraHooks, domains, notices);
     transformer.follow(current, next);
     LoadedClassScan sweep;
     try {
@@ -86,7 +94,7 @@ public final class Instrumenter {
     }
     settleOn(next);
     if (current != null) {
-      current.gates.clear();
+      current.chains.clear();
     }
     sweep.unweave(sweep.surplus);
     // A class that was being defined just now has met neither the new plan nor the sweep.
@@ -175,7 +183,7 @@ public final class Instrumenter {
     woven.removeIf(type -> domains.of(type).woven(type.getName()).isEmpty());
     new LoadedClassScan(instrumentation, domains).unweave(woven);
     if (plan != null) {
-      plan.gates.clear();
+      plan.chains.clear();
     }
   }
 

@@ -1,7 +1,7 @@
 package dev.lockweave.instrument;
 
-import dev.lockweave.instrument.match.MethodHook;
-import dev.lockweave.invocation.InterceptedCall;
+import dev.lockweave.hook.InterceptedCall;
+import dev.lockweave.hook.MethodHook;
 import dev.lockweave.invocation.LockedMethod;
 import java.util.Collections;
 import java.util.List;

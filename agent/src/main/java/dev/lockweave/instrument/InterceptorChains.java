@@ -1,10 +1,10 @@
 package dev.lockweave.instrument;
 
+import dev.lockweave.hook.MethodHook;
 import dev.lockweave.instrument.match.ClassMatch;
 import dev.lockweave.instrument.match.MatchReason;
 import dev.lockweave.instrument.match.MatchedMethod;
 import dev.lockweave.instrument.match.MethodDeclaration;
-import dev.lockweave.instrument.match.MethodHook;
 import dev.lockweave.instrument.match.MethodMatcher;
 import dev.lockweave.invocation.LockedMethod;
 import dev.lockweave.invocation.LockedMethodFactory;
@@ -51,7 +51,7 @@ public final class InterceptorChains {
    * The site that a call of {@code method} on an instance of {@code target} will meet in the woven
    * implementation, or null if no rule selects that. The method may be an interface's or a bridge.
    */
-  public @Nullable LockedMethod site(Class<?> target, Method method) {
+  public @Nullable LockedMethod lockedMethod(Class<?> target, Method method) {
     InterceptorChain gate = byReceiver.get(target).get(method);
     return (gate != null ? gate : keep(target, method, implementation(target, method))).site;
   }

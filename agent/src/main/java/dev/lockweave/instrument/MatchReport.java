@@ -50,7 +50,7 @@ final class MatchReport {
         if (reason.rule != null) {
           note(reason.rule, reason, selected.method);
         } else if (reason.hook != null) {
-          hooked.add(reason.hook.method());
+          hooked.add(java.util.Objects.requireNonNull(reason.pattern));
         }
       }
     }

@@ -1,9 +1,8 @@
 package dev.lockweave.instrument;
 
-import dev.lockweave.instrument.match.MethodHook;
-import dev.lockweave.invocation.InterceptedCall;
+import dev.lockweave.hook.InterceptedCall;
+import dev.lockweave.hook.MethodHook;
 import dev.lockweave.invocation.LockedMethod;
-import dev.lockweave.rules.MethodPattern;
 import dev.lockweave.transaction.SpringInterceptorReader;
 import java.lang.reflect.Method;
 import java.util.Objects;
@@ -14,16 +13,16 @@ import org.jspecify.annotations.Nullable;
  * has ended. Taken in the body alone, they would be awaited with a connection in hand.
  */
 final class TransactionHook implements MethodHook {
-  private final InterceptorChains gates;
+  private final InterceptorChains chains;
 
-  TransactionHook(InterceptorChains gates) {
-    this.gates = gates;
+  TransactionHook(InterceptorChains chains) {
+    this.chains = chains;
   }
 
   @Override
-  public MethodPattern method() {
-    return MethodPattern.parse(
-        SpringInterceptorReader.CLASS_NAME + "#invoke(org.aopalliance.intercept.MethodInvocation)");
+  public String method() {
+    return SpringInterceptorReader.CLASS_NAME
+        + "#invoke(org.aopalliance.intercept.MethodInvocation)";
   }
 
   @Override
@@ -34,12 +33,12 @@ final class TransactionHook implements MethodHook {
     SpringInterceptorReader spring = SpringInterceptorReader.of(interceptor);
     Object bean = spring.bean(invocation);
     Method method = spring.method(invocation);
-    LockedMethod site = bean == null ? null : gates.site(bean.getClass(), method);
+    LockedMethod locked = bean == null ? null : chains.lockedMethod(bean.getClass(), method);
     // Around another proxy, keys would read that proxy's empty fields.
-    if (bean == null || site == null || spring.isProxy(bean)) {
+    if (bean == null || locked == null || spring.isProxy(bean)) {
       return null;
     }
-    return site.intercept(
+    return locked.intercept(
         bean,
         spring.arguments(invocation),
         spring.joins(interceptor, method, bean.getClass()),

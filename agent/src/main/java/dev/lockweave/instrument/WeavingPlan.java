@@ -18,7 +18,7 @@ import java.util.concurrent.ConcurrentMap;
 
 /** One set of rules at work. A reload prepares the next plan beside the current one. */
 final class WeavingPlan {
-  final InterceptorChains gates;
+  final InterceptorChains chains;
   final MatchCriteria criteria;
   final MatchReport ledger;
 
@@ -29,9 +29,15 @@ final class WeavingPlan {
   final Set<String> objections = Collections.synchronizedSet(new LinkedHashSet<>());
 
   WeavingPlan(
-      Settings settings, LockedMethodFactory sites, LoaderRegistry domains, LogOnce notices) {
-    this.gates = new InterceptorChains(type -> selector(domains.of(type)), sites);
-    this.criteria = new MatchCriteria(settings, Hooks.of(settings, gates));
+      Settings settings,
+      LockedMethodFactory sites,
+      List<dev.lockweave.hook.MethodHook> extraHooks,
+      LoaderRegistry domains,
+      LogOnce notices) {
+    this.chains = new InterceptorChains(type -> selector(domains.of(type)), sites);
+    List<dev.lockweave.hook.MethodHook> hooks = new ArrayList<>(Hooks.of(settings, chains));
+    hooks.addAll(extraHooks);
+    this.criteria = new MatchCriteria(settings, hooks);
     this.ledger = new MatchReport(settings, notices);
   }
 

@@ -123,6 +123,10 @@ final class ClassMatchBuilder {
     if (method.isVirtual()) {
       selection.heritage.merge(method.id, selected, MatchedMethod::plus);
     }
+    if (selected.reasons().stream().allMatch(why -> why.hook != null && !why.hook.isRequired())
+        && obstacle(method) != null) {
+      return;
+    }
     if (isOwn(method)) {
       selection.declared.merge(method.id, selected, MatchedMethod::plus);
       return;

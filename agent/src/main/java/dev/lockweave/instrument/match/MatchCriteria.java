@@ -1,5 +1,6 @@
 package dev.lockweave.instrument.match;
 
+import dev.lockweave.hook.MethodHook;
 import dev.lockweave.rules.MethodPattern;
 import dev.lockweave.rules.Rule;
 import dev.lockweave.rules.Settings;
@@ -35,9 +36,8 @@ public final class MatchCriteria {
       rank++;
     }
     for (MethodHook hook : hooks) {
-      index(
-          hook.method(),
-          new MatchReason(null, hook, hook.method(), rank++, Collections.emptyList()));
+      MethodPattern pattern = MethodPattern.parse(hook.method());
+      index(pattern, new MatchReason(null, hook, pattern, rank++, Collections.emptyList()));
     }
     this.prefixLengths = byPrefix.keySet().stream().mapToInt(String::length).distinct().toArray();
     this.namesJavaClass = byClass.keySet().stream().anyMatch(name -> name.startsWith("java."));

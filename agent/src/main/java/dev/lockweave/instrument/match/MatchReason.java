@@ -1,5 +1,6 @@
 package dev.lockweave.instrument.match;
 
+import dev.lockweave.hook.MethodHook;
 import dev.lockweave.rules.MethodPattern;
 import dev.lockweave.rules.Rule;
 import dev.lockweave.rules.RuleMode;

@@ -1,0 +1,17 @@
+package dev.lockweave.hook;
+
+import org.jspecify.annotations.Nullable;
+
+/** One call of a woven method, from its entry to its exit. */
+public interface InterceptedCall {
+  /** Whether the body must not run. {@link #exit} is called either way. */
+  default boolean skipsBody() {
+    return false;
+  }
+
+  /**
+   * Returns the method's result. If the body threw, the woven code rethrows that exception, and
+   * this method must not throw a different one.
+   */
+  @Nullable Object exit(@Nullable Object result, @Nullable Throwable thrown) throws Throwable;
+}

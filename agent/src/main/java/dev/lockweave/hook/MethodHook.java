@@ -1,0 +1,46 @@
+package dev.lockweave.hook;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Code that runs around a method of a library or of the application. The method is matched and
+ * woven like a rule's, with its overrides and implementations. Lambdas, generated proxies, native
+ * methods and the JDK's own method bodies are left out.
+ */
+public interface MethodHook {
+  /** The method, spelt as in a rule: {@code java.sql.Connection#setAutoCommit(boolean)}. */
+  String method();
+
+  /**
+   * Called before the method's body. If this throws, the body does not run.
+   *
+   * @return what to call when the method ends, or null to run the body and do nothing more
+   */
+  @Nullable InterceptedCall enter(@Nullable Object self, @Nullable Object[] args) throws Throwable;
+
+  /** Whether a missing or unweavable method is an error, as it is when a user named the method. */
+  default boolean isRequired() {
+    return false;
+  }
+
+  static MethodHook of(String method, EntryHandler handler) {
+    return new MethodHook() {
+      @Override
+      public String method() {
+        return method;
+      }
+
+      @Override
+      public @Nullable InterceptedCall enter(@Nullable Object self, @Nullable Object[] args)
+          throws Throwable {
+        return handler.enter(self, args);
+      }
+    };
+  }
+
+  /** {@link MethodHook#enter} as a lambda. */
+  interface EntryHandler {
+    @Nullable InterceptedCall enter(@Nullable Object self, @Nullable Object[] args)
+        throws Throwable;
+  }
+}
