@@ -2,7 +2,7 @@ package dev.lockweave.cli;
 
 import dev.lockweave.agent.StoreFactory;
 import dev.lockweave.cli.application.ApplicationClasses;
-import dev.lockweave.cli.application.UnreadableException;
+import dev.lockweave.cli.application.UnreadableArchiveException;
 import dev.lockweave.cli.check.CheckReport;
 import dev.lockweave.cli.check.RulesChecker;
 import dev.lockweave.rules.RulesException;
@@ -58,7 +58,7 @@ final class CheckCommand implements Callable<Integer> {
       check(rules.settings());
     } catch (RulesException e) {
       e.mistakes().forEach(report::problem);
-    } catch (UnreadableException e) {
+    } catch (UnreadableArchiveException e) {
       report.problem(String.valueOf(e.getMessage()));
     }
     PrintWriter out = spec.commandLine().getOut();

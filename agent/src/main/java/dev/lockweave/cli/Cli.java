@@ -1,6 +1,6 @@
 package dev.lockweave.cli;
 
-import dev.lockweave.cli.application.UnreadableException;
+import dev.lockweave.cli.application.UnreadableArchiveException;
 import dev.lockweave.host.Log;
 import dev.lockweave.host.Version;
 import dev.lockweave.rules.RulesException;
@@ -87,7 +87,7 @@ public final class Cli {
     boolean worded =
         failure instanceof CommandException
             || failure instanceof StoreException
-            || failure instanceof UnreadableException;
+            || failure instanceof UnreadableArchiveException;
     String text = worded ? String.valueOf(failure.getMessage()) : failure.toString();
     return failure instanceof CommandException
         ? Arrays.asList(text.split("\n"))

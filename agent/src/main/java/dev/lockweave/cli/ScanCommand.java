@@ -3,7 +3,6 @@ package dev.lockweave.cli;
 import dev.lockweave.cli.application.ApplicationClasses;
 import dev.lockweave.cli.application.ClassFile;
 import dev.lockweave.cli.scan.ApplicationScanner;
-import dev.lockweave.cli.scan.DraftRules;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,7 +19,7 @@ import picocli.CommandLine.Spec;
     description =
         "Draft rules, on standard output, from an application's classes, without running it.")
 final class ScanCommand implements Callable<Integer> {
-  private static final int MOST_PACKAGES_NAMED = 5;
+  private static final int MAX_PACKAGES_NAMED = 5;
 
   @Spec
   @SuppressWarnings("NullAway.Init")
@@ -48,8 +47,7 @@ final class ScanCommand implements Callable<Integer> {
   public Integer call() {
     ApplicationScanner scan = scan();
     PrintWriter out = spec.commandLine().getOut();
-    out.println(
-        json ? DraftRules.json(scan) : String.join(System.lineSeparator(), DraftRules.yaml(scan)));
+    out.println(json ? scan.json() : String.join(System.lineSeparator(), scan.yaml()));
     out.flush();
     if (!scan.invalid().isEmpty()) {
       throw new CommandException(
@@ -69,21 +67,24 @@ final class ScanCommand implements Callable<Integer> {
       }
       if (chosen.isEmpty()) {
         throw new CommandException(
-            "There are no classes in " + (packages.isEmpty() ? paths : packages) + "." + advice());
+            "There are no classes in "
+                + (packages.isEmpty() ? paths : packages)
+                + "."
+                + packageSuggestion());
       }
       return new ApplicationScanner(application, chosen, progress.counting(chosen.size()));
     }
   }
 
   /** Someone without the source does not know the application's package either. */
-  private String advice() {
+  private String packageSuggestion() {
     try (ApplicationClasses whole = ApplicationClasses.open(paths, true)) {
       List<String> found = whole.packages();
       return found.isEmpty()
           ? ""
           : " Name its own code with --package, or scan every library with --libraries."
               + " The likeliest packages: "
-              + String.join(", ", found.subList(0, Math.min(found.size(), MOST_PACKAGES_NAMED)));
+              + String.join(", ", found.subList(0, Math.min(found.size(), MAX_PACKAGES_NAMED)));
     }
   }
 }

@@ -25,17 +25,17 @@ public final class ApplicationClasses implements AutoCloseable {
       Pattern.compile("(?:^|/)(?:libs?|lib-provided)/");
 
   private final Map<String, ClassFile> classes = new LinkedHashMap<>();
-  private final List<String> leftOut = new ArrayList<>();
-  private final Archives archives = new Archives(this);
+  private final List<String> skippedLibraries = new ArrayList<>();
+  private final ArchiveReader archives = new ArchiveReader(this);
   private final boolean withLibraries;
-  private final OwnModuleDetector namesakes;
+  private final OwnModuleDetector ownModules;
 
   private ApplicationClasses(List<Path> paths, boolean withLibraries) {
-    this.namesakes = new OwnModuleDetector(paths);
+    this.ownModules = new OwnModuleDetector(paths);
     this.withLibraries = withLibraries;
   }
 
-  /** Throws an {@link UnreadableException} for what is missing, broken or past a limit. */
+  /** Throws an {@link UnreadableArchiveException} for what is missing, broken or past a limit. */
   public static ApplicationClasses open(List<Path> paths, boolean withLibraries) {
     ApplicationClasses application = new ApplicationClasses(paths, withLibraries);
     try {
@@ -58,9 +58,9 @@ public final class ApplicationClasses implements AutoCloseable {
   }
 
   /** The bundled libraries that were not read; first those that are named after the application. */
-  public List<String> leftOut() {
-    return leftOut.stream()
-        .sorted(Comparator.comparing(library -> !namesakes.include(library)))
+  public List<String> skippedLibraries() {
+    return skippedLibraries.stream()
+        .sorted(Comparator.comparing(library -> !ownModules.isOwnModule(library)))
         .collect(Collectors.toList());
   }
 
@@ -68,8 +68,8 @@ public final class ApplicationClasses implements AutoCloseable {
   public List<String> packages() {
     Map<String, List<ClassFile>> byOrigin =
         classes().stream().collect(Collectors.groupingBy(file -> file.origin));
-    if (byOrigin.keySet().stream().anyMatch(namesakes::include)) {
-      byOrigin.keySet().removeIf(origin -> !namesakes.include(origin));
+    if (byOrigin.keySet().stream().anyMatch(ownModules::isOwnModule)) {
+      byOrigin.keySet().removeIf(origin -> !ownModules.isOwnModule(origin));
     }
     Map<String, Long> sizes =
         byOrigin.values().stream()
@@ -96,7 +96,7 @@ public final class ApplicationClasses implements AutoCloseable {
 
   boolean wantsLibrary(String origin) {
     if (!withLibraries) {
-      leftOut.add(origin);
+      skippedLibraries.add(origin);
     }
     return withLibraries;
   }
@@ -119,14 +119,14 @@ public final class ApplicationClasses implements AutoCloseable {
       if (Files.isDirectory(path)) {
         folder(path);
       } else if (!Files.isRegularFile(path)) {
-        throw new UnreadableException(path.toString(), "There is no such file or folder.");
+        throw new UnreadableArchiveException(path.toString(), "There is no such file or folder.");
       } else if (isClass(path.toString())) {
-        loose(path, path);
+        addClassFile(path, path);
       } else {
         archives.read(path, path.toString(), false);
       }
     } catch (IOException | UncheckedIOException e) {
-      throw new UnreadableException(path.toString(), "It cannot be read: " + e);
+      throw new UnreadableArchiveException(path.toString(), "It cannot be read: " + e);
     }
   }
 
@@ -138,7 +138,7 @@ public final class ApplicationClasses implements AutoCloseable {
     for (Path file : files) {
       String path = folder.relativize(file).toString().replace('\\', '/');
       if (isClass(path)) {
-        loose(folder, file);
+        addClassFile(folder, file);
       } else if (isArchive(path) && (!isLibrary(path) || wantsLibrary(file.toString()))) {
         archives.read(file, file.toString(), isLibrary(path));
       }
@@ -146,8 +146,8 @@ public final class ApplicationClasses implements AutoCloseable {
   }
 
   /** Named by its content, because the folder given may be above or below the package's root. */
-  private void loose(Path folder, Path file) throws IOException {
-    archives.count(file.toString(), Files.size(file), true);
+  private void addClassFile(Path folder, Path file) throws IOException {
+    archives.checkSizeLimits(file.toString(), Files.size(file), true);
     String name;
     try {
       name = ClassFile.reader(Files.readAllBytes(file)).getClassName().replace('/', '.');

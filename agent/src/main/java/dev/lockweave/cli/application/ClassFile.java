@@ -11,11 +11,11 @@ import org.objectweb.asm.tree.ClassNode;
 
 /** One class of an application, read when it is asked for. */
 public final class ClassFile {
-  static final int LARGEST = 32 << 20;
+  static final int MAX_BYTES = 32 << 20;
 
-  private static final int MAJOR_VERSION = 6;
+  private static final int MAJOR_VERSION_OFFSET = 6;
 
-  interface Bytes {
+  interface ByteSource {
     byte[] read() throws IOException;
   }
 
@@ -28,34 +28,35 @@ public final class ClassFile {
   /** Whether it came with a bundled library, rather than being the application's own. */
   public final boolean inLibrary;
 
-  private final Bytes bytes;
+  private final ByteSource bytes;
 
-  ClassFile(String name, String origin, boolean inLibrary, Bytes bytes) {
+  ClassFile(String name, String origin, boolean inLibrary, ByteSource bytes) {
     this.name = name;
     this.origin = origin;
     this.inLibrary = inLibrary;
     this.bytes = bytes;
   }
 
-  /** Throws an {@link UnreadableException} if the archive around it is broken. */
+  /** Throws an {@link UnreadableArchiveException} if the archive around it is broken. */
   public byte[] bytes() {
     try {
       return bytes.read();
     } catch (IOException e) {
-      throw new UnreadableException(origin, name + " cannot be unpacked: " + e.getMessage() + ".");
+      throw new UnreadableArchiveException(
+          origin, name + " cannot be unpacked: " + e.getMessage() + ".");
     }
   }
 
   /** Throws an {@link IllegalArgumentException} if the bytes are not those of a class. */
-  public <T> T read(Function<ClassReader, T> reading) {
-    return read((reader, content) -> reading.apply(reader));
+  public <T> T read(Function<ClassReader, T> parser) {
+    return read((reader, content) -> parser.apply(reader));
   }
 
   /** As {@link #read(Function)}, with the bytes beside their reader. */
-  public <T> T read(BiFunction<ClassReader, byte[], T> reading) {
+  public <T> T read(BiFunction<ClassReader, byte[], T> parser) {
     byte[] content = bytes();
     try {
-      return reading.apply(reader(content), content);
+      return parser.apply(reader(content), content);
     } catch (RuntimeException | StackOverflowError malformed) {
       throw new IllegalArgumentException(
           name + " in " + origin + " is not a valid class file", malformed);
@@ -81,7 +82,8 @@ public final class ClassFile {
     if (content.length < 10 || content[0] != (byte) 0xca || content[1] != (byte) 0xfe) {
       throw new IllegalArgumentException("not a class file");
     }
-    content[MAJOR_VERSION + 1] = (byte) Math.min(content[MAJOR_VERSION + 1] & 0xff, Opcodes.V25);
+    content[MAJOR_VERSION_OFFSET + 1] =
+        (byte) Math.min(content[MAJOR_VERSION_OFFSET + 1] & 0xff, Opcodes.V25);
     return new ClassReader(content);
   }
 }

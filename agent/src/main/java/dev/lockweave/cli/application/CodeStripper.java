@@ -13,17 +13,17 @@ import org.objectweb.asm.signature.SignatureReader;
 import org.objectweb.asm.signature.SignatureVisitor;
 
 /**
- * Copies a class for {@link StrippedClassLoader}, as one that the running JVM takes whatever its
- * release.
+ * Copies a class for {@link StrippedClassLoader}, without its code, and with a class file version
+ * that any JVM accepts.
  */
 final class CodeStripper extends ClassVisitor {
   private static final Pattern CLASS = Pattern.compile("L([^;<:]+/[^;<:]+)[;<]");
 
-  private final StrippedClassLoader outlines;
+  private final StrippedClassLoader loader;
 
-  CodeStripper(ClassVisitor out, StrippedClassLoader outlines) {
+  CodeStripper(ClassVisitor out, StrippedClassLoader loader) {
     super(Opcodes.ASM9, out);
-    this.outlines = outlines;
+    this.loader = loader;
   }
 
   @Override
@@ -34,22 +34,24 @@ final class CodeStripper extends ClassVisitor {
       @Nullable String signature,
       String parent,
       String[] interfaces) {
-    boolean hasParent = outlines.has(parent);
+    boolean hasParent = loader.isAvailable(parent);
     if (!hasParent) {
-      outlines.lacksSuperclass(name, parent);
+      loader.recordMissingSuperclass(name, parent);
     }
     String superclass = hasParent ? parent : "java/lang/Object";
-    String[] present = Arrays.stream(interfaces).filter(outlines::has).toArray(String[]::new);
+    String[] present = Arrays.stream(interfaces).filter(loader::isAvailable).toArray(String[]::new);
     super.visit(
         Math.min(version & 0xffff, Opcodes.V1_8),
         access,
         name,
-        signature == null || hasAll(signature) ? signature : erased(signature, superclass, present),
+        signature == null || areAllAvailable(signature)
+            ? signature
+            : erased(signature, superclass, present),
         superclass,
         present);
   }
 
-  /** Keeps the type parameters, which other signatures count on, and nothing that is absent. */
+  /** Keeps the type parameters, which other signatures refer to, and drops the absent types. */
   private static String erased(String signature, String superclass, String[] interfaces) {
     StringJoiner parameters = new StringJoiner("", "<", ">").setEmptyValue("");
     new SignatureReader(signature)
@@ -72,7 +74,7 @@ final class CodeStripper extends ClassVisitor {
       String descriptor,
       @Nullable String signature,
       @Nullable Object value) {
-    hasAll(descriptor);
+    areAllAvailable(descriptor);
     return super.visitField(access, name, descriptor, signature(signature), value);
   }
 
@@ -82,7 +84,7 @@ final class CodeStripper extends ClassVisitor {
     if (name.equals("<clinit>")) {
       return null;
     }
-    hasAll(descriptor);
+    areAllAvailable(descriptor);
     MethodVisitor method = super.visitMethod(access, name, descriptor, signature(signature), null);
     if ((access & (Opcodes.ACC_ABSTRACT | Opcodes.ACC_NATIVE)) == 0) {
       method.visitCode();
@@ -95,13 +97,13 @@ final class CodeStripper extends ClassVisitor {
 
   /** Reflection refuses a signature that gives type arguments to an empty interface. */
   private @Nullable String signature(@Nullable String signature) {
-    return signature != null && hasAll(signature) ? signature : null;
+    return signature != null && areAllAvailable(signature) ? signature : null;
   }
 
-  private boolean hasAll(String types) {
+  private boolean areAllAvailable(String types) {
     boolean all = true;
     for (Matcher type = CLASS.matcher(types); type.find(); ) {
-      all &= outlines.has(type.group(1));
+      all &= loader.isAvailable(type.group(1));
     }
     return all;
   }

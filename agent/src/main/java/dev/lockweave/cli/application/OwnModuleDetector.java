@@ -18,7 +18,7 @@ final class OwnModuleDetector {
             .collect(Collectors.toSet());
   }
 
-  boolean include(String library) {
+  boolean isOwnModule(String library) {
     String[] name = words(library);
     return name.length > 0 && words.contains(name[0]);
   }

@@ -34,43 +34,43 @@ public final class StrippedClassLoader extends ClassLoader {
 
   @Override
   public @Nullable InputStream getResourceAsStream(String path) {
-    InputStream ofJdk = super.getResourceAsStream(path);
+    InputStream fromJdk = super.getResourceAsStream(path);
     ClassFile file = application.find(path.replaceFirst("\\.class$", ""));
-    return ofJdk != null || file == null ? ofJdk : new ByteArrayInputStream(file.bytes());
+    return fromJdk != null || file == null ? fromJdk : new ByteArrayInputStream(file.bytes());
   }
 
   @Override
   protected Class<?> findClass(String name) throws ClassNotFoundException {
     ClassFile file = application.find(name);
-    ClassWriter outline = new ClassWriter(ClassWriter.COMPUTE_MAXS);
+    ClassWriter stripped = new ClassWriter(ClassWriter.COMPUTE_MAXS);
     if (file != null) {
       file.read(
           reader -> {
-            reader.accept(new CodeStripper(outline, this), ClassReader.SKIP_CODE);
-            return outline;
+            reader.accept(new CodeStripper(stripped, this), ClassReader.SKIP_CODE);
+            return stripped;
           });
     } else if (absent.contains(name)) {
       int access = Opcodes.ACC_PUBLIC | Opcodes.ACC_INTERFACE | Opcodes.ACC_ABSTRACT;
-      outline.visit(Opcodes.V1_8, access, name.replace('.', '/'), null, "java/lang/Object", null);
+      stripped.visit(Opcodes.V1_8, access, name.replace('.', '/'), null, "java/lang/Object", null);
       incomplete.put(name, name);
     } else {
       throw new ClassNotFoundException(name);
     }
-    byte[] bytes = outline.toByteArray();
+    byte[] bytes = stripped.toByteArray();
     return defineClass(name, bytes, 0, bytes.length);
   }
 
   /** Notes a class that another one refers to, and tells whether the application or JDK has it. */
-  boolean has(String internalName) {
-    boolean has =
+  boolean isAvailable(String internalName) {
+    boolean isAvailable =
         application.find(internalName) != null || getResource(internalName + ".class") != null;
-    if (!has && !internalName.startsWith("java/")) {
+    if (!isAvailable && !internalName.startsWith("java/")) {
       absent.add(internalName.replace('/', '.'));
     }
-    return has;
+    return isAvailable;
   }
 
-  void lacksSuperclass(String internalName, String superclass) {
+  void recordMissingSuperclass(String internalName, String superclass) {
     incomplete.put(internalName.replace('/', '.'), superclass.replace('/', '.'));
   }
 }

@@ -28,7 +28,7 @@ public final class CheckReport {
     problems.add(Log.scrub(problem));
   }
 
-  /** Something that only a running application can settle. */
+  /** Something that may be wrong, but that only the running application can show. */
   void warning(String warning) {
     warnings.add(Log.scrub(warning));
   }

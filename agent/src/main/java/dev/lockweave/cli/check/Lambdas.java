@@ -18,14 +18,14 @@ import org.objectweb.asm.tree.MethodNode;
 final class Lambdas {
   private static final String FACTORY = "java/lang/invoke/LambdaMetafactory";
 
-  private final ClassLoader outlines;
+  private final ClassLoader strippedClasses;
   private final CheckReport report;
 
   /** By an abstract method's name, the types in which it is selected, and why. */
   private final Map<String, Map<String, MatchReason>> selected = new HashMap<>();
 
-  Lambdas(ClassLoader outlines, CheckReport report) {
-    this.outlines = outlines;
+  Lambdas(ClassLoader strippedClasses, CheckReport report) {
+    this.strippedClasses = strippedClasses;
     this.report = report;
   }
 
@@ -68,8 +68,9 @@ final class Lambdas {
         .forEach(
             (type, reason) -> {
               // A reference to a selected method, such as bank::send, runs under that one's lock.
-              boolean passesOn = body.getName().equals(lambda.name) && isA(body.getOwner(), type);
-              if (isA(implemented, type) && !passesOn) {
+              boolean delegates =
+                  body.getName().equals(lambda.name) && isSubtype(body.getOwner(), type);
+              if (isSubtype(implemented, type) && !delegates) {
                 report.problem(
                     String.format(
                         "%s selects %s#%s, which a lambda in %s implements, and a lambda cannot be"
@@ -80,11 +81,11 @@ final class Lambdas {
             });
   }
 
-  private boolean isA(String type, String supertype) {
+  private boolean isSubtype(String type, String supertype) {
     try {
-      return outlines
+      return strippedClasses
           .loadClass(supertype)
-          .isAssignableFrom(outlines.loadClass(type.replace('/', '.')));
+          .isAssignableFrom(strippedClasses.loadClass(type.replace('/', '.')));
     } catch (ClassNotFoundException notBundled) {
       return false;
     }

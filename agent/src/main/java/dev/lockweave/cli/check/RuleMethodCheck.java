@@ -24,22 +24,22 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.objectweb.asm.Type;
 
-/** Tries one rule on one method: its expressions, its answer when busy, and its window. */
+/** Tries one rule on one method: its expressions, its on-busy policy, and its window. */
 final class RuleMethodCheck {
   private static final Pattern LITERAL = Pattern.compile("null|true|false|-?\\d[\\w.]*|'[^']*'");
 
   private final Settings settings;
-  private final StrippedClassLoader outlines;
+  private final StrippedClassLoader strippedClasses;
   private final ScheduledJobs jobs;
   private final CheckReport report;
 
   RuleMethodCheck(
       Settings settings,
       ApplicationClasses application,
-      StrippedClassLoader outlines,
+      StrippedClassLoader strippedClasses,
       CheckReport report) {
     this.settings = settings;
-    this.outlines = outlines;
+    this.strippedClasses = strippedClasses;
     this.jobs =
         new ScheduledJobs(
             application,
@@ -51,7 +51,7 @@ final class RuleMethodCheck {
 
   void check(MethodDeclaration declared, RuleMatch match) {
     Rule rule = match.rule;
-    String about = about(rule, declared);
+    String messagePrefix = messagePrefix(rule, declared);
     report.match(rule, declared.toString(), rule.mode == RuleMode.OFF ? "no lock" : "not known");
     if (rule.mode == RuleMode.OFF) {
       return;
@@ -59,36 +59,36 @@ final class RuleMethodCheck {
     try {
       inspect(declared, match);
     } catch (ReflectiveOperationException | LinkageError | RuntimeException e) {
-      report.warning(about + "it could not be checked: " + e + ".");
+      report.warning(messagePrefix + "it could not be checked: " + e + ".");
     }
   }
 
   private void inspect(MethodDeclaration declared, RuleMatch match)
       throws ReflectiveOperationException {
     Rule rule = match.rule;
-    Class<?> owner = outlines.loadClass(declared.owner);
+    Class<?> owner = strippedClasses.loadClass(declared.owner);
     Method method = reflect(owner, declared);
     TargetMethod target =
         new TargetMethod(owner, declared.name, declared.descriptor, declared.isStatic());
     MethodSignature signature =
         new MethodSignature(
             owner, match.argumentNames, method.getParameterCount(), target.isStatic, settings.user);
-    ExpressionChecker inspection =
+    ExpressionChecker expressionChecker =
         new ExpressionChecker(signature, Arrays.asList(method.getGenericParameterTypes()));
-    report.match(rule, declared.toString(), key(rule, inspection));
+    report.match(rule, declared.toString(), key(rule, expressionChecker));
     if (rule.when != null) {
-      inspection.condition(rule.when);
+      expressionChecker.condition(rule.when);
     }
-    String about = about(rule, declared);
+    String messagePrefix = messagePrefix(rule, declared);
     target.misfit(rule).ifPresent(why -> report.problem(sentence("Rule " + rule + ": " + why)));
-    lateWindow(rule, declared).ifPresent(why -> report.problem(sentence(about + why)));
+    windowTooLong(rule, declared).ifPresent(why -> report.problem(sentence(messagePrefix + why)));
     Optional<String> busy =
         rule.onBusy.value == null
             ? BusyPolicy.misfit(rule.onBusy, target)
-            : misfit(rule.onBusy.value, method.getReturnType(), signature, inspection);
-    busy.ifPresent(why -> judge(about, "its on-busy does not fit: " + why));
-    inspection.problems().forEach(problem -> judge(about, problem));
-    inspection.warnings().forEach(doubt -> report.warning(sentence(about + doubt)));
+            : misfit(rule.onBusy.value, method.getReturnType(), signature, expressionChecker);
+    busy.ifPresent(why -> reportMismatch(messagePrefix, "its on-busy does not fit: " + why));
+    expressionChecker.problems().forEach(problem -> reportMismatch(messagePrefix, problem));
+    expressionChecker.warnings().forEach(doubt -> report.warning(sentence(messagePrefix + doubt)));
   }
 
   private static Method reflect(Class<?> owner, MethodDeclaration declared)
@@ -102,12 +102,14 @@ final class RuleMethodCheck {
     throw new NoSuchMethodException(declared.id);
   }
 
-  private String key(Rule rule, ExpressionChecker inspection) {
+  private String key(Rule rule, ExpressionChecker expressionChecker) {
     String stem = settings.keyPrefix(rule);
     if (!rule.each.isEmpty()) {
-      return inspection.each(stem, rule.each);
+      return expressionChecker.each(stem, rule.each);
     }
-    return rule.digestsArguments() ? inspection.digest(stem) : inspection.parts(stem, rule.key);
+    return rule.digestsArguments()
+        ? expressionChecker.digest(stem)
+        : expressionChecker.parts(stem, rule.key);
   }
 
   /** A literal is tried as it is; of any other expression only the class is known. */
@@ -115,8 +117,8 @@ final class RuleMethodCheck {
       Expression value,
       Class<?> returned,
       MethodSignature signature,
-      ExpressionChecker inspection) {
-    Class<?> given = inspection.value(value);
+      ExpressionChecker expressionChecker) {
+    Class<?> given = expressionChecker.value(value);
     if (SubstituteResults.takesAnything(returned)) {
       return Optional.empty();
     }
@@ -134,7 +136,7 @@ final class RuleMethodCheck {
     }
   }
 
-  private Optional<String> lateWindow(Rule rule, MethodDeclaration job) {
+  private Optional<String> windowTooLong(Rule rule, MethodDeclaration job) {
     if (rule.type != LockType.ONCE) {
       return Optional.empty();
     }
@@ -149,21 +151,23 @@ final class RuleMethodCheck {
   }
 
   /** What a class seems to lack may be in a superclass that was not given. */
-  private void judge(String about, String misfit) {
-    for (Map.Entry<String, String> lacking : outlines.incomplete().entrySet()) {
-      if (Pattern.compile(Pattern.quote(lacking.getKey()) + "(?![\\w$#])").matcher(misfit).find()) {
+  private void reportMismatch(String messagePrefix, String misfit) {
+    for (Map.Entry<String, String> incomplete : strippedClasses.incomplete().entrySet()) {
+      if (Pattern.compile(Pattern.quote(incomplete.getKey()) + "(?![\\w$#])")
+          .matcher(misfit)
+          .find()) {
         report.warning(
-            sentence(about + misfit)
+            sentence(messagePrefix + misfit)
                 + " To be sure, give the jar of "
-                + lacking.getValue()
+                + incomplete.getValue()
                 + " too.");
         return;
       }
     }
-    report.problem(sentence(about + misfit));
+    report.problem(sentence(messagePrefix + misfit));
   }
 
-  private static String about(Rule rule, MethodDeclaration method) {
+  private static String messagePrefix(Rule rule, MethodDeclaration method) {
     return "Rule " + rule + " on " + method + ": ";
   }
 

@@ -12,58 +12,58 @@ import dev.lockweave.rules.Settings;
 import java.util.Collections;
 import java.util.Set;
 
-/** Meets each class of an application as the agent would when it is loaded. */
+/** Applies the rules to each class of an application, as the agent would when the class loads. */
 public final class RulesChecker {
   private final ApplicationClasses application;
   private final CheckReport report;
-  private final MethodMatcher selector;
-  private final RuleMethodCheck fitting;
-  private final UnmatchedRules coverage;
+  private final MethodMatcher matcher;
+  private final RuleMethodCheck methodCheck;
+  private final UnmatchedRules unmatchedRules;
   private final Lambdas lambdas;
 
   private RulesChecker(Settings settings, ApplicationClasses application, CheckReport report) {
-    StrippedClassLoader outlines = new StrippedClassLoader(application);
+    StrippedClassLoader strippedClasses = new StrippedClassLoader(application);
     this.application = application;
     this.report = report;
-    this.selector =
+    this.matcher =
         MethodMatcher.of(
             settings,
             name -> {
               ClassFile file = application.find(name);
               return file == null ? null : file.bytes();
             });
-    this.fitting = new RuleMethodCheck(settings, application, outlines, report);
-    this.coverage = new UnmatchedRules(application, selector);
-    this.lambdas = new Lambdas(outlines, report);
+    this.methodCheck = new RuleMethodCheck(settings, application, strippedClasses, report);
+    this.unmatchedRules = new UnmatchedRules(application, matcher);
+    this.lambdas = new Lambdas(strippedClasses, report);
   }
 
   /** Calls {@code progress} after each class. */
   public static void run(
       Settings settings, ApplicationClasses application, CheckReport report, Runnable progress) {
     RulesChecker check = new RulesChecker(settings, application, report);
-    new MatchCriteria(settings, Collections.emptyList()).namedInJdk().forEach(check::meet);
+    new MatchCriteria(settings, Collections.emptyList()).namedInJdk().forEach(check::checkClass);
     for (ClassFile file : application.classes()) {
-      if (check.selector.catalog().header(file.name) != null) {
-        check.meet(file.name);
+      if (check.matcher.catalog().header(file.name) != null) {
+        check.checkClass(file.name);
       } else if (!file.inLibrary) {
         report.warning(file.name + " in " + file.origin + " is not a valid class file.");
       }
       progress.run();
     }
-    check.coverage.report(settings, report);
+    check.unmatchedRules.report(settings, report);
     check.lambdas.findIn(application);
   }
 
-  private void meet(String className) {
-    ClassMatch selection = selector.select(className);
-    selection.faults().forEach(report::problem);
-    selection.mistakes().forEach(report::problem);
-    coverage.note(className, selection);
-    for (MatchedMethod selected : selection.methods()) {
+  private void checkClass(String className) {
+    ClassMatch classMatch = matcher.select(className);
+    classMatch.faults().forEach(report::problem);
+    classMatch.mistakes().forEach(report::problem);
+    unmatchedRules.record(className, classMatch);
+    for (MatchedMethod selected : classMatch.methods()) {
       if (selected.method.isAbstract()) {
         lambdas.lookFor(className, selected);
-      } else if (selection.faults().isEmpty()) {
-        selected.matches().forEach(match -> fitting.check(selected.method, match));
+      } else if (classMatch.faults().isEmpty()) {
+        selected.matches().forEach(match -> methodCheck.check(selected.method, match));
         if (selected.needsWeaving()) {
           weave(selected);
         }

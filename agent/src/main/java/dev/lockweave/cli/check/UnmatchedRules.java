@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the patterns and annotations that select nothing to lock, and says why. */
 final class UnmatchedRules {
   private final ApplicationClasses application;
-  private final MethodMatcher selector;
+  private final MethodMatcher matcher;
 
   /** Both hold pairs of a rule and a pattern of it, which is null for an annotation. */
   private final Set<List<?>> implemented = new HashSet<>();
@@ -36,15 +36,15 @@ final class UnmatchedRules {
   private final List<String> classes = new ArrayList<>();
   private final Set<String> absentSupertypes = new HashSet<>();
 
-  UnmatchedRules(ApplicationClasses application, MethodMatcher selector) {
+  UnmatchedRules(ApplicationClasses application, MethodMatcher matcher) {
     this.application = application;
-    this.selector = selector;
+    this.matcher = matcher;
   }
 
-  void note(String className, ClassMatch selection) {
+  void record(String className, ClassMatch classMatch) {
     classes.add(className);
-    absentSupertypes.addAll(selection.unread());
-    for (MatchedMethod selected : selection.methods()) {
+    absentSupertypes.addAll(classMatch.unread());
+    for (MatchedMethod selected : classMatch.methods()) {
       for (MatchReason reason : selected.reasons()) {
         List<?> entry = Arrays.asList(reason.rule, reason.pattern);
         if (!selected.method.isAbstract()) {
@@ -107,7 +107,7 @@ final class UnmatchedRules {
   }
 
   private List<MethodDeclaration> methodsOf(String className) {
-    List<MethodDeclaration> methods = selector.catalog().methods(className);
+    List<MethodDeclaration> methods = matcher.catalog().methods(className);
     return methods == null ? Collections.emptyList() : methods;
   }
 
@@ -118,7 +118,7 @@ final class UnmatchedRules {
     return Spelling.hint(pattern.methodName, names);
   }
 
-  /** Null where the selector has said why already. */
+  /** Null if the matcher has reported the reason already. */
   private @Nullable String whyNot(MethodPattern pattern) {
     if (pattern.hasClassWildcard()) {
       return "no class has such a method.";
@@ -129,37 +129,37 @@ final class UnmatchedRules {
           ? "that class is not bundled. Give its jar to check as well."
           : "there is no such class." + nearestClass(MethodPattern.dotted(pattern.className));
     }
-    ClassMatch selection = selector.select(named.get());
-    if (selection.unread().isEmpty()) {
-      return selection.mistakes().isEmpty() ? "that class is a generated proxy." : null;
+    ClassMatch classMatch = matcher.select(named.get());
+    if (classMatch.unread().isEmpty()) {
+      return classMatch.mistakes().isEmpty() ? "that class is a generated proxy." : null;
     }
     return "the class declares no such method."
         + nearestMethod(pattern, methodsOf(named.get()))
         + " If it inherits it, give the jar of "
-        + String.join(", ", selection.unread())
+        + String.join(", ", classMatch.unread())
         + " to check as well.";
   }
 
-  /** The same class in another package, else one of a like name in this package. */
+  /** The same class in another package, else one with a similar name in this package. */
   private String nearestClass(String name) {
     String simple = name.substring(name.lastIndexOf('.') + 1);
-    String home = name.substring(0, name.length() - simple.length());
-    List<String> namesakes = new ArrayList<>();
-    List<String> neighbours = new ArrayList<>();
+    String packagePrefix = name.substring(0, name.length() - simple.length());
+    List<String> sameSimpleName = new ArrayList<>();
+    List<String> samePackage = new ArrayList<>();
     application.classes().stream()
         .map(file -> MethodPattern.dotted(file.name))
         .forEach(
             other -> {
               if (other.endsWith("." + simple)) {
-                namesakes.add(other);
-              } else if (other.startsWith(home)) {
-                neighbours.add(other.substring(home.length()));
+                sameSimpleName.add(other);
+              } else if (other.startsWith(packagePrefix)) {
+                samePackage.add(other.substring(packagePrefix.length()));
               }
             });
-    Optional<String> meant =
-        namesakes.isEmpty()
-            ? Spelling.nearest(simple, neighbours).map(home::concat)
-            : Optional.of(Spelling.nearest(name, namesakes).orElse(namesakes.get(0)));
-    return meant.map(other -> " Did you mean '" + other + "'?").orElse("");
+    Optional<String> suggestion =
+        sameSimpleName.isEmpty()
+            ? Spelling.nearest(simple, samePackage).map(packagePrefix::concat)
+            : Optional.of(Spelling.nearest(name, sameSimpleName).orElse(sameSimpleName.get(0)));
+    return suggestion.map(other -> " Did you mean '" + other + "'?").orElse("");
   }
 }

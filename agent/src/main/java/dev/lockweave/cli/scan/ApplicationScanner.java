@@ -1,10 +1,11 @@
 package dev.lockweave.cli.scan;
 
+import com.grack.nanojson.JsonWriter;
 import dev.lockweave.cli.application.ApplicationClasses;
 import dev.lockweave.cli.application.ClassFile;
 import dev.lockweave.instrument.match.MethodDeclaration;
 import dev.lockweave.instrument.match.MethodDeclarations;
-import dev.lockweave.rules.MethodPattern;
+import dev.lockweave.text.Printable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -14,42 +15,67 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
 
-/** What was found in an application's classes. */
+/** Finds what needs a distributed lock in an application's classes, and drafts the rules. */
 public final class ApplicationScanner {
-  private static final Pattern ODD = Pattern.compile("[^\\p{L}\\p{N}._#:-]");
+  private static final int MAX_LIBRARIES_NAMED = 10;
 
-  final int classes;
-  final List<String> leftOut;
-  final List<Finding> findings;
+  private final int classes;
+  private final List<String> skippedLibraries;
+  private final DraftRules draft;
 
   private final Set<String> invalid = new ConcurrentSkipListSet<>();
-  private final Lineage lineage;
+  private final ClassIndex classIndex;
   private final ScheduledJobs jobs;
 
   /** Reads the classes on every core, and calls {@code progress} after each. */
   public ApplicationScanner(
       ApplicationClasses application, List<ClassFile> chosen, Runnable progress) {
     this.classes = chosen.size();
-    this.leftOut = application.leftOut();
-    this.lineage = new Lineage(application);
-    List<ClassFile> caught =
+    this.skippedLibraries = application.skippedLibraries();
+    this.classIndex = new ClassIndex(application);
+    List<ClassFile> candidates =
         chosen.parallelStream()
-            .filter(file -> sift(file, progress))
+            .filter(file -> isCandidate(file, progress))
             .sorted(Comparator.comparing(file -> file.name))
             .collect(Collectors.toList());
-    this.jobs = new ScheduledJobs(lineage, caught);
-    this.findings =
-        caught.parallelStream()
+    this.jobs = new ScheduledJobs(classIndex, candidates);
+    List<Finding> findings =
+        candidates.parallelStream()
             .flatMap(file -> findIn(file).stream())
             .collect(Collectors.toCollection(ArrayList::new));
-    complete(findings);
-    findings.addAll(0, LockAnnotations.in(caught, lineage));
+    findings.addAll(0, LockAnnotations.in(candidates, classIndex));
+    this.draft = new DraftRules(findings);
+  }
+
+  public List<String> yaml() {
+    List<String> comments = new ArrayList<>();
+    if (!skippedLibraries.isEmpty()) {
+      comments.add("Left out as bundled libraries; --libraries or --package takes them in:");
+      skippedLibraries.stream()
+          .limit(MAX_LIBRARIES_NAMED)
+          .forEach(name -> comments.add("  " + name));
+    }
+    if (skippedLibraries.size() > MAX_LIBRARIES_NAMED) {
+      comments.add("  and " + (skippedLibraries.size() - MAX_LIBRARIES_NAMED) + " more");
+    }
+    return draft.yaml("scan", "from " + classes + " class(es)", comments);
+  }
+
+  public String json() {
+    return Printable.ascii(
+        JsonWriter.string()
+            .object()
+            .value("classes", classes)
+            .array("leftOut", skippedLibraries)
+            .array("invalid", invalid())
+            .array("findings", draft.jsonFindings())
+            .end()
+            .done());
   }
 
   /** The classes that could not be scanned, each with the reason. */
@@ -57,22 +83,22 @@ public final class ApplicationScanner {
     return new ArrayList<>(invalid);
   }
 
-  private boolean sift(ClassFile file, Runnable progress) {
+  private boolean isCandidate(ClassFile file, Runnable progress) {
     progress.run();
-    return unlessInvalid(
-        () -> file.read((reader, bytes) -> Sieve.catches(reader, bytes, lineage)), false);
+    return readOrReport(
+        () -> file.read((reader, bytes) -> ClassFilter.accepts(reader, bytes, classIndex)), false);
   }
 
   private List<Finding> findIn(ClassFile file) {
-    return unlessInvalid(() -> examine(file), Collections.emptyList());
+    return readOrReport(() -> examine(file), Collections.emptyList());
   }
 
-  private <T> T unlessInvalid(Supplier<T> reading, T nothing) {
+  private <T> T readOrReport(Supplier<T> reading, T fallback) {
     try {
       return reading.get();
     } catch (IllegalArgumentException e) {
       invalid.add(String.valueOf(e.getMessage()));
-      return nothing;
+      return fallback;
     }
   }
 
@@ -86,35 +112,12 @@ public final class ApplicationScanner {
     for (MethodNode node : type.methods) {
       List<String> arguments = names.get(node.name + node.desc);
       if (arguments != null && (node.access & (Opcodes.ACC_BRIDGE | Opcodes.ACC_NATIVE)) == 0) {
-        Method method = new Method(type, node, arguments, lineage);
+        ScannedMethod method = new ScannedMethod(type, node, arguments, classIndex);
         jobs.in(method).ifPresent(found::add);
 
-        found.addAll(Guards.in(method));
+        found.addAll(InJvmLocks.in(method));
       }
     }
     return found;
-  }
-
-  /** Other languages and obfuscators make names that no rule can spell; types must not clash. */
-  private static void complete(List<Finding> findings) {
-    Map<Object, String> familyByName = new HashMap<>();
-    for (Finding finding : findings) {
-      try {
-        MethodPattern.parse(finding.method);
-      } catch (IllegalArgumentException unspellable) {
-        finding.noRule("A rule cannot spell this name; select it with a *.");
-      }
-      String family =
-          finding.rule.getOrDefault("type", "exclusive").toString().replace("read", "write");
-      Object given = finding.rule.get("name");
-      String name = given == null ? finding.method.replaceAll("\\(.*", "") : given.toString();
-      String plain = ODD.matcher(MethodPattern.dotted(name)).replaceAll("_");
-      if (!familyByName.computeIfAbsent(plain, first -> family).equals(family)) {
-        finding.set("name", plain + "." + family);
-      } else if (given != null) {
-        finding.set("name", plain);
-      }
-      finding.set("mode", "observe");
-    }
   }
 }

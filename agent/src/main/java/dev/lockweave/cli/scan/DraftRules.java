@@ -2,93 +2,123 @@ package dev.lockweave.cli.scan;
 
 import com.grack.nanojson.JsonObject;
 import com.grack.nanojson.JsonWriter;
+import dev.lockweave.rules.MethodPattern;
 import dev.lockweave.text.Printable;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** A scan as a rules file, or as JSON. Both are ASCII, which no shell's redirection can garble. */
+/** Findings as a rules file in which every rule only observes, or as JSON. */
 public final class DraftRules {
-  private static final int MOST_LIBRARIES_NAMED = 10;
   private static final Pattern PLAIN = Pattern.compile("\\w[\\w.$#(), \\[\\]-]*");
   private static final Pattern PLAIN_IN_LIST = Pattern.compile("[\\w.$()]+");
+  private static final Pattern NOT_IN_LOCK_NAME = Pattern.compile("[^\\p{L}\\p{N}._#:-]");
 
-  private DraftRules() {}
+  private final List<Finding> findings;
 
-  public static List<String> yaml(ApplicationScanner scan) {
-    List<String> lines = new ArrayList<>();
-    lines.add(
-        "# Drafted by 'lockweave scan' from "
-            + scan.classes
-            + " class(es). Nothing here blocks a call:");
-    lines.add(
-        "# review each rule, run 'check', watch the overlaps, and then set its mode to enforce.");
-    if (!scan.leftOut.isEmpty()) {
-      lines.add("#");
-      lines.add("# Left out as bundled libraries; --libraries or --package takes them in:");
-      scan.leftOut.stream()
-          .limit(MOST_LIBRARIES_NAMED)
-          .forEach(name -> lines.add(comment("", "  " + name)));
-      if (scan.leftOut.size() > MOST_LIBRARIES_NAMED) {
-        lines.add("#   and " + (scan.leftOut.size() - MOST_LIBRARIES_NAMED) + " more");
+  /** Completes each finding's rule, so that the draft is a valid rules file. */
+  public DraftRules(List<Finding> findings) {
+    this.findings = new ArrayList<>(findings);
+    Map<String, String> typeByLockName = new HashMap<>();
+    for (Finding finding : findings) {
+      if (finding.rule.containsKey("method")) {
+        checkPattern(finding);
+        nameLock(finding, typeByLockName);
+      }
+      if (!finding.rule.containsKey("mode")) {
+        finding.set("mode", "observe");
       }
     }
-    lines.add("store: ${LOCKWEAVE_STORE:-redis://127.0.0.1:6379}");
+  }
+
+  /** Other languages and obfuscators make method names that a rule cannot spell. */
+  private static void checkPattern(Finding finding) {
+    try {
+      MethodPattern.parse(finding.method);
+    } catch (IllegalArgumentException invalid) {
+      finding.noRule("A rule cannot spell this name; select it with a *.");
+    }
+  }
+
+  /** Rules of different types cannot share a lock's name, except for read and write. */
+  private static void nameLock(Finding finding, Map<String, String> typeByLockName) {
+    String type =
+        finding.rule.getOrDefault("type", "exclusive").toString().replace("read", "write");
+    Object given = finding.rule.get("name");
+    String name = given == null ? finding.method.replaceAll("\\(.*", "") : given.toString();
+    String valid = NOT_IN_LOCK_NAME.matcher(MethodPattern.dotted(name)).replaceAll("_");
+    if (!typeByLockName.computeIfAbsent(valid, first -> type).equals(type)) {
+      finding.set("name", valid + "." + type);
+    } else if (given != null) {
+      finding.set("name", valid);
+    }
+  }
+
+  /**
+   * The lines of the rules file. They are ASCII, which no shell's redirection can garble.
+   *
+   * @param source what the command looked at, such as "from 12 class(es)"
+   * @param comments more lines for the comment at the top
+   */
+  public List<String> yaml(String command, String source, List<String> comments) {
+    List<String> lines = new ArrayList<>();
     lines.add(
-        scan.findings.stream().allMatch(found -> found.rule.isEmpty()) ? "rules: []" : "rules:");
-    Map<Boolean, List<Finding>> ofMemory = byWhetherTheirLockGuardsMemory(scan.findings);
-    List<Finding> last = ofMemory.getOrDefault(true, Collections.emptyList());
-    ofMemory.getOrDefault(false, Collections.emptyList()).forEach(finding -> rule(finding, lines));
-    if (!last.isEmpty()) {
+        comment(
+            "",
+            "Drafted by 'lockweave " + command + "' " + source + ". Nothing here blocks a call:"));
+    lines.add(
+        "# review each rule, run 'check', watch the overlaps, and then set its mode to enforce.");
+    if (!comments.isEmpty()) {
+      lines.add("#");
+      comments.forEach(text -> lines.add(comment("", text)));
+    }
+    lines.add("store: ${LOCKWEAVE_STORE:-redis://127.0.0.1:6379}");
+    lines.add(hasRules() ? "rules:" : "rules: []");
+    // The rules of one lock stay together, since they are kept or deleted together.
+    Set<Object> memoryLocks =
+        findings.stream()
+            .filter(finding -> finding.guardsMemory)
+            .map(Finding::lockIdentity)
+            .collect(Collectors.toSet());
+    Predicate<Finding> guardsMemory = finding -> memoryLocks.contains(finding.lockIdentity());
+    findings.stream().filter(guardsMemory.negate()).forEach(finding -> addRule(finding, lines));
+    if (!memoryLocks.isEmpty()) {
       lines.add("");
       lines.add(
           "  # ---- Every lock from here on guards state in memory, which each node has its own"
               + " copy of.");
       lines.add("  # ---- Keep those that also guard something shared, and delete the rest.");
-      last.forEach(finding -> rule(finding, lines));
+      findings.stream().filter(guardsMemory).forEach(finding -> addRule(finding, lines));
     }
     return lines;
   }
 
-  /** The rules of one lock stay together, since they are kept or deleted together. */
-  private static Map<Boolean, List<Finding>> byWhetherTheirLockGuardsMemory(List<Finding> all) {
-    Set<Object> locks =
-        all.stream()
-            .filter(found -> found.guardsMemory)
-            .map(Finding::lock)
-            .collect(Collectors.toSet());
-    return all.stream().collect(Collectors.partitioningBy(found -> locks.contains(found.lock())));
+  public boolean hasRules() {
+    return findings.stream().anyMatch(finding -> !finding.rule.isEmpty());
   }
 
-  public static String json(ApplicationScanner scan) {
-    List<Object> findings = new ArrayList<>();
-    for (Finding found : scan.findings) {
-      findings.add(
-          JsonObject.builder()
-              .value("method", found.method)
-              .value("signature", found.signature)
-              .value("reason", found.reason)
-              .array("warnings", found.warnings)
-              .array("notes", found.notes)
-              .value("rule", found.rule.isEmpty() ? null : found.rule)
-              .done());
-    }
-    return Printable.ascii(
-        JsonWriter.string()
-            .object()
-            .value("classes", scan.classes)
-            .array("leftOut", scan.leftOut)
-            .array("invalid", scan.invalid())
-            .array("findings", findings)
-            .end()
-            .done());
+  /** One object for each finding, for the command's own JSON document. */
+  public List<JsonObject> jsonFindings() {
+    return findings.stream()
+        .map(
+            finding ->
+                JsonObject.builder()
+                    .value("method", finding.method)
+                    .value("signature", finding.signature)
+                    .value("reason", finding.reason)
+                    .array("warnings", finding.warnings)
+                    .array("notes", finding.notes)
+                    .value("rule", finding.rule.isEmpty() ? null : finding.rule)
+                    .done())
+        .collect(Collectors.toList());
   }
 
-  private static void rule(Finding finding, List<String> lines) {
+  private static void addRule(Finding finding, List<String> lines) {
     lines.add("");
     lines.add(comment("  ", finding.reason));
     lines.add(comment("  ", finding.rule.isEmpty() ? finding.method : finding.signature));

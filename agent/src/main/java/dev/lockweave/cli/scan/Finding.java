@@ -9,7 +9,7 @@ import org.objectweb.asm.Opcodes;
 /**
  * A method or an annotation that may need a distributed lock, and the rule that is drafted for it.
  */
-final class Finding {
+public final class Finding {
   final String method;
   final String signature;
   final String reason;
@@ -23,13 +23,18 @@ final class Finding {
 
   private boolean hasRule = true;
 
-  Finding(String reason, String method, String signature) {
+  /**
+   * @param reason one sentence that says what was found
+   * @param method as a rule would name it
+   * @param signature the method with its argument names, from which a user can write a key
+   */
+  public Finding(String reason, String method, String signature) {
     this.reason = reason;
     this.method = method;
     this.signature = signature;
   }
 
-  Finding(Method found, String reason) {
+  Finding(ScannedMethod found, String reason) {
     this(reason, found.pattern(), found.signature());
     set("method", method);
     if (found.is(Opcodes.ACC_SYNTHETIC)) {
@@ -37,21 +42,36 @@ final class Finding {
     }
   }
 
-  Finding set(String field, Object value) {
+  /** Sets a field of the rule, unless there is to be no rule. */
+  public Finding set(String field, Object value) {
     if (hasRule) {
       rule.put(field, value);
     }
     return this;
   }
 
-  /** What the findings that take one lock have in common. */
-  Object lock() {
+  /** Adds a comment that is printed only with a rule. */
+  public Finding note(String note) {
+    notes.add(note);
+    return this;
+  }
+
+  public Finding warn(String warning) {
+    if (!warnings.contains(warning)) {
+      warnings.add(warning);
+    }
+    return this;
+  }
+
+  /** Equal for the findings that take the same lock. */
+  Object lockIdentity() {
     return rule.getOrDefault("name", this);
   }
 
-  void noRule(String why) {
+  /** Leaves the finding as a comment, because a rule would not help or would do harm. */
+  public Finding noRule(String why) {
     hasRule = false;
     rule.clear();
-    warnings.add("No rule is drafted. " + why);
+    return warn("No rule is drafted. " + why);
   }
 }

@@ -17,82 +17,86 @@ import org.objectweb.asm.tree.MethodNode;
 final class LockAnnotations {
   private static final String AROUND = "Lorg/aspectj/lang/annotation/Around;";
   private static final String LOCK4J = "com.baomidou.lock.annotation.Lock4j";
-  private static final int MOST_METHODS_NAMED = 5;
+  private static final int MAX_METHODS_NAMED = 5;
   private static final Pattern KNOWN =
       Pattern.compile(
           "L(?!dev/lockweave/).*[/$](Lock4j|RLock|Klock|(Redis|Redisson|Distributed?|Cluster)Lock"
               + "|PreventRepeat|(No)?RepeatSubmit);");
 
-  private final Lineage lineage;
-  private final Map<String, List<Method>> carriers = new TreeMap<>();
-  private final List<Method> advice = new ArrayList<>();
+  private final ClassIndex classIndex;
+  private final Map<String, List<ScannedMethod>> annotatedMethods = new TreeMap<>();
+  private final List<ScannedMethod> advice = new ArrayList<>();
 
-  private LockAnnotations(Lineage lineage) {
-    this.lineage = lineage;
+  private LockAnnotations(ClassIndex classIndex) {
+    this.classIndex = classIndex;
   }
 
   /** Whether a method's annotation is a lock, or marks what may be the aspect behind one. */
-  static boolean matters(String descriptor) {
+  static boolean isLockOrAdvice(String descriptor) {
     return descriptor.equals(AROUND)
         || ((descriptor.contains("ock") || descriptor.contains("Repeat"))
             && KNOWN.matcher(descriptor).matches());
   }
 
-  static List<Finding> in(List<ClassFile> files, Lineage lineage) {
-    LockAnnotations found = new LockAnnotations(lineage);
-    files.forEach(file -> lineage.outline(file.name).ifPresent(found::note));
-    return found.carriers.keySet().stream().map(found::adopt).collect(Collectors.toList());
+  static List<Finding> in(List<ClassFile> files, ClassIndex classIndex) {
+    LockAnnotations found = new LockAnnotations(classIndex);
+    files.forEach(file -> classIndex.declaration(file.name).ifPresent(found::note));
+    return found.annotatedMethods.keySet().stream().map(found::adopt).collect(Collectors.toList());
   }
 
   private void note(ClassNode type) {
     for (MethodNode node : type.methods) {
-      for (AnnotationNode annotation : Schedule.annotations(node)) {
+      for (AnnotationNode annotation : ScheduleAnnotations.annotations(node)) {
         if (annotation.desc.equals(AROUND)) {
-          advice.add(new Method(type, node, lineage));
-        } else if (matters(annotation.desc)) {
-          carriers
+          advice.add(new ScannedMethod(type, node, classIndex));
+        } else if (isLockOrAdvice(annotation.desc)) {
+          annotatedMethods
               .computeIfAbsent(
                   Type.getType(annotation.desc).getClassName(), name -> new ArrayList<>())
-              .add(new Method(type, node, lineage));
+              .add(new ScannedMethod(type, node, classIndex));
         }
       }
     }
   }
 
   private Finding adopt(String annotation) {
-    List<Method> methods = carriers.getOrDefault(annotation, new ArrayList<>());
+    List<ScannedMethod> methods = annotatedMethods.getOrDefault(annotation, new ArrayList<>());
     String named =
         methods.stream()
-            .limit(MOST_METHODS_NAMED)
-            .map(Method::pattern)
+            .limit(MAX_METHODS_NAMED)
+            .map(ScannedMethod::pattern)
             .collect(Collectors.joining(", "));
     Finding finding =
         new Finding(
             "A lock annotation, on " + methods.size() + " method(s).",
             "@" + annotation,
-            named + (methods.size() > MOST_METHODS_NAMED ? ", ..." : ""));
+            named + (methods.size() > MAX_METHODS_NAMED ? ", ..." : ""));
     finding.set("annotation", annotation);
     if (annotation.equals(LOCK4J)) {
-      return Mappings.lock4j(finding);
+      return AdoptionTemplates.lock4j(finding);
     }
-    List<Method> aspects = aspectsOf(annotation);
+    List<ScannedMethod> aspects = aspectsOf(annotation);
     if (aspects.size() == 1) {
       finding.set("replaces", aspects.get(0).pattern());
     } else {
-      finding.notes.add("Its aspect does not show. Name its @Around method in 'replaces'.");
+      finding.note("Its aspect does not show. Name its @Around method in 'replaces'.");
     }
     Set<String> attributes =
-        lineage.outline(annotation).map(type -> type.methods).orElseGet(ArrayList::new).stream()
+        classIndex
+            .declaration(annotation)
+            .map(type -> type.methods)
+            .orElseGet(ArrayList::new)
+            .stream()
             .map(attribute -> attribute.name)
             .collect(Collectors.toSet());
-    return Mappings.homeMade(finding, attributes);
+    return AdoptionTemplates.homeMade(finding, attributes);
   }
 
   /** An aspect names its annotation as a parameter's type, or in a pointcut's text. */
-  private List<Method> aspectsOf(String annotation) {
-    String simple = annotation.replaceAll(".*[.$]", "");
-    Pattern named = Pattern.compile("[/$.(]" + Pattern.quote(simple) + "[;)]");
-    List<Method> aspects = new ArrayList<>(advice);
+  private List<ScannedMethod> aspectsOf(String annotation) {
+    String simpleName = annotation.replaceAll(".*[.$]", "");
+    Pattern named = Pattern.compile("[/$.(]" + Pattern.quote(simpleName) + "[;)]");
+    List<ScannedMethod> aspects = new ArrayList<>(advice);
     aspects.removeIf(around -> !mentions(around.node, named));
     if (aspects.isEmpty()) {
       aspects.addAll(advice);
@@ -104,7 +108,7 @@ final class LockAnnotations {
 
   private static boolean mentions(MethodNode method, Pattern annotation) {
     return annotation.matcher(method.desc).find()
-        || Schedule.annotations(method).stream()
+        || ScheduleAnnotations.annotations(method).stream()
             .anyMatch(pointcut -> annotation.matcher(String.valueOf(pointcut.values)).find());
   }
 }

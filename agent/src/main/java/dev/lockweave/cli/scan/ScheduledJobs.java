@@ -2,7 +2,7 @@ package dev.lockweave.cli.scan;
 
 import dev.lockweave.cli.application.ApplicationClasses;
 import dev.lockweave.cli.application.ClassFile;
-import dev.lockweave.cli.scan.Origin.Kind;
+import dev.lockweave.cli.scan.ValueOrigin.Kind;
 import dev.lockweave.text.Printable;
 import java.time.Duration;
 import java.util.HashMap;
@@ -24,48 +24,48 @@ public final class ScheduledJobs {
   private static final String QUARTZ = "(Lorg/quartz/JobExecutionContext;)V";
 
   private final List<ClassFile> schedulers;
-  private final Lineage lineage;
+  private final ClassIndex classIndex;
 
   /** By the task's class; empty where it is scheduled in a way that shows no single period. */
   private @Nullable Map<String, Optional<Duration>> timers;
 
   /** Looks in {@code schedulers} for the calls that give a timer its tasks. */
   public ScheduledJobs(ApplicationClasses application, List<ClassFile> schedulers) {
-    this(new Lineage(application), schedulers);
+    this(new ClassIndex(application), schedulers);
   }
 
-  ScheduledJobs(Lineage lineage, List<ClassFile> schedulers) {
-    this.lineage = lineage;
+  ScheduledJobs(ClassIndex classIndex, List<ClassFile> schedulers) {
+    this.classIndex = classIndex;
     this.schedulers = schedulers;
   }
 
   /** The least time between two runs of a method, if it is a job with a visible schedule. */
   public Optional<Duration> period(String className, String name, String descriptor) {
-    return lineage
-        .outline(className)
+    return classIndex
+        .declaration(className)
         .flatMap(
             type ->
                 type.methods.stream()
                     .filter(node -> node.name.equals(name) && node.desc.equals(descriptor))
                     .findFirst()
-                    .flatMap(node -> period(new Method(type, node, lineage))));
+                    .flatMap(node -> period(new ScannedMethod(type, node, classIndex))));
   }
 
   static boolean isQuartz(String name, String descriptor) {
     return descriptor.equals(QUARTZ) && (name.equals("execute") || name.equals("executeInternal"));
   }
 
-  static boolean isTimerTask(Lineage lineage, String owner, String name, String descriptor) {
+  static boolean isTimerTask(ClassIndex classIndex, String owner, String name, String descriptor) {
     return name.equals("run")
         && descriptor.equals("()V")
-        && lineage.descendsFrom(owner, "java/util/TimerTask");
+        && classIndex.isSubclassOf(owner, "java/util/TimerTask");
   }
 
-  Optional<Finding> in(Method method) {
-    String kind = schedule(method).map(Schedule::shown).orElse(null);
+  Optional<Finding> in(ScannedMethod method) {
+    String kind = schedule(method).map(ScheduleAnnotations::describe).orElse(null);
     if (isQuartz(method.node.name, method.node.desc)) {
       kind = "Quartz";
-    } else if (isTimerTask(lineage, method.owner.name, method.node.name, method.node.desc)) {
+    } else if (isTimerTask(classIndex, method.owner.name, method.node.name, method.node.desc)) {
       kind = "TimerTask";
     }
     if (kind == null || method.is(Opcodes.ACC_ABSTRACT)) {
@@ -73,26 +73,25 @@ public final class ScheduledJobs {
     }
     Finding job = new Finding(method, "A " + kind + " job, which every node would run.");
     if ((method.owner.access & Opcodes.ACC_ABSTRACT) != 0) {
-      job.set("key", "this.getClass().getName()").notes.add("Each subclass is a job of its own.");
+      job.set("key", "this.getClass().getName()").note("Each subclass is a job of its own.");
     }
     Optional<Duration> period = period(method).filter(time -> time.toMillis() >= 10);
     if (period.isPresent()) {
       job.set("type", "once").set("window", window(period.get()));
-      job.notes.add(
-          "The window is just under the period, " + Printable.duration(period.get()) + ".");
+      job.note("The window is just under the period, " + Printable.duration(period.get()) + ".");
     } else {
       job.set("wait", 0).set("on-busy", "skip");
-      job.notes.add(
+      job.note(
           "Its period does not show, so this rule only stops overlap. For one run a period, add"
               + " 'type: once' and a 'window' just under the period.");
     }
     if (!method.node.desc.endsWith(")V")) {
-      job.notes.add("It returns a value, so a skipped run may need on-busy: {return: ...}.");
+      job.note("It returns a value, so a skipped run may need on-busy: {return: ...}.");
     }
-    Memory.touchedBy(method, "")
+    InMemoryState.touchedBy(method, "")
         .ifPresent(
             fields ->
-                job.warnings.add(
+                job.warn(
                     "It uses state in memory: "
                         + fields
                         + ". If it keeps that fresh, every node must run it."));
@@ -110,16 +109,16 @@ public final class ScheduledJobs {
     return window.toMillis() >= 9000 ? window.toMillis() / 1000 + "s" : window.toMillis() + "ms";
   }
 
-  private static Optional<AnnotationNode> schedule(Method method) {
-    return Schedule.annotations(method.node).stream()
-        .filter(annotation -> Schedule.isSchedule(annotation.desc))
+  private static Optional<AnnotationNode> schedule(ScannedMethod method) {
+    return ScheduleAnnotations.annotations(method.node).stream()
+        .filter(annotation -> ScheduleAnnotations.isSchedule(annotation.desc))
         .findFirst();
   }
 
-  private Optional<Duration> period(Method method) {
-    return isTimerTask(lineage, method.owner.name, method.node.name, method.node.desc)
+  private Optional<Duration> period(ScannedMethod method) {
+    return isTimerTask(classIndex, method.owner.name, method.node.name, method.node.desc)
         ? timers().getOrDefault(method.owner.name, Optional.empty())
-        : schedule(method).flatMap(Schedule::period);
+        : schedule(method).flatMap(ScheduleAnnotations::period);
   }
 
   private synchronized Map<String, Optional<Duration>> timers() {
@@ -141,8 +140,8 @@ public final class ScheduledJobs {
 
   private void findTimers(ClassNode type, Map<String, Optional<Duration>> found) {
     for (MethodNode node : type.methods) {
-      new Method(type, node, lineage)
-          .trace(
+      new ScannedMethod(type, node, classIndex)
+          .forEachWithOperands(
               ScheduledJobs::repeats,
               (call, operands) ->
                   found.merge(
@@ -152,10 +151,10 @@ public final class ScheduledJobs {
     }
   }
 
-  private static Optional<Duration> period(List<Origin> timerTaskDelayPeriod) {
-    Origin period = timerTaskDelayPeriod.get(3);
+  private static Optional<Duration> period(List<ValueOrigin> timerTaskDelayPeriod) {
+    ValueOrigin period = timerTaskDelayPeriod.get(3);
     return period.kind == Kind.CONSTANT
-        ? Optional.ofNullable(Schedule.duration(period.text, TimeUnit.MILLISECONDS))
+        ? Optional.ofNullable(ScheduleAnnotations.duration(period.text, TimeUnit.MILLISECONDS))
         : Optional.empty();
   }
 

@@ -1,6 +1,6 @@
 package dev.lockweave.cli.scan;
 
-import dev.lockweave.cli.scan.Origin.Kind;
+import dev.lockweave.cli.scan.ValueOrigin.Kind;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,49 +17,49 @@ import org.objectweb.asm.tree.analysis.Interpreter;
 import org.objectweb.asm.tree.analysis.SourceInterpreter;
 import org.objectweb.asm.tree.analysis.SourceValue;
 
-/** Follows each value through a method's instructions, to learn its {@link Origin}. */
-final class Origins extends Interpreter<Origin> {
+/** Follows each value through a method's instructions, to learn its {@link ValueOrigin}. */
+final class OriginInterpreter extends Interpreter<ValueOrigin> {
   /** Knows how many slots the result of each instruction takes. */
   private static final SourceInterpreter SIZES = new SourceInterpreter();
 
-  private static final SourceValue ANY = new SourceValue(1);
+  private static final SourceValue ANY_VALUE = new SourceValue(1);
 
-  private final Method method;
+  private final ScannedMethod method;
 
-  Origins(Method method) {
+  OriginInterpreter(ScannedMethod method) {
     super(Opcodes.ASM9);
     this.method = method;
   }
 
   @Override
-  public @Nullable Origin newValue(@Nullable Type type) {
+  public @Nullable ValueOrigin newValue(@Nullable Type type) {
     if (type != null && type.getSort() == Type.VOID) {
       return null;
     }
-    return Origin.unknown(type == null ? 1 : type.getSize());
+    return ValueOrigin.unknown(type == null ? 1 : type.getSize());
   }
 
   @Override
-  public Origin newParameterValue(boolean isInstanceMethod, int slot, Type type) {
+  public ValueOrigin newParameterValue(boolean isInstanceMethod, int slot, Type type) {
     return isInstanceMethod && slot == 0
-        ? Origin.of(Kind.THIS, "", 1)
-        : Calls.argument(method.argumentIn(slot), type);
+        ? ValueOrigin.of(Kind.THIS, "", 1)
+        : CallOrigins.argument(method.argumentIn(slot), type);
   }
 
   @Override
-  public Origin newOperation(AbstractInsnNode instruction) {
+  public ValueOrigin newOperation(AbstractInsnNode instruction) {
     int size = SIZES.newOperation(instruction).size;
     Object constant = constant(instruction);
     if (constant instanceof Type) {
-      return Origin.of(Kind.SHARED, ((Type) constant).getClassName() + ".class", 1);
+      return ValueOrigin.of(Kind.SHARED, ((Type) constant).getClassName() + ".class", 1);
     } else if (constant != null) {
-      return Origin.of(Kind.CONSTANT, constant.toString(), size);
+      return ValueOrigin.of(Kind.CONSTANT, constant.toString(), size);
     } else if (instruction instanceof FieldInsnNode) {
       return field((FieldInsnNode) instruction, size);
     }
     return instruction instanceof TypeInsnNode
-        ? Origin.of(Kind.NEW, ((TypeInsnNode) instruction).desc, 1)
-        : Origin.unknown(size);
+        ? ValueOrigin.of(Kind.NEW, ((TypeInsnNode) instruction).desc, 1)
+        : ValueOrigin.unknown(size);
   }
 
   static @Nullable Object constant(AbstractInsnNode instruction) {
@@ -73,75 +73,81 @@ final class Origins extends Interpreter<Origin> {
     return small ? Integer.valueOf(opcode - Opcodes.ICONST_0) : null;
   }
 
-  private Origin field(FieldInsnNode field, int size) {
-    return Origin.of(Kind.SHARED, method.fieldName(field), size);
+  private ValueOrigin field(FieldInsnNode field, int size) {
+    return ValueOrigin.of(Kind.SHARED, method.fieldName(field), size);
   }
 
   @Override
-  public Origin copyOperation(AbstractInsnNode instruction, Origin value) {
+  public ValueOrigin copyOperation(AbstractInsnNode instruction, ValueOrigin value) {
     return value;
   }
 
   @Override
-  public Origin unaryOperation(AbstractInsnNode instruction, Origin value) {
-    int size = SIZES.unaryOperation(instruction, ANY).size;
+  public ValueOrigin unaryOperation(AbstractInsnNode instruction, ValueOrigin value) {
+    int size = SIZES.unaryOperation(instruction, ANY_VALUE).size;
     if (instruction.getOpcode() == Opcodes.CHECKCAST || instruction.getOpcode() == Opcodes.I2L) {
-      return value.sized(size);
+      return value.withSize(size);
     } else if (instruction.getOpcode() != Opcodes.GETFIELD) {
-      return Origin.unknown(size);
+      return ValueOrigin.unknown(size);
     }
     FieldInsnNode field = (FieldInsnNode) instruction;
     if (value.kind == Kind.ARGUMENT) {
-      return Calls.argument(value.text + "." + field.name, Type.getType(field.desc));
+      return CallOrigins.argument(value.text + "." + field.name, Type.getType(field.desc));
     }
-    Origin shared = field(field, size);
+    ValueOrigin shared = field(field, size);
     return value.kind == Kind.THIS
         ? shared
-        : Origin.from(Kind.SHARED, shared.text, Collections.singletonList(value)).sized(size);
+        : ValueOrigin.from(Kind.SHARED, shared.text, Collections.singletonList(value))
+            .withSize(size);
   }
 
   @Override
-  public Origin binaryOperation(AbstractInsnNode instruction, Origin left, Origin right) {
+  public ValueOrigin binaryOperation(
+      AbstractInsnNode instruction, ValueOrigin left, ValueOrigin right) {
     // One stripe of an array of locks stands for many values, so the index is no key.
     return instruction.getOpcode() == Opcodes.AALOAD && left.kind == Kind.SHARED
-        ? Origin.from(Kind.SHARED, left.text, Collections.singletonList(Origin.unknown(1)))
-        : Origin.unknown(SIZES.binaryOperation(instruction, ANY, ANY).size);
+        ? ValueOrigin.from(
+            Kind.SHARED, left.text, Collections.singletonList(ValueOrigin.unknown(1)))
+        : ValueOrigin.unknown(SIZES.binaryOperation(instruction, ANY_VALUE, ANY_VALUE).size);
   }
 
   @Override
-  public Origin ternaryOperation(AbstractInsnNode instruction, Origin a, Origin b, Origin c) {
-    return Origin.unknown(1);
+  public ValueOrigin ternaryOperation(
+      AbstractInsnNode instruction, ValueOrigin a, ValueOrigin b, ValueOrigin c) {
+    return ValueOrigin.unknown(1);
   }
 
   @Override
-  public Origin naryOperation(AbstractInsnNode instruction, List<? extends Origin> values) {
+  public ValueOrigin naryOperation(
+      AbstractInsnNode instruction, List<? extends ValueOrigin> values) {
     if (instruction instanceof MethodInsnNode) {
-      return Calls.result((MethodInsnNode) instruction, values);
+      return CallOrigins.result((MethodInsnNode) instruction, values);
     }
     boolean joins =
         instruction instanceof InvokeDynamicInsnNode
             && ((InvokeDynamicInsnNode) instruction).name.equals("makeConcatWithConstants");
     return joins
-        ? Calls.joined(
+        ? CallOrigins.concatenation(
             ((InvokeDynamicInsnNode) instruction)
                 .bsmArgs[0]
                 .toString()
                 .replaceAll("\\p{Cntrl}", ""),
             values)
-        : Origin.unknown(SIZES.naryOperation(instruction, Collections.emptyList()).size);
+        : ValueOrigin.unknown(SIZES.naryOperation(instruction, Collections.emptyList()).size);
   }
 
   @Override
-  public void returnOperation(AbstractInsnNode instruction, Origin value, Origin expected) {}
+  public void returnOperation(
+      AbstractInsnNode instruction, ValueOrigin value, ValueOrigin expected) {}
 
-  /** A lock that is looked up, and made anew where it was absent, is the one looked up. */
+  /** A lock that is looked up, and created if it was absent, counts as looked up. */
   @Override
-  public Origin merge(Origin one, Origin other) {
+  public ValueOrigin merge(ValueOrigin one, ValueOrigin other) {
     if (one.equals(other) || (one.kind == Kind.SHARED && other.kind == Kind.NEW)) {
       return one;
     }
     return one.kind == Kind.NEW && other.kind == Kind.SHARED
         ? other
-        : Origin.unknown(Math.min(one.getSize(), other.getSize()));
+        : ValueOrigin.unknown(Math.min(one.getSize(), other.getSize()));
   }
 }

@@ -15,19 +15,19 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** The state that a method keeps in its own JVM, where another node has a copy of its own. */
-final class Memory {
+final class InMemoryState {
   private static final Pattern CONTAINER =
       Pattern.compile(
           "\\[.*|Ljava/util/(concurrent/)?(atomic/\\w+|\\w*(Map|List|Set|Queue|Deque|Collection)"
               + "|Hashtable|Vector|Stack);|Ljava/lang/StringBu\\w+;|L.*/(Loading)?Cache;");
 
-  private Memory() {}
+  private InMemoryState() {}
 
   /**
    * The fields of its class that a method, or one of that class's that it calls, assigns or keeps a
    * container in; all but the field that holds the lock.
    */
-  static Optional<String> touchedBy(Method method, String lockField) {
+  static Optional<String> touchedBy(ScannedMethod method, String lockField) {
     Set<String> fields = new TreeSet<>();
     Set<String> called = new HashSet<>();
     Deque<MethodNode> pending = new ArrayDeque<>();
@@ -55,9 +55,9 @@ final class Memory {
   private static boolean isState(FieldInsnNode field, ClassNode owner) {
     int opcode = field.getOpcode();
     boolean assigned = opcode == Opcodes.PUTFIELD || opcode == Opcodes.PUTSTATIC;
-    boolean ours =
+    boolean isOwn =
         outermost(field.owner).equals(outermost(owner.name)) || opcode == Opcodes.PUTSTATIC;
-    return ours
+    return isOwn
         && !field.name.contains("$")
         && (assigned || CONTAINER.matcher(field.desc).matches());
   }

@@ -6,7 +6,7 @@ import java.time.Duration;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class CronTest {
+class CronPeriodTest {
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -26,6 +26,6 @@ class CronTest {
           ${billing.cron}       |
           """)
   void theShortestGapBetweenRunsIsFoundOrElseUnknown(String cron, Duration gap) {
-    assertThat(Cron.shortestGap(cron).orElse(null)).isEqualTo(gap);
+    assertThat(CronPeriod.shortestGap(cron).orElse(null)).isEqualTo(gap);
   }
 }

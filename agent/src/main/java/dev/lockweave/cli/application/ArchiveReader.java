@@ -24,12 +24,13 @@ import java.util.zip.ZipFile;
 
 /**
  * Lists archives, and those inside them, within limits. The sizes that an archive declares are
- * checked before anything is unpacked, and an entry that outgrows its own counts as broken.
+ * checked before anything is unpacked, and an entry that is larger than it declares counts as
+ * broken.
  */
-final class Archives {
-  private static final long LARGEST_UNPACKED = 2L << 30;
-  private static final int DEEPEST = 4;
-  private static final int MOST_ARCHIVES = 5000;
+final class ArchiveReader {
+  private static final long MAX_UNPACKED_BYTES = 2L << 30;
+  private static final int MAX_DEPTH = 4;
+  private static final int MAX_ARCHIVES = 5000;
 
   /** After WEB, BOOT or APP. */
   private static final String CLASS_ROOT = "-INF/classes/";
@@ -38,7 +39,7 @@ final class Archives {
   private final List<ZipFile> open = new ArrayList<>();
   private long unpacked;
 
-  Archives(ApplicationClasses application) {
+  ArchiveReader(ApplicationClasses application) {
     this.application = application;
   }
 
@@ -46,12 +47,13 @@ final class Archives {
     read(file, origin, library, 1);
   }
 
-  void count(String origin, long size, boolean isClass) {
-    if (isClass && size > ClassFile.LARGEST) {
-      throw new UnreadableException(origin, "A class is larger than 32 MB, which is the limit.");
+  void checkSizeLimits(String origin, long size, boolean isClass) {
+    if (isClass && size > ClassFile.MAX_BYTES) {
+      throw new UnreadableArchiveException(
+          origin, "A class is larger than 32 MB, which is the limit.");
     }
-    if (size < 0 || size > LARGEST_UNPACKED - unpacked) {
-      throw new UnreadableException(
+    if (size < 0 || size > MAX_UNPACKED_BYTES - unpacked) {
+      throw new UnreadableArchiveException(
           origin, "The classes and archives unpack to more than 2 GB, which is the limit.");
     }
     unpacked += size;
@@ -68,10 +70,10 @@ final class Archives {
   }
 
   private void read(Path file, String origin, boolean library, int depth) {
-    if (depth > DEEPEST || open.size() == MOST_ARCHIVES) {
-      throw new UnreadableException(
+    if (depth > MAX_DEPTH || open.size() == MAX_ARCHIVES) {
+      throw new UnreadableArchiveException(
           origin,
-          "Archives may nest " + DEEPEST + " deep and number " + MOST_ARCHIVES + ", and no more.");
+          "Archives may nest " + MAX_DEPTH + " deep and number " + MAX_ARCHIVES + ", and no more.");
     }
     try {
       int mode = ZipFile.OPEN_READ | (depth > 1 ? ZipFile.OPEN_DELETE : 0);
@@ -80,10 +82,10 @@ final class Archives {
       open.add(zip);
       list(zip, origin, library, depth);
     } catch (ZipException | EOFException | IllegalArgumentException e) {
-      throw new UnreadableException(
+      throw new UnreadableArchiveException(
           origin, "It is not a jar or a war, or it is broken: " + e.getMessage() + ".");
     } catch (IOException e) {
-      throw new UnreadableException(origin, "It cannot be read: " + e.getMessage() + ".");
+      throw new UnreadableArchiveException(origin, "It cannot be read: " + e.getMessage() + ".");
     }
   }
 
@@ -100,14 +102,14 @@ final class Archives {
         String name = path.substring(root < 0 ? 0 : root + CLASS_ROOT.length()).replace('/', '.');
         boolean other = !name.startsWith(own);
         if ((wantsOthers || !other) && !path.startsWith("org/springframework/boot/loader/")) {
-          count(origin, entry.getSize(), true);
+          checkSizeLimits(origin, entry.getSize(), true);
           name = name.substring(0, name.length() - ".class".length());
           application.add(new ClassFile(name, origin, library || other, () -> bytes(zip, entry)));
         }
       } else if (ApplicationClasses.isArchive(path)
           && (!ApplicationClasses.isLibrary(path)
               || application.wantsLibrary(origin + "!/" + path))) {
-        count(origin, entry.getSize(), false);
+        checkSizeLimits(origin, entry.getSize(), false);
         nested.add(entry);
       }
     }
@@ -130,7 +132,7 @@ final class Archives {
   private String ownPackage(ZipFile zip, List<? extends ZipEntry> entries) throws IOException {
     ZipEntry manifest = zip.getEntry(JarFile.MANIFEST_NAME);
     long merged = entries.stream().filter(e -> e.getName().endsWith("/pom.properties")).count();
-    if (manifest == null || merged < 2 || manifest.getSize() > ClassFile.LARGEST) {
+    if (manifest == null || merged < 2 || manifest.getSize() > ClassFile.MAX_BYTES) {
       return "";
     }
     Attributes main =

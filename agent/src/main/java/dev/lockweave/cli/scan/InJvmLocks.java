@@ -1,6 +1,6 @@
 package dev.lockweave.cli.scan;
 
-import dev.lockweave.cli.scan.Origin.Kind;
+import dev.lockweave.cli.scan.ValueOrigin.Kind;
 import dev.lockweave.store.LockType;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,7 +20,7 @@ import org.objectweb.asm.tree.MethodNode;
  * The monitors and in-JVM locks that one method takes. Methods that take the same one get rules of
  * the same name, so that they go on excluding each other.
  */
-final class Guards {
+final class InJvmLocks {
   static final String SEMAPHORE = "java/util/concurrent/Semaphore";
   private static final Pattern LOCKING =
       Pattern.compile(
@@ -30,8 +30,8 @@ final class Guards {
 
   private static final Pattern RELEASING = Pattern.compile("(?i).*(unlock|release).*");
 
-  /** Collections, loggers and the collector call these, where no caller expects a wait. */
-  private static final List<String> OF_OBJECT =
+  /** Collections, loggers and the garbage collector call these, and none expects to wait. */
+  private static final List<String> OBJECT_METHODS =
       Arrays.asList(
           "toString()Ljava/lang/String;",
           "hashCode()I",
@@ -41,53 +41,56 @@ final class Guards {
   private static final List<String> SIGNALS =
       Arrays.asList("wait()V", "wait(J)V", "wait(JI)V", "notify()V", "notifyAll()V");
 
-  private static final String KEEPS_LOCK =
+  private static final String RETURNS_HOLDING_LOCK =
       "It seems to return with the lock held, but a rule's lock ends with its method."
           + " Select the callers that do the work.";
 
-  private final Method method;
+  private final ScannedMethod method;
   private final Map<String, Finding> byLock = new LinkedHashMap<>();
 
-  private Guards(Method method) {
+  private InJvmLocks(ScannedMethod method) {
     this.method = method;
   }
 
-  static boolean locks(String owner, String name) {
+  static boolean isAcquire(String owner, String name) {
     return owner.startsWith("java/util/concurrent/")
         && LOCKING.matcher(owner + "." + name).matches();
   }
 
-  static List<Finding> in(Method method) {
-    Guards guards = new Guards(method);
+  static List<Finding> in(ScannedMethod method) {
+    InJvmLocks locks = new InJvmLocks(method);
     if (method.is(Opcodes.ACC_SYNCHRONIZED)) {
-      Origin monitor =
+      ValueOrigin monitor =
           method.is(Opcodes.ACC_STATIC)
-              ? Origin.of(Kind.SHARED, Method.className(method.owner.name) + ".class", 1)
-              : Origin.of(Kind.THIS, "", 1);
-      guards.add("A synchronized method", monitor, LockType.EXCLUSIVE);
+              ? ValueOrigin.of(
+                  Kind.SHARED, ScannedMethod.className(method.owner.name) + ".class", 1)
+              : ValueOrigin.of(Kind.THIS, "", 1);
+      locks.add("A synchronized method", monitor, LockType.EXCLUSIVE);
     }
-    method.trace(Guards::isGuard, (guard, operands) -> guards.add(guard, operands.get(0)));
-    List<Finding> findings = new ArrayList<>(guards.byLock.values());
-    if (!findings.isEmpty() && method.has(Guards::coordinates)) {
+    method.forEachWithOperands(
+        InJvmLocks::acquiresLock, (acquire, operands) -> locks.add(acquire, operands.get(0)));
+    List<Finding> findings = new ArrayList<>(locks.byLock.values());
+    if (!findings.isEmpty() && method.has(InJvmLocks::waitsOrSignals)) {
       findings.forEach(
           finding ->
               finding.noRule(
                   "It waits for or wakes other threads, which a distributed lock would hold up."));
     }
-    if (OF_OBJECT.contains(method.node.name + method.node.desc)) {
+    if (OBJECT_METHODS.contains(method.node.name + method.node.desc)) {
       findings.forEach(finding -> finding.noRule("It only shows, compares or frees an object."));
     }
     return findings;
   }
 
-  private static boolean isGuard(AbstractInsnNode instruction) {
+  private static boolean acquiresLock(AbstractInsnNode instruction) {
     return instruction.getOpcode() == Opcodes.MONITORENTER
         || (instruction instanceof MethodInsnNode
             && instruction.getOpcode() != Opcodes.INVOKESTATIC
-            && locks(((MethodInsnNode) instruction).owner, ((MethodInsnNode) instruction).name));
+            && isAcquire(
+                ((MethodInsnNode) instruction).owner, ((MethodInsnNode) instruction).name));
   }
 
-  private static boolean coordinates(AbstractInsnNode instruction) {
+  private static boolean waitsOrSignals(AbstractInsnNode instruction) {
     if (!(instruction instanceof MethodInsnNode)) {
       return false;
     }
@@ -101,15 +104,15 @@ final class Guards {
         && RELEASING.matcher(((MethodInsnNode) instruction).name).matches();
   }
 
-  private void add(AbstractInsnNode guard, Origin lock) {
-    if (!(guard instanceof MethodInsnNode)) {
+  private void add(AbstractInsnNode acquire, ValueOrigin lock) {
+    if (!(acquire instanceof MethodInsnNode)) {
       add("A synchronized block", lock, LockType.EXCLUSIVE);
       return;
     }
-    MethodInsnNode call = (MethodInsnNode) guard;
+    MethodInsnNode call = (MethodInsnNode) acquire;
     String kind = call.owner.substring(call.owner.lastIndexOf('/') + 1).replace('$', '.');
     String called = kind + "." + call.name;
-    LockType type = lock.side;
+    LockType type = lock.lockType;
     if (call.owner.equals(SEMAPHORE)) {
       type = LockType.SEMAPHORE;
     } else if (called.matches(
@@ -117,34 +120,35 @@ final class Guards {
       type = called.contains("eadLock") ? LockType.READ : LockType.WRITE;
     }
     Finding finding = add("An in-JVM lock, " + called + "(),", lock, type);
-    if (!method.has(Guards::releases) && !finding.warnings.contains(KEEPS_LOCK)) {
-      finding.warnings.add(KEEPS_LOCK);
+    if (!method.has(InJvmLocks::releases)) {
+      finding.warn(RETURNS_HOLDING_LOCK);
     }
     if (call.name.startsWith("try") && call.desc.startsWith("()")) {
       finding.set("wait", 0);
-      finding.notes.add("The code does not wait for its lock. Set on-busy to what it does then.");
+      finding.note("The code does not wait for its lock. Set on-busy to what it does then.");
     }
   }
 
-  private Finding add(String how, Origin lock, LockType type) {
+  private Finding add(String how, ValueOrigin lock, LockType type) {
     String name = name(lock);
     Finding finding =
-        byLock.computeIfAbsent(name + lock.parts, key -> describe(how, name, lock, type));
+        byLock.computeIfAbsent(name + lock.keyParts, key -> describe(how, name, lock, type));
     if (type == LockType.WRITE) {
       finding.set("type", type.toString());
     }
     return finding;
   }
 
-  private Finding describe(String how, String name, Origin lock, LockType type) {
-    Finding finding = new Finding(method, how + " on " + subject(lock) + ".").set("name", name);
-    if (!lock.parts.isEmpty() && !lock.varies) {
-      finding.set("key", lock.parts.size() == 1 ? lock.parts.get(0) : lock.parts);
+  private Finding describe(String how, String name, ValueOrigin lock, LockType type) {
+    Finding finding =
+        new Finding(method, how + " on " + describeLock(lock) + ".").set("name", name);
+    if (!lock.keyParts.isEmpty() && !lock.varies) {
+      finding.set("key", lock.keyParts.size() == 1 ? lock.keyParts.get(0) : lock.keyParts);
     } else if (lock.kind == Kind.THIS) {
-      finding.notes.add(
+      finding.note(
           "One lock stands for all instances. If there are many, add a key, such as this.id.");
     } else if (lock.varies) {
-      finding.notes.add("The code may take one of several locks, but shows no key. Add one.");
+      finding.note("The code may take one of several locks, but shows no key. Add one.");
     }
     if (type != LockType.EXCLUSIVE) {
       finding.set("type", type.toString());
@@ -154,20 +158,20 @@ final class Guards {
       if (permits == null) {
         finding.noRule("The code does not show how many permits there are.");
       } else {
-        finding.set("permits", permits).notes.add("The permits will be for all nodes together.");
+        finding.set("permits", permits).note("The permits will be for all nodes together.");
       }
     }
-    Memory.touchedBy(method, lock.text)
+    InMemoryState.touchedBy(method, lock.text)
         .ifPresent(
             fields -> {
               finding.guardsMemory = true;
-              finding.warnings.add(
+              finding.warn(
                   "It guards state in memory, which no lock shares between nodes: " + fields + ".");
             });
     return finding;
   }
 
-  private static String subject(Origin lock) {
+  private static String describeLock(ValueOrigin lock) {
     switch (lock.kind) {
       case THIS:
         return "this";
@@ -175,52 +179,53 @@ final class Guards {
         return "the argument " + lock.text;
       case SHARED:
         return lock.text
-            + (lock.parts.isEmpty() ? "" : ", chosen by " + String.join(", ", lock.parts));
-      case JOINED:
+            + (lock.keyParts.isEmpty() ? "" : ", chosen by " + String.join(", ", lock.keyParts));
+      case CONCATENATED:
       case CONSTANT:
         return "a string"
-            + (lock.parts.isEmpty() ? "" : " made of " + String.join(", ", lock.parts));
+            + (lock.keyParts.isEmpty() ? "" : " made of " + String.join(", ", lock.keyParts));
       default:
         return "an object that the code does not name";
     }
   }
 
-  private String name(Origin lock) {
-    String owner = Method.className(method.owner.name);
+  private String name(ValueOrigin lock) {
+    String owner = ScannedMethod.className(method.owner.name);
     if (lock.kind == Kind.SHARED) {
       return lock.text;
-    } else if (lock.kind == Kind.CONSTANT || lock.kind == Kind.JOINED) {
+    } else if (lock.kind == Kind.CONSTANT || lock.kind == Kind.CONCATENATED) {
       // An interned string is the same monitor in every class.
       return ("string." + lock.text).replaceAll("[.:_ -]+$", "");
     } else if (lock.kind != Kind.THIS) {
       return owner + ".locks";
     }
-    for (ClassNode type : method.lineage.of(method.owner.name)) {
+    for (ClassNode type : method.classIndex.of(method.owner.name)) {
       int mask = Opcodes.ACC_SYNCHRONIZED | Opcodes.ACC_STATIC;
       if (type.methods.stream().anyMatch(m -> (m.access & mask) == Opcodes.ACC_SYNCHRONIZED)) {
-        owner = Method.className(type.name);
+        owner = ScannedMethod.className(type.name);
       }
     }
     return owner;
   }
 
   /** The count in {@code field = new Semaphore(count)}, where this class has that line. */
-  private @Nullable Integer permits(Origin semaphore) {
+  private @Nullable Integer permits(ValueOrigin semaphore) {
     List<Integer> counts = new ArrayList<>();
     for (MethodNode other : method.owner.methods) {
-      new Method(method.owner, other, method.lineage)
-          .trace(
+      new ScannedMethod(method.owner, other, method.classIndex)
+          .forEachWithOperands(
               call -> creates(call, semaphore),
               (call, operands) -> {
-                Origin count = operands.get(1);
-                boolean shown = count.kind == Kind.CONSTANT && count.text.matches("[1-9]\\d{0,8}");
-                counts.add(shown ? Integer.valueOf(count.text) : null);
+                ValueOrigin count = operands.get(1);
+                boolean isConstant =
+                    count.kind == Kind.CONSTANT && count.text.matches("[1-9]\\d{0,8}");
+                counts.add(isConstant ? Integer.valueOf(count.text) : null);
               });
     }
     return counts.size() == 1 ? counts.get(0) : null;
   }
 
-  private boolean creates(AbstractInsnNode call, Origin semaphore) {
+  private boolean creates(AbstractInsnNode call, ValueOrigin semaphore) {
     return call instanceof MethodInsnNode
         && ((MethodInsnNode) call).owner.equals(SEMAPHORE)
         && ((MethodInsnNode) call).name.equals("<init>")

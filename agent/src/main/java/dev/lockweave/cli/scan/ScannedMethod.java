@@ -18,23 +18,23 @@ import org.objectweb.asm.tree.analysis.AnalyzerException;
 import org.objectweb.asm.tree.analysis.Frame;
 
 /** One method of the application, with its code. */
-final class Method {
+final class ScannedMethod {
   final ClassNode owner;
   final MethodNode node;
-  final Lineage lineage;
+  final ClassIndex classIndex;
   private final Type[] types;
   private final List<String> names;
 
   /** For a method whose arguments do not matter. */
-  Method(ClassNode owner, MethodNode node, Lineage lineage) {
-    this(owner, node, Collections.emptyList(), lineage);
+  ScannedMethod(ClassNode owner, MethodNode node, ClassIndex classIndex) {
+    this(owner, node, Collections.emptyList(), classIndex);
   }
 
-  Method(ClassNode owner, MethodNode node, List<String> names, Lineage lineage) {
+  ScannedMethod(ClassNode owner, MethodNode node, List<String> names, ClassIndex classIndex) {
     this.names = names;
     this.owner = owner;
     this.node = node;
-    this.lineage = lineage;
+    this.classIndex = classIndex;
     this.types = Type.getArgumentTypes(node.desc);
   }
 
@@ -42,7 +42,7 @@ final class Method {
     return internalName.replace('/', '.');
   }
 
-  static String simple(Type type) {
+  static String simpleName(Type type) {
     return type.getClassName().substring(type.getClassName().lastIndexOf('.') + 1);
   }
 
@@ -58,7 +58,7 @@ final class Method {
       parameters.add(
           overloads > 1
               ? type.getClassName().replaceAll("^java\\.lang\\.(?=\\p{Lu})", "")
-              : simple(type));
+              : simpleName(type));
     }
     return className(owner.name) + "#" + node.name + parameters;
   }
@@ -67,10 +67,10 @@ final class Method {
   String signature() {
     StringJoiner parameters = new StringJoiner(", ", "(", ")");
     for (int i = 0; i < types.length; i++) {
-      parameters.add(simple(types[i]) + " " + argument(i));
+      parameters.add(simpleName(types[i]) + " " + argument(i));
     }
     String modifier = is(Opcodes.ACC_STATIC) ? "static " : "";
-    return modifier + simple(Type.getReturnType(node.desc)) + " " + node.name + parameters;
+    return modifier + simpleName(Type.getReturnType(node.desc)) + " " + node.name + parameters;
   }
 
   String argumentIn(int slot) {
@@ -93,10 +93,10 @@ final class Method {
     return slot;
   }
 
-  /** Under the class that declares it, which is the same from every subclass. */
+  /** Qualified by the declaring class, so that every subclass gives a field the same name. */
   String fieldName(FieldInsnNode field) {
     String declaring =
-        lineage.of(field.owner).stream()
+        classIndex.of(field.owner).stream()
             .filter(type -> type.fields.stream().anyMatch(own -> own.name.equals(field.name)))
             .map(type -> type.name)
             .findFirst()
@@ -116,13 +116,14 @@ final class Method {
   /**
    * Visits the wanted calls, or instructions of one operand, with where their operands are from.
    */
-  void trace(Predicate<AbstractInsnNode> wanted, BiConsumer<AbstractInsnNode, List<Origin>> visit) {
+  void forEachWithOperands(
+      Predicate<AbstractInsnNode> wanted, BiConsumer<AbstractInsnNode, List<ValueOrigin>> visit) {
     if (!has(wanted)) {
       return;
     }
-    Frame<Origin>[] frames;
+    Frame<ValueOrigin>[] frames;
     try {
-      frames = new Analyzer<>(new Origins(this)).analyze(owner.name, node);
+      frames = new Analyzer<>(new OriginInterpreter(this)).analyze(owner.name, node);
     } catch (AnalyzerException e) {
       throw new IllegalArgumentException(pattern() + " has invalid code", e);
     }
@@ -134,13 +135,14 @@ final class Method {
     }
   }
 
-  private static List<Origin> operands(AbstractInsnNode instruction, Frame<Origin> frame) {
+  private static List<ValueOrigin> operands(
+      AbstractInsnNode instruction, Frame<ValueOrigin> frame) {
     int count = 1;
     if (instruction instanceof MethodInsnNode) {
       count = Type.getArgumentCount(((MethodInsnNode) instruction).desc);
       count += instruction.getOpcode() == Opcodes.INVOKESTATIC ? 0 : 1;
     }
-    List<Origin> operands = new ArrayList<>();
+    List<ValueOrigin> operands = new ArrayList<>();
     for (int i = frame.getStackSize() - count; i < frame.getStackSize(); i++) {
       operands.add(frame.getStack(i));
     }

@@ -5,14 +5,13 @@ import java.util.Collections;
 import java.util.Set;
 
 /** How the usual shapes of lock annotation map to a rule: those of the adopt-*.yaml examples. */
-final class Mappings {
-  private Mappings() {}
+final class AdoptionTemplates {
+  private AdoptionTemplates() {}
 
   static Finding lock4j(Finding finding) {
-    finding.notes.add(
+    finding.note(
         "'lock4j' and 3000 are the defaults of lock4j.lock-key-prefix and acquire-timeout.");
-    finding.notes.add(
-        "Methods that keep their lock, or plug in code of their own, are left to lock4j.");
+    finding.note("Methods that keep their lock, or plug in code of their own, are left to lock4j.");
     return finding
         .set("replaces", "com.baomidou.lock.aop.LockInterceptor#invoke")
         .set(
@@ -39,7 +38,7 @@ final class Mappings {
                   + " spel(expr) : blank(expr) ? className + '.' + methodName + ':' + user : expr}")
           .set("wait", "{duration(waitTime, unit)}")
           .set("lease", "{duration(leaseTime, unit)}");
-      finding.notes.add("A method with no expr needs the top-level field 'user'.");
+      finding.note("A method with no expr needs the top-level field 'user'.");
     } else if (has(attributes, "key", "waitTime", "leaseTime", "message")) {
       finding
           .set(
@@ -51,7 +50,7 @@ final class Mappings {
     } else if (has(attributes, "name", "keys")) {
       finding.set("exact-key", "{name}{join('', spel(keys))}").set("wait", 0);
     }
-    finding.warnings.add(
+    finding.warn(
         finding.rule.containsKey("exact-key")
             ? "The key and times are those usual for these attributes. Compare them with the"
                 + " aspect's."

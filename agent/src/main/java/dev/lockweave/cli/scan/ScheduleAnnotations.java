@@ -14,10 +14,10 @@ import org.objectweb.asm.tree.AnnotationNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** What an annotation says about when a job runs. */
-final class Schedule {
+final class ScheduleAnnotations {
   private static final String SPRING = "Lorg/springframework/scheduling/annotation/Scheduled;";
 
-  private Schedule() {}
+  private ScheduleAnnotations() {}
 
   static boolean isSchedule(String descriptor) {
     return descriptor.endsWith("/Scheduled;")
@@ -48,12 +48,12 @@ final class Schedule {
     return attributes;
   }
 
-  static String shown(AnnotationNode annotation) {
+  static String describe(AnnotationNode annotation) {
     Map<String, Object> attributes = attributes(annotation);
     attributes.values().removeIf(value -> value.toString().contains("AnnotationNode@"));
     String text = attributes.toString();
     return "@"
-        + Method.simple(Type.getType(annotation.desc))
+        + ScannedMethod.simpleName(Type.getType(annotation.desc))
         + (attributes.isEmpty() ? "" : "(" + text.substring(1, text.length() - 1) + ")");
   }
 
@@ -64,7 +64,7 @@ final class Schedule {
     }
     Map<String, Object> attributes = attributes(annotation);
     if (attributes.containsKey("cron")) {
-      return Cron.shortestGap(attributes.get("cron").toString());
+      return CronPeriod.shortestGap(attributes.get("cron").toString());
     }
     String unit = attributes.getOrDefault("timeUnit", "MILLISECONDS").toString();
     return attributes.entrySet().stream()

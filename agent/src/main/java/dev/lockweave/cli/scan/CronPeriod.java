@@ -7,15 +7,15 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** How close together the runs of one of Spring's six-field cron expressions can be. */
-final class Cron {
+final class CronPeriod {
   private static final String MONTHS = "JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC";
   private static final String DAYS = "MON TUE WED THU FRI SAT SUN";
-  private static final int DAY = 86_400;
+  private static final int SECONDS_PER_DAY = 86_400;
 
   /** After 28 years, dates fall on the same days of the week again. */
-  private static final int CYCLE = 28 * 366;
+  private static final int CALENDAR_CYCLE_DAYS = 28 * 366;
 
-  private Cron() {}
+  private CronPeriod() {}
 
   /** Empty for a placeholder, and for forms such as {@code L} that it does not know. */
   static Optional<Duration> shortestGap(String expression) {
@@ -37,7 +37,8 @@ final class Cron {
       if (days.cardinality() < 2) {
         return Optional.empty();
       }
-      long overnight = shortestGap(days) * DAY + times.nextSetBit(0) - (times.length() - 1);
+      long overnight =
+          shortestGap(days) * SECONDS_PER_DAY + times.nextSetBit(0) - (times.length() - 1);
       return Optional.of(Duration.ofSeconds(Math.min(shortestGap(times), overnight)));
     } catch (IllegalArgumentException unknownForm) {
       return Optional.empty();
@@ -53,15 +54,15 @@ final class Cron {
         .replaceAll("@YEARLY|@ANNUALLY", "0 0 0 1 1 *");
   }
 
-  private static BitSet values(String field, int least, int most, String names) {
+  private static BitSet values(String field, int min, int max, String names) {
     BitSet values = new BitSet();
     for (String item : field.split(",", -1)) {
       String[] stepped = item.split("/", 2);
-      String[] ends = stepped[0].replaceAll("^[*?]$", least + "-" + most).split("-", 2);
+      String[] ends = stepped[0].replaceAll("^[*?]$", min + "-" + max).split("-", 2);
       int from = number(ends[0], names);
-      int to = ends.length > 1 ? number(ends[1], names) : stepped.length > 1 ? most : from;
+      int to = ends.length > 1 ? number(ends[1], names) : stepped.length > 1 ? max : from;
       int step = stepped.length > 1 ? Integer.parseInt(stepped[1]) : 1;
-      if (from < least || to > most || from > to || step < 1 || step > most + 1) {
+      if (from < min || to > max || from > to || step < 1 || step > max + 1) {
         throw new IllegalArgumentException(item);
       }
       for (int value = from; value <= to; value += step) {
@@ -79,7 +80,7 @@ final class Cron {
 
   private static BitSet times(BitSet seconds, BitSet minutes, BitSet hours) {
     BitSet times = new BitSet();
-    for (int time = 0; time < DAY; time++) {
+    for (int time = 0; time < SECONDS_PER_DAY; time++) {
       times.set(
           time, seconds.get(time % 60) && minutes.get(time / 60 % 60) && hours.get(time / 3600));
     }
@@ -88,7 +89,7 @@ final class Cron {
 
   private static BitSet days(BitSet dates, BitSet months, BitSet weekdays) {
     BitSet days = new BitSet();
-    for (int day = 0; day < CYCLE; day++) {
+    for (int day = 0; day < CALENDAR_CYCLE_DAYS; day++) {
       LocalDate date = LocalDate.ofEpochDay(day);
       int weekday = date.getDayOfWeek().getValue();
       days.set(

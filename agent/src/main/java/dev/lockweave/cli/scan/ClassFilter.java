@@ -7,48 +7,50 @@ import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
-/** Tells in one cheap pass whether a class deserves a closer look, which few do. */
-final class Sieve extends ClassVisitor {
+/** Picks, in one cheap pass, the few classes that are worth a full analysis. */
+final class ClassFilter extends ClassVisitor {
   private static final int ALOAD_0 = 0x2a;
   private static final int CLASS_CONSTANT = 7;
 
   private final String owner;
-  private final Lineage lineage;
-  private boolean caught;
+  private final ClassIndex classIndex;
+  private boolean accepted;
 
   private final MethodVisitor code =
       new MethodVisitor(Opcodes.ASM9) {
         @Override
         public @Nullable AnnotationVisitor visitAnnotation(String descriptor, boolean visible) {
-          caught |= Schedule.isSchedule(descriptor) || LockAnnotations.matters(descriptor);
+          accepted |=
+              ScheduleAnnotations.isSchedule(descriptor)
+                  || LockAnnotations.isLockOrAdvice(descriptor);
           return null;
         }
 
         @Override
         public void visitInsn(int opcode) {
-          caught |= opcode == Opcodes.MONITORENTER;
+          accepted |= opcode == Opcodes.MONITORENTER;
         }
 
         @Override
         public void visitMethodInsn(
             int opcode, String type, String name, String descriptor, boolean itf) {
-          caught |= Guards.locks(type, name) || type.equals(ScheduledJobs.TIMER);
+          accepted |= InJvmLocks.isAcquire(type, name) || type.equals(ScheduledJobs.TIMER);
         }
       };
 
-  private Sieve(String owner, Lineage lineage) {
+  private ClassFilter(String owner, ClassIndex classIndex) {
     super(Opcodes.ASM9);
     this.owner = owner;
-    this.lineage = lineage;
+    this.classIndex = classIndex;
   }
 
-  static boolean catches(ClassReader reader, byte[] bytes, Lineage lineage) {
-    Sieve sieve = new Sieve(reader.getClassName(), lineage);
+  static boolean accepts(ClassReader reader, byte[] bytes, ClassIndex classIndex) {
+    ClassFilter filter = new ClassFilter(reader.getClassName(), classIndex);
     boolean readsCode = mayLeaveMonitor(bytes, reader.header) || mayCallLockOrTimer(reader);
     reader.accept(
-        sieve,
+        filter,
         ClassReader.SKIP_DEBUG | (readsCode ? ClassReader.SKIP_FRAMES : ClassReader.SKIP_CODE));
-    return sieve.caught;
+    return filter.accepted;
   }
 
   /** Compilers end a synchronized block by loading its monitor from a variable. */
@@ -71,7 +73,7 @@ final class Sieve extends ClassVisitor {
       if (at > 0 && reader.readByte(at - 1) == CLASS_CONSTANT) {
         String type = reader.readUTF8(at, buffer);
         if (type.startsWith("java/util/concurrent/locks/")
-            || type.equals(Guards.SEMAPHORE)
+            || type.equals(InJvmLocks.SEMAPHORE)
             || type.equals(ScheduledJobs.TIMER)) {
           return true;
         }
@@ -83,10 +85,10 @@ final class Sieve extends ClassVisitor {
   @Override
   public @Nullable MethodVisitor visitMethod(
       int access, String name, String descriptor, String signature, String[] exceptions) {
-    caught |=
+    accepted |=
         (access & Opcodes.ACC_SYNCHRONIZED) != 0
             || ScheduledJobs.isQuartz(name, descriptor)
-            || ScheduledJobs.isTimerTask(lineage, owner, name, descriptor);
-    return caught ? null : code;
+            || ScheduledJobs.isTimerTask(classIndex, owner, name, descriptor);
+    return accepted ? null : code;
   }
 }
