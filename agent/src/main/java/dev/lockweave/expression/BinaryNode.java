@@ -30,42 +30,51 @@ final class BinaryNode extends SyntaxNode {
     ExpressionDialect dialect = scope.dialect;
     switch (operator) {
       case AND:
-        return (self, args) -> left.truth(a.of(self, args)) && right.truth(b.of(self, args));
+        return (self, args) ->
+            left.requireBoolean(a.evaluate(self, args))
+                && right.requireBoolean(b.evaluate(self, args));
       case OR:
-        return (self, args) -> left.truth(a.of(self, args)) || right.truth(b.of(self, args));
+        return (self, args) ->
+            left.requireBoolean(a.evaluate(self, args))
+                || right.requireBoolean(b.evaluate(self, args));
       case ELVIS:
-      case FIRST:
+      case FIRST_PRESENT:
         return (self, args) -> {
-          Object first = a.of(self, args);
+          Object first = a.evaluate(self, args);
           boolean absent =
               first == null
                   || "".equals(first)
-                  || (operator == Operator.FIRST && Boolean.FALSE.equals(first));
-          return absent ? b.of(self, args) : first;
+                  || (operator == Operator.FIRST_PRESENT && Boolean.FALSE.equals(first));
+          return absent ? b.evaluate(self, args) : first;
         };
       case EQUAL:
       case UNEQUAL:
         boolean equal = operator == Operator.EQUAL;
         return (self, args) ->
-            ValueComparison.equal(a.of(self, args), b.of(self, args), dialect) == equal;
+            ValueComparison.equal(a.evaluate(self, args), b.evaluate(self, args), dialect) == equal;
       case INSTANCE_OF:
         Class<?> type = right.asClass(scope);
         if (type == null) {
           throw new KeyException("'" + right.source + "' is not a class");
         }
-        return (self, args) -> type.isInstance(a.of(self, args));
+        return (self, args) -> type.isInstance(a.evaluate(self, args));
       case PLUS:
-        return (self, args) -> plus(a.of(self, args), b.of(self, args), dialect);
+        return (self, args) -> plus(a.evaluate(self, args), b.evaluate(self, args), dialect);
       default:
         return (self, args) ->
-            apply(left.present(a.of(self, args)), right.present(b.of(self, args)), dialect);
+            apply(
+                left.requireNonNull(a.evaluate(self, args)),
+                right.requireNonNull(b.evaluate(self, args)),
+                dialect);
     }
   }
 
   private Evaluator operand(SyntaxNode node, Scope scope) {
-    Evaluator term = node.bind(scope);
+    Evaluator evaluator = node.bind(scope);
     boolean computes = scope.dialect == ExpressionDialect.TEMPLATE && operator != Operator.PLUS;
-    return computes ? (self, args) -> ExactKeyNode.known(term.of(self, args)) : term;
+    return computes
+        ? (self, args) -> ExactKeyNode.requireConstant(evaluator.evaluate(self, args))
+        : evaluator;
   }
 
   private Object plus(@Nullable Object a, @Nullable Object b, ExpressionDialect dialect) {
@@ -102,10 +111,10 @@ final class BinaryNode extends SyntaxNode {
   }
 
   @Override
-  Type inspect(Scope scope, ExpressionChecker inspection) {
-    Type a = left.inspect(scope, inspection);
-    Type b = right.inspect(scope, inspection);
-    if (operator == Operator.ELVIS || operator == Operator.FIRST) {
+  Type checkType(Scope scope, ExpressionChecker checker) {
+    Type a = left.checkType(scope, checker);
+    Type b = right.checkType(scope, checker);
+    if (operator == Operator.ELVIS || operator == Operator.FIRST_PRESENT) {
       return a.equals(b) ? a : Object.class;
     } else if (operator == Operator.SIMILARITY) {
       return Float.class;
@@ -113,15 +122,15 @@ final class BinaryNode extends SyntaxNode {
       return Boolean.class;
     } else if (operator != Operator.PLUS
         || (ExpressionChecker.is(a, Number.class) && ExpressionChecker.is(b, Number.class))) {
-      inspection.expect(left, a, Number.class);
-      inspection.expect(right, b, Number.class);
+      checker.expect(left, a, Number.class);
+      checker.expect(right, b, Number.class);
       return Number.class;
     } else if (ExpressionChecker.is(a, Collection.class)
         && ExpressionChecker.is(b, Collection.class)) {
       return a;
     }
-    inspection.printed(left, a);
-    inspection.printed(right, b);
+    checker.checkPrintable(left, a);
+    checker.checkPrintable(right, b);
     return a == String.class || b == String.class ? String.class : Object.class;
   }
 }

@@ -25,7 +25,7 @@ final class ClassNameNode extends SyntaxNode {
   }
 
   @Override
-  Type inspect(Scope scope, ExpressionChecker inspection) {
+  Type checkType(Scope scope, ExpressionChecker checker) {
     return Class.class;
   }
 }

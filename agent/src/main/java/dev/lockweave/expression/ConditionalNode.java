@@ -20,13 +20,14 @@ final class ConditionalNode extends SyntaxNode {
     Evaluator test = condition.bind(scope);
     Evaluator a = then.bind(scope);
     Evaluator b = otherwise.bind(scope);
-    return (self, args) -> (condition.truth(test.of(self, args)) ? a : b).of(self, args);
+    return (self, args) ->
+        (condition.requireBoolean(test.evaluate(self, args)) ? a : b).evaluate(self, args);
   }
 
   @Override
-  Type inspect(Scope scope, ExpressionChecker inspection) {
-    inspection.expect(condition, condition.inspect(scope, inspection), Boolean.class);
-    Type a = then.inspect(scope, inspection);
-    return a.equals(otherwise.inspect(scope, inspection)) ? a : Object.class;
+  Type checkType(Scope scope, ExpressionChecker checker) {
+    checker.expect(condition, condition.checkType(scope, checker), Boolean.class);
+    Type a = then.checkType(scope, checker);
+    return a.equals(otherwise.checkType(scope, checker)) ? a : Object.class;
   }
 }

@@ -8,16 +8,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The key of a {@code dedupe} rule that has no {@code key}. */
 final class DigestKeys implements KeyGenerator {
-  static final String NO_CONTENT =
+  static final String NO_CONTENT_MESSAGE =
       "every argument is a request, a response, a stream or the like, so nothing tells one call"
           + " from another. Give the rule a 'key'";
 
-  private final String stem;
+  private final String prefix;
   private final String methodName;
   private final @Nullable Evaluator user;
 
-  DigestKeys(String stem, String methodName, MethodSignature signature) {
-    this.stem = stem;
+  DigestKeys(String prefix, String methodName, MethodSignature signature) {
+    this.prefix = prefix;
     this.methodName = methodName;
     this.user = signature.user == null ? null : UserNode.CURRENT.bind(signature, UserNode::text);
   }
@@ -26,7 +26,7 @@ final class DigestKeys implements KeyGenerator {
   public List<String> of(@Nullable Object self, @Nullable Object[] args) {
     ContentDigest digest = new ContentDigest();
     digest.add(methodName);
-    digest.add(user == null ? null : user.of(self, args));
+    digest.add(user == null ? null : user.evaluate(self, args));
     boolean content = args.length == 0;
     try {
       for (Object argument : args) {
@@ -36,8 +36,8 @@ final class DigestKeys implements KeyGenerator {
       throw KeyException.in("the digest of the arguments", e);
     }
     if (!content) {
-      throw new KeyException(NO_CONTENT);
+      throw new KeyException(NO_CONTENT_MESSAGE);
     }
-    return Collections.singletonList(stem + ':' + digest.hex());
+    return Collections.singletonList(prefix + ':' + digest.hex());
   }
 }

@@ -13,41 +13,41 @@ import org.jspecify.annotations.Nullable;
 
 /** One key for each value of a rule's {@code each}, in the order in which every node takes them. */
 final class EachKeys implements KeyGenerator {
-  static final String MAP = "it gives a map; add .keySet() or .values()";
+  static final String MAP_MESSAGE = "it gives a map; add .keySet() or .values()";
 
-  private static final int MOST = 10_000;
+  private static final int MAX_KEYS = 10_000;
 
-  private final String stem;
+  private final String prefix;
   private final Evaluator[] expressions;
 
-  EachKeys(String stem, List<Expression> values, MethodSignature signature) {
-    this.stem = stem + ':';
+  EachKeys(String prefix, List<Expression> values, MethodSignature signature) {
+    this.prefix = prefix + ':';
     this.expressions =
         values.stream()
             .map(each -> each.bind(signature, value -> keys(value, each.text)))
             .toArray(Evaluator[]::new);
   }
 
-  /** Bytes and characters make up one value. */
-  static boolean isSpread(Class<?> type) {
+  /** A {@code byte[]} or {@code char[]} counts as one value. */
+  static boolean hasSeveralValues(Class<?> type) {
     return JavaTypes.isSequence(type) && type != byte[].class && type != char[].class;
   }
 
   private List<String> keys(@Nullable Object wrapped, String source) {
     Object value = JavaTypes.unwrap(wrapped);
     if (value instanceof Map) {
-      throw new KeyException(MAP);
+      throw new KeyException(MAP_MESSAGE);
     }
-    if (value == null || !isSpread(value.getClass())) {
-      return Collections.singletonList(stem + PartKeys.part(wrapped, source, false));
+    if (value == null || !hasSeveralValues(value.getClass())) {
+      return Collections.singletonList(prefix + PartKeys.part(wrapped, source, false));
     }
     List<String> keys = new ArrayList<>();
     for (Object element : JavaTypes.elements(value)) {
       if (element == null) {
         throw new KeyException("'" + source + "' contains a null");
       }
-      keys.add(stem + PartKeys.part(element, source, false));
-      requireFew(keys.size());
+      keys.add(prefix + PartKeys.part(element, source, false));
+      checkCount(keys.size());
     }
     return Collections.unmodifiableList(keys);
   }
@@ -57,16 +57,16 @@ final class EachKeys implements KeyGenerator {
     Set<String> keys = new TreeSet<>();
     int count = 0;
     for (Evaluator expression : expressions) {
-      for (Object key : (List<?>) Objects.requireNonNull(expression.of(self, args))) {
+      for (Object key : (List<?>) Objects.requireNonNull(expression.evaluate(self, args))) {
         keys.add((String) key);
-        requireFew(++count);
+        checkCount(++count);
       }
     }
     return new ArrayList<>(keys);
   }
 
-  private static void requireFew(int count) {
-    if (count > MOST) {
+  private static void checkCount(int count) {
+    if (count > MAX_KEYS) {
       throw new KeyException(
           "'each' gives more than 10,000 values, the most that one call may lock. Split the call,"
               + " or lock something coarser with 'key'");

@@ -10,18 +10,18 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Part or all of an adopted key, spelt as the old aspect spells it. It is what a {@link Template}
- * computes when its class loads, and in turn a node that each call evaluates to text.
+ * Part or all of an {@code exact-key}, formatted as the replaced aspect formats it. Filling a
+ * {@link Template} creates these nodes, and each call then evaluates them to text.
  */
 final class ExactKeyNode extends SyntaxNode {
   private final Function<Scope, Evaluator> binder;
-  private final Consumer<ExpressionChecker> inspector;
+  private final Consumer<ExpressionChecker> typeCheck;
 
   private ExactKeyNode(
-      String source, Function<Scope, Evaluator> binder, Consumer<ExpressionChecker> inspector) {
+      String source, Function<Scope, Evaluator> binder, Consumer<ExpressionChecker> typeCheck) {
     super(source);
     this.binder = binder;
-    this.inspector = inspector;
+    this.typeCheck = typeCheck;
   }
 
   /** {@code converted}: as {@code getValue(context, String.class)}, not {@code "" + getValue}. */
@@ -45,7 +45,7 @@ final class ExactKeyNode extends SyntaxNode {
         "eval",
         root,
         ExpressionDialect.MVEL,
-        value -> SpelText.printed(root.present(value), root.source));
+        value -> SpelText.printed(root.requireNonNull(value), root.source));
   }
 
   static ExactKeyNode ofUser() {
@@ -56,7 +56,7 @@ final class ExactKeyNode extends SyntaxNode {
     return new ExactKeyNode(
         '<' + name + '>',
         scope -> new LiteralNode(name, spelling.apply(scope.signature.owner)).bind(scope),
-        inspection -> {});
+        checker -> {});
   }
 
   private static ExactKeyNode of(
@@ -67,10 +67,10 @@ final class ExactKeyNode extends SyntaxNode {
     return new ExactKeyNode(
         '<' + function + ' ' + root.source + '>',
         scope -> {
-          Evaluator term = root.bind(new Scope(scope.signature, dialect));
-          return (self, args) -> printer.apply(term.of(self, args));
+          Evaluator evaluator = root.bind(new Scope(scope.signature, dialect));
+          return (self, args) -> printer.apply(evaluator.evaluate(self, args));
         },
-        inspection -> inspection.printed(root, dialect));
+        checker -> checker.checkPrintable(root, dialect));
   }
 
   /** Joins constants and other exact texts. */
@@ -87,23 +87,25 @@ final class ExactKeyNode extends SyntaxNode {
     return new ExactKeyNode(
         nodes.stream().map(node -> node.source).collect(Collectors.joining(separator)),
         scope -> {
-          Evaluator[] terms = bindAll(nodes, scope);
+          Evaluator[] evaluators = bindAll(nodes, scope);
           return (self, args) -> {
             StringBuilder text = new StringBuilder(64);
-            for (int i = 0; i < terms.length; i++) {
-              text.append(i == 0 ? "" : separator).append(terms[i].of(self, args));
+            for (int i = 0; i < evaluators.length; i++) {
+              text.append(i == 0 ? "" : separator).append(evaluators[i].evaluate(self, args));
             }
             return text.toString();
           };
         },
-        inspection ->
+        checker ->
             nodes.stream()
                 .filter(ExactKeyNode.class::isInstance)
-                .forEach(node -> ((ExactKeyNode) node).inspector.accept(inspection)));
+                .forEach(node -> ((ExactKeyNode) node).typeCheck.accept(checker)));
   }
 
-  /** Refuses to let a template compute with what only a call can tell. */
-  static @Nullable Object known(@Nullable Object value) {
+  /**
+   * Throws if the value is only known during a call, since a template is filled before any call.
+   */
+  static @Nullable Object requireConstant(@Nullable Object value) {
     if (value instanceof ExactKeyNode) {
       throw new KeyException(
           ((ExactKeyNode) value).source
@@ -119,8 +121,8 @@ final class ExactKeyNode extends SyntaxNode {
   }
 
   @Override
-  Type inspect(Scope scope, ExpressionChecker inspection) {
-    inspector.accept(inspection);
+  Type checkType(Scope scope, ExpressionChecker checker) {
+    typeCheck.accept(checker);
     return String.class;
   }
 }

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The parsed text of an expression. It holds no class of the application's. */
+/** A parsed expression. It refers to none of the application's classes until it is bound. */
 public final class Expression {
   public final String text;
   final SyntaxNode root;
@@ -24,30 +24,33 @@ public final class Expression {
     }
   }
 
-  /** Never throws: where a name is unknown, each call fails and says so. */
+  /**
+   * Binds the expression to a method. If a name is unknown, the failure is reported by each call.
+   */
   public BoundExpression bind(MethodSignature signature) {
     Evaluator value = bind(signature, result -> result);
-    Evaluator truth = bind(signature, root::truth);
+    Evaluator condition = bind(signature, root::requireBoolean);
     return new BoundExpression() {
       @Override
       public @Nullable Object value(@Nullable Object self, @Nullable Object[] args) {
-        return value.of(self, args);
+        return value.evaluate(self, args);
       }
 
       @Override
       public boolean isTrue(@Nullable Object self, @Nullable Object[] args) {
-        return Boolean.TRUE.equals(truth.of(self, args));
+        return Boolean.TRUE.equals(condition.evaluate(self, args));
       }
     };
   }
 
   /**
-   * Binds the expression and a last step, so that whatever fails in either names the expression.
+   * Binds the expression and applies {@code finisher} to its value. A failure in either step names
+   * the expression.
    */
-  Evaluator bind(MethodSignature signature, Function<@Nullable Object, @Nullable Object> last) {
-    Evaluator term;
+  Evaluator bind(MethodSignature signature, Function<@Nullable Object, @Nullable Object> finisher) {
+    Evaluator evaluator;
     try {
-      term = term(signature);
+      evaluator = evaluator(signature);
     } catch (RuntimeException | LinkageError e) {
       return (self, args) -> {
         throw failure(text, e);
@@ -55,7 +58,7 @@ public final class Expression {
     }
     return (self, args) -> {
       try {
-        return last.apply(term.of(self, args));
+        return finisher.apply(evaluator.evaluate(self, args));
       } catch (RuntimeException | LinkageError | StackOverflowError e) {
         throw failure(text, e);
       }
@@ -67,7 +70,7 @@ public final class Expression {
     return parts.size() == 1 && parts.get(0).root instanceof ExactKeyNode;
   }
 
-  Evaluator term(MethodSignature signature) {
+  Evaluator evaluator(MethodSignature signature) {
     return root.bind(new Scope(signature, ExpressionDialect.MVEL));
   }
 

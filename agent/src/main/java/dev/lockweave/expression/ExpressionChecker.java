@@ -45,75 +45,77 @@ public final class ExpressionChecker {
     this.expression = outer.expression;
   }
 
-  /** What fails a call whose arguments are of the declared types, from all that was inspected. */
+  /** The problems found so far. Each fails a call whose arguments have the declared types. */
   public List<String> problems() {
     return new ArrayList<>(problems);
   }
 
-  /** What an interface or abstract class lacks, but the class of an actual argument may have. */
+  /**
+   * The possible problems: a member that an interface or abstract class lacks, but a subclass may
+   * have.
+   */
   public List<String> warnings() {
     return new ArrayList<>(warnings);
   }
 
-  /**
-   * Inspects {@link KeyGenerator#parts}, and gives a shape such as {@code lockweave:stock:<sku>}.
-   */
-  public String parts(String stem, List<Expression> parts) {
-    StringBuilder shape = new StringBuilder(stem);
+  /** Checks a {@code key}, and returns its shape, such as {@code lockweave:stock:<sku>}. */
+  public String parts(String prefix, List<Expression> parts) {
+    StringBuilder shape = new StringBuilder(prefix);
     for (Expression part : parts) {
-      printed(part.root, typeOf(part));
+      checkPrintable(part.root, typeOf(part));
       shape.append(":<").append(part).append('>');
     }
     return Expression.isExactKey(parts) ? parts.get(0).text : shape.toString();
   }
 
-  /** Inspects {@link KeyGenerator#each}, and gives the keys' shape. */
-  public String each(String stem, List<Expression> values) {
+  /** Checks an {@code each}, and returns the shape of its keys. */
+  public String each(String prefix, List<Expression> values) {
     for (Expression value : values) {
       Type type = JavaTypes.unwrap(typeOf(value));
       if (is(type, Map.class)) {
-        report(problems, EachKeys.MAP);
+        report(problems, EachKeys.MAP_MESSAGE);
       } else {
-        printed(
-            value.root, EachKeys.isSpread(JavaTypes.raw(type)) ? JavaTypes.element(type) : type);
+        checkPrintable(
+            value.root,
+            EachKeys.hasSeveralValues(JavaTypes.raw(type)) ? JavaTypes.element(type) : type);
       }
     }
     return values.stream()
         .map(Expression::toString)
-        .collect(Collectors.joining(", ", stem + ":<each of ", ">"));
+        .collect(Collectors.joining(", ", prefix + ":<each of ", ">"));
   }
 
-  /** Inspects {@link KeyGenerator#digest}, and gives the key's shape. */
-  public String digest(String stem) {
+  /** Checks that the arguments can be digested, and returns the shape of the key. */
+  public String digest(String prefix) {
     if (!parameters.isEmpty()
         && parameters.stream()
             .allMatch(
                 type ->
                     DigestStrategy.kindOf(JavaTypes.raw(type)) == DigestStrategy.Kind.SKIPPED)) {
-      problems.add(DigestKeys.NO_CONTENT);
+      problems.add(DigestKeys.NO_CONTENT_MESSAGE);
     }
     if (signature.user == null) {
-      return stem + ":<digest of the arguments>";
+      return prefix + ":<digest of the arguments>";
     }
-    printed(UserNode.CURRENT.root, typeOf(UserNode.CURRENT));
-    return stem + ":<digest of the arguments and user>";
+    checkPrintable(UserNode.CURRENT.root, typeOf(UserNode.CURRENT));
+    return prefix + ":<digest of the arguments and user>";
   }
 
-  /** Inspects a {@code when}. */
+  /** Checks a {@code when}. */
   public void condition(Expression when) {
     expect(when.root, typeOf(when), Boolean.class);
   }
 
-  /** Inspects any expression, and gives its boxed class: {@code Object} if only a call can tell. */
+  /** Checks any expression, and returns its boxed class: {@code Object} if only a call can tell. */
   public Class<?> value(Expression value) {
     return JavaTypes.raw(typeOf(value));
   }
 
-  private Type typeOf(Expression inspected) {
-    expression = inspected.text;
+  private Type typeOf(Expression checked) {
+    expression = checked.text;
     try {
-      inspected.term(signature);
-      return inspected.root.inspect(new Scope(signature, ExpressionDialect.MVEL), this);
+      checked.evaluator(signature);
+      return checked.root.checkType(new Scope(signature, ExpressionDialect.MVEL), this);
     } catch (KeyException e) {
       report(problems, String.valueOf(e.getMessage()));
     } catch (LinkageError | TypeNotPresentException e) {
@@ -138,7 +140,7 @@ public final class ExpressionChecker {
     return wanted.isAssignableFrom(JavaTypes.raw(type));
   }
 
-  void lacks(Class<?> type, String message) {
+  void reportIfCertain(Class<?> type, String message) {
     if (type != Object.class) {
       report(
           Modifier.isAbstract(type.getModifiers()) && !type.isArray() ? warnings : problems,
@@ -160,20 +162,20 @@ public final class ExpressionChecker {
     }
   }
 
-  void printed(SyntaxNode node, ExpressionDialect dialect) {
-    printed(node, node.inspect(new Scope(signature, dialect), this));
+  void checkPrintable(SyntaxNode node, ExpressionDialect dialect) {
+    checkPrintable(node, node.checkType(new Scope(signature, dialect), this));
   }
 
-  /** The node's value becomes text in a key. */
-  void printed(SyntaxNode node, Type type) {
+  /** Checks that a value of this type can become text in a key. */
+  void checkPrintable(SyntaxNode node, Type type) {
     Class<?> raw = JavaTypes.raw(type);
     if (raw.isArray() || raw == Optional.class || is(raw, Collection.class) || is(raw, Map.class)) {
-      printed(node, JavaTypes.element(type));
+      checkPrintable(node, JavaTypes.element(type));
     } else if (JavaTypes.hasIdentityText(raw)
         && !(JavaTypes.isJdk(raw)
             && Modifier.isAbstract(raw.getModifiers())
             && !is(raw, AutoCloseable.class))) {
-      lacks(raw, IdentityChecks.onlyIdentityText(node.source, raw));
+      reportIfCertain(raw, IdentityChecks.onlyIdentityText(node.source, raw));
     }
   }
 

@@ -4,7 +4,10 @@ package dev.lockweave.expression;
 enum ExpressionDialect {
   /** The rules file and the agent's annotations. */
   MVEL,
-  /** A hole in a {@link Template}: MVEL over an annotation's attributes, with a few functions. */
+  /**
+   * A placeholder in a {@link Template}: MVEL over an annotation's attributes, with a few
+   * functions.
+   */
   TEMPLATE,
   /** Spring's expression language, as far as its results can be reproduced exactly. */
   SPEL

@@ -29,7 +29,10 @@ final class IndexNode extends SyntaxNode {
     Evaluator container = target.bind(scope);
     Evaluator at = index.bind(scope);
     return (self, args) ->
-        read(target.present(container.of(self, args)), at.of(self, args), scope.dialect);
+        read(
+            target.requireNonNull(container.evaluate(self, args)),
+            at.evaluate(self, args),
+            scope.dialect);
   }
 
   private int argumentPosition(Scope scope) {
@@ -67,12 +70,12 @@ final class IndexNode extends SyntaxNode {
   }
 
   @Override
-  Type inspect(Scope scope, ExpressionChecker inspection) {
+  Type checkType(Scope scope, ExpressionChecker checker) {
     int position = argumentPosition(scope);
     if (position >= 0) {
-      return inspection.argument(position);
+      return checker.argument(position);
     }
-    index.inspect(scope, inspection);
-    return JavaTypes.element(target.inspect(scope, inspection));
+    index.checkType(scope, checker);
+    return JavaTypes.element(target.checkType(scope, checker));
   }
 }

@@ -6,7 +6,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** Java's arithmetic on whole numbers. MVEL's goes through doubles, and loses a long's low bits. */
 final class IntegerArithmetic {
-  private static final int LARGEST_EXPONENT = 1024;
+  private static final int MAX_EXPONENT = 1024;
 
   private IntegerArithmetic() {}
 
@@ -87,7 +87,7 @@ final class IntegerArithmetic {
   }
 
   private static int exponent(BigInteger value) {
-    if (value.signum() < 0 || value.compareTo(BigInteger.valueOf(LARGEST_EXPONENT)) > 0) {
+    if (value.signum() < 0 || value.compareTo(BigInteger.valueOf(MAX_EXPONENT)) > 0) {
       throw new KeyException("an exponent must be from 0 to 1,024");
     }
     return value.intValue();

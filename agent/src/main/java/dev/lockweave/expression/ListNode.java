@@ -16,13 +16,13 @@ final class ListNode extends SyntaxNode {
 
   @Override
   Evaluator bind(Scope scope) {
-    Evaluator[] terms = bindAll(items, scope);
-    return (self, args) -> new ArrayList<>(Arrays.asList(evaluate(terms, self, args)));
+    Evaluator[] evaluators = bindAll(items, scope);
+    return (self, args) -> new ArrayList<>(Arrays.asList(evaluateAll(evaluators, self, args)));
   }
 
   @Override
-  Type inspect(Scope scope, ExpressionChecker inspection) {
-    items.forEach(item -> item.inspect(scope, inspection));
+  Type checkType(Scope scope, ExpressionChecker checker) {
+    items.forEach(item -> item.checkType(scope, checker));
     return ArrayList.class;
   }
 }

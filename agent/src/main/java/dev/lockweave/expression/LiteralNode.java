@@ -18,7 +18,7 @@ final class LiteralNode extends SyntaxNode {
   }
 
   @Override
-  Type inspect(Scope scope, ExpressionChecker inspection) {
+  Type checkType(Scope scope, ExpressionChecker checker) {
     return value == null ? Object.class : value.getClass();
   }
 }

@@ -28,12 +28,12 @@ final class MethodCallNode extends SyntaxNode {
 
   @Override
   Evaluator bind(Scope scope) {
-    Evaluator[] terms = bindAll(arguments, scope);
+    Evaluator[] evaluators = bindAll(arguments, scope);
     ExpressionDialect dialect = scope.dialect;
     Class<?> owner = target.asClass(scope);
     if (owner != null) {
-      Overloads overloads = new Overloads(owner, name, terms.length, true);
-      return (self, args) -> call(overloads, null, evaluate(terms, self, args), dialect);
+      Overloads overloads = new Overloads(owner, name, evaluators.length, true);
+      return (self, args) -> call(overloads, null, evaluateAll(evaluators, self, args), dialect);
     }
     Evaluator object = PropertyNode.bindTarget(target, scope);
     ClassValue<Overloads> methods =
@@ -44,15 +44,16 @@ final class MethodCallNode extends SyntaxNode {
           }
         };
     return (self, args) -> {
-      Object value = object.of(self, args);
+      Object value = object.evaluate(self, args);
       if (value == null && nullSafe) {
         return null;
       }
-      Object receiver = target.present(value);
-      if (terms.length == 0) {
+      Object receiver = target.requireNonNull(value);
+      if (evaluators.length == 0) {
         IdentityChecks.checkReceiver(name, receiver, target.source);
       }
-      return call(methods.get(receiver.getClass()), receiver, evaluate(terms, self, args), dialect);
+      return call(
+          methods.get(receiver.getClass()), receiver, evaluateAll(evaluators, self, args), dialect);
     };
   }
 
@@ -67,15 +68,16 @@ final class MethodCallNode extends SyntaxNode {
   }
 
   @Override
-  Type inspect(Scope scope, ExpressionChecker inspection) {
-    arguments.forEach(argument -> argument.inspect(scope, inspection));
+  Type checkType(Scope scope, ExpressionChecker checker) {
+    arguments.forEach(argument -> argument.checkType(scope, checker));
     Class<?> owner = target.asClass(scope);
-    Class<?> type = owner == null ? JavaTypes.raw(target.inspect(scope, inspection)) : owner;
+    Class<?> type = owner == null ? JavaTypes.raw(target.checkType(scope, checker)) : owner;
     List<Executable> candidates = Overloads.candidates(type, name, arguments.size(), owner != null);
     if (candidates.isEmpty()) {
-      inspection.lacks(type, Overloads.noMethod(type, name, arguments.size(), owner != null));
+      checker.reportIfCertain(
+          type, Overloads.noMethod(type, name, arguments.size(), owner != null));
     } else if (name.equals("toString") && arguments.isEmpty() && JavaTypes.hasIdentityText(type)) {
-      inspection.lacks(type, IdentityChecks.onlyIdentityText(target.source, type));
+      checker.reportIfCertain(type, IdentityChecks.onlyIdentityText(target.source, type));
     }
     Set<Type> results = candidates.stream().map(Members::typeOf).collect(Collectors.toSet());
     return results.size() == 1 ? results.iterator().next() : Object.class;

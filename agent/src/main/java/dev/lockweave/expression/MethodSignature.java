@@ -5,7 +5,7 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What an expression can see of one method. */
+/** The method that an expression is bound to: its class, its arguments and the user expression. */
 public final class MethodSignature {
   final Class<?> owner;
   final List<String> argumentNames;
@@ -27,7 +27,7 @@ public final class MethodSignature {
     this.user = user;
   }
 
-  /** What the user's own expression sees, so that it cannot refer to itself. */
+  /** The signature for the {@code user} expression, which must not refer to itself. */
   MethodSignature withoutUser() {
     return new MethodSignature(owner, argumentNames, arity, isStatic, null);
   }

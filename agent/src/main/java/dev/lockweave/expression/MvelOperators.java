@@ -13,9 +13,9 @@ import org.mvel2.util.ParseTools;
 import org.mvel2.util.Soundex;
 
 /**
- * What MVEL evaluates, on operands that are already checked. These entry points pass by its
- * optimizers, which start {@code java.util.logging}, keep the classes they have seen, and fail on
- * classes from another loader. MVEL is loaded only when one of them is reached.
+ * The operators and conversions that are delegated to MVEL, on operands that are already checked.
+ * These entry points avoid MVEL's optimizers, which start {@code java.util.logging}, keep the
+ * classes that they have seen, and fail on classes from another loader.
  */
 final class MvelOperators {
   private MvelOperators() {}
@@ -73,8 +73,10 @@ final class MvelOperators {
     return BlankLiteral.INSTANCE.equals(value);
   }
 
-  /** Only plain values are converted: any other would become its identity as text. */
-  static boolean converts(@Nullable Object value, Class<?> to) {
+  /**
+   * Only text and numbers are converted, since MVEL would turn other objects into identity text.
+   */
+  static boolean canConvert(@Nullable Object value, Class<?> to) {
     boolean plain =
         value instanceof String || value instanceof Number || value instanceof Character;
     return value != null && plain && DataConversion.canConvert(to, value.getClass());

@@ -19,12 +19,12 @@ final class NameNode extends SyntaxNode {
   }
 
   private final String name;
-  private final boolean hashed;
+  private final boolean hasHash;
 
-  NameNode(String source, String name, boolean hashed) {
+  NameNode(String source, String name, boolean hasHash) {
     super(source);
     this.name = name;
-    this.hashed = hashed;
+    this.hasHash = hasHash;
   }
 
   boolean isArgumentList(Scope scope) {
@@ -35,10 +35,10 @@ final class NameNode extends SyntaxNode {
     if (scope.depth > 0 && (name.equals("$") || name.equals("this"))) {
       return Meaning.ELEMENT;
     }
-    if (!hashed && !scope.bareArguments) {
+    if (!hasHash && !scope.argumentsWithoutHash) {
       return Meaning.OTHER;
     }
-    if (scope.position(name, hashed) >= 0) {
+    if (scope.position(name, hasHash) >= 0) {
       return Meaning.ARGUMENT;
     }
     switch (scope.dialect == ExpressionDialect.SPEL ? "" : name) {
@@ -63,7 +63,7 @@ final class NameNode extends SyntaxNode {
     int arity = signature.arity;
     switch (meaning(scope)) {
       case ARGUMENT:
-        int position = scope.position(name, hashed);
+        int position = scope.position(name, hasHash);
         scope.requireArgument(position, source);
         return (self, args) -> args[position];
       case ARGUMENTS:
@@ -88,27 +88,27 @@ final class NameNode extends SyntaxNode {
   }
 
   @Override
-  Type inspect(Scope scope, ExpressionChecker inspection) {
+  Type checkType(Scope scope, ExpressionChecker checker) {
     switch (meaning(scope)) {
       case ARGUMENT:
-        return inspection.argument(scope.position(name, hashed));
+        return checker.argument(scope.position(name, hasHash));
       case ARGUMENTS:
         return Object[].class;
       case THIS:
         return scope.signature.owner;
       case ELEMENT:
-        return inspection.element();
+        return checker.element();
       case USER:
-        return UserNode.CURRENT.root.inspect(scope, inspection);
+        return UserNode.CURRENT.root.checkType(scope, checker);
       case OTHER:
-        return asClass(scope) == null ? ofElement(scope).inspect(scope, inspection) : Class.class;
+        return asClass(scope) == null ? ofElement(scope).checkType(scope, checker) : Class.class;
       default:
         return Object.class;
     }
   }
 
   private SyntaxNode ofElement(Scope scope) {
-    if (scope.depth > 0 && !hashed) {
+    if (scope.depth > 0 && !hasHash) {
       return new PropertyNode(source, new NameNode("the element", "$", false), name, false);
     }
 
@@ -122,7 +122,7 @@ final class NameNode extends SyntaxNode {
 
   @Override
   @Nullable String asQualifiedName(Scope scope) {
-    return !hashed && scope.dialect != ExpressionDialect.SPEL && meaning(scope) == Meaning.OTHER
+    return !hasHash && scope.dialect != ExpressionDialect.SPEL && meaning(scope) == Meaning.OTHER
         ? name
         : null;
   }

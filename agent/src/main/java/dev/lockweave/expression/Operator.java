@@ -7,7 +7,7 @@ enum Operator {
   ELVIS(0, true),
   OR(1, true, "||"),
   /** MVEL's {@code or}: of two booleans their disjunction, else the first that is not empty. */
-  FIRST(1, true, "or"),
+  FIRST_PRESENT(1, true, "or"),
   AND(2, true, "&&", "and"),
   BIT_OR(3, false, "|"),
   BIT_XOR(4, false, "^"),
@@ -43,7 +43,7 @@ enum Operator {
     this.spellings = " " + String.join(" ", spellings) + " ";
   }
 
-  static @Nullable Operator spelt(String text) {
+  static @Nullable Operator forSymbol(String text) {
     for (Operator operator : values()) {
       if (!text.isEmpty() && operator.spellings.contains(" " + text + " ")) {
         return operator;

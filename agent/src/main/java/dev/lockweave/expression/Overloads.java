@@ -27,11 +27,11 @@ final class Overloads {
   private static final List<Class<?>> WIDENING =
       Arrays.asList(Byte.class, Short.class, Integer.class, Long.class, Float.class, Double.class);
 
-  // Costs. As in Java, any fixed-arity method beats varargs; MVEL's conversions come last.
+  // The cheapest overload wins. As in Java, fixed arity beats varargs; conversions come last.
   private static final int SUPERTYPE = 10;
   private static final int VARARGS = 10_000;
   private static final int CONVERTED = 100_000;
-  private static final int UNFIT = Integer.MAX_VALUE;
+  private static final int NO_MATCH = Integer.MAX_VALUE;
 
   final Class<?> type;
   private final String name;
@@ -46,7 +46,7 @@ final class Overloads {
     }
   }
 
-  /** One for each list of parameters, in an order that is the same on every JVM. */
+  /** The overloads with distinct parameter types, in an order that is the same on every JVM. */
   static List<Executable> candidates(Class<?> type, String name, int arity, boolean isStatic) {
     Stream<? extends Executable> named =
         name.equals(CONSTRUCTOR)
@@ -87,7 +87,7 @@ final class Overloads {
 
   @Nullable Object call(@Nullable Object receiver, @Nullable Object[] values) {
     Candidate best = null;
-    long least = UNFIT;
+    long least = NO_MATCH;
     for (Candidate candidate : candidates) {
       long cost = candidate.cost(values, false);
       if (cost < least || (cost == least && best != null && candidate.isNarrowerThan(best))) {
@@ -98,27 +98,27 @@ final class Overloads {
     if (best == null) {
       best =
           candidates.stream()
-              .filter(each -> each.cost(values, true) < UNFIT)
+              .filter(each -> each.cost(values, true) < NO_MATCH)
               .min(Comparator.comparingLong(each -> each.cost(values, true)))
-              .orElseThrow(() -> unfit(values));
+              .orElseThrow(() -> noMatchingOverload(values));
     }
     return Members.read(best.member, receiver, best.arguments(values));
   }
 
-  private KeyException unfit(@Nullable Object[] values) {
+  private KeyException noMatchingOverload(@Nullable Object[] values) {
     String given = Arrays.stream(values).map(JavaTypes::describe).collect(Collectors.joining(", "));
     return new KeyException("no '" + name + "' of " + type.getTypeName() + " takes " + given);
   }
 
   private static int cost(@Nullable Object value, Class<?> parameter, Class<?> boxed) {
     if (value == null) {
-      return parameter.isPrimitive() ? UNFIT : SUPERTYPE;
+      return parameter.isPrimitive() ? NO_MATCH : SUPERTYPE;
     } else if (boxed.isInstance(value)) {
       return boxed == value.getClass() ? 0 : SUPERTYPE;
     }
     int from = WIDENING.indexOf(value.getClass());
     int steps = WIDENING.indexOf(boxed) - from;
-    return parameter.isPrimitive() && from >= 0 && steps > 0 ? steps : UNFIT;
+    return parameter.isPrimitive() && from >= 0 && steps > 0 ? steps : NO_MATCH;
   }
 
   private static final class Candidate {
@@ -128,14 +128,16 @@ final class Overloads {
     final boolean varargs;
 
     Candidate(Executable executable) {
-      member = Members.usable(executable);
+      member = Members.accessible(executable);
       parameters = executable.getParameterTypes();
       boxed = Arrays.stream(parameters).map(JavaTypes::boxed).toArray(Class<?>[]::new);
       varargs = executable.isVarArgs();
     }
 
-    /** Where the values start that must be gathered into an array; past the end if none. */
-    int gatheredFrom(@Nullable Object[] values) {
+    /**
+     * The index of the first value that goes into the varargs array; past the end if there is none.
+     */
+    int varargsStart(@Nullable Object[] values) {
       int last = parameters.length - 1;
       boolean gathers =
           varargs
@@ -144,14 +146,14 @@ final class Overloads {
     }
 
     long cost(@Nullable Object[] values, boolean converting) {
-      int from = gatheredFrom(values);
+      int from = varargsStart(values);
       long total = from <= values.length ? VARARGS : 0;
       for (int i = 0; i < values.length; i++) {
         Class<?> parameter = i < from ? parameters[i] : parameters[from].getComponentType();
         int cost =
             Overloads.cost(values[i], parameter, i < from ? boxed[i] : JavaTypes.boxed(parameter));
         total +=
-            cost == UNFIT && converting && MvelOperators.converts(values[i], parameter)
+            cost == NO_MATCH && converting && MvelOperators.canConvert(values[i], parameter)
                 ? CONVERTED
                 : cost;
       }
@@ -165,25 +167,25 @@ final class Overloads {
     }
 
     @Nullable Object[] arguments(@Nullable Object[] values) {
-      int from = gatheredFrom(values);
+      int from = varargsStart(values);
       @Nullable Object[] arguments = new Object[parameters.length];
       for (int i = 0; i < Math.min(from, values.length); i++) {
-        arguments[i] = fit(values[i], parameters[i], boxed[i]);
+        arguments[i] = convert(values[i], parameters[i], boxed[i]);
       }
       if (from <= values.length) {
         Class<?> component = parameters[from].getComponentType();
         Object rest = Array.newInstance(component, values.length - from);
         for (int i = from; i < values.length; i++) {
-          Array.set(rest, i - from, fit(values[i], component, JavaTypes.boxed(component)));
+          Array.set(rest, i - from, convert(values[i], component, JavaTypes.boxed(component)));
         }
         arguments[from] = rest;
       }
       return arguments;
     }
 
-    private static @Nullable Object fit(
+    private static @Nullable Object convert(
         @Nullable Object value, Class<?> parameter, Class<?> boxed) {
-      return value != null && Overloads.cost(value, parameter, boxed) == UNFIT
+      return value != null && Overloads.cost(value, parameter, boxed) == NO_MATCH
           ? MvelOperators.convert(value, parameter)
           : value;
     }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * no tree in which to check paths and concatenations, and it starts {@code java.util.logging}.
  */
 final class Parser {
-  private static final int DEEPEST = 50;
+  private static final int MAX_DEPTH = 50;
   private static final List<String> CASTS = Arrays.asList("int", "long", "double");
 
   private final Tokenizer tokens;
@@ -35,38 +35,38 @@ final class Parser {
   }
 
   private SyntaxNode expression() {
-    if (++depth > DEEPEST) {
-      throw new KeyException("it is nested more than " + DEEPEST + " deep");
+    if (++depth > MAX_DEPTH) {
+      throw new KeyException("it is nested more than " + MAX_DEPTH + " deep");
     }
     Token first = tokens.peek();
     SyntaxNode node = binary(0);
     if (tokens.accept("?:")) {
       SyntaxNode otherwise = expression();
-      node = new BinaryNode(tokens.since(first), Operator.ELVIS, node, otherwise);
+      node = new BinaryNode(tokens.textSince(first), Operator.ELVIS, node, otherwise);
     } else if (tokens.accept("?")) {
       SyntaxNode then = expression();
       tokens.expect(":");
       SyntaxNode otherwise = expression();
-      node = new ConditionalNode(tokens.since(first), node, then, otherwise);
+      node = new ConditionalNode(tokens.textSince(first), node, then, otherwise);
     }
     depth--;
     return node;
   }
 
-  private SyntaxNode binary(int weakest) {
+  private SyntaxNode binary(int minPrecedence) {
     Token first = tokens.peek();
     SyntaxNode left = unary();
     while (true) {
-      Operator operator = Operator.spelt(tokens.peek().text);
-      if (operator == null || operator.precedence < weakest) {
+      Operator operator = Operator.forSymbol(tokens.peek().text);
+      if (operator == null || operator.precedence < minPrecedence) {
         return left;
       }
       Token symbol = tokens.take();
       if (!operator.sameInSpel) {
-        onlyMvel("'" + symbol.text + "'");
+        refuseInSpel("'" + symbol.text + "'");
       }
       SyntaxNode right = binary(operator.precedence + 1);
-      left = new BinaryNode(tokens.since(first), operator, left, right);
+      left = new BinaryNode(tokens.textSince(first), operator, left, right);
     }
   }
 
@@ -77,7 +77,7 @@ final class Parser {
       return suffixes(first, primary());
     }
     SyntaxNode operand = unary();
-    return new UnaryNode(tokens.since(first), kind, operand);
+    return new UnaryNode(tokens.textSince(first), kind, operand);
   }
 
   private UnaryNode.@Nullable Kind prefix() {
@@ -88,12 +88,12 @@ final class Parser {
     } else if (tokens.accept("-")) {
       return UnaryNode.Kind.NEGATE;
     } else if (tokens.accept("~")) {
-      onlyMvel("'~'");
+      refuseInSpel("'~'");
       return UnaryNode.Kind.INVERT;
     } else if (CASTS.contains(following.text)
         && tokens.peek(2).text.equals(")")
         && tokens.accept("(")) {
-      onlyMvel("a cast");
+      refuseInSpel("a cast");
       String type = tokens.word();
       tokens.expect(")");
       return UnaryNode.Kind.valueOf(type.toUpperCase(Locale.ROOT));
@@ -110,15 +110,15 @@ final class Parser {
     } else if (tokens.accept("#")) {
       String name = tokens.word();
       if (name.equals("root") || (name.equals("this") && projections == 0)) {
-        onlyMvel("'#" + name + "'");
+        refuseInSpel("'#" + name + "'");
       }
-      return new NameNode(tokens.since(first), name, true);
+      return new NameNode(tokens.textSince(first), name, true);
     } else if (tokens.accept("(")) {
       return parenthesised(first);
     } else if (tokens.accept("[") || tokens.accept("{")) {
-      onlyMvel("an inline list");
+      refuseInSpel("an inline list");
       List<SyntaxNode> items = list(first.text.equals("[") ? "]" : "}");
-      return new ListNode(tokens.since(first), items);
+      return new ListNode(tokens.textSince(first), items);
     }
     throw tokens.unexpected("a value");
   }
@@ -137,7 +137,8 @@ final class Parser {
       }
       tokens.expect("(");
       List<SyntaxNode> arguments = list(")");
-      return new MethodCallNode(tokens.since(word), type, Overloads.CONSTRUCTOR, arguments, false);
+      return new MethodCallNode(
+          tokens.textSince(word), type, Overloads.CONSTRUCTOR, arguments, false);
     } else if (tokens.accept("(")) {
       List<SyntaxNode> arguments = list(")");
       if (dialect != ExpressionDialect.TEMPLATE) {
@@ -150,9 +151,9 @@ final class Parser {
                 + name
                 + "(...)");
       }
-      return new TemplateFunctionNode(tokens.since(word), name, arguments);
+      return new TemplateFunctionNode(tokens.textSince(word), name, arguments);
     } else if (projections == 0) {
-      onlyMvel("'" + name + "', a property of the aspect's root object,");
+      refuseInSpel("'" + name + "', a property of the aspect's root object,");
     }
     return new NameNode(name, name, false);
   }
@@ -171,11 +172,11 @@ final class Parser {
       tokens.expect(")");
       return inner;
     }
-    onlyMvel("'in'");
+    refuseInSpel("'in'");
     SyntaxNode items = expression();
     SyntaxNode filter = tokens.accept("if") ? expression() : null;
     tokens.expect(")");
-    return new ProjectionNode(tokens.since(first), items, inner, filter, true);
+    return new ProjectionNode(tokens.textSince(first), items, inner, filter, true);
   }
 
   private SyntaxNode suffixes(Token first, SyntaxNode start) {
@@ -190,7 +191,7 @@ final class Parser {
         SyntaxNode inner = expression();
         projections -= opened;
         tokens.expect("]");
-        String source = tokens.since(first);
+        String source = tokens.textSince(first);
         node =
             symbol.equals("[")
                 ? new IndexNode(source, node, inner)
@@ -207,10 +208,10 @@ final class Parser {
   private SyntaxNode member(Token first, SyntaxNode target, boolean nullSafe) {
     String name = tokens.word();
     if (!tokens.accept("(")) {
-      return new PropertyNode(tokens.since(first), target, name, nullSafe);
+      return new PropertyNode(tokens.textSince(first), target, name, nullSafe);
     }
     List<SyntaxNode> arguments = list(")");
-    return new MethodCallNode(tokens.since(first), target, name, arguments, nullSafe);
+    return new MethodCallNode(tokens.textSince(first), target, name, arguments, nullSafe);
   }
 
   private List<SyntaxNode> list(String closer) {
@@ -224,7 +225,7 @@ final class Parser {
     return items;
   }
 
-  private void onlyMvel(String what) {
+  private void refuseInSpel(String what) {
     if (dialect == ExpressionDialect.SPEL) {
       throw new KeyException(what + " cannot be evaluated exactly as Spring would");
     }

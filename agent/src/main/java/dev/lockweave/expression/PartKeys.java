@@ -9,14 +9,14 @@ import org.jspecify.annotations.Nullable;
 
 /** One key, joined from the values of a rule's {@code key}. */
 final class PartKeys implements KeyGenerator {
-  private static final int LONGEST_PART = 1024;
+  private static final int MAX_PART_LENGTH = 1024;
 
-  private final String stem;
+  private final String prefix;
   private final Evaluator[] parts;
 
-  PartKeys(String stem, List<Expression> expressions, MethodSignature signature) {
+  PartKeys(String prefix, List<Expression> expressions, MethodSignature signature) {
     boolean several = expressions.size() > 1;
-    this.stem = stem;
+    this.prefix = prefix;
     this.parts =
         expressions.stream()
             .map(each -> each.bind(signature, value -> part(value, each.text, several)))
@@ -25,7 +25,7 @@ final class PartKeys implements KeyGenerator {
 
   static String part(@Nullable Object value, String source, boolean oneOfSeveral) {
     String text = Utf8.encodable(KeyText.of(value, source));
-    if (text.length() > LONGEST_PART) {
+    if (text.length() > MAX_PART_LENGTH) {
       return Sha256.of(text);
     }
     return oneOfSeveral ? KeyText.escape(text, "%:") : text;
@@ -33,9 +33,9 @@ final class PartKeys implements KeyGenerator {
 
   @Override
   public List<String> of(@Nullable Object self, @Nullable Object[] args) {
-    StringBuilder key = new StringBuilder(stem.length() + 48).append(stem);
+    StringBuilder key = new StringBuilder(prefix.length() + 48).append(prefix);
     for (Evaluator part : parts) {
-      key.append(':').append(part.of(self, args));
+      key.append(':').append(part.evaluate(self, args));
     }
     return Collections.singletonList(key.toString());
   }

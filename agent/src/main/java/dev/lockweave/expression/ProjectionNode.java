@@ -13,43 +13,43 @@ final class ProjectionNode extends SyntaxNode {
   private final SyntaxNode items;
   private final SyntaxNode result;
   private final @Nullable SyntaxNode filter;
-  private final boolean bareArguments;
+  private final boolean argumentsWithoutHash;
 
   ProjectionNode(
       String source,
       SyntaxNode items,
       SyntaxNode result,
       @Nullable SyntaxNode filter,
-      boolean bareArguments) {
+      boolean argumentsWithoutHash) {
     super(source);
     this.items = items;
     this.result = result;
     this.filter = filter;
-    this.bareArguments = bareArguments;
+    this.argumentsWithoutHash = argumentsWithoutHash;
   }
 
   @Override
   Evaluator bind(Scope scope) {
-    Scope inner = scope.inProjection(bareArguments);
+    Scope inner = scope.inProjection(argumentsWithoutHash);
     SyntaxNode condition = filter == null ? new LiteralNode("true", true) : filter;
     Evaluator sequence = items.bind(scope);
     Evaluator kept = condition.bind(inner);
     Evaluator mapped = result.bind(inner);
     return (self, args) -> {
-      Object value = items.present(sequence.of(self, args));
+      Object value = items.requireNonNull(sequence.evaluate(self, args));
       if (!JavaTypes.isSequence(value.getClass())) {
         throw items.mismatch(value, "a collection or an array");
       }
       @Nullable Object[] withElement = Arrays.copyOf(args, args.length + 1, Object[].class);
-      // The results of a set have no order either.
+      // Projecting a set gives a set, so that the key does not depend on iteration order.
       Collection<@Nullable Object> results =
           JavaTypes.isOrdered(value) || scope.dialect == ExpressionDialect.SPEL
               ? new ArrayList<>()
               : new LinkedHashSet<>();
       for (Object element : JavaTypes.elements(value)) {
         withElement[args.length] = element;
-        if (condition.truth(kept.of(self, withElement))) {
-          results.add(mapped.of(self, withElement));
+        if (condition.requireBoolean(kept.evaluate(self, withElement))) {
+          results.add(mapped.evaluate(self, withElement));
         }
       }
       return results;
@@ -57,14 +57,14 @@ final class ProjectionNode extends SyntaxNode {
   }
 
   @Override
-  Type inspect(Scope scope, ExpressionChecker inspection) {
-    Scope inner = scope.inProjection(bareArguments);
+  Type checkType(Scope scope, ExpressionChecker checker) {
+    Scope inner = scope.inProjection(argumentsWithoutHash);
     ExpressionChecker ofElement =
-        inspection.ofElement(JavaTypes.element(items.inspect(scope, inspection)));
+        checker.ofElement(JavaTypes.element(items.checkType(scope, checker)));
     if (filter != null) {
-      ofElement.expect(filter, filter.inspect(inner, ofElement), Boolean.class);
+      ofElement.expect(filter, filter.checkType(inner, ofElement), Boolean.class);
     }
-    result.inspect(inner, ofElement);
+    result.checkType(inner, ofElement);
     return Collection.class;
   }
 }

@@ -44,26 +44,28 @@ final class PropertyNode extends SyntaxNode {
     }
     Class<?> owner = target.asClass(scope);
     if (owner != null) {
-      Member constant = Members.usable(Members.constant(owner, name));
+      Member constant = Members.accessible(Members.constant(owner, name));
       return (self, args) -> Members.read(constant, null);
     }
     Evaluator object = bindTarget(target, scope);
     boolean spel = scope.dialect == ExpressionDialect.SPEL;
-    // Kept with each class, not here, so that a rule never pins the loader of an argument.
+    // A ClassValue keeps the member with its class, so a rule never retains an argument's loader.
     ClassValue<Optional<Member>> members =
         new ClassValue<Optional<Member>>() {
           @Override
           protected Optional<Member> computeValue(Class<?> type) {
-            return Members.property(type, name, spel).map(Members::usable);
+            return Members.property(type, name, spel).map(Members::accessible);
           }
         };
     return (self, args) -> {
-      Object value = object.of(self, args);
-      return value == null && nullSafe ? null : read(target.present(value), members, spel);
+      Object value = object.evaluate(self, args);
+      return value == null && nullSafe ? null : read(target.requireNonNull(value), members, spel);
     };
   }
 
-  /** Binds what stands before a dot, where a misspelt class would look like an unknown argument. */
+  /**
+   * Binds the part before a dot. A misspelt class is reported as such, not as an unknown argument.
+   */
   static Evaluator bindTarget(SyntaxNode target, Scope scope) {
     String qualified = target.asQualifiedName(scope);
     if (scope.depth == 0 && qualified != null && qualified.matches("(.*\\.)?[A-Z][^.]*")) {
@@ -94,7 +96,7 @@ final class PropertyNode extends SyntaxNode {
   }
 
   @Override
-  Type inspect(Scope scope, ExpressionChecker inspection) {
+  Type checkType(Scope scope, ExpressionChecker checker) {
     if (asClass(scope) != null) {
       return Class.class;
     }
@@ -102,7 +104,7 @@ final class PropertyNode extends SyntaxNode {
     if (owner != null) {
       return Members.typeOf(Members.constant(owner, name));
     }
-    Type declared = target.inspect(scope, inspection);
+    Type declared = target.checkType(scope, checker);
     Class<?> type = JavaTypes.raw(declared);
     Optional<Member> member = Members.property(type, name, scope.dialect == ExpressionDialect.SPEL);
     if (member.isPresent()) {
@@ -112,7 +114,7 @@ final class PropertyNode extends SyntaxNode {
     } else if (type.isArray() && name.equals("length")) {
       return int.class;
     }
-    inspection.lacks(type, Members.noProperty(type, name));
+    checker.reportIfCertain(type, Members.noProperty(type, name));
     return Object.class;
   }
 }

@@ -14,32 +14,36 @@ final class Scope {
   final int depth;
 
   /** Whether a name without {@code #} can be an argument, which in SpEL it never is. */
-  final boolean bareArguments;
+  final boolean argumentsWithoutHash;
 
   Scope(MethodSignature signature, ExpressionDialect dialect) {
     this(signature, dialect, 0, dialect != ExpressionDialect.SPEL);
   }
 
   private Scope(
-      MethodSignature signature, ExpressionDialect dialect, int depth, boolean bareArguments) {
+      MethodSignature signature,
+      ExpressionDialect dialect,
+      int depth,
+      boolean argumentsWithoutHash) {
     this.signature = signature;
     this.dialect = dialect;
     this.depth = depth;
-    this.bareArguments = bareArguments;
+    this.argumentsWithoutHash = argumentsWithoutHash;
   }
 
-  Scope inProjection(boolean keepBareArguments) {
-    return new Scope(signature, dialect, depth + 1, bareArguments && keepBareArguments);
+  Scope inProjection(boolean keepsArgumentsWithoutHash) {
+    return new Scope(
+        signature, dialect, depth + 1, argumentsWithoutHash && keepsArgumentsWithoutHash);
   }
 
   /** The position of the argument called {@code name}, {@code p0} or {@code a0}; else -1. */
-  int position(String name, boolean numbered) {
-    return position(signature.argumentNames, name, numbered);
+  int position(String name, boolean allowNumbered) {
+    return position(signature.argumentNames, name, allowNumbered);
   }
 
-  static int position(List<String> argumentNames, String name, boolean numbered) {
+  static int position(List<String> argumentNames, String name, boolean allowNumbered) {
     int named = argumentNames.indexOf(name);
-    return named < 0 && numbered && name.matches("[pa]\\d{1,3}")
+    return named < 0 && allowNumbered && name.matches("[pa]\\d{1,3}")
         ? Integer.parseInt(name.substring(1))
         : named;
   }
@@ -85,11 +89,11 @@ final class Scope {
               + "' is unknown, because the class was compiled without argument names. Use args[0]"
               + " for the first argument, args[1] for the second");
     }
-    String known =
+    String available =
         names.isEmpty()
             ? "the method has none."
             : "the method's are " + String.join(", ", names) + ".";
     return new KeyException(
-        "no argument is named '" + name + "'; " + known + Spelling.hint(name, names));
+        "no argument is named '" + name + "'; " + available + Spelling.hint(name, names));
   }
 }

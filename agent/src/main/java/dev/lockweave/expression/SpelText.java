@@ -12,8 +12,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Values as a Spring aspect prints them. A null reads "null", as that is the key which old nodes
- * take; an identity still fails the call, as no two nodes would agree on it.
+ * Formats values as a Spring aspect does. A null becomes "null", because that is the key which
+ * nodes with the old aspect take. An identity hash still fails the call.
  */
 final class SpelText {
   private SpelText() {}

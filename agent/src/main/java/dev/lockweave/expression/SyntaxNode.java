@@ -19,7 +19,7 @@ abstract class SyntaxNode {
   abstract Evaluator bind(Scope scope);
 
   /** The declared type of the node's value, or {@code Object} if only a call can tell. */
-  abstract Type inspect(Scope scope, ExpressionChecker inspection);
+  abstract Type checkType(Scope scope, ExpressionChecker checker);
 
   /** The class that this node names, if it names one. */
   @Nullable Class<?> asClass(Scope scope) {
@@ -31,14 +31,14 @@ abstract class SyntaxNode {
     return null;
   }
 
-  final Object present(@Nullable Object value) {
+  final Object requireNonNull(@Nullable Object value) {
     if (value == null) {
       throw new KeyException("'" + source + "' is null");
     }
     return value;
   }
 
-  final boolean truth(@Nullable Object value) {
+  final boolean requireBoolean(@Nullable Object value) {
     if (value instanceof Boolean) {
       return (Boolean) value;
     }
@@ -53,11 +53,11 @@ abstract class SyntaxNode {
     return nodes.stream().map(node -> node.bind(scope)).toArray(Evaluator[]::new);
   }
 
-  static @Nullable Object[] evaluate(
-      Evaluator[] terms, @Nullable Object self, @Nullable Object[] args) {
-    @Nullable Object[] values = new Object[terms.length];
-    for (int i = 0; i < terms.length; i++) {
-      values[i] = terms[i].of(self, args);
+  static @Nullable Object[] evaluateAll(
+      Evaluator[] evaluators, @Nullable Object self, @Nullable Object[] args) {
+    @Nullable Object[] values = new Object[evaluators.length];
+    for (int i = 0; i < evaluators.length; i++) {
+      values[i] = evaluators[i].evaluate(self, args);
     }
     return values;
   }

@@ -11,16 +11,16 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A field of a rule that adopts an annotation: text with {@code {expression}} holes, which are
- * filled once for each annotated method from the annotation's attributes.
+ * A field of a rule that adopts an annotation: text with {@code {expression}} placeholders. They
+ * are filled once for each annotated method, from the annotation's attributes.
  */
 public final class Template {
   public final String text;
 
-  /** The text between the holes, as literals, and the holes. */
+  /** The plain text, as literals, and the placeholders, in order. */
   private final List<SyntaxNode> pieces = new ArrayList<>();
 
-  private boolean hasHoles;
+  private boolean hasPlaceholders;
 
   /** Throws a {@link KeyException} on bad syntax. */
   public Template(String text) {
@@ -33,21 +33,21 @@ public final class Template {
         plain.append(c);
         at += text.startsWith("{{", at) || text.startsWith("}}", at) ? 2 : 1;
       } else {
-        int end = endOfHole(at + 1);
+        int end = endOfPlaceholder(at + 1);
         addPlain(plain);
-        addHole(text.substring(at + 1, end).trim());
+        addPlaceholder(text.substring(at + 1, end).trim());
         at = end + 1;
       }
     }
     addPlain(plain);
   }
 
-  public boolean hasHoles() {
-    return hasHoles;
+  public boolean hasPlaceholders() {
+    return hasPlaceholders;
   }
 
   /**
-   * The filled text; several where the template is one hole that gives a list.
+   * The filled text, or several texts if the template is one placeholder that gives a list.
    *
    * @param attributes strings, numbers, booleans and lists of them
    */
@@ -61,8 +61,8 @@ public final class Template {
   }
 
   /**
-   * The whole of a key, for {@link KeyGenerator#parts}: it gets no stem, no escaping and no
-   * hashing.
+   * An expression for the whole key. {@link KeyGenerator#parts} adds no prefix to it, and neither
+   * escapes nor hashes it.
    */
   public Expression exactKey(Map<String, Object> attributes, String methodName) {
     ExactKeyNode key = ExactKeyNode.join("", values(attributes, methodName));
@@ -70,7 +70,7 @@ public final class Template {
   }
 
   private String constant(@Nullable Object value) {
-    return KeyText.of(ExactKeyNode.known(value), text);
+    return KeyText.of(ExactKeyNode.requireConstant(value), text);
   }
 
   private List<@Nullable Object> values(Map<String, Object> attributes, String methodName) {
@@ -87,9 +87,9 @@ public final class Template {
     List<@Nullable Object> values = new ArrayList<>();
     for (SyntaxNode piece : pieces) {
       try {
-        values.add(piece.bind(scope).of(null, names.values().toArray()));
+        values.add(piece.bind(scope).evaluate(null, names.values().toArray()));
       } catch (RuntimeException e) {
-        throw inHole(piece.source, e);
+        throw inPlaceholder(piece.source, e);
       }
     }
     return values;
@@ -102,16 +102,16 @@ public final class Template {
     }
   }
 
-  private void addHole(String hole) {
+  private void addPlaceholder(String placeholder) {
     try {
-      pieces.add(Parser.parse(hole, ExpressionDialect.TEMPLATE));
-      hasHoles = true;
+      pieces.add(Parser.parse(placeholder, ExpressionDialect.TEMPLATE));
+      hasPlaceholders = true;
     } catch (KeyException e) {
-      throw inHole(hole, e);
+      throw inPlaceholder(placeholder, e);
     }
   }
 
-  private int endOfHole(int from) {
+  private int endOfPlaceholder(int from) {
     char quote = 0;
     for (int at = from; at < text.length(); at++) {
       char c = text.charAt(at);
@@ -128,7 +128,7 @@ public final class Template {
     throw new KeyException("A { is not closed. For the character itself, write {{");
   }
 
-  private static KeyException inHole(String hole, RuntimeException failure) {
-    return KeyException.in("In {" + hole.replaceAll("\\s+", " ") + "}", failure);
+  private static KeyException inPlaceholder(String placeholder, RuntimeException failure) {
+    return KeyException.in("In {" + placeholder.replaceAll("\\s+", " ") + "}", failure);
   }
 }

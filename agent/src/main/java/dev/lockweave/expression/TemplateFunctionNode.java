@@ -12,8 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A call of one of the functions that a {@link Template} has. */
 final class TemplateFunctionNode extends SyntaxNode {
-  private static final List<String> OF_ONE = Arrays.asList("blank", "spel", "spelText", "eval");
-  private static final List<String> OF_TWO = Arrays.asList("join", "duration");
+  private static final List<String> ONE_ARGUMENT =
+      Arrays.asList("blank", "spel", "spelText", "eval");
+  private static final List<String> TWO_ARGUMENTS = Arrays.asList("join", "duration");
 
   private final String name;
   private final List<SyntaxNode> arguments;
@@ -22,8 +23,8 @@ final class TemplateFunctionNode extends SyntaxNode {
     super(source);
     this.name = name;
     this.arguments = arguments;
-    if (!(OF_ONE.contains(name) && arguments.size() == 1)
-        && !(OF_TWO.contains(name) && arguments.size() == 2)) {
+    if (!(ONE_ARGUMENT.contains(name) && arguments.size() == 1)
+        && !(TWO_ARGUMENTS.contains(name) && arguments.size() == 2)) {
       throw new KeyException(
           "there is no function "
               + source
@@ -34,10 +35,10 @@ final class TemplateFunctionNode extends SyntaxNode {
 
   @Override
   Evaluator bind(Scope scope) {
-    Evaluator[] terms = bindAll(arguments, scope);
+    Evaluator[] evaluators = bindAll(arguments, scope);
     return (self, args) -> {
-      @Nullable Object[] values = evaluate(terms, self, args);
-      return apply(arguments.get(0).present(values[0]), values[values.length - 1]);
+      @Nullable Object[] values = evaluateAll(evaluators, self, args);
+      return apply(arguments.get(0).requireNonNull(values[0]), values[values.length - 1]);
     };
   }
 
@@ -68,7 +69,7 @@ final class TemplateFunctionNode extends SyntaxNode {
   }
 
   private String text(@Nullable Object value) {
-    return KeyText.of(ExactKeyNode.known(value), source);
+    return KeyText.of(ExactKeyNode.requireConstant(value), source);
   }
 
   private static List<?> items(@Nullable Object value) {
@@ -76,7 +77,7 @@ final class TemplateFunctionNode extends SyntaxNode {
   }
 
   @Override
-  Type inspect(Scope scope, ExpressionChecker inspection) {
+  Type checkType(Scope scope, ExpressionChecker checker) {
     return Object.class;
   }
 }

@@ -6,9 +6,9 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The tokens of an expression, read from left to right. */
+/** Splits an expression into tokens, and hands them to the parser one at a time. */
 final class Tokenizer {
-  private static final int LONGEST = 2000;
+  private static final int MAX_LENGTH = 2000;
   private static final String[] SYMBOLS =
       (">>> .![ .?[ ?. .? ?: == != <= >= && || << >> ** ~= + - * / % < > ! ~ & | ^ ? : . , ( ) [ ]"
               + " { } #")
@@ -20,7 +20,7 @@ final class Tokenizer {
   private int next;
 
   Tokenizer(String text, boolean backslashEscapes) {
-    if (text.length() > LONGEST) {
+    if (text.length() > MAX_LENGTH) {
       throw new KeyException("it is longer than 2,000 characters");
     }
     this.text = text;
@@ -74,7 +74,7 @@ final class Tokenizer {
   }
 
   /** The text from {@code first} to the token last taken. */
-  String since(Token first) {
+  String textSince(Token first) {
     return text.substring(first.start, peek(-1).end());
   }
 
@@ -82,7 +82,7 @@ final class Tokenizer {
     Token found = peek();
     return found.kind == Token.Kind.END
         ? new KeyException("expected " + expected + " at the end")
-        : mistake("expected " + expected + ", not '" + found.text + "',", found.start);
+        : syntaxError("expected " + expected + ", not '" + found.text + "',", found.start);
   }
 
   private Token read(int at) {
@@ -108,7 +108,7 @@ final class Tokenizer {
             : first == ';'
                 ? " (write one expression; statements belong in a static method)"
                 : first == '@' ? " (Spring beans are out of reach; call a static method)" : "";
-    throw mistake("unexpected '" + first + "'" + advice, at);
+    throw syntaxError("unexpected '" + first + "'" + advice, at);
   }
 
   private int endOfWord(int from) {
@@ -136,7 +136,7 @@ final class Tokenizer {
         value.append(c);
       }
     }
-    throw mistake("no closing quote for the text that starts", start);
+    throw syntaxError("no closing quote for the text that starts", start);
   }
 
   private int escape(int at, StringBuilder value) {
@@ -146,7 +146,7 @@ final class Tokenizer {
       return at + 1;
     }
     if (!text.substring(at).matches("(?s)u\\p{XDigit}{4}.*")) {
-      throw mistake("unknown escape (write a backslash as \\\\)", at - 1);
+      throw syntaxError("unknown escape (write a backslash as \\\\)", at - 1);
     }
     value.append((char) Integer.parseInt(text.substring(at + 1, at + 5), 16));
     return at + 5;
@@ -163,7 +163,7 @@ final class Tokenizer {
     try {
       return new Token(Token.Kind.LITERAL, written, numberOf(written), start);
     } catch (NumberFormatException e) {
-      throw mistake("'" + written + "' is not a number,", start);
+      throw syntaxError("'" + written + "' is not a number,", start);
     }
   }
 
@@ -172,7 +172,7 @@ final class Tokenizer {
     char suffix = Character.toUpperCase(written.charAt(digits.length()));
     boolean hex = written.regionMatches(true, 0, "0x", 0, 2);
     if (written.matches("0\\d+[lL]?")) {
-      // Octal to MVEL and decimal to SpEL.
+      // A leading zero means octal in MVEL but decimal in SpEL, so it is refused.
       throw new NumberFormatException();
     } else if (suffix == 'L') {
       return Long.decode(digits);
@@ -187,7 +187,7 @@ final class Tokenizer {
     return suffix == 'F' ? (Number) Float.valueOf(written) : (Number) Double.valueOf(written);
   }
 
-  private static KeyException mistake(String what, int at) {
+  private static KeyException syntaxError(String what, int at) {
     return new KeyException(what + " at character " + (at + 1));
   }
 }

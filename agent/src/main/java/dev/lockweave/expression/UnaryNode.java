@@ -25,12 +25,12 @@ final class UnaryNode extends SyntaxNode {
 
   @Override
   Evaluator bind(Scope scope) {
-    Evaluator term = operand.bind(scope);
+    Evaluator evaluator = operand.bind(scope);
     if (kind == Kind.NOT) {
-      return (self, args) -> !operand.truth(term.of(self, args));
+      return (self, args) -> !operand.requireBoolean(evaluator.evaluate(self, args));
     }
     return (self, args) -> {
-      Object value = term.of(self, args);
+      Object value = evaluator.evaluate(self, args);
       if (!(value instanceof Number)) {
         throw operand.mismatch(value, "a number");
       }
@@ -55,9 +55,9 @@ final class UnaryNode extends SyntaxNode {
   }
 
   @Override
-  Type inspect(Scope scope, ExpressionChecker inspection) {
+  Type checkType(Scope scope, ExpressionChecker checker) {
     Class<?> type = kind == Kind.NOT ? Boolean.class : Number.class;
-    inspection.expect(operand, operand.inspect(scope, inspection), type);
+    checker.expect(operand, operand.checkType(scope, checker), type);
     return type;
   }
 }

@@ -15,13 +15,16 @@ final class UserNode extends SyntaxNode {
     super("user");
   }
 
-  /** Gives null for every way of saying "nobody", so that none of them becomes a shared key. */
+  /**
+   * A blank text or an empty {@code Optional} becomes null, so that anonymous callers do not share
+   * a key.
+   */
   @Override
   Evaluator bind(Scope scope) {
     MethodSignature signature = scope.signature;
-    Evaluator user = expression(signature).term(signature.withoutUser());
+    Evaluator user = expression(signature).evaluator(signature.withoutUser());
     return (self, args) -> {
-      Object value = JavaTypes.unwrap(user.of(self, args));
+      Object value = JavaTypes.unwrap(user.evaluate(self, args));
       return value instanceof CharSequence && value.toString().trim().isEmpty() ? null : value;
     };
   }
@@ -35,9 +38,9 @@ final class UserNode extends SyntaxNode {
   }
 
   @Override
-  Type inspect(Scope scope, ExpressionChecker inspection) {
+  Type checkType(Scope scope, ExpressionChecker checker) {
     Scope own = new Scope(scope.signature.withoutUser(), ExpressionDialect.MVEL);
-    return JavaTypes.unwrap(expression(scope.signature).root.inspect(own, inspection));
+    return JavaTypes.unwrap(expression(scope.signature).root.checkType(own, checker));
   }
 
   private static Expression expression(MethodSignature signature) {

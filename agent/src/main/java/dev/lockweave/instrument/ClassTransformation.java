@@ -1,9 +1,9 @@
 package dev.lockweave.instrument;
 
+import dev.lockweave.host.GeneratedProxies;
 import dev.lockweave.instrument.match.ClassCatalog;
 import dev.lockweave.instrument.match.ClassHeader;
 import dev.lockweave.instrument.match.ClassMatch;
-import dev.lockweave.instrument.match.GeneratedProxies;
 import dev.lockweave.instrument.match.MatchCriteria;
 import dev.lockweave.instrument.match.MethodDeclaration;
 import dev.lockweave.instrument.match.MethodDeclarations;

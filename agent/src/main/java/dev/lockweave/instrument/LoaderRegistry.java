@@ -1,6 +1,6 @@
 package dev.lockweave.instrument;
 
-import dev.lockweave.instrument.match.GeneratedProxies;
+import dev.lockweave.host.GeneratedProxies;
 import dev.lockweave.instrument.match.JdkClasses;
 import java.lang.instrument.Instrumentation;
 import java.util.ArrayList;

@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
  * a tag and then its content, and everything of varying size has a length or an end mark.
  */
 public final class ContentDigest {
-  private static final int MOST_VALUES = 1_000_000;
-  private static final long MOST_CHARACTERS = 64L << 20;
-  private static final int DEEPEST = 200;
+  private static final int MAX_VALUES = 1_000_000;
+  private static final long MAX_CHARACTERS = 64L << 20;
+  private static final int MAX_DEPTH = 200;
 
   /** The objects being walked, so that a cycle is written as the distance to its start. */
   private final IdentityHashMap<Object, Integer> path = new IdentityHashMap<>();
@@ -31,7 +31,7 @@ public final class ContentDigest {
 
   /** Returns false if the value was skipped, or held only values that were. */
   public boolean add(@Nullable Object value) {
-    if (++values > MOST_VALUES) {
+    if (++values > MAX_VALUES) {
       throw tooLarge("hold more than 1,000,000 values");
     }
     if (value == null) {
@@ -55,8 +55,8 @@ public final class ContentDigest {
       mark('^', path.size() - start);
       return false;
     }
-    if (path.size() == DEEPEST) {
-      throw tooLarge("are nested more than " + DEEPEST + " deep");
+    if (path.size() == MAX_DEPTH) {
+      throw tooLarge("are nested more than " + MAX_DEPTH + " deep");
     }
     path.put(value, path.size());
     boolean content = composite(value, contents);
@@ -176,7 +176,7 @@ public final class ContentDigest {
 
   private void count(int more) {
     characters += more;
-    if (characters > MOST_CHARACTERS) {
+    if (characters > MAX_CHARACTERS) {
       throw tooLarge("hold more than 64 Mi characters and bytes");
     }
   }

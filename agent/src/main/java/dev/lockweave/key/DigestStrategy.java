@@ -1,5 +1,6 @@
 package dev.lockweave.key;
 
+import dev.lockweave.host.GeneratedProxies;
 import dev.lockweave.host.ReflectiveAccess;
 import dev.lockweave.host.Supertypes;
 import java.lang.reflect.Field;
@@ -159,10 +160,9 @@ public final class DigestStrategy {
         && fields.stream().allMatch(field -> Modifier.isTransient(field.getModifiers()));
   }
 
-  /** A subclass made at run time has another name on every node, and only machinery for fields. */
+  /** A proxy class has a different name on each node, and its own fields are not content. */
   private static boolean isGenerated(Class<?> type) {
-    return !type.isArray()
-        && type.getName().matches(".*(_\\$\\$_|CGLIB\\$\\$|\\$ByteBuddy|\\$HibernateProxy).*");
+    return !type.isArray() && GeneratedProxies.hasGeneratedName(type.getName());
   }
 
   /** Leaves out what enhancers add, and the values that Protocol Buffers caches. */

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Questions about classes and declared types. */
+/** Helpers for classes and generic types. */
 public final class JavaTypes {
   private static final ClassValue<Boolean> IDENTITY_TEXT = inheritsFromJdkRoot("toString");
   private static final ClassValue<Boolean> IDENTITY_HASH = inheritsFromJdkRoot("hashCode");
@@ -104,7 +104,9 @@ public final class JavaTypes {
         || !(sequence instanceof Collection);
   }
 
-  /** A value's kind for a message, never its content. */
+  /**
+   * Describes a value by its class for a message. The content is left out, since it may be private.
+   */
   public static String describe(@Nullable Object value) {
     return value == null ? "null" : "a " + value.getClass().getTypeName();
   }

@@ -15,7 +15,7 @@ public final class KeyException extends RuntimeException {
   }
 
   /**
-   * Says where {@code failure} happened. The cause is only ever the application's own exception.
+   * Adds the place of a failure to its message. The cause is the application's exception, if any.
    */
   public static KeyException in(String place, Throwable failure) {
     return failure instanceof KeyException

@@ -21,9 +21,12 @@ import java.util.UUID;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A value as it appears in a key. These formats are a protocol between releases. */
+/**
+ * Formats a value for a key. Nodes of different releases must agree, so these formats cannot
+ * change.
+ */
 public final class KeyText {
-  private static final int DEEPEST = 32;
+  private static final int MAX_DEPTH = 32;
 
   /** The fields of records that have the compiler's own {@code toString()}, which is final. */
   private static final ClassValue<Optional<List<Field>>> COMPONENTS =
@@ -66,7 +69,7 @@ public final class KeyText {
         || value instanceof Character
         || value instanceof UUID) {
       return value.toString();
-    } else if (value instanceof Number && NumberText.knows(value)) {
+    } else if (value instanceof Number && NumberText.supports(value)) {
       return NumberText.of((Number) value);
     } else if (value instanceof Enum) {
       return ((Enum<?>) value).name();
@@ -96,9 +99,9 @@ public final class KeyText {
           "'"
               + source
               + (depth > 0 ? "' contains a null" : wrapped == null ? "' is null" : "' is empty"));
-    } else if (depth > DEEPEST) {
+    } else if (depth > MAX_DEPTH) {
       throw new KeyException(
-          "'" + source + "' contains itself, or is nested over " + DEEPEST + " deep");
+          "'" + source + "' contains itself, or is nested over " + MAX_DEPTH + " deep");
     }
     String text = value instanceof byte[] ? Sha256.hex((byte[]) value) : scalar(value);
     if (text == null) {

@@ -106,8 +106,8 @@ public final class Members {
         : member.getDeclaringClass();
   }
 
-  /** The member in a form that the agent may use. */
-  public static Member usable(Member member) {
+  /** Returns the member in a form that the agent is allowed to call or read. */
+  public static Member accessible(Member member) {
     if (!JavaTypes.isJdk(member.getDeclaringClass())) {
       return member instanceof Field
           ? ReflectiveAccess.to((Field) member)
@@ -116,7 +116,7 @@ public final class Members {
     if (!(member instanceof Method) || isStatic(member)) {
       return member;
     }
-    // The JDK's hidden classes are reached through the public type that declares the method.
+    // A method of a non-public JDK class is called through a public supertype that declares it.
     Method method = (Method) member;
     return Supertypes.of(method.getDeclaringClass()).stream()
         .filter(type -> Modifier.isPublic(type.getModifiers()) && type.getName().startsWith("java"))
@@ -128,7 +128,7 @@ public final class Members {
         .orElseGet(() -> ReflectiveAccess.to(method));
   }
 
-  /** Reads a field, or calls a method or constructor, that {@link #usable} gave. */
+  /** Reads a field, or calls a method or constructor, that {@link #accessible} gave. */
   public static @Nullable Object read(
       Member member, @Nullable Object target, @Nullable Object... arguments) {
     try {
@@ -152,7 +152,7 @@ public final class Members {
   public static @Nullable Object get(Object object, String name) {
     Class<?> type = object.getClass();
     return read(
-        usable(
+        accessible(
             property(type, name, true).orElseThrow(() -> new KeyException(noProperty(type, name)))),
         object);
   }

@@ -9,11 +9,11 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** A number's text, which depends on its value alone: not its type, its scale or the JDK. */
 public final class NumberText {
-  private static final int LONGEST_PLAIN = 400;
+  private static final int MAX_PLAIN_SCALE = 400;
 
   private NumberText() {}
 
-  public static boolean knows(Object value) {
+  public static boolean supports(Object value) {
     return isWhole(value)
         || value instanceof BigDecimal
         || value instanceof Double
@@ -43,7 +43,7 @@ public final class NumberText {
   private static String decimal(BigDecimal number) {
     BigDecimal stripped = number.signum() == 0 ? BigDecimal.ZERO : number.stripTrailingZeros();
     // Written out, 1E+999999999 would take a gigabyte.
-    return Math.abs((long) stripped.scale()) > LONGEST_PLAIN
+    return Math.abs((long) stripped.scale()) > MAX_PLAIN_SCALE
         ? stripped.toString()
         : stripped.toPlainString();
   }

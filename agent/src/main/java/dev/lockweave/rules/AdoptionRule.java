@@ -34,58 +34,58 @@ public final class AdoptionRule {
   public final @Nullable MethodPattern replaces;
 
   private final RuleReader reader;
-  private final Map<String, Value> plain = new LinkedHashMap<>();
+  private final Map<String, YamlValue> plainFields = new LinkedHashMap<>();
   private final Map<String, Template> templates = new LinkedHashMap<>();
-  private final Map<String, Object> written = new HashMap<>();
+  private final Map<String, Object> content = new HashMap<>();
 
   private AdoptionRule(
-      Value item, Map<String, Value> fields, RuleReader reader, Mistakes mistakes) {
-    fields.forEach((name, value) -> written.put(name, content(value, mistakes)));
-    Value aspect = fields.remove("replaces");
+      YamlValue item, Map<String, YamlValue> fields, RuleReader reader, MistakeCollector mistakes) {
+    fields.forEach((name, value) -> content.put(name, content(value, mistakes)));
+    YamlValue aspect = fields.remove("replaces");
     this.origin = item.where();
     this.annotation =
         Objects.requireNonNull(fields.remove("annotation")).as(AdoptionRule::binaryName);
     this.replaces = aspect == null ? null : aspect.as(MethodPattern::parse);
     this.reader = reader;
-    fields.forEach((name, value) -> mistakes.attempt(() -> sort(name, value)));
+    fields.forEach((name, value) -> mistakes.attempt(() -> addField(name, value)));
   }
 
-  static boolean isOne(Value item) {
+  static boolean isAdoptionRule(YamlValue item) {
     return item.isMap()
-        && Fields.of(item, new Mistakes()).stream()
-            .anyMatch(field -> Words.same(field.field, "annotation"));
+        && YamlFields.of(item, new MistakeCollector()).stream()
+            .anyMatch(field -> Keywords.same(field.field, "annotation"));
   }
 
-  /** Reports every mistake that shows without an annotated method. */
-  static AdoptionRule read(Value item, RuleReader reader, Mistakes mistakes) {
-    Map<String, Value> fields = Fields.among(NAMES, item, mistakes);
-    Value exact = fields.get(EXACT_KEY);
+  /** Reports every mistake that can be found without an annotated method. */
+  static AdoptionRule read(YamlValue item, RuleReader reader, MistakeCollector mistakes) {
+    Map<String, YamlValue> fields = YamlFields.withNames(NAMES, item, mistakes);
+    YamlValue exact = fields.get(EXACT_KEY);
     if (exact != null && (fields.containsKey("key") || fields.containsKey("each"))) {
       mistakes.add(exact.mistake("takes the place of 'key' and 'each'. Give only one."));
     }
     AdoptionRule adoption = new AdoptionRule(item, fields, reader, mistakes);
-    Map<String, Value> known = new LinkedHashMap<>(adoption.plain);
+    Map<String, YamlValue> known = new LinkedHashMap<>(adoption.plainFields);
     if (!Collections.disjoint(TYPE_FIELDS, adoption.templates.keySet())) {
       known.keySet().removeAll(TYPE_FIELDS);
     }
     reader.read(
-        adoption.draft(new MethodPattern(adoption.annotation, "value", null)),
+        adoption.newBuilder(new MethodPattern(adoption.annotation, "value", null)),
         known,
         item,
         mistakes);
     return adoption;
   }
 
-  private void sort(String name, Value value) {
+  private void addField(String name, YamlValue value) {
     boolean exact = name.equals(EXACT_KEY);
     if (!exact && !value.written().contains("{")) {
-      plain.put(name, value);
+      plainFields.put(name, value);
       return;
     }
     try {
       templates.put(name, new Template(value.text().trim()));
     } catch (KeyException e) {
-      throw value.wrong(String.valueOf(e.getMessage()));
+      throw value.invalid(String.valueOf(e.getMessage()));
     }
     if (exact && value.is("")) {
       throw value.mistake("is empty.");
@@ -93,29 +93,30 @@ public final class AdoptionRule {
   }
 
   /** The rule for one annotated method, or null if it has a mistake. */
-  @Nullable Rule rule(AnnotationUse use, Mistakes mistakes) {
-    Value place = use.value("", "");
-    RuleBuilder draft = draft(use.method);
-    Map<String, Value> fields = new LinkedHashMap<>(plain);
-    // A method that is left to its aspect may have attributes that the other fields refuse.
-    mistakes.attempt(() -> fields.compute("mode", (name, written) -> mode(use)));
-    Value chosen = fields.get("mode");
-    if (chosen != null ? chosen.is("off") : draft.mode == RuleMode.OFF) {
-      draft.mode = RuleMode.OFF;
-      return new Rule(use.origin, draft);
+  @Nullable Rule rule(AnnotationUse use, MistakeCollector mistakes) {
+    YamlValue place = use.value("", "");
+    RuleBuilder builder = newBuilder(use.method);
+    Map<String, YamlValue> fields = new LinkedHashMap<>(plainFields);
+    // The mode comes first: a method that is switched off may have attributes that are not valid
+    // here.
+    mistakes.attempt(() -> fields.compute("mode", (name, content) -> mode(use)));
+    YamlValue chosen = fields.get("mode");
+    if (chosen != null ? chosen.is("off") : builder.mode == RuleMode.OFF) {
+      builder.mode = RuleMode.OFF;
+      return new Rule(use.origin, builder);
     }
     int before = mistakes.count();
     templates.forEach(
-        (name, template) -> mistakes.attempt(() -> fill(name, template, use, fields, draft)));
-    return mistakes.count() == before ? reader.read(draft, fields, place, mistakes) : null;
+        (name, template) -> mistakes.attempt(() -> fill(name, template, use, fields, builder)));
+    return mistakes.count() == before ? reader.read(builder, fields, place, mistakes) : null;
   }
 
   /** The mode that is written for one annotated method, if any is. */
-  @Nullable Value mode(AnnotationUse use) {
-    Map<String, Value> fields = new LinkedHashMap<>(plain);
+  @Nullable YamlValue mode(AnnotationUse use) {
+    Map<String, YamlValue> fields = new LinkedHashMap<>(plainFields);
     Template mode = templates.get("mode");
     if (mode != null) {
-      fill("mode", mode, use, fields, draft(use.method));
+      fill("mode", mode, use, fields, newBuilder(use.method));
     }
     return fields.get("mode");
   }
@@ -124,19 +125,20 @@ public final class AdoptionRule {
       String name,
       Template template,
       AnnotationUse use,
-      Map<String, Value> fields,
-      RuleBuilder draft) {
+      Map<String, YamlValue> fields,
+      RuleBuilder builder) {
 
     try {
       if (name.equals(EXACT_KEY)) {
-        draft.key = Collections.singletonList(template.exactKey(use.given, use.method.methodName));
-        draft.each = Collections.emptyList();
+        builder.key =
+            Collections.singletonList(template.exactKey(use.rawAttributes, use.method.methodName));
+        builder.each = Collections.emptyList();
         return;
       }
       List<String> texts = new ArrayList<>();
-      for (String text : template.fill(use.given, use.method.methodName)) {
+      for (String text : template.fill(use.rawAttributes, use.method.methodName)) {
         if (!text.trim().isEmpty()) {
-          // The template's variables are filled in already, and an attribute has none.
+          // Escaped, so that an attribute's text is never read as a variable.
           texts.add(text.replace("${", "$${"));
         }
       }
@@ -148,11 +150,11 @@ public final class AdoptionRule {
     }
   }
 
-  private RuleBuilder draft(MethodPattern method) {
-    RuleBuilder draft = reader.draft();
-    draft.methods = Collections.singletonList(method);
-    draft.replaces = replaces;
-    return draft;
+  private RuleBuilder newBuilder(MethodPattern method) {
+    RuleBuilder builder = reader.newBuilder();
+    builder.methods = Collections.singletonList(method);
+    builder.replaces = replaces;
+    return builder;
   }
 
   /** By Java's conventions, a name that follows a capitalised one is that of a nested type. */
@@ -168,11 +170,11 @@ public final class AdoptionRule {
     return name.replaceAll("((?:^|(?<=\\.))\\p{Lu}[^.]*)\\.", "$1\\$");
   }
 
-  private static Object content(Value value, Mistakes mistakes) {
+  private static Object content(YamlValue value, MistakeCollector mistakes) {
     if (!value.isMap() && !value.isList()) {
       return value.isNull() ? "" : value.text();
     }
-    Collection<Value> parts = value.isMap() ? Fields.of(value, mistakes) : value.items();
+    Collection<YamlValue> parts = value.isMap() ? YamlFields.of(value, mistakes) : value.items();
     return parts.stream()
         .map(part -> Arrays.asList(part.field, content(part, mistakes)))
         .collect(Collectors.toList());
@@ -187,12 +189,12 @@ public final class AdoptionRule {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof AdoptionRule && written.equals(((AdoptionRule) other).written);
+    return other instanceof AdoptionRule && content.equals(((AdoptionRule) other).content);
   }
 
   @Override
   public int hashCode() {
-    return written.hashCode();
+    return content.hashCode();
   }
 
   /** How messages name this rule. */

@@ -21,7 +21,7 @@ final class AnnotationRules {
   private final RuleReader reader;
   private final List<Rule> fileRules;
   private final Map<AnnotationUse, Rule> read = new LinkedHashMap<>();
-  private final Map<String, AnnotationUse> byLock = new HashMap<>();
+  private final Map<String, AnnotationUse> firstUseByLockName = new HashMap<>();
 
   AnnotationRules(RuleReader reader, List<Rule> fileRules) {
     this.reader = reader;
@@ -29,7 +29,7 @@ final class AnnotationRules {
   }
 
   synchronized List<Rule> rules(Collection<AnnotationUse> uses) {
-    Mistakes mistakes = new Mistakes();
+    MistakeCollector mistakes = new MistakeCollector();
     List<Rule> rules = new ArrayList<>();
     for (AnnotationUse use : uses) {
       Rule rule = read.containsKey(use) ? read.get(use) : rule(use, mistakes);
@@ -39,17 +39,21 @@ final class AnnotationRules {
     }
     if (mistakes.count() > 0) {
       throw new RulesException(
-          mistakes.refusal().mistakes(), uses.stream().anyMatch(this::enforces));
+          mistakes.toException().mistakes(), uses.stream().anyMatch(this::enforces));
     }
     return rules;
   }
 
-  /** Can be told even of an annotation whose other attributes are wrong. */
+  /**
+   * Whether the annotation is in enforce mode. This works even if its other attributes are wrong.
+   */
   private boolean enforces(AnnotationUse use) {
     try {
-      Value mode =
-          use.adoption == null ? use.fields(new Mistakes()).get("mode") : use.adoption.mode(use);
-      return (mode == null ? reader.draft().mode : Words.oneOf(RuleMode.values(), mode))
+      YamlValue mode =
+          use.adoption == null
+              ? use.fields(new MistakeCollector()).get("mode")
+              : use.adoption.mode(use);
+      return (mode == null ? reader.newBuilder().mode : Keywords.oneOf(RuleMode.values(), mode))
           == RuleMode.ENFORCE;
     } catch (Mistake unknown) {
       return true;
@@ -60,7 +64,10 @@ final class AnnotationRules {
     return new ArrayList<>(read.keySet());
   }
 
-  /** The class is not compared, because the one that a rule names may be a supertype. */
+  /**
+   * Whether a rule in the file replaces this annotation. Classes are not compared, because the rule
+   * may name a supertype.
+   */
   boolean isReplaced(Rule annotated) {
     String method = annotated.methods.get(0).methodName;
     for (Rule rule : fileRules) {
@@ -72,45 +79,49 @@ final class AnnotationRules {
     return false;
   }
 
-  private @Nullable Rule own(AnnotationUse use, Mistakes mistakes) {
-    RuleBuilder draft = reader.draft();
-    draft.methods = Collections.singletonList(use.method);
+  private @Nullable Rule fromAgentAnnotation(AnnotationUse use, MistakeCollector mistakes) {
+    RuleBuilder builder = reader.newBuilder();
+    builder.methods = Collections.singletonList(use.method);
     if (use.preventsRepeat) {
-      draft.type = LockType.DEDUPE;
-      draft.window = draft.window.isZero() ? REPEAT_WINDOW : draft.window;
+      builder.type = LockType.DEDUPE;
+      builder.window = builder.window.isZero() ? REPEAT_WINDOW : builder.window;
     }
-    return reader.read(draft, use.fields(mistakes), use.value("", ""), mistakes);
+    return reader.read(builder, use.fields(mistakes), use.value("", ""), mistakes);
   }
 
-  private @Nullable Rule rule(AnnotationUse use, Mistakes mistakes) {
-    Rule rule = use.adoption == null ? own(use, mistakes) : use.adoption.rule(use, mistakes);
+  private @Nullable Rule rule(AnnotationUse use, MistakeCollector mistakes) {
+    Rule rule =
+        use.adoption == null
+            ? fromAgentAnnotation(use, mistakes)
+            : use.adoption.rule(use, mistakes);
     if (rule == null) {
       return null;
     }
-    String clash = clash(use, rule);
-    if (clash != null) {
-      mistakes.add(use.value("", "").source.mistake(0, clash));
+    String conflict = conflict(use, rule);
+    if (conflict != null) {
+      mistakes.add(use.value("", "").source.mistake(0, conflict));
       return null;
     }
     read.put(use, rule);
     return rule;
   }
 
-  private @Nullable String clash(AnnotationUse use, Rule rule) {
+  private @Nullable String conflict(AnnotationUse use, Rule rule) {
     if (rule.mode == RuleMode.OFF || isReplaced(rule)) {
       return null;
     }
     for (Rule inFile : fileRules) {
       if (inFile.name.equals(rule.name) && inFile.mode != RuleMode.OFF) {
-        return LockTypeChecks.clash(rule, inFile);
+        return LockTypeChecks.conflict(rule, inFile);
       }
     }
-    AnnotationUse earlier = byLock.get(rule.name);
-    // The same place with another type is a new release of the application, deployed over the old.
+    AnnotationUse earlier = firstUseByLockName.get(rule.name);
+    // If the same method now has another type, the application was redeployed, which is no
+    // conflict.
     boolean first = earlier == null || earlier.origin.equals(use.origin);
     if (first) {
-      byLock.put(rule.name, use);
+      firstUseByLockName.put(rule.name, use);
     }
-    return first ? null : LockTypeChecks.clash(rule, read.get(earlier));
+    return first ? null : LockTypeChecks.conflict(rule, read.get(earlier));
   }
 }

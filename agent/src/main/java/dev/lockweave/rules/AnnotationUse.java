@@ -25,25 +25,25 @@ final class AnnotationUse {
   final boolean preventsRepeat;
   final String annotation;
 
-  /** The attributes as they came. */
-  final Map<String, Object> given = new TreeMap<>();
+  /** The attributes as they were read from the class file. */
+  final Map<String, Object> rawAttributes = new TreeMap<>();
 
-  /** What gives an annotation of the application's own its meaning; null for the agent's. */
+  /** The rule that adopts this annotation; null for the agent's own annotations. */
   final @Nullable AdoptionRule adoption;
 
   /** Texts and lists of texts, without those that were left empty. */
   private final Map<String, Object> attributes = new TreeMap<>();
 
   private AnnotationUse(
-      String annotation, Map<?, ?> given, MethodPattern method, @Nullable AdoptionRule adoption) {
+      String annotation, Map<?, ?> written, MethodPattern method, @Nullable AdoptionRule adoption) {
     String place = "@" + annotation.substring(annotation.lastIndexOf('.') + 1) + " on " + method;
     this.origin = adoption == null ? place : place + ", adopted at " + adoption.origin;
     this.annotation = annotation;
     this.adoption = adoption;
-    given.forEach((name, value) -> this.given.put(name.toString(), value));
+    written.forEach((name, value) -> this.rawAttributes.put(name.toString(), value));
     this.method = method;
     this.preventsRepeat = annotation.equals(REPEAT);
-    for (Map.Entry<?, ?> attribute : given.entrySet()) {
+    for (Map.Entry<?, ?> attribute : written.entrySet()) {
       List<?> items = items(attribute.getValue());
       Object value = items.size() == 1 ? items.get(0) : items;
       if (!items.isEmpty() && !value.equals("") && !value.equals(0)) {
@@ -52,7 +52,7 @@ final class AnnotationUse {
     }
   }
 
-  /** Several if the annotation is repeated or adopted twice, and none if it means nothing. */
+  /** One use for each repetition and each adoption rule; none for an unrelated annotation. */
   static List<AnnotationUse> of(
       String annotation, Map<?, ?> attributes, MethodPattern method, List<AdoptionRule> adoptions) {
     List<AnnotationUse> uses = new ArrayList<>();
@@ -71,16 +71,18 @@ final class AnnotationUse {
     return uses;
   }
 
-  /** An attribute that only a later release of the api jar has is a mistake. */
-  Map<String, Value> fields(Mistakes mistakes) {
-    List<Value> values = new ArrayList<>();
-    // No attribute can be called wait, which is a method of Object.
+  /**
+   * The attributes as rule fields. An unknown one, from a newer api jar, is reported as a mistake.
+   */
+  Map<String, YamlValue> fields(MistakeCollector mistakes) {
+    List<YamlValue> values = new ArrayList<>();
+    // The attribute is waitTime because an annotation cannot declare wait(), a method of Object.
     attributes.forEach((name, value) -> values.add(value(name.replaceAll("Time$", ""), value)));
-    return Fields.among(RuleFields.NAMES, values, mistakes);
+    return YamlFields.withNames(RuleFields.NAMES, values, mistakes);
   }
 
-  Value value(String field, Object value) {
-    return new Value(field, node(value), new Source(origin, "", System.getenv()), 0);
+  YamlValue value(String field, Object value) {
+    return new YamlValue(field, node(value), new YamlSource(origin, "", System.getenv()), 0);
   }
 
   private static Node node(Object value) {

@@ -1,5 +1,6 @@
 package dev.lockweave.rules;
 
+import dev.lockweave.expression.CanonicalKey;
 import dev.lockweave.expression.Expression;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -7,11 +8,10 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Which methods are enforced under which keys. Calls exclude each other only under equal keys. */
 final class EnforcedKeys {
-  private static final Pattern USER = Pattern.compile("(?<![\\w.$])user(?![\\w$])");
 
   private final Map<List<?>, List<Rule>> rulesByKey = new LinkedHashMap<>();
 
@@ -24,16 +24,19 @@ final class EnforcedKeys {
   }
 
   private static List<?> key(Rule rule, Settings settings) {
-    boolean seesUser = rule.digestsArguments();
-    for (Expression part : rule.key.isEmpty() ? rule.each : rule.key) {
-      seesUser |= USER.matcher(part.text).find();
-    }
     return Arrays.asList(
         rule.name,
         LockTypeChecks.family(rule.type),
-        rule.key,
-        rule.each,
-        seesUser ? settings.user : null);
+        CanonicalKey.of(
+            texts(rule.key),
+            texts(rule.each),
+            rule.digestsArguments(),
+            settings.user == null ? "" : settings.user.text,
+            Collections.emptyList()));
+  }
+
+  private static List<String> texts(List<Expression> expressions) {
+    return expressions.stream().map(Expression::toString).collect(Collectors.toList());
   }
 
   /** Why calls under {@code next} would overlap calls that began under this. */

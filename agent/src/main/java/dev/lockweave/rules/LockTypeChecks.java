@@ -6,22 +6,31 @@ import java.util.EnumSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Which types of lock go with which store, and with each other. */
+/**
+ * Checks that a store supports a lock type, and that rules which share a name have compatible
+ * types.
+ */
 final class LockTypeChecks {
   private LockTypeChecks() {}
 
-  private static Set<LockType> keptBy(Kind store) {
+  private static Set<LockType> supportedBy(Kind store) {
     return store == Kind.JDBC || store == Kind.QUORUM
         ? EnumSet.of(LockType.EXCLUSIVE, LockType.DEDUPE, LockType.ONCE)
         : EnumSet.allOf(LockType.class);
   }
 
-  /** Why a store cannot keep a type; null if it can. */
-  static @Nullable String refusal(Kind store, LockType type) {
-    Set<LockType> kept = keptBy(store);
-    return kept.contains(type)
+  /** Why a store does not support a type; null if it does. */
+  static @Nullable String whyUnsupported(Kind store, LockType type) {
+    Set<LockType> supported = supportedBy(store);
+    return supported.contains(type)
         ? null
-        : "A " + Words.of(store) + " store cannot keep a " + type + " lock; it keeps " + kept + ".";
+        : "A "
+            + Keywords.of(store)
+            + " store cannot keep a "
+            + type
+            + " lock; it keeps "
+            + supported
+            + ".";
   }
 
   /** Equal for types that are stored alike, and so can share a key. */
@@ -30,7 +39,7 @@ final class LockTypeChecks {
   }
 
   /** Why a rule cannot share its name with an earlier one; null if it can. */
-  static @Nullable String clash(Rule rule, @Nullable Rule earlier) {
+  static @Nullable String conflict(Rule rule, @Nullable Rule earlier) {
     if (earlier == null || family(rule.type) == family(earlier.type)) {
       return null;
     }

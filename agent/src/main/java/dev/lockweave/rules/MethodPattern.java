@@ -23,7 +23,7 @@ public final class MethodPattern {
   private static final Pattern PARAMETER =
       Pattern.compile("(" + DOTTED + ")((?: ?\\[ ?]| ?\\.\\.\\.)*+) ?(?:" + WORD + ")?");
   private static final Pattern TYPE_ARGUMENTS = Pattern.compile("<[^<>]*>");
-  private static final int LONGEST = 4096;
+  private static final int MAX_LENGTH = 4096;
 
   public final String className;
   public final String methodName;
@@ -44,8 +44,8 @@ public final class MethodPattern {
    * @throws IllegalArgumentException with the cause, worded for the author of the rule
    */
   public static MethodPattern parse(String text) {
-    if (text.length() > LONGEST) {
-      throw new IllegalArgumentException("A method is at most " + LONGEST + " characters long.");
+    if (text.length() > MAX_LENGTH) {
+      throw new IllegalArgumentException("A method is at most " + MAX_LENGTH + " characters long.");
     }
     int open = text.indexOf('(');
     String head = (open < 0 ? text : text.substring(0, open)).trim();
@@ -67,16 +67,16 @@ public final class MethodPattern {
     while (TYPE_ARGUMENTS.matcher(erased).find()) {
       erased = TYPE_ARGUMENTS.matcher(erased).replaceAll(" ");
     }
-    String wrong = "'" + text + "' is not a list of parameter types, such as (String, long).";
+    String invalid = "'" + text + "' is not a list of parameter types, such as (String, long).";
     if (!erased.endsWith(")")) {
-      throw new IllegalArgumentException(wrong);
+      throw new IllegalArgumentException(invalid);
     }
     String inside = erased.substring(1, erased.length() - 1).replaceAll("\\s+", " ").trim();
     List<String> types = new ArrayList<>();
     for (String parameter : inside.isEmpty() ? new String[0] : inside.split(",", -1)) {
       Matcher parts = PARAMETER.matcher(parameter.trim());
       if (!parts.matches()) {
-        throw new IllegalArgumentException(wrong);
+        throw new IllegalArgumentException(invalid);
       }
       types.add(parts.group(1) + parts.group(2).replace(" ", "").replace("...", "[]"));
     }
@@ -124,12 +124,12 @@ public final class MethodPattern {
             || other.matchesParameters(parameterTypes));
   }
 
-  /** The spelling of a class's name under which {@code Outer$Inner} is {@code Outer.Inner}. */
+  /** Normalizes a class name, so that {@code Outer$Inner} and {@code Outer.Inner} are equal. */
   public static String dotted(String className) {
     return className.replace('$', '.');
   }
 
-  /** The name of the lock of a rule that gives none. */
+  /** The default lock name of a rule with this pattern. */
   String lockName() {
     return dotted(className) + "#" + methodName;
   }

@@ -3,10 +3,12 @@ package dev.lockweave.rules;
 import dev.lockweave.host.Log;
 import dev.lockweave.text.Printable;
 
-/** One thing that is wrong, thrown to give up on one field and go on with the next. */
+/**
+ * One mistake in the rules. It is thrown to abandon one field, and reading goes on with the next.
+ */
 final class Mistake extends RuntimeException {
   private static final long serialVersionUID = 1L;
-  private static final int LONGEST = 1000;
+  private static final int MAX_LENGTH = 1000;
 
   final int line;
 
@@ -15,11 +17,17 @@ final class Mistake extends RuntimeException {
     this.line = line;
   }
 
-  /** Called once the whole file has been read, when every password in it is known. */
+  /**
+   * The message without passwords. Call it after the whole file is read, when all of them are
+   * known.
+   */
   String printable() {
     String text = Log.scrub(String.valueOf(getMessage()));
-    if (text.length() > LONGEST) {
-      text = text.substring(0, LONGEST / 2) + "..." + text.substring(text.length() - LONGEST / 2);
+    if (text.length() > MAX_LENGTH) {
+      text =
+          text.substring(0, MAX_LENGTH / 2)
+              + "..."
+              + text.substring(text.length() - MAX_LENGTH / 2);
     }
     return Printable.text(text.replaceAll("://[^\\s']*@", "://***@"));
   }

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a call does when its wait ends without the lock. */
 public final class OnBusy {
-  /** The three ways out of a call that does not run. */
+  /** How a call that does not run ends. */
   public enum Kind {
     THROW,
     SKIP,
@@ -54,6 +54,6 @@ public final class OnBusy {
   @Override
   public String toString() {
     Object detail = exception != null ? exception : value;
-    return Words.of(kind) + (detail == null ? "" : ": " + detail);
+    return Keywords.of(kind) + (detail == null ? "" : ": " + detail);
   }
 }

@@ -9,6 +9,6 @@ public enum OnOutage {
 
   @Override
   public String toString() {
-    return Words.of(this);
+    return Keywords.of(this);
   }
 }

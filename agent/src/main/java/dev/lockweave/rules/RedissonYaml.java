@@ -22,12 +22,12 @@ final class RedissonYaml {
 
   private RedissonYaml() {}
 
-  static Map<String, Object> read(Value value, Path folder, Mistakes mistakes) {
+  static Map<String, Object> read(YamlValue value, Path folder, MistakeCollector mistakes) {
     Map<String, Object> config = map(value.isMap() ? value : document(value, folder), mistakes);
     List<String> topologies = new ArrayList<>();
     String hint = "";
     for (String field : config.keySet()) {
-      if (TOPOLOGIES.stream().anyMatch(topology -> Words.same(topology, field))) {
+      if (TOPOLOGIES.stream().anyMatch(topology -> Keywords.same(topology, field))) {
         topologies.add(field);
       } else if (hint.isEmpty()) {
         hint = Spelling.hint(field, TOPOLOGIES);
@@ -39,40 +39,40 @@ final class RedissonYaml {
     return config;
   }
 
-  private static Value document(Value value, Path folder) {
+  private static YamlValue document(YamlValue value, Path folder) {
     // Variables in a block are filled in once it is parsed, as they are everywhere else.
     String text = isYaml(value.written()) ? value.written() : value.text();
     if (isYaml(text)) {
-      return Document.parse(value.field, value.source.block(text, value.line + 1), text);
+      return YamlParser.parse(value.field, value.source.block(text, value.line + 1), text);
     }
     String name = text.trim();
     if (name.contains("://")) {
-      throw value.wrong("It takes a map, a block of YAML or a file's path. A URL goes in 'url'.");
+      throw value.invalid("It takes a map, a block of YAML or a file's path. A URL goes in 'url'.");
     }
     String content;
     try {
-      content = Content.of(value.as(folder::resolve), name);
+      content = YamlFile.of(value.as(folder::resolve), name);
     } catch (Mistake unreadable) {
-      throw value.wrong(String.valueOf(unreadable.getMessage()));
+      throw value.invalid(String.valueOf(unreadable.getMessage()));
     }
-    return Document.parse(value.field, value.source.other(name, content), content);
+    return YamlParser.parse(value.field, value.source.other(name, content), content);
   }
 
   private static boolean isYaml(String text) {
     return text.trim().contains("\n") || text.contains(": ") || text.startsWith("{");
   }
 
-  private static Map<String, Object> map(Value value, Mistakes mistakes) {
+  private static Map<String, Object> map(YamlValue value, MistakeCollector mistakes) {
     Map<String, Object> map = tagged(value);
-    for (Value field : Fields.of(value, mistakes)) {
-      if (!field.isAbsent()) {
+    for (YamlValue field : YamlFields.of(value, mistakes)) {
+      if (!field.isBlank()) {
         mistakes.attempt(() -> map.put(field.field, plain(field, mistakes)));
       }
     }
     return Collections.unmodifiableMap(map);
   }
 
-  private static Map<String, Object> tagged(Value value) {
+  private static Map<String, Object> tagged(YamlValue value) {
     Map<String, Object> map = new LinkedHashMap<>();
     String type = value.taggedClass();
     if (type != null) {
@@ -81,7 +81,7 @@ final class RedissonYaml {
     return map;
   }
 
-  private static Object plain(Value value, Mistakes mistakes) {
+  private static Object plain(YamlValue value, MistakeCollector mistakes) {
     if (value.isMap()) {
       return map(value, mistakes);
     }
@@ -90,12 +90,12 @@ final class RedissonYaml {
       value.items().forEach(item -> items.add(plain(item, mistakes)));
       return Collections.unmodifiableList(items);
     }
-    boolean secret = Words.plain(value.field).endsWith("password");
+    boolean secret = Keywords.normalize(value.field).endsWith("password");
     if (!secret && value.taggedClass() != null && value.written().isEmpty()) {
       return Collections.unmodifiableMap(tagged(value));
     }
     String text = value.text();
-    Passwords.concealIn(text);
+    PasswordMasker.concealIn(text);
     Log.conceal(secret ? text : "");
     return text;
   }

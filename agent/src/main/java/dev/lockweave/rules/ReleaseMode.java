@@ -1,6 +1,6 @@
 package dev.lockweave.rules;
 
-/** When a hold ends. */
+/** When a lock is released. */
 public enum ReleaseMode {
   /** Once a returned future or publisher, and any open transaction, has ended. */
   ON_COMPLETION,
@@ -8,6 +8,6 @@ public enum ReleaseMode {
 
   @Override
   public String toString() {
-    return Words.of(this);
+    return Keywords.of(this);
   }
 }

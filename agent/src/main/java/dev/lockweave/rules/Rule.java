@@ -13,12 +13,12 @@ public final class Rule {
   /** {@code wait: forever}, short enough to be counted in nanoseconds. */
   public static final Duration FOREVER = Duration.ofDays(36_500);
 
-  /** {@code lock-rules.yaml:12}, or the annotated method; no part of equality. */
+  /** {@code lock-rules.yaml:12}, or the annotated method. It is ignored by {@link #equals}. */
   public final String origin;
 
   public final List<MethodPattern> methods;
 
-  /** The advice of the old aspect that a call under this rule passes by. */
+  /** The old aspect's advice method, which calls under this rule bypass. */
   public final @Nullable MethodPattern replaces;
 
   public final String name;
@@ -47,27 +47,27 @@ public final class Rule {
   public final Duration warnHold;
   public final RuleMode mode;
 
-  Rule(String origin, RuleBuilder draft) {
+  Rule(String origin, RuleBuilder builder) {
     this.origin = origin;
-    this.methods = draft.methods;
-    this.replaces = draft.replaces;
-    this.name = draft.name != null ? draft.name : methods.get(0).lockName();
-    this.key = draft.key;
-    this.each = draft.each;
-    this.when = draft.when;
-    this.type = draft.type;
-    this.permits = type == LockType.SEMAPHORE ? draft.permits : 1;
-    this.window = type.hasWindow() ? draft.window : Duration.ZERO;
-    this.wait = draft.waitTime();
-    this.lease = draft.lease;
-    this.onBusy = draft.onBusy();
-    this.message = draft.message;
-    this.onOutage = draft.onOutage;
-    this.onLost = draft.onLost;
-    this.release = draft.release;
-    this.warnWait = draft.warnWait;
-    this.warnHold = draft.warnHold;
-    this.mode = draft.mode;
+    this.methods = builder.methods;
+    this.replaces = builder.replaces;
+    this.name = builder.name != null ? builder.name : methods.get(0).lockName();
+    this.key = builder.key;
+    this.each = builder.each;
+    this.when = builder.when;
+    this.type = builder.type;
+    this.permits = type == LockType.SEMAPHORE ? builder.permits : 1;
+    this.window = type.hasWindow() ? builder.window : Duration.ZERO;
+    this.wait = builder.waitTime();
+    this.lease = builder.lease;
+    this.onBusy = builder.onBusy();
+    this.message = builder.message;
+    this.onOutage = builder.onOutage;
+    this.onLost = builder.onLost;
+    this.release = builder.release;
+    this.warnWait = builder.warnWait;
+    this.warnHold = builder.warnHold;
+    this.mode = builder.mode;
   }
 
   /** Whether the key is a digest of the arguments' contents. */

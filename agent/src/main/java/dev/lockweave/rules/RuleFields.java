@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
 /** Reads each field of a rule by itself; {@link RuleReader} checks them against each other. */
 final class RuleFields {
   private static final Pattern CONTROL = Pattern.compile("\\p{Cntrl}");
-  private static final Pattern UNFINISHED = Pattern.compile("(?s).*[-+*/%=<>&|!?:(,]");
+  private static final Pattern ENDS_IN_OPERATOR = Pattern.compile("(?s).*[-+*/%=<>&|!?:(,]");
   private static final Pattern CURLY_QUOTED = Pattern.compile("[\\u2018\\u201c].*[\\u2019\\u201d]");
   private static final Pattern CLASS_NAME = Pattern.compile("([^#(]*\\.)?\\p{Lu}[^.#(]*");
-  private static final Pattern TIGHT_COMMENT = Pattern.compile("\\s+#\\S.*");
+  private static final Pattern COMMENT_WITHOUT_SPACE = Pattern.compile("\\s+#\\S.*");
 
   static final List<String> NAMES =
       Collections.unmodifiableList(
@@ -45,67 +45,68 @@ final class RuleFields {
               "warn-hold",
               "mode"));
 
-  private static final int SHORTEST_LEASE_MILLIS = 10;
-  private static final String BUSY_FORMS =
+  private static final int MIN_LEASE_MILLIS = 10;
+  private static final String ON_BUSY_HELP =
       "Write throw, skip, {throw: com.acme.BusyException} or {return: <expression>}.";
 
   private RuleFields() {}
 
-  static void read(String name, Value value, RuleBuilder draft, Mistakes mistakes) {
+  static void read(String name, YamlValue value, RuleBuilder builder, MistakeCollector mistakes) {
     switch (name) {
       case "method":
-        draft.methods = list(value, RuleFields::method, mistakes);
+        builder.methods = list(value, RuleFields::method, mistakes);
         break;
       case "name":
-        draft.name = keyText(value);
+        builder.name = keyText(value);
         break;
       case "key":
-        draft.key = list(value, RuleFields::expression, mistakes);
+        builder.key = list(value, RuleFields::expression, mistakes);
         break;
       case "each":
-        draft.each = list(value, RuleFields::expression, mistakes);
+        builder.each = list(value, RuleFields::expression, mistakes);
         break;
       case "when":
-        draft.when = expression(value);
+        builder.when = expression(value);
         break;
       case "type":
-        draft.type = Words.oneOf(LockType.values(), value);
+        builder.type = Keywords.oneOf(LockType.values(), value);
         break;
       case "permits":
-        draft.permits = value.as(text -> Amounts.count(text, 1, Integer.MAX_VALUE));
+        builder.permits = value.as(text -> AmountParser.count(text, 1, Integer.MAX_VALUE));
         break;
       case "window":
-        draft.window = value.as(Amounts::positiveDuration);
+        builder.window = value.as(AmountParser::positiveDuration);
         break;
       case "wait":
-        draft.wait = value.as(Amounts::durationOrForever);
+        builder.wait = value.as(AmountParser::durationOrForever);
         break;
       case "lease":
-        draft.lease = lease(value);
+        builder.lease = lease(value);
         break;
       case "on-busy":
-        draft.onBusy = value.isMap() ? onBusy(Fields.of(value, mistakes), value) : onBusy(value);
+        builder.onBusy =
+            value.isMap() ? onBusy(YamlFields.of(value, mistakes), value) : onBusy(value);
         break;
       case "message":
-        draft.message = value.text().trim();
+        builder.message = value.text().trim();
         break;
       case "on-outage":
-        draft.onOutage = Words.oneOf(OnOutage.values(), value);
+        builder.onOutage = Keywords.oneOf(OnOutage.values(), value);
         break;
       case "on-lost":
-        draft.onLost = Words.oneOf(OnLost.values(), value);
+        builder.onLost = Keywords.oneOf(OnLost.values(), value);
         break;
       case "release":
-        draft.release = Words.oneOf(ReleaseMode.values(), value);
+        builder.release = Keywords.oneOf(ReleaseMode.values(), value);
         break;
       case "warn-wait":
-        draft.warnWait = value.as(Amounts::durationOrForever);
+        builder.warnWait = value.as(AmountParser::durationOrForever);
         break;
       case "warn-hold":
-        draft.warnHold = value.as(Amounts::durationOrForever);
+        builder.warnHold = value.as(AmountParser::durationOrForever);
         break;
       case "mode":
-        draft.mode = Words.oneOf(RuleMode.values(), value);
+        builder.mode = Keywords.oneOf(RuleMode.values(), value);
         break;
       default:
         throw new IllegalStateException("No reader for " + name);
@@ -113,70 +114,71 @@ final class RuleFields {
   }
 
   /** Text that goes into keys as it is, where a stray line break would make another lock. */
-  static String keyText(Value value) {
-    String text = plainlyQuoted(value);
+  static String keyText(YamlValue value) {
+    String text = textWithoutCurlyQuotes(value);
     if (CONTROL.matcher(text).find()) {
       throw value.mistake("has a line break or a control character in it.");
     }
     return text;
   }
 
-  static Expression expression(Value value) {
-    if (isCutShort(value, UNFINISHED)) {
-      throw value.commentedOut();
+  static Expression expression(YamlValue value) {
+    if (isCutOffByComment(value, ENDS_IN_OPERATOR)) {
+      throw value.cutOffByComment();
     }
-    return expression(plainlyQuoted(value), value);
+    return expression(textWithoutCurlyQuotes(value), value);
   }
 
-  private static boolean isCutShort(Value value, Pattern stump) {
-    return stump.matcher(value.written()).matches()
-        && TIGHT_COMMENT.matcher(value.tail()).matches();
+  private static boolean isCutOffByComment(YamlValue value, Pattern remainder) {
+    return remainder.matcher(value.written()).matches()
+        && COMMENT_WITHOUT_SPACE.matcher(value.restOfLine()).matches();
   }
 
-  private static String plainlyQuoted(Value value) {
+  private static String textWithoutCurlyQuotes(YamlValue value) {
     if (CURLY_QUOTED.matcher(value.written()).matches()) {
       throw value.mistake("is in curly quotes, which YAML reads as text. Type plain ones.");
     }
     return value.text();
   }
 
-  private static Expression expression(String text, Value value) {
+  private static Expression expression(String text, YamlValue value) {
     if (text.trim().isEmpty()) {
       throw value.mistake("is empty.");
     }
     try {
       return Expression.parse(text.trim());
     } catch (KeyException e) {
-      throw value.wrong(String.valueOf(e.getMessage()));
+      throw value.invalid(String.valueOf(e.getMessage()));
     }
   }
 
-  private static @Nullable Duration lease(Value value) {
-    Duration lease = value.is("auto") ? Duration.ZERO : value.as(Amounts::duration);
-    if (!lease.isZero() && lease.toMillis() < SHORTEST_LEASE_MILLIS) {
-      throw value.mistake("must be auto, or at least " + SHORTEST_LEASE_MILLIS + "ms.");
+  private static @Nullable Duration lease(YamlValue value) {
+    Duration lease = value.is("auto") ? Duration.ZERO : value.as(AmountParser::duration);
+    if (!lease.isZero() && lease.toMillis() < MIN_LEASE_MILLIS) {
+      throw value.mistake("must be auto, or at least " + MIN_LEASE_MILLIS + "ms.");
     }
     return lease.isZero() ? null : lease;
   }
 
-  private static MethodPattern method(Value value) {
-    // What is left of "com.acme.Inventory #reserve" reads as the method Inventory of com.acme.
-    if (isCutShort(value, CLASS_NAME)) {
-      throw value.wrong("Remove the space before the #, which makes the rest a comment.");
+  private static MethodPattern method(YamlValue value) {
+    // YAML cuts "com.acme.Inventory #reserve" at the #, and the rest looks like a valid method.
+    if (isCutOffByComment(value, CLASS_NAME)) {
+      throw value.invalid("Remove the space before the #, which makes the rest a comment.");
     }
     return value.as(MethodPattern::parse);
   }
 
-  private static <T> List<T> list(Value value, Function<Value, T> reader, Mistakes mistakes) {
+  private static <T> List<T> list(
+      YamlValue value, Function<YamlValue, T> reader, MistakeCollector mistakes) {
     List<T> items = new ArrayList<>();
-    for (Value item : value.items()) {
+    for (YamlValue item : value.items()) {
       mistakes.attempt(() -> items.add(reader.apply(item)));
     }
     return Collections.unmodifiableList(items);
   }
 
   /** A word, or an annotation's {@code "return: <expression>"}. */
-  private static OnBusy onBusy(Value value) {
+  private static OnBusy onBusy(YamlValue value) {
     String text = value.text().trim();
     int colon = text.indexOf(':');
     if (colon >= 0) {
@@ -185,16 +187,16 @@ final class RuleFields {
     if (value.is("throw") || value.is("skip")) {
       return value.is("throw") ? OnBusy.THROW : OnBusy.SKIP;
     }
-    throw value.wrong(BUSY_FORMS + Spelling.hint(text, Arrays.asList("throw", "skip")));
+    throw value.invalid(ON_BUSY_HELP + Spelling.hint(text, Arrays.asList("throw", "skip")));
   }
 
-  private static OnBusy onBusy(Collection<Value> fields, Value map) {
+  private static OnBusy onBusy(Collection<YamlValue> fields, YamlValue map) {
     if (fields.size() != 1) {
-      throw map.wrong(BUSY_FORMS);
+      throw map.invalid(ON_BUSY_HELP);
     }
-    Value only = fields.iterator().next();
-    if (!Words.same(only.field, "return")) {
-      return onBusy(only.field, only.isAbsent() ? "" : only.text().trim(), map);
+    YamlValue only = fields.iterator().next();
+    if (!Keywords.same(only.field, "return")) {
+      return onBusy(only.field, only.isBlank() ? "" : only.text().trim(), map);
     }
     if (only.isNull() && !only.written().isEmpty()) {
       return OnBusy.returning(Expression.parse("null"));
@@ -202,15 +204,15 @@ final class RuleFields {
     return OnBusy.returning(only.text().isEmpty() ? Expression.parse("''") : expression(only));
   }
 
-  private static OnBusy onBusy(String word, String detail, Value value) {
-    if (Words.same(word, "return")) {
+  private static OnBusy onBusy(String word, String detail, YamlValue value) {
+    if (Keywords.same(word, "return")) {
       return OnBusy.returning(expression(detail, value));
     }
-    if (!Words.same(word, "throw")) {
-      throw value.wrong(BUSY_FORMS + Spelling.hint(word, Arrays.asList("throw", "return")));
+    if (!Keywords.same(word, "throw")) {
+      throw value.invalid(ON_BUSY_HELP + Spelling.hint(word, Arrays.asList("throw", "return")));
     }
     if (!detail.matches("\\p{javaJavaIdentifierStart}[\\p{javaJavaIdentifierPart}.]*")) {
-      throw value.wrong("'" + detail + "' is not the name of an exception class.");
+      throw value.invalid("'" + detail + "' is not the name of an exception class.");
     }
     return OnBusy.throwing(detail);
   }

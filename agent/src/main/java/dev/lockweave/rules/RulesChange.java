@@ -44,7 +44,7 @@ public final class RulesChange {
   private static List<String> refusals(Settings running, Settings saved) {
     List<String> refusals = new ArrayList<>();
     for (Rule rule : saved.rules) {
-      String refusal = LockTypeChecks.refusal(running.store.kind, rule.type);
+      String refusal = LockTypeChecks.whyUnsupported(running.store.kind, rule.type);
       if (refusal != null && rule.mode != RuleMode.OFF) {
         refusals.add(rule.origin + ": " + refusal + " A new 'store' needs a restart.");
       }
@@ -62,7 +62,8 @@ public final class RulesChange {
     List<Rule> rules = new ArrayList<>(settings.rules);
     Set<AnnotationUse> meant = new LinkedHashSet<>();
     for (AnnotationUse use : uses) {
-      meant.addAll(AnnotationUse.of(use.annotation, use.given, use.method, settings.adoptions));
+      meant.addAll(
+          AnnotationUse.of(use.annotation, use.rawAttributes, use.method, settings.adoptions));
     }
     for (Rule annotated : settings.annotations.rules(meant)) {
       if (!settings.annotations.isReplaced(annotated)) {

@@ -5,7 +5,10 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 
-/** Rules that cannot be used. It has no stack trace: the fault is not in the code. */
+/**
+ * The rules are invalid. There is no stack trace, since the mistake is in the rules and not in
+ * code.
+ */
 public final class RulesException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
@@ -26,7 +29,7 @@ public final class RulesException extends RuntimeException {
     this.enforced = enforced;
   }
 
-  /** False for an annotation that would have taken no lock, whose method may run without it. */
+  /** False for an invalid annotation in observe or off mode, whose method may still run. */
   public boolean isEnforced() {
     return enforced;
   }

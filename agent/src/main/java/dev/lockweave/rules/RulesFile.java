@@ -7,9 +7,9 @@ import java.nio.file.Paths;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Finds and reads the rules. Whatever is wrong with them is a {@link RulesException}. */
+/** Finds and reads the rules file. Every problem is reported as a {@link RulesException}. */
 public final class RulesFile {
-  private static final String USUAL_NAME = "lock-rules.yaml";
+  private static final String DEFAULT_NAME = "lock-rules.yaml";
   private static final String RULES = "LOCKWEAVE_RULES";
   private static final String STORE = "LOCKWEAVE_STORE";
 
@@ -23,8 +23,8 @@ public final class RulesFile {
   static Settings locate(@Nullable String path, Map<String, String> environment, Path here) {
     String named = path == null || path.isEmpty() ? environment.getOrDefault(RULES, "") : path;
     try {
-      if (!named.isEmpty() || Files.exists(here.resolve(USUAL_NAME))) {
-        return read(here.resolve(named.isEmpty() ? USUAL_NAME : named), environment);
+      if (!named.isEmpty() || Files.exists(here.resolve(DEFAULT_NAME))) {
+        return read(here.resolve(named.isEmpty() ? DEFAULT_NAME : named), environment);
       }
     } catch (InvalidPathException e) {
       throw new RulesException(new Mistake(named, 0, "This is no path: " + e.getReason() + "."));
@@ -36,7 +36,7 @@ public final class RulesFile {
                   + " -javaagent:lockweave-agent.jar=FILE, --rules FILE or %s;"
                   + " for annotations alone, set %s.",
               here.toAbsolutePath(), RULES, STORE);
-      throw new RulesException(new Mistake(USUAL_NAME, 0, cause));
+      throw new RulesException(new Mistake(DEFAULT_NAME, 0, cause));
     }
     return parse(STORE, "store: ${" + STORE + "}", null, environment);
   }
@@ -47,7 +47,7 @@ public final class RulesFile {
 
   /** Reads rules that are in no file; their relative paths start at the working directory. */
   public static Settings parse(String yaml) {
-    return parse(USUAL_NAME, yaml, null, System.getenv());
+    return parse(DEFAULT_NAME, yaml, null, System.getenv());
   }
 
   static Settings read(Path file, Map<String, String> environment) {
@@ -56,7 +56,7 @@ public final class RulesFile {
 
   static String text(Path file) {
     try {
-      return Content.of(file, name(file));
+      return YamlFile.of(file, name(file));
     } catch (Mistake unreadable) {
       throw new RulesException(unreadable);
     }
@@ -70,18 +70,18 @@ public final class RulesFile {
   static Settings parse(
       String name, String text, @Nullable Path file, Map<String, String> environment) {
     Path folder = file == null ? Paths.get("").toAbsolutePath() : file.resolveSibling("");
-    Source source = new Source(name, text, environment);
-    Mistakes mistakes = new Mistakes();
+    YamlSource source = new YamlSource(name, text, environment);
+    MistakeCollector mistakes = new MistakeCollector();
     try {
       SettingsReader read =
-          new SettingsReader(Document.parse(name, source, text), folder, mistakes);
+          new SettingsReader(YamlParser.parse(name, source, text), folder, mistakes);
       if (mistakes.count() == 0) {
         return new Settings(read, file, text);
       }
     } catch (Mistake fatal) {
       mistakes.add(fatal);
     }
-    SyntaxError.findLookalikes(text, source, mistakes);
-    throw mistakes.refusal();
+    YamlErrors.findLookalikes(text, source, mistakes);
+    throw mistakes.toException();
   }
 }

@@ -17,12 +17,14 @@ public final class RulesWatcher {
   /** How often {@link #poll} is to be called, by one thread at a time. */
   public static final Duration INTERVAL = Duration.ofMillis(250);
 
-  /** How many polls in a row must see the same content: a pause in writing looks like its end. */
+  /**
+   * How many polls in a row must see the same content, so that a half-written file is not loaded.
+   */
   static final int STABLE_POLLS = 4;
 
   private final Consumer<Settings> apply;
 
-  /** The path of a pipe has nothing more to read. */
+  /** Null if there is nothing to watch, as when the rules came from a pipe. */
   private final @Nullable Path file;
 
   private Settings running;
@@ -30,7 +32,7 @@ public final class RulesWatcher {
   /** The file's text, or why it could not be read. */
   private String seen;
 
-  private int sightings = STABLE_POLLS;
+  private int unchangedPolls = STABLE_POLLS;
 
   /** A {@link RuntimeException} from {@code apply} refuses the reload, and gives the reason. */
   public RulesWatcher(Settings running, Consumer<Settings> apply) {
@@ -49,12 +51,12 @@ public final class RulesWatcher {
     try {
       text = RulesFile.text(file);
     } catch (RulesException unreadable) {
-      if (hasJustSettled(unreadable.mistakes().toString())) {
+      if (hasJustBecomeStable(unreadable.mistakes().toString())) {
         refuse(unreadable.mistakes());
       }
       return;
     }
-    if (hasJustSettled(text)) {
+    if (hasJustBecomeStable(text)) {
       try {
         reload(RulesFile.parse(RulesFile.name(file), text, file, System.getenv()));
       } catch (RulesException e) {
@@ -65,16 +67,16 @@ public final class RulesWatcher {
     }
   }
 
-  private boolean hasJustSettled(String content) {
+  private boolean hasJustBecomeStable(String content) {
     if (!content.equals(seen)) {
       seen = content;
-      sightings = 0;
+      unchangedPolls = 0;
     }
-    return sightings < STABLE_POLLS && ++sightings == STABLE_POLLS;
+    return unchangedPolls < STABLE_POLLS && ++unchangedPolls == STABLE_POLLS;
   }
 
   private void reload(Settings saved) {
-    if (!saved.listsRules && !(running.rules.isEmpty() && running.adoptions.isEmpty())) {
+    if (!saved.hasRulesList && !(running.rules.isEmpty() && running.adoptions.isEmpty())) {
       refuse("The file has no rules, as if half written. To remove them all, write 'rules: []'.");
       return;
     }

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Everything that a rules file says. */
+/** The validated content of a rules file. */
 public final class Settings {
   public final StoreSettings store;
   public final String prefix;
@@ -33,7 +33,7 @@ public final class Settings {
   public final @Nullable Path file;
 
   final String text;
-  final boolean listsRules;
+  final boolean hasRulesList;
   final AnnotationRules annotations;
 
   Settings(SettingsReader read, @Nullable Path file, String text) {
@@ -48,11 +48,11 @@ public final class Settings {
     this.logFile = read.logFile;
     this.file = file;
     this.text = text;
-    this.listsRules = read.listsRules;
+    this.hasRulesList = read.hasRulesList;
     this.annotations = new AnnotationRules(read.reader, rules);
   }
 
-  /** What a running agent can take from {@code saved}, and the rest as it was at the start. */
+  /** Takes from {@code saved} what a reload can change, and the rest from {@code running}. */
   Settings(Settings running, Settings saved) {
     this.store = running.store;
     this.prefix = running.prefix;
@@ -65,11 +65,11 @@ public final class Settings {
     this.adoptions = saved.adoptions;
     this.logLevel = saved.logLevel;
     this.text = saved.text;
-    this.listsRules = saved.listsRules;
+    this.hasRulesList = saved.hasRulesList;
     this.annotations = saved.annotations;
   }
 
-  /** What every key of a rule starts with. */
+  /** The start of every key of a rule: the global prefix and the lock's name. */
   public String keyPrefix(Rule rule) {
     return prefix.isEmpty() ? rule.name : prefix + ":" + rule.name;
   }
@@ -87,7 +87,7 @@ public final class Settings {
     return annotations.rules(AnnotationUse.of(annotation, attributes, method, adoptions));
   }
 
-  /** The adoptions whose annotation has been met on no method so far. */
+  /** The adoption rules whose annotation has not been found on any method so far. */
   public List<AdoptionRule> unusedAdoptions() {
     List<AdoptionRule> unused = new ArrayList<>(adoptions);
     annotations.uses().forEach(use -> unused.remove(use.adoption));

@@ -24,7 +24,7 @@ final class SettingsReader {
   static final List<String> LOG_NAMES =
       Collections.unmodifiableList(Arrays.asList("level", "file"));
 
-  private static final Duration SHORTEST_WATCHDOG = Duration.ofMillis(100);
+  private static final Duration MIN_WATCHDOG = Duration.ofMillis(100);
 
   final StoreSettings store;
   final RuleReader reader;
@@ -32,7 +32,7 @@ final class SettingsReader {
   final List<AdoptionRule> adoptions = new ArrayList<>();
 
   /** Whether {@code rules} is there as a list, if only an empty one. */
-  boolean listsRules;
+  boolean hasRulesList;
 
   String prefix = "lockweave";
   Duration watchdog = Duration.ofSeconds(30);
@@ -41,20 +41,20 @@ final class SettingsReader {
   Log.Level logLevel = Log.Level.INFO;
   @Nullable Path logFile;
 
-  private final Mistakes mistakes;
+  private final MistakeCollector mistakes;
   private final Path folder;
 
-  /** What it has read is of use only if it found no mistake. */
-  SettingsReader(Value root, Path folder, Mistakes mistakes) {
+  /** Reads everything at once. The fields are valid only if no mistake was collected. */
+  SettingsReader(YamlValue root, Path folder, MistakeCollector mistakes) {
     this.mistakes = mistakes;
     this.folder = folder;
     if (!root.isMap()) {
       throw root.source.mistake(
           root.line, "A rules file is a map that starts with 'store: ' and then 'rules:'.");
     }
-    List<Value> written = new ArrayList<>(Fields.of(root, mistakes));
+    List<YamlValue> written = new ArrayList<>(YamlFields.of(root, mistakes));
     written.removeIf(field -> field.field.toLowerCase(Locale.ROOT).startsWith("x-"));
-    Map<String, Value> fields = Fields.among(NAMES, written, mistakes);
+    Map<String, YamlValue> fields = YamlFields.withNames(NAMES, written, mistakes);
     if (!fields.containsKey("store") && mistakes.count() == 0) {
       mistakes.add(
           root.source.mistake(
@@ -65,15 +65,15 @@ final class SettingsReader {
     fields.forEach((name, value) -> mistakes.attempt(() -> field(name, value)));
   }
 
-  private void field(String name, Value value) {
+  private void field(String name, YamlValue value) {
     switch (name) {
       case "prefix":
         prefix = RuleFields.keyText(value);
         break;
       case "watchdog":
-        watchdog = value.as(Amounts::duration);
-        if (watchdog.compareTo(SHORTEST_WATCHDOG) < 0) {
-          throw value.mistake("must be at least " + SHORTEST_WATCHDOG.toMillis() + "ms.");
+        watchdog = value.as(AmountParser::duration);
+        if (watchdog.compareTo(MIN_WATCHDOG) < 0) {
+          throw value.mistake("must be at least " + MIN_WATCHDOG.toMillis() + "ms.");
         }
         break;
       case "user":
@@ -90,22 +90,22 @@ final class SettingsReader {
     }
   }
 
-  private void rules(Value list) {
-    listsRules = list.isList();
+  private void rules(YamlValue list) {
+    hasRulesList = list.isList();
     if (list.isNull()) {
       return;
     }
-    if (!listsRules) {
+    if (!hasRulesList) {
       throw list.mistake("must be a list: start each rule with '- '.");
     }
     Map<String, Rule> byName = new HashMap<>();
-    for (Value item : list.items()) {
+    for (YamlValue item : list.items()) {
       mistakes.attempt(() -> rule(item, byName));
     }
   }
 
-  private void rule(Value item, Map<String, Rule> byName) {
-    if (AdoptionRule.isOne(item)) {
+  private void rule(YamlValue item, Map<String, Rule> byName) {
+    if (AdoptionRule.isAdoptionRule(item)) {
       adoptions.add(AdoptionRule.read(item, reader, mistakes));
       return;
     }
@@ -114,24 +114,24 @@ final class SettingsReader {
       return;
     }
     rules.add(rule);
-    String clash =
+    String conflict =
         rule.mode == RuleMode.OFF
             ? null
-            : LockTypeChecks.clash(rule, byName.putIfAbsent(rule.name, rule));
-    if (clash != null) {
-      throw item.source.mistake(item.line, clash);
+            : LockTypeChecks.conflict(rule, byName.putIfAbsent(rule.name, rule));
+    if (conflict != null) {
+      throw item.source.mistake(item.line, conflict);
     }
   }
 
-  private void log(Value log) {
-    Map<String, Value> fields =
+  private void log(YamlValue log) {
+    Map<String, YamlValue> fields =
         log.isMap()
-            ? Fields.among(LOG_NAMES, log, mistakes)
+            ? YamlFields.withNames(LOG_NAMES, log, mistakes)
             : Collections.singletonMap("level", log);
-    Value level = fields.get("level");
-    Value file = fields.get("file");
+    YamlValue level = fields.get("level");
+    YamlValue file = fields.get("file");
     if (level != null) {
-      mistakes.attempt(() -> logLevel = Words.oneOf(Log.Level.values(), level));
+      mistakes.attempt(() -> logLevel = Keywords.oneOf(Log.Level.values(), level));
     }
     if (file != null) {
       logFile = file.is("") ? null : file.as(folder::resolve);
@@ -145,7 +145,7 @@ final class SettingsReader {
       throw new IllegalArgumentException(
           "Write a port such as 9464 for loopback, host:port such as 0.0.0.0:9464, or off.");
     }
-    int port = Amounts.count(text.substring(colon + 1), 0, 65_535);
+    int port = AmountParser.count(text.substring(colon + 1), 0, 65_535);
     return InetSocketAddress.createUnresolved(host.replaceAll("[\\[\\]]", ""), port);
   }
 }

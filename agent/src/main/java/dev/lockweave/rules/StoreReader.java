@@ -40,7 +40,7 @@ final class StoreReader {
           "(?i)rediss?://(?:.*@)?([\\w.-]+|\\[[\\w:.%]+])(?::(\\d{1,5}))?(?:/\\d{0,9})?");
 
   private final Path folder;
-  private final Mistakes mistakes;
+  private final MistakeCollector mistakes;
   private final List<String> urls = new ArrayList<>();
   private Kind kind = Kind.LOCAL;
   private Map<String, Object> redisson = Collections.emptyMap();
@@ -50,12 +50,12 @@ final class StoreReader {
   private int replicas = StoreSettings.AUTO_REPLICAS;
   private @Nullable Path driver;
 
-  private StoreReader(Path folder, Mistakes mistakes) {
+  private StoreReader(Path folder, MistakeCollector mistakes) {
     this.folder = folder;
     this.mistakes = mistakes;
   }
 
-  static StoreSettings read(@Nullable Value store, Path folder, Mistakes mistakes) {
+  static StoreSettings read(@Nullable YamlValue store, Path folder, MistakeCollector mistakes) {
     StoreReader r = new StoreReader(folder, mistakes);
     if (store != null) {
       mistakes.attempt(store.isMap() ? () -> r.map(store) : () -> r.url(store));
@@ -68,9 +68,9 @@ final class StoreReader {
         kind, urls, redisson, username, password, timeout, replicas, driver, folder);
   }
 
-  private void map(Value store) {
+  private void map(YamlValue store) {
     int before = mistakes.count();
-    Map<String, Value> fields = Fields.among(NAMES, store, mistakes);
+    Map<String, YamlValue> fields = YamlFields.withNames(NAMES, store, mistakes);
     fields.forEach((name, value) -> mistakes.attempt(() -> field(name, value)));
     if (mistakes.count() > before) {
       return;
@@ -97,7 +97,7 @@ final class StoreReader {
     }
   }
 
-  private void field(String name, Value value) {
+  private void field(String name, YamlValue value) {
     switch (name) {
       case "url":
         url(value);
@@ -117,25 +117,25 @@ final class StoreReader {
         Log.conceal(password == null ? "" : password);
         break;
       case "timeout":
-        timeout = value.as(Amounts::positiveDuration);
+        timeout = value.as(AmountParser::positiveDuration);
         break;
       case "replicas":
-        replicas = value.is("auto") ? replicas : value.as(text -> Amounts.count(text, 0, 100));
+        replicas = value.is("auto") ? replicas : value.as(text -> AmountParser.count(text, 0, 100));
         break;
       default:
         Path jar = value.as(folder::resolve);
         if (!Files.isRegularFile(jar)) {
-          throw value.wrong("There is no file " + jar + ".");
+          throw value.invalid("There is no file " + jar + ".");
         }
         driver = jar;
     }
   }
 
-  private static @Nullable String credential(Value value) {
-    return value.isAbsent() || value.text().isEmpty() ? null : value.text();
+  private static @Nullable String credential(YamlValue value) {
+    return value.isBlank() || value.text().isEmpty() ? null : value.text();
   }
 
-  private void url(Value value) {
+  private void url(YamlValue value) {
     String url = address(value);
     if (url.regionMatches(true, 0, "jdbc:", 0, 5)) {
       kind = Kind.JDBC;
@@ -145,25 +145,25 @@ final class StoreReader {
       addRedis(value);
     } else if (!value.is("local")) {
       String start = url.replaceAll("(?s)[^a-zA-Z].*", "");
-      throw value.wrong(
+      throw value.invalid(
           "Write a URL such as redis://127.0.0.1:6379, rediss://host:6379 or jdbc:..., or local."
               + Spelling.hint(start, Arrays.asList("redis://", "rediss://", "jdbc:", "local")));
     }
   }
 
-  private void addDatabase(String url, Value value) {
+  private void addDatabase(String url, YamlValue value) {
     try {
       SqlDialect.of(url);
     } catch (IllegalArgumentException unknown) {
-      throw value.wrong(String.valueOf(unknown.getMessage()));
+      throw value.invalid(String.valueOf(unknown.getMessage()));
     }
     urls.add(url);
   }
 
-  private void quorum(Value list) {
+  private void quorum(YamlValue list) {
     kind = Kind.QUORUM;
     Set<String> servers = new HashSet<>();
-    for (Value item : list.items()) {
+    for (YamlValue item : list.items()) {
       mistakes.attempt(
           () -> {
             if (!servers.add(addRedis(item))) {
@@ -177,13 +177,13 @@ final class StoreReader {
   }
 
   /** Returns the server's host and port. */
-  private String addRedis(Value value) {
+  private String addRedis(YamlValue value) {
     String url = address(value);
     Matcher parts = REDIS.matcher(url);
     int port =
         !parts.matches() ? 0 : parts.group(2) == null ? 6379 : Integer.parseInt(parts.group(2));
     if (port < 1 || port > 65_535) {
-      throw value.wrong(
+      throw value.invalid(
           "A Redis URL is redis://host:port or rediss://host:port, with user:password@ before the"
               + " host and /database after the port if need be. Several servers go under"
               + " 'redisson' or 'quorum'.");
@@ -193,9 +193,9 @@ final class StoreReader {
     return parts.group(1).toLowerCase(Locale.ROOT) + ":" + port;
   }
 
-  private static String address(Value value) {
+  private static String address(YamlValue value) {
     String url = value.text().trim();
-    Passwords.concealIn(url);
+    PasswordMasker.concealIn(url);
     return url;
   }
 }

@@ -7,21 +7,21 @@ import java.util.stream.IntStream;
 
 /** Finds what a misspelt word was meant to be. */
 public final class Spelling {
-  private static final int LONGEST_WORD = 300;
+  private static final int MAX_WORD_LENGTH = 300;
 
   private Spelling() {}
 
-  /** The candidate closest to {@code word}, if any is close enough to be a slip. */
+  /** The candidate closest to {@code word}, if any is close enough to be a typing error. */
   public static Optional<String> nearest(String word, Collection<String> candidates) {
-    if (word.length() > LONGEST_WORD) {
+    if (word.length() > MAX_WORD_LENGTH) {
       return Optional.empty();
     }
     String nearest = null;
-    int least = Math.max(2, word.length() / 3) + 1;
+    int bestDistance = Math.max(2, word.length() / 3) + 1;
     for (String candidate : candidates) {
       int distance = distance(word.toLowerCase(Locale.ROOT), candidate.toLowerCase(Locale.ROOT));
-      if (distance < least) {
-        least = distance;
+      if (distance < bestDistance) {
+        bestDistance = distance;
         nearest = candidate;
       }
     }

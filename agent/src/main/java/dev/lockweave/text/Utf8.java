@@ -2,13 +2,13 @@ package dev.lockweave.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** Text as a store keeps it. */
+/** Makes text safe to store as UTF-8. */
 public final class Utf8 {
   private Utf8() {}
 
   /**
-   * Writes half of a surrogate pair, which cutting a string short can leave, as a question mark.
-   * UTF-8 has no form for it and encoders differ, so a node would not know its own text again.
+   * Replaces half of a surrogate pair with a question mark. UTF-8 cannot encode it and encoders
+   * differ, so a node would not recognise its own text when it reads it back.
    */
   public static String encodable(String text) {
     for (int i = 0; i < text.length(); i++) {

@@ -1,4 +1,4 @@
-/** How the agent words things for people. */
+/** Small text utilities: escaping, hashing and spelling hints. */
 @NullMarked
 package dev.lockweave.text;
 

@@ -85,7 +85,7 @@ class AdoptionTest {
           type: dedupe => needs a 'window'
           """)
   void aMistakeThatShowsWithoutAMethodIsFoundInTheFile(String field, String mistake) {
-    assertThat(Samples.onlyMistake(file(field))).contains(mistake);
+    assertThat(SampleRules.onlyMistake(file(field))).contains(mistake);
   }
 
   @ParameterizedTest
@@ -101,7 +101,7 @@ class AdoptionTest {
           name: '{spel(keys[0])}' => only during a call
           """)
   void anyOtherNamesTheMethodAndTheRule(String field, String mistake) {
-    assertThat(Samples.mistakes(() -> rule(field)))
+    assertThat(SampleRules.mistakes(() -> rule(field)))
         .singleElement()
         .asString()
         .contains("Guarded on com.acme.Orders#pay", ":3", mistake);
@@ -119,7 +119,7 @@ class AdoptionTest {
     String second = "  - {annotation: com.acme.Locks$Guarded, type: dedupe, window: 1s";
 
     assertThat(rules(RulesFile.parse(file("wait: 0") + second + ", name: repeat}"))).hasSize(2);
-    assertThat(Samples.mistakes(() -> rules(RulesFile.parse(file("wait: 0") + second + "}"))))
+    assertThat(SampleRules.mistakes(() -> rules(RulesFile.parse(file("wait: 0") + second + "}"))))
         .singleElement()
         .asString()
         .contains("another 'name'");

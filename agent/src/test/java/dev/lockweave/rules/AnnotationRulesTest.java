@@ -1,7 +1,7 @@
 package dev.lockweave.rules;
 
-import static dev.lockweave.rules.Samples.mistakes;
-import static dev.lockweave.rules.Samples.rule;
+import static dev.lockweave.rules.SampleRules.mistakes;
+import static dev.lockweave.rules.SampleRules.rule;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
@@ -61,7 +61,7 @@ class AnnotationRulesTest {
 
     assertThat(on("reserve", DistributedLock.class, empty)).containsExactly(rule());
     assertThat(empty.keySet())
-        .map(name -> Words.plain(name.replace("Time", "")))
+        .map(name -> Keywords.normalize(name.replace("Time", "")))
         .containsExactlyInAnyOrder(
             "name",
             "key",
@@ -116,7 +116,7 @@ class AnnotationRulesTest {
 
   @Test
   void anAnnotationMustAgreeOnItsLocksTypeUnlessARuleReplacesIt() {
-    settings = RulesFile.parse(Samples.withRule("name: stock", "type: fair"));
+    settings = RulesFile.parse(SampleRules.withRule("name: stock", "type: fair"));
     Map<String, Object> stock = Map.of("name", "stock");
     on("get", DistributedLock.class, Map.of("name", "cache", "type", "read"));
 

@@ -1,8 +1,8 @@
 package dev.lockweave.rules;
 
-import static dev.lockweave.rules.Samples.mistakes;
-import static dev.lockweave.rules.Samples.onlyMistake;
-import static dev.lockweave.rules.Samples.withRule;
+import static dev.lockweave.rules.SampleRules.mistakes;
+import static dev.lockweave.rules.SampleRules.onlyMistake;
+import static dev.lockweave.rules.SampleRules.withRule;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;

@@ -37,6 +37,7 @@ class RulesChangeTest {
           {method: a.B#c, name: stock, key: sku, wait: 9s, when: ok}  | false
           {method: [a.B.c, a.B#d], name: stock, key: sku}             | false
           {method: a.B#c, name: stock, key: sku, mode: observe}       | false
+          {method: a.B#c, name: stock, key: '#sku'}                   | false
           {method: a.B#d, name: other}                                | false
           """)
   void anEnforcedLockCannotBeKeyedDifferently(String saved, boolean refused) {

@@ -1,7 +1,7 @@
 package dev.lockweave.rules;
 
-import static dev.lockweave.rules.Samples.mistakes;
-import static dev.lockweave.rules.Samples.rule;
+import static dev.lockweave.rules.SampleRules.mistakes;
+import static dev.lockweave.rules.SampleRules.rule;
 import static java.time.Duration.ZERO;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
@@ -27,7 +27,7 @@ class RulesFileTest {
 
   @Test
   void whatIsLeftOutTakesTheDocumentedDefault() {
-    Settings settings = RulesFile.parse(Samples.withRule());
+    Settings settings = RulesFile.parse(SampleRules.withRule());
     Rule rule = settings.rules.get(0);
 
     assertThat(settings)
@@ -185,7 +185,7 @@ class RulesFileTest {
   @Test
   void variablesAreFilledInAfterParsingAndOnlyOnce() {
     String yaml =
-        Samples.withRule(
+        SampleRules.withRule(
             "name: ${NAME}-${java.specification.version}",
             "wait: ${BLANK:-7s}",
             "message: $${NAME} ${UNSET:-}");

@@ -1,7 +1,7 @@
 package dev.lockweave.rules;
 
-import static dev.lockweave.rules.Samples.mistakes;
-import static dev.lockweave.rules.Samples.onlyMistake;
+import static dev.lockweave.rules.SampleRules.mistakes;
+import static dev.lockweave.rules.SampleRules.onlyMistake;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 

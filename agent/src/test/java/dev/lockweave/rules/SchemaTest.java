@@ -57,7 +57,7 @@ class SchemaTest {
     words.forEach(
         (path, constants) ->
             assertThat(((JSONArray) json.query("/definitions/" + path + "/anyOf/0/enum")).toList())
-                .isEqualTo(Arrays.stream(constants).map(Words::of).toList()));
+                .isEqualTo(Arrays.stream(constants).map(Keywords::of).toList()));
   }
 
   @Test
@@ -66,7 +66,7 @@ class SchemaTest {
     for (String field : RuleFields.NAMES) {
       Object stated = json.optQuery("/definitions/fields/properties/" + field + "/default");
       if (stated != null) {
-        assertThat(Samples.rule(field + ": " + stated)).as(field).isEqualTo(Samples.rule());
+        assertThat(SampleRules.rule(field + ": " + stated)).as(field).isEqualTo(SampleRules.rule());
         compared++;
       }
     }
@@ -95,7 +95,7 @@ class SchemaTest {
             "'${NO_SUCH_VARIABLE:-}'");
     for (String field : List.of("wait", "lease", "on-busy", "warn-wait", "warn-hold", "mode")) {
       for (String value : values) {
-        String yaml = Samples.withRule(field + ": " + value);
+        String yaml = SampleRules.withRule(field + ": " + value);
         assertThat(fitsSchema(yaml)).as(yaml).isEqualTo(parses(yaml) || value.contains("$"));
       }
     }

@@ -1,5 +1,6 @@
 package dev.lockweave.instrument.match;
 
+import dev.lockweave.host.GeneratedProxies;
 import dev.lockweave.rules.Settings;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,11 +1,10 @@
 package dev.lockweave.monitoring.fleet;
 
 import com.grack.nanojson.JsonObject;
-import dev.lockweave.expression.CanonicalSpelling;
+import dev.lockweave.expression.CanonicalKey;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** How a rule turns a call into a lock: all that two nodes must share to exclude each other. */
 public final class KeyDefinition {
@@ -61,16 +60,7 @@ public final class KeyDefinition {
 
   /** What goes into the key, whatever the spelling. */
   String values(List<String> argumentNames) {
-    String who = "user(" + CanonicalSpelling.of(user, Collections.emptyList(), "") + ")";
-    if (digest) {
-      return "digest of " + who;
-    }
-    Stream<String> values =
-        (each.isEmpty() ? key : each)
-            .stream().map(text -> CanonicalSpelling.of(text, argumentNames, who));
-    return each.isEmpty()
-        ? values.collect(Collectors.joining(" : "))
-        : values.sorted().collect(Collectors.joining(" | "));
+    return CanonicalKey.of(key, each, digest, user, argumentNames);
   }
 
   /** Such as {@code lockweave:stock:<sku>}. */

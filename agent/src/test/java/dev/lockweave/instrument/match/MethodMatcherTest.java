@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockweave.DistributedLock;
 import dev.lockweave.PreventRepeat;
+import dev.lockweave.host.GeneratedProxies;
 import dev.lockweave.rules.RulesFile;
 import dev.lockweave.rules.Settings;
 import java.lang.reflect.Proxy;

@@ -22,7 +22,6 @@ class DisagreementTest {
           key: order.id                     | key: "args[0]['id']"
           key: '#a0.id()'                   | key: '#order . id'
           key: "T(a.B).of(site) + 'x'"      | key: 'a.B.of(args[1])+"x"'
-          key: order                        | each: order
           each: [order, site]               | each: [site, order]
           key: order, type: fair            | key: order, type: write
           key: order, wait: 1s, lease: 5s   | key: order, mode: observe
@@ -41,6 +40,7 @@ class DisagreementTest {
       textBlock =
           """
           key: order                        | key: site
+          key: order                        | each: order
           key: order.id                     | key: order.number
           key: '#p0'                        | key: 'args[1]'
           key: order                        | wait: 1s

@@ -19,31 +19,31 @@ import org.yaml.snakeyaml.resolver.Resolver;
  * Parses YAML into nodes of a bounded size. It stops at the {@link Composer}: the stages after it
  * initialise {@code java.util.logging}, which some servers must be the first to touch.
  */
-final class Document {
+final class YamlParser {
   /** The parser's time grows with the square of a line's length. */
-  private static final int LONGEST_LINE = 256 << 10;
+  private static final int MAX_LINE_LENGTH = 256 << 10;
 
-  private static final int DEEPEST = 50;
-  private static final int ALIASED_CHARACTERS = 2 << 20;
+  private static final int MAX_DEPTH = 50;
+  private static final int MAX_ALIAS_EXPANSION = 2 << 20;
 
-  private final Source source;
-  private long allowance;
+  private final YamlSource source;
+  private long remainingSize;
 
-  private Document(Source source, String text) {
+  private YamlParser(YamlSource source, String text) {
     this.source = source;
-    this.allowance = (long) text.length() + ALIASED_CHARACTERS;
+    this.remainingSize = (long) text.length() + MAX_ALIAS_EXPANSION;
   }
 
-  /** The one document in {@code text}, under the name that its mistakes are to call it. */
-  static Value parse(String name, Source source, String text) {
-    Document document = new Document(source, text);
+  /** Parses the single document in {@code text}. Messages call it {@code name}. */
+  static YamlValue parse(String name, YamlSource source, String text) {
+    YamlParser document = new YamlParser(source, text);
     document.checkLines(text);
     try {
       Node root = document.compose(text);
-      document.weigh(root, 0);
-      return new Value(name, root, source, source.line(root.getStartMark()));
+      document.checkExpandedSize(root, 0);
+      return new YamlValue(name, root, source, source.line(root.getStartMark()));
     } catch (MarkedYAMLException e) {
-      throw SyntaxError.explain(e, source);
+      throw YamlErrors.explain(e, source);
     } catch (ReaderException e) {
       throw source.mistake(
           source.lineAt(e.getPosition()),
@@ -58,7 +58,7 @@ final class Document {
     for (int i = 0; i < text.length(); i++) {
       if (text.charAt(i) == '\n' || text.charAt(i) == '\r') {
         start = i;
-      } else if (i - start > LONGEST_LINE) {
+      } else if (i - start > MAX_LINE_LENGTH) {
         throw source.mistake(
             source.lineAt(i), "The line is longer than 256 KB, which is the limit.");
       }
@@ -67,8 +67,8 @@ final class Document {
 
   private Node compose(String text) {
     LoaderOptions options = new LoaderOptions();
-    options.setCodePointLimit(Content.LARGEST);
-    options.setNestingDepthLimit(DEEPEST);
+    options.setCodePointLimit(YamlFile.MAX_BYTES);
+    options.setNestingDepthLimit(MAX_DEPTH);
     // A thousand rules may share one anchor; what counts is the size that aliases expand to.
     options.setMaxAliasesForCollections(Integer.MAX_VALUE);
     // Nothing is ever built from a tag, and Redisson's files have them.
@@ -91,22 +91,22 @@ final class Document {
     return root;
   }
 
-  private void weigh(Node node, int depth) {
-    allowance -= 1 + (node instanceof ScalarNode ? ((ScalarNode) node).getValue().length() : 0);
-    if (allowance < 0) {
+  private void checkExpandedSize(Node node, int depth) {
+    remainingSize -= 1 + (node instanceof ScalarNode ? ((ScalarNode) node).getValue().length() : 0);
+    if (remainingSize < 0) {
       throw at(node, "Aliases add more than 2 MB to the file, which is the limit.");
     }
-    if (depth > DEEPEST) {
-      throw at(node, "An alias refers to itself, or nests more than " + DEEPEST + " deep.");
+    if (depth > MAX_DEPTH) {
+      throw at(node, "An alias refers to itself, or nests more than " + MAX_DEPTH + " deep.");
     }
     if (node instanceof SequenceNode) {
       for (Node item : ((SequenceNode) node).getValue()) {
-        weigh(item, depth + 1);
+        checkExpandedSize(item, depth + 1);
       }
     } else if (node instanceof MappingNode) {
       for (NodeTuple field : ((MappingNode) node).getValue()) {
-        weigh(field.getKeyNode(), depth + 1);
-        weigh(field.getValueNode(), depth + 1);
+        checkExpandedSize(field.getKeyNode(), depth + 1);
+        checkExpandedSize(field.getValueNode(), depth + 1);
       }
     }
   }

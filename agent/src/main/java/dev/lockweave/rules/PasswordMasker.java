@@ -7,17 +7,17 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Finds the passwords in a store's address, to keep them out of every message. */
-final class Passwords {
-  private static final Pattern[] PLACES = {
+final class PasswordMasker {
+  private static final Pattern[] PATTERNS = {
     Pattern.compile("://(?:[^:@/]*:)?(.*)@"),
     Pattern.compile("(?i)(?:password\\d?|pwd)=(\\{[^}]*|[^&;)]*)"),
   };
 
-  private Passwords() {}
+  private PasswordMasker() {}
 
   static void concealIn(String url) {
-    for (Pattern place : PLACES) {
-      for (Matcher found = place.matcher(url); found.find(); ) {
+    for (Pattern pattern : PATTERNS) {
+      for (Matcher found = pattern.matcher(url); found.find(); ) {
         String password = found.group(1).replaceAll("^\\{", "");
         Log.conceal(password);
         Log.conceal(decoded(password));

@@ -13,27 +13,28 @@ import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.Tag;
 
 /** The fields of a map, with merge keys applied. */
-final class Fields {
-  private Fields() {}
+final class YamlFields {
+  private YamlFields() {}
 
-  /** Whatever fields a map has. Its own win over merged ones, and earlier merges over later. */
-  static Collection<Value> of(Value map, Mistakes mistakes) {
+  /** All fields of a map. Its own override merged ones, and earlier merges override later ones. */
+  static Collection<YamlValue> of(YamlValue map, MistakeCollector mistakes) {
     if (!map.isMap()) {
       throw map.mistake("must be a map of 'name: value' lines, with a space after each colon.");
     }
-    Map<String, Value> fields = new LinkedHashMap<>();
-    Map<String, Value> merged = new LinkedHashMap<>();
+    Map<String, YamlValue> fields = new LinkedHashMap<>();
+    Map<String, YamlValue> merged = new LinkedHashMap<>();
     for (NodeTuple entry : ((MappingNode) map.node).getValue()) {
       Node key = entry.getKeyNode();
       String name = key instanceof ScalarNode ? ((ScalarNode) key).getValue() : "?";
-      Value value = map.child(name, entry.getValueNode(), key);
+      YamlValue value = map.child(name, entry.getValueNode(), key);
       if (key.getTag().equals(Tag.MERGE)) {
-        for (Value other : value.items()) {
-          of(other, mistakes).forEach(field -> merged.putIfAbsent(Words.plain(field.field), field));
+        for (YamlValue other : value.items()) {
+          of(other, mistakes)
+              .forEach(field -> merged.putIfAbsent(Keywords.normalize(field.field), field));
         }
         continue;
       }
-      Value first = fields.putIfAbsent(Words.plain(name), value);
+      YamlValue first = fields.putIfAbsent(Keywords.normalize(name), value);
       if (first != null) {
         mistakes.add(value.mistake("is repeated; it is also on line " + first.line + "."));
       }
@@ -43,18 +44,20 @@ final class Fields {
   }
 
   /** The fields of a map under their names in {@code names}; any other is a mistake. */
-  static Map<String, Value> among(List<String> names, Value map, Mistakes mistakes) {
-    return among(names, of(map, mistakes), mistakes);
+  static Map<String, YamlValue> withNames(
+      List<String> names, YamlValue map, MistakeCollector mistakes) {
+    return withNames(names, of(map, mistakes), mistakes);
   }
 
-  static Map<String, Value> among(List<String> names, Collection<Value> all, Mistakes mistakes) {
+  static Map<String, YamlValue> withNames(
+      List<String> names, Collection<YamlValue> all, MistakeCollector mistakes) {
     Map<String, String> spellings = new HashMap<>();
     for (String name : names) {
-      spellings.put(Words.plain(name), name);
+      spellings.put(Keywords.normalize(name), name);
     }
-    Map<String, Value> known = new LinkedHashMap<>();
-    for (Value value : all) {
-      String name = spellings.get(Words.plain(value.field));
+    Map<String, YamlValue> known = new LinkedHashMap<>();
+    for (YamlValue value : all) {
+      String name = spellings.get(Keywords.normalize(value.field));
       if (name == null) {
         mistakes.add(unknown(value, names));
       } else {
@@ -64,8 +67,11 @@ final class Fields {
     return known;
   }
 
-  /** Between braces, {@code password:abc} is a name, and so is the end of {@code password: a,b}. */
-  private static Mistake unknown(Value value, List<String> names) {
+  /**
+   * In braces, YAML reads {@code password:abc}, and the b of {@code password: a,b}, as field names.
+   * So an unknown name may hold a password, and is shortened or masked.
+   */
+  private static Mistake unknown(YamlValue value, List<String> names) {
     String name = value.field.replaceAll("(?s)[:=].*", "");
     String hint = Spelling.hint(name, names);
     if (!name.equals(value.field)) {
@@ -73,7 +79,7 @@ final class Fields {
     }
     if (hint.isEmpty()) {
       hint = " The fields here are " + String.join(", ", names) + ".";
-      name = value.isAbsent() && names.contains("password") ? "***" : name;
+      name = value.isBlank() && names.contains("password") ? "***" : name;
     }
     if (value.node.getAnchor() != null) {
       hint += " A top-level field that only holds an anchor needs a name that starts with x-.";

@@ -4,17 +4,17 @@ import java.util.regex.Pattern;
 import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 
-/** The parser's complaints in a user's terms. Its own quote the line, which may hold a password. */
-final class SyntaxError {
+/** Rewords the YAML parser's errors. Its own messages quote the line, which may hold a password. */
+final class YamlErrors {
   private static final Pattern COMMENT_IN_BRACKETS =
       Pattern.compile("^[^#]*[\\[{,:] ?#\\w[^\\]}]{0,200}[\\]}]");
 
   private static final Pattern LOOKALIKE =
       Pattern.compile("[ -]*+[\\w-]*+:? *+[\\u00a0\\u3000\\uff1a]");
 
-  private SyntaxError() {}
+  private YamlErrors() {}
 
-  static Mistake explain(MarkedYAMLException error, Source source) {
+  static Mistake explain(MarkedYAMLException error, YamlSource source) {
     String problem =
         String.valueOf(error.getProblem())
             .replaceAll("(?s)(undefined alias|undefined tag handle|but found(?=:)).*", "$1");
@@ -31,11 +31,14 @@ final class SyntaxError {
     }
     return source.mistake(
         source.line(mark),
-        "This is not valid YAML: " + problem + ". " + advice(problem, context, source.from(mark)));
+        "This is not valid YAML: "
+            + problem
+            + ". "
+            + advice(problem, context, source.lineFrom(mark)));
   }
 
-  /** Pasted or typed with another keyboard, these look right and cause mistakes that do not. */
-  static void findLookalikes(String text, Source source, Mistakes mistakes) {
+  /** Reports no-break and full-width spaces and colons, which look right but break the YAML. */
+  static void findLookalikes(String text, YamlSource source, MistakeCollector mistakes) {
     String[] lines = text.split("\n", -1);
     for (int i = 0; i < lines.length; i++) {
       if (LOOKALIKE.matcher(lines[i]).lookingAt()) {

@@ -7,8 +7,8 @@ import java.util.List;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** Short ways to write a rules file. */
-final class Samples {
-  private Samples() {}
+final class SampleRules {
+  private SampleRules() {}
 
   /** A file whose one rule starts on line 3; each line given is a field of it, from line 4 on. */
   static String withRule(String... fields) {

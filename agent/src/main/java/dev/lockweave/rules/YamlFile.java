@@ -12,11 +12,11 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
-/** The text of a YAML file. */
-final class Content {
-  static final int LARGEST = 4 << 20;
+/** Reads the text of a YAML file. */
+final class YamlFile {
+  static final int MAX_BYTES = 4 << 20;
 
-  private Content() {}
+  private YamlFile() {}
 
   /** Reads UTF-8, or UTF-16 with a byte order mark. Mistakes call the file {@code name}. */
   static String of(Path file, String name) {
@@ -45,7 +45,7 @@ final class Content {
       byte[] buffer = new byte[8192];
       for (int count; (count = in.read(buffer)) > 0; ) {
         bytes.write(buffer, 0, count);
-        if (bytes.size() > LARGEST) {
+        if (bytes.size() > MAX_BYTES) {
           throw new Mistake(name, 0, "The file is larger than 4 MB, which is the limit.");
         }
       }

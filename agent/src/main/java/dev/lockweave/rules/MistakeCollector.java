@@ -6,9 +6,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Gathers what is wrong, so that one run reports all of it. */
-final class Mistakes {
-  private static final int MOST_SHOWN = 100;
+/** Collects mistakes, so that one run reports all of them. */
+final class MistakeCollector {
+  private static final int MAX_SHOWN = 100;
 
   /** By message, because a mistake in an anchored map is met once for each alias. */
   private final Map<String, Mistake> found = new LinkedHashMap<>();
@@ -20,7 +20,7 @@ final class Mistakes {
     found.putIfAbsent(mistake.getMessage(), mistake);
   }
 
-  /** How many times a mistake was met: a step was clean if this has not grown. */
+  /** The number of mistakes added, repeats included. Compare it before and after a step. */
   int count() {
     return count;
   }
@@ -33,15 +33,15 @@ final class Mistakes {
     }
   }
 
-  RulesException refusal() {
+  RulesException toException() {
     List<Mistake> inOrder = new ArrayList<>(found.values());
     inOrder.sort(Comparator.comparingInt(mistake -> mistake.line));
     List<String> lines = new ArrayList<>();
-    for (Mistake mistake : inOrder.subList(0, Math.min(inOrder.size(), MOST_SHOWN))) {
+    for (Mistake mistake : inOrder.subList(0, Math.min(inOrder.size(), MAX_SHOWN))) {
       lines.add(mistake.printable());
     }
-    if (inOrder.size() > MOST_SHOWN) {
-      lines.add("There are " + (inOrder.size() - MOST_SHOWN) + " more mistakes.");
+    if (inOrder.size() > MAX_SHOWN) {
+      lines.add("There are " + (inOrder.size() - MAX_SHOWN) + " more mistakes.");
     }
     return new RulesException(lines);
   }

@@ -5,12 +5,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Fills in {@code ${NAME}} and {@code ${NAME:-default}}; what is filled in is not read again. */
-final class Variables {
+final class VariableExpander {
   private static final Pattern REFERENCE = Pattern.compile("([\\w.-]+)(?::-(.*))?", Pattern.DOTALL);
 
   private final Map<String, String> environment;
 
-  Variables(Map<String, String> environment) {
+  VariableExpander(Map<String, String> environment) {
     this.environment = environment;
   }
 

@@ -1,10 +1,10 @@
-package dev.lockweave.instrument.match;
+package dev.lockweave.host;
 
 import org.jspecify.annotations.Nullable;
 
-/** Tells generated proxies and lambdas, which only pass a call on, from the classes behind them. */
+/** Recognises the classes that proxy libraries and the JVM generate at run time. */
 public final class GeneratedProxies {
-  private static final String[] MARKS = {
+  private static final String[] MARKERS = {
     "$$Lambda",
     "$$EnhancerBy",
     "$$FastClassBy",
@@ -23,13 +23,17 @@ public final class GeneratedProxies {
   private GeneratedProxies() {}
 
   public static boolean isGenerated(String className, @Nullable String superName) {
+    return hasGeneratedName(className) || "java.lang.reflect.Proxy".equals(superName);
+  }
+
+  public static boolean hasGeneratedName(String className) {
     if (className.indexOf('$') >= 0) {
-      for (String mark : MARKS) {
-        if (className.contains(mark)) {
+      for (String marker : MARKERS) {
+        if (className.contains(marker)) {
           return true;
         }
       }
     }
-    return "java.lang.reflect.Proxy".equals(superName) || className.endsWith("_ClientProxy");
+    return className.endsWith("_ClientProxy");
   }
 }

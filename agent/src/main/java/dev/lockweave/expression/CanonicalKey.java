@@ -1,22 +1,49 @@
 package dev.lockweave.expression;
 
 import dev.lockweave.key.KeyException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
- * One spelling for the many ways to write an expression, so that two nodes' rules can be compared.
- * {@code #order?.getId()}, {@code #p0.id} and {@code args[0]['id']} all become {@code args[0].id}.
+ * Decides whether two rules compute the same key. A reload and the comparison of nodes both use it.
+ * Spelling does not matter: {@code #order?.getId()}, {@code #p0.id} and {@code args[0]['id']} all
+ * become {@code args[0].id}.
  */
-public final class CanonicalSpelling {
-  private CanonicalSpelling() {}
+public final class CanonicalKey {
+  private CanonicalKey() {}
 
   /**
-   * Text that this release cannot read is returned as it is.
+   * A text that is equal for two rules if the same values follow the prefix in their keys.
    *
-   * @param user what to put for {@code user}
+   * @param key the texts of the rule's {@code key}
+   * @param each the texts of the rule's {@code each}
+   * @param digest whether the key is a digest of the arguments
+   * @param user the text of the file's {@code user}; empty if there is none
+   * @param argumentNames those of the method; empty if they are unknown
    */
-  public static String of(String expression, List<String> argumentNames, String user) {
+  public static String of(
+      List<String> key,
+      List<String> each,
+      boolean digest,
+      String user,
+      List<String> argumentNames) {
+    String canonicalUser = "user(" + canonical(user, Collections.emptyList(), "") + ")";
+    if (digest) {
+      return "digest of " + canonicalUser;
+    }
+    Stream<String> values =
+        (each.isEmpty() ? key : each)
+            .stream().map(text -> canonical(text, argumentNames, canonicalUser));
+    return each.isEmpty()
+        ? values.collect(Collectors.joining(" : "))
+        : values.sorted().collect(Collectors.joining(" | ", "each of ", ""));
+  }
+
+  /** Text that this release cannot read is returned as it is. */
+  private static String canonical(String expression, List<String> argumentNames, String user) {
     try {
       Tokenizer tokens = new Tokenizer(expression, true);
       StringBuilder text = new StringBuilder();
@@ -33,7 +60,7 @@ public final class CanonicalSpelling {
     if (tokens.accept(".") || tokens.accept("?.") || tokens.accept(".?")) {
       return "." + member(tokens);
     }
-    boolean hashed = tokens.accept("#");
+    boolean hasHash = tokens.accept("#");
     Token token = tokens.take();
     if (token.text.equals("[")
         && tokens.peek().value instanceof String
@@ -55,7 +82,7 @@ public final class CanonicalSpelling {
       }
       return type.toString();
     }
-    int position = Scope.position(names, token.text, hashed);
+    int position = Scope.position(names, token.text, hasHash);
     if (position >= 0) {
       return "args[" + position + "]";
     }

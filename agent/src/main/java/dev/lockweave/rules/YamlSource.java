@@ -5,11 +5,13 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.error.Mark;
 
-/** Where values were written, and what their {@code ${NAME}} stands for. */
-final class Source {
-  private static final int GLIMPSE = 200;
+/**
+ * The text that values came from, for line numbers in messages and for {@code ${NAME}} variables.
+ */
+final class YamlSource {
+  private static final int MAX_EXCERPT_LENGTH = 200;
 
-  final Variables variables;
+  final VariableExpander variables;
   private final String name;
 
   /** In code points, which is how the parser counts. */
@@ -17,11 +19,11 @@ final class Source {
 
   private final int firstLine;
 
-  Source(String name, String text, Map<String, String> environment) {
-    this(name, text, 1, new Variables(environment));
+  YamlSource(String name, String text, Map<String, String> environment) {
+    this(name, text, 1, new VariableExpander(environment));
   }
 
-  private Source(String name, String text, int firstLine, Variables variables) {
+  private YamlSource(String name, String text, int firstLine, VariableExpander variables) {
     this.name = name;
     this.text = codePoints(text);
     this.firstLine = firstLine;
@@ -29,13 +31,13 @@ final class Source {
   }
 
   /** A block of YAML that is itself a value in this source. */
-  Source block(String block, int line) {
-    return new Source(name, block, line, variables);
+  YamlSource block(String block, int line) {
+    return new YamlSource(name, block, line, variables);
   }
 
   /** A file that this source refers to. */
-  Source other(String otherName, String otherText) {
-    return new Source(otherName, otherText, 1, variables);
+  YamlSource other(String otherName, String otherText) {
+    return new YamlSource(otherName, otherText, 1, variables);
   }
 
   /** Zero where there are no lines, as in an annotation. */
@@ -70,11 +72,17 @@ final class Source {
     return new Mistake(where(line), line, cause);
   }
 
-  /** The line from a mark on: it shows what YAML dropped as a comment or a tag. Never printed. */
-  String from(@Nullable Mark mark) {
+  /**
+   * The rest of the line from a mark, which shows what YAML dropped as a comment or a tag. It may
+   * hold a password, so it must not be printed.
+   */
+  String lineFrom(@Nullable Mark mark) {
     int start = mark == null ? text.length : Math.min(mark.getIndex(), text.length);
     int end = start;
-    while (end < text.length && end - start < GLIMPSE && text[end] != '\n' && text[end] != '\r') {
+    while (end < text.length
+        && end - start < MAX_EXCERPT_LENGTH
+        && text[end] != '\n'
+        && text[end] != '\r') {
       end++;
     }
     return new String(text, start, end - start);

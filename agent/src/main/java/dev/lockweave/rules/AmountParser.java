@@ -7,15 +7,15 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Durations and counts. A wrong one is an {@link IllegalArgumentException} with the cause. */
-final class Amounts {
+/** Parses durations and counts. Invalid text throws an {@link IllegalArgumentException}. */
+final class AmountParser {
   private static final Pattern DURATION =
       Pattern.compile("(\\d{1,15}(?:\\.\\d{1,9})?)\\h*(ms|s|m|h|d|)");
 
-  private Amounts() {}
+  private AmountParser() {}
 
   static Duration duration(String text) {
-    Duration duration = unchecked(text.toLowerCase(Locale.ROOT));
+    Duration duration = parseDuration(text.toLowerCase(Locale.ROOT));
     if (duration.isNegative() || duration.compareTo(Rule.FOREVER) > 0) {
       throw new IllegalArgumentException("'" + text + "' is not between 0 and 100 years.");
     }
@@ -34,19 +34,19 @@ final class Amounts {
   }
 
   static Duration durationOrForever(String text) {
-    return Words.same(text, "forever") ? Rule.FOREVER : duration(text);
+    return Keywords.same(text, "forever") ? Rule.FOREVER : duration(text);
   }
 
-  static int count(String text, int least, int most) {
+  static int count(String text, int min, int max) {
     long count = text.matches("\\d{1,10}") ? Long.parseLong(text) : -1;
-    if (count < least || count > most) {
+    if (count < min || count > max) {
       throw new IllegalArgumentException(
-          "'" + text + "' is not a whole number from " + least + " to " + most + ".");
+          "'" + text + "' is not a whole number from " + min + " to " + max + ".");
     }
     return (int) count;
   }
 
-  private static Duration unchecked(String text) {
+  private static Duration parseDuration(String text) {
     Matcher parts = DURATION.matcher(text);
     if (!parts.matches()) {
       try {

@@ -6,24 +6,24 @@ import java.util.List;
 import java.util.Locale;
 
 /** The spelling of field names, and of words such as {@code exclusive}. */
-final class Words {
-  private Words() {}
+final class Keywords {
+  private Keywords() {}
 
   /** How the manual spells a constant. */
   static String of(Enum<?> constant) {
     return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
-  /** What {@code onBusy}, {@code ON_BUSY} and {@code on-busy} have in common. */
-  static String plain(String word) {
+  /** Maps {@code onBusy}, {@code ON_BUSY} and {@code on-busy} to the same text. */
+  static String normalize(String word) {
     return word.trim().toLowerCase(Locale.ROOT).replace("-", "").replace("_", "");
   }
 
   static boolean same(String one, String other) {
-    return plain(one).equals(plain(other));
+    return normalize(one).equals(normalize(other));
   }
 
-  static <E extends Enum<E>> E oneOf(E[] constants, Value value) {
+  static <E extends Enum<E>> E oneOf(E[] constants, YamlValue value) {
     String word = value.text().trim();
     List<String> words = new ArrayList<>();
     for (E constant : constants) {

@@ -11,16 +11,16 @@ import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 
-/** What was written for one field. Asking for a shape that it lacks throws a {@link Mistake}. */
-final class Value {
+/** The YAML value of one field. Asking for the wrong shape throws a {@link Mistake}. */
+final class YamlValue {
   /** The field's name as it was written. */
   final String field;
 
   final Node node;
-  final Source source;
+  final YamlSource source;
   final int line;
 
-  Value(String field, Node node, Source source, int line) {
+  YamlValue(String field, Node node, YamlSource source, int line) {
     this.field = field;
     this.node = node;
     this.source = source;
@@ -40,14 +40,16 @@ final class Value {
     return node.getTag().equals(Tag.NULL);
   }
 
-  /** Null, other than a value that YAML took for a comment. */
-  boolean isAbsent() {
-    return isNull() && !tail().matches("\\s*#[^\\s#].*");
+  /**
+   * Whether the value is null because nothing was written, not because YAML read it as a comment.
+   */
+  boolean isBlank() {
+    return isNull() && !restOfLine().matches("\\s*#[^\\s#].*");
   }
 
   /** The rest of the line, after the value. */
-  String tail() {
-    return source.from(node.getEndMark());
+  String restOfLine() {
+    return source.lineFrom(node.getEndMark());
   }
 
   /** The text before variables are filled in; empty for a list or a map. */
@@ -60,13 +62,13 @@ final class Value {
       throw mistake(
           "takes one value, not a " + (isMap() ? "map" : "list") + ". Quote it if it is text.");
     }
-    String start = source.from(node.getStartMark());
+    String start = source.lineFrom(node.getStartMark());
     if (start.startsWith("!")
         && !(start.startsWith("!!") && Tag.standardTags.contains(node.getTag()))) {
       throw mistake("starts with !, which YAML reads as a tag. Quote the value.");
     }
     if (isNull()) {
-      throw isAbsent() ? mistake("has no value.") : commentedOut();
+      throw isBlank() ? mistake("has no value.") : cutOffByComment();
     }
     return checked(source.variables::expand, written());
   }
@@ -78,23 +80,23 @@ final class Value {
 
   /** Whether the value is this word, however it is spelt. */
   boolean is(String word) {
-    return node instanceof ScalarNode && Words.same(text(), word);
+    return node instanceof ScalarNode && Keywords.same(text(), word);
   }
 
   /** The items of a list; any other value stands for a list of one. */
-  List<Value> items() {
+  List<YamlValue> items() {
     if (!isList()) {
       return Collections.singletonList(this);
     }
-    List<Value> items = new ArrayList<>();
+    List<YamlValue> items = new ArrayList<>();
     for (Node item : ((SequenceNode) node).getValue()) {
       items.add(child(field, item, item));
     }
     return Collections.unmodifiableList(items);
   }
 
-  Value child(String name, Node child, Node at) {
-    return new Value(name, child, source, source.line(at.getStartMark()));
+  YamlValue child(String name, Node child, Node at) {
+    return new YamlValue(name, child, source, source.line(at.getStartMark()));
   }
 
   /** The class that a tag such as {@code !<com.acme.Codec>} names. */
@@ -107,16 +109,16 @@ final class Value {
     return source.where(line);
   }
 
-  /** Takes the rest of a sentence whose subject is this field. */
+  /** A mistake whose message is the field's name followed by {@code predicate}. */
   Mistake mistake(String predicate) {
     return source.mistake(line, "'" + field + "' " + predicate);
   }
 
-  Mistake wrong(String cause) {
+  Mistake invalid(String cause) {
     return mistake("is wrong. " + cause);
   }
 
-  Mistake commentedOut() {
+  Mistake cutOffByComment() {
     return mistake("is cut off at the #, which YAML reads as a comment. Put the value in quotes.");
   }
 
@@ -124,7 +126,7 @@ final class Value {
     try {
       return parser.apply(text);
     } catch (IllegalArgumentException e) {
-      throw wrong(String.valueOf(e.getMessage()));
+      throw invalid(String.valueOf(e.getMessage()));
     }
   }
 }
