@@ -24,7 +24,7 @@ import picocli.CommandLine.ScopeType;
     customSynopsis = "java -jar lockweave-agent.jar COMMAND",
     description = "Distributed locks for Java applications that cannot be recompiled.",
     footer = {"", "As an agent: java -javaagent:lockweave-agent.jar=lock-rules.yaml ..."},
-    versionProvider = Cli.Release.class,
+    versionProvider = Cli.VersionProvider.class,
     subcommands = {
       ScanCommand.class,
       CheckCommand.class,
@@ -84,17 +84,17 @@ public final class Cli {
     if (failure instanceof RulesException) {
       return ((RulesException) failure).mistakes();
     }
-    boolean worded =
+    boolean hasUserMessage =
         failure instanceof CommandException
             || failure instanceof StoreException
             || failure instanceof UnreadableArchiveException;
-    String text = worded ? String.valueOf(failure.getMessage()) : failure.toString();
+    String text = hasUserMessage ? String.valueOf(failure.getMessage()) : failure.toString();
     return failure instanceof CommandException
         ? Arrays.asList(text.split("\n"))
         : Collections.singletonList(text);
   }
 
-  static final class Release implements IVersionProvider {
+  static final class VersionProvider implements IVersionProvider {
     @Override
     public String[] getVersion() {
       return new String[] {"Lockweave " + Version.CURRENT};

@@ -16,7 +16,7 @@ import picocli.CommandLine.ParameterException;
     name = "console",
     description = "Serve a read-only web page of the nodes, rules and locks.")
 final class ConsoleCommand extends StoreCommand {
-  private static final int LAST_PORT = 65_535;
+  private static final int MAX_PORT = 65_535;
 
   @Option(
       names = "--port",
@@ -37,11 +37,11 @@ final class ConsoleCommand extends StoreCommand {
   List<String> hosts = new ArrayList<>();
 
   @Override
-  int run(Settings settings, StoreAdmin registry, PrintWriter out) throws InterruptedException {
-    if (port < 0 || port > LAST_PORT) {
-      throw new ParameterException(spec.commandLine(), "--port must be from 0 to " + LAST_PORT);
+  int run(Settings settings, StoreAdmin admin, PrintWriter out) throws InterruptedException {
+    if (port < 0 || port > MAX_PORT) {
+      throw new ParameterException(spec.commandLine(), "--port must be from 0 to " + MAX_PORT);
     }
-    try (ConsoleServer console = new ConsoleServer(settings, registry, bind, port, hosts)) {
+    try (ConsoleServer console = new ConsoleServer(settings, admin, bind, port, hosts)) {
       out.println("The console is at " + console.url());
       out.println(
           console.isLoopback()

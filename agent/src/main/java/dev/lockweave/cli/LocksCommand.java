@@ -26,8 +26,8 @@ final class LocksCommand extends StoreCommand {
   boolean json;
 
   @Override
-  int run(Settings settings, StoreAdmin registry, PrintWriter out) {
-    List<LockDetails> all = new Fleet(registry).locks(settings);
+  int run(Settings settings, StoreAdmin admin, PrintWriter out) {
+    List<LockDetails> all = new Fleet(admin).locks(settings);
     List<LockDetails> locks = all.stream().filter(this::isWanted).collect(Collectors.toList());
     if (json) {
       List<JsonObject> listed = locks.stream().map(LockDetails::json).collect(Collectors.toList());

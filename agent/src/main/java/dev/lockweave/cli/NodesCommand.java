@@ -25,8 +25,8 @@ final class NodesCommand extends StoreCommand {
   boolean json;
 
   @Override
-  int run(Settings settings, StoreAdmin registry, PrintWriter out) {
-    Fleet fleet = new Fleet(registry);
+  int run(Settings settings, StoreAdmin admin, PrintWriter out) {
+    Fleet fleet = new Fleet(admin);
     List<KeyDisagreement> disagreements = KeyDisagreement.among(fleet.nodes);
     if (json) {
       printJson(fleet.json(), out);
@@ -71,16 +71,16 @@ final class NodesCommand extends StoreCommand {
             "OBSERVED",
             "OVERLAPS",
             "KEY");
-    // Rules of one name share their counts, which one row for each would seem to multiply.
+    // Rules of one name share their counts, so a row for each rule would repeat the same calls.
     Map<List<String>, List<RuleStatus>> rows =
         node.rules.stream()
             .collect(
                 Collectors.groupingBy(
-                    rule -> Arrays.asList(rule.name, rule.mode, rule.keying.toString()),
+                    rule -> Arrays.asList(rule.name, rule.mode, rule.keyDefinition.toString()),
                     LinkedHashMap::new,
                     Collectors.toList()));
-    for (List<RuleStatus> alike : rows.values()) {
-      RuleStatus rule = alike.get(0);
+    for (List<RuleStatus> sameRow : rows.values()) {
+      RuleStatus rule = sameRow.get(0);
       String name = rule.name;
       table.row(
           name,
@@ -92,8 +92,8 @@ final class NodesCommand extends StoreCommand {
           node.count(name, "lost"),
           node.count(name, "observed"),
           node.count(name, "overlaps"),
-          rule.keying);
-      noteMethods(alike, table);
+          rule.keyDefinition);
+      noteMethods(sameRow, table);
       Stream.of("unavailable", "local", "unlocked", "bad_key")
           .filter(outcome -> node.count(name, outcome) > 0)
           .forEach(outcome -> table.note(outcome + " calls: " + node.count(name, outcome)));
@@ -122,9 +122,9 @@ final class NodesCommand extends StoreCommand {
                 + disagreement.lock
                 + "', so their calls may not exclude each other:"));
     disagreement.sides.forEach(
-        (keying, nodes) -> {
+        (keyDefinition, nodes) -> {
           String names = nodes.stream().map(NodeStatus::toString).collect(Collectors.joining(", "));
-          out.println(Printable.text("    " + keying + ": " + names));
+          out.println(Printable.text("    " + keyDefinition + ": " + names));
         });
     out.println();
   }

@@ -26,7 +26,7 @@ final class ProgressLine implements AutoCloseable {
     return progress;
   }
 
-  /** The JDK can tell only whether standard output is one, and a draft usually goes to a file. */
+  /** The JDK only tells whether standard output is a terminal, and that is usually redirected. */
   private static boolean standardErrorIsTerminal() {
     try {
       return Files.readSymbolicLink(Paths.get("/proc/self/fd/2"))

@@ -47,39 +47,37 @@ final class ReleaseCommand extends StoreCommand {
       new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
 
   @Override
-  int run(Settings settings, StoreAdmin registry, PrintWriter out) throws IOException {
-    PrintWriter talk = json ? spec.commandLine().getErr() : out;
+  int run(Settings settings, StoreAdmin admin, PrintWriter out) throws IOException {
+    PrintWriter messages = json ? spec.commandLine().getErr() : out;
     List<Object> report = new ArrayList<>();
-    boolean all = true;
-    for (LockDetails held : holders(settings, registry)) {
-      LocksCommand.table(Collections.singletonList(held)).print(talk);
-      boolean wanted = yes || confirms(talk);
-      boolean released = wanted && registry.evict(held.lock);
+    boolean allReleased = true;
+    for (LockDetails held : holders(settings, admin)) {
+      LocksCommand.table(Collections.singletonList(held)).print(messages);
+      boolean confirmed = yes || confirms(messages);
+      boolean released = confirmed && admin.evict(held.lock);
       String who = HolderInfo.describe(held.lock.holder);
-      talk.println(
+      messages.println(
           Printable.text(
               released
                   ? "Released " + held.lock.key + " from " + who + "."
-                  : wanted
+                  : confirmed
                       ? "Not released: " + who + " no longer holds it."
                       : "Not released. Answer y, or pass --yes."));
       JsonObject entry = held.json();
       entry.put("released", released);
       report.add(entry);
-      all &= released;
+      allReleased &= released;
     }
-    talk.flush();
+    messages.flush();
     if (json) {
       printJson(JsonObject.builder().array("locks", report).done(), out);
     }
-    return all ? Cli.FINE : Cli.PROBLEM;
+    return allReleased ? Cli.FINE : Cli.PROBLEM;
   }
 
-  /**
-   * Only among the locks that 'locks' shows, so that a slip cannot delete the application's data.
-   */
-  private List<LockDetails> holders(Settings settings, StoreAdmin registry) {
-    List<LockDetails> locks = new Fleet(registry).locks(settings);
+  /** Looks only at keys that 'locks' shows, so that a typo cannot delete the application's data. */
+  private List<LockDetails> holders(Settings settings, StoreAdmin admin) {
+    List<LockDetails> locks = new Fleet(admin).locks(settings);
     boolean literal = locks.stream().anyMatch(held -> held.lock.key.equals(key));
     List<LockDetails> found =
         locks.stream()
@@ -97,9 +95,10 @@ final class ReleaseCommand extends StoreCommand {
     return found;
   }
 
-  private boolean confirms(PrintWriter talk) throws IOException {
-    talk.println("If that call is still running, the next may overlap it. Release the lock? [y/N]");
-    talk.flush();
+  private boolean confirms(PrintWriter messages) throws IOException {
+    messages.println(
+        "If that call is still running, the next may overlap it. Release the lock? [y/N]");
+    messages.flush();
     String answer = answers.readLine();
     return answer != null && answer.trim().matches("(?i)y(es)?");
   }

@@ -19,7 +19,7 @@ import net.bytebuddy.agent.ByteBuddyAgent.AttachmentProvider;
 
 /** Another JVM on this machine, reached through the attach API. */
 final class RunningJvm {
-  static final String AT_NEXT_START =
+  static final String RESTART_ADVICE =
       "Add -javaagent:lockweave-agent.jar=lock-rules.yaml to its next start instead.";
 
   private final String pid;
@@ -59,15 +59,16 @@ final class RunningJvm {
   /** Returns the agent's answer once it has done as asked, and throws its reasons if it has not. */
   String ask(List<String> request) throws IOException {
     attachApi();
-    new ProcessCheck(pid).requireAttachable();
+    new AttachPrecheck(pid).requireAttachable();
     Path file = Files.createTempFile("lockweave-", ".request");
     try {
       Files.write(file, request, UTF_8);
-      String refusal = load(AttachRequest.PREFIX + file.toAbsolutePath());
+      String errorIfNoAnswer = load(AttachRequest.PREFIX + file.toAbsolutePath());
       List<String> answer = Files.readAllLines(file, UTF_8);
-      // The answer decides: between Java 8 and later releases the API takes success for failure.
+      // Trust the file and not the API, which reports a failure when Java 8 attaches to a later
+      // release.
       if (answer.equals(request) || answer.isEmpty()) {
-        throw new CommandException(refusal);
+        throw new CommandException(errorIfNoAnswer);
       }
       String text = String.join("\n", answer.subList(1, answer.size()));
       if (!answer.get(0).equals(AttachRequest.DONE)) {
@@ -79,21 +80,24 @@ final class RunningJvm {
     }
   }
 
-  /** Returns what to say if no answer comes. */
+  /** Loads the agent, and returns the error to show if it then leaves no answer. */
   private String load(String argument) {
     try {
       File jar =
           new File(RunningJvm.class.getProtectionDomain().getCodeSource().getLocation().toURI());
       ByteBuddyAgent.attach(jar, pid, argument);
-      return "JVM " + pid + " did not answer; its standard error may say why.\n" + sameFiles();
+      return "JVM "
+          + pid
+          + " did not answer; its standard error may say why.\n"
+          + sharedPathsAdvice();
     } catch (IllegalStateException | URISyntaxException e) {
       String cause = rootCause(e);
-      String advice = cause.contains("JAR not found") ? sameFiles() : AT_NEXT_START;
+      String advice = cause.contains("JAR not found") ? sharedPathsAdvice() : RESTART_ADVICE;
       return "JVM " + pid + " refused the attach: " + cause + "\n" + advice;
     }
   }
 
-  private static String sameFiles() {
+  private static String sharedPathsAdvice() {
     return "It must see this jar, the rules and the temporary folder under the same paths:"
         + " if it runs in a container, run this command there.";
   }

@@ -22,7 +22,7 @@ abstract class StoreCommand implements Callable<Integer> {
   @Mixin RulesOption rules;
   @Spec CommandSpec spec;
 
-  abstract int run(Settings settings, StoreAdmin registry, PrintWriter out)
+  abstract int run(Settings settings, StoreAdmin admin, PrintWriter out)
       throws IOException, InterruptedException;
 
   static void printJson(JsonObject report, PrintWriter out) {

@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 /** Columns for a terminal. Every cell and note is escaped, since most are users' text. */
 final class TerminalTable {
   /** A longer cell is shown in full, but does not widen the other rows. */
-  private static final int WIDEST = 60;
+  private static final int MAX_COLUMN_WIDTH = 60;
 
   private final int[] widths;
   private final List<List<String>> lines = new ArrayList<>();
@@ -26,7 +26,8 @@ final class TerminalTable {
         Arrays.stream(values)
             .map(value -> Printable.text(value.toString()))
             .collect(Collectors.toList());
-    Arrays.setAll(widths, i -> Math.max(widths[i], Math.min(cells.get(i).length(), WIDEST)));
+    Arrays.setAll(
+        widths, i -> Math.max(widths[i], Math.min(cells.get(i).length(), MAX_COLUMN_WIDTH)));
     lines.add(cells);
   }
 

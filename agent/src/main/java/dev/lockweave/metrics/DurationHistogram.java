@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.LongStream;
 
-/** Counts durations by size, for the price of two increments each. */
+/** Counts durations in fixed buckets. Recording one costs two increments. */
 public final class DurationHistogram {
   private static final long[] BOUNDS =
       LongStream.of(
@@ -30,8 +30,8 @@ public final class DurationHistogram {
 
   private final LongAdder[] counts = new LongAdder[BOUNDS.length + 1];
 
-  /** Not nanoseconds, which a thousand busy threads would overflow in a few months. */
-  private final LongAdder micros = new LongAdder();
+  /** A sum of nanoseconds would overflow in a few months with a thousand busy threads. */
+  private final LongAdder totalMicros = new LongAdder();
 
   public DurationHistogram() {
     Arrays.setAll(counts, bucket -> new LongAdder());
@@ -48,7 +48,7 @@ public final class DurationHistogram {
       bucket++;
     }
     counts[bucket].increment();
-    micros.add((nanos + 500) / 1000);
+    totalMicros.add((nanos + 500) / 1000);
   }
 
   /** How many durations fell into each bucket; not cumulative. */
@@ -57,6 +57,6 @@ public final class DurationHistogram {
   }
 
   public double totalSeconds() {
-    return micros.sum() / 1e6;
+    return totalMicros.sum() / 1e6;
   }
 }

@@ -27,31 +27,26 @@ import java.util.concurrent.ThreadPoolExecutor;
  * java.util.logging}, and sets system properties that change the application's HTTP servers.
  */
 final class MetricsServer {
-  private static final int MOST_CLIENTS = 8;
-  private static final int LONGEST_REQUEST = 16 << 10;
-  private static final long PATIENCE_SECONDS = 10;
+  private static final int MAX_CLIENTS = 8;
+  private static final int MAX_REQUEST_CHARS = 16 << 10;
+  private static final long CLIENT_TIMEOUT_SECONDS = 10;
 
   private final InetSocketAddress address;
-  private final MetricsSource vitals;
+  private final MetricsSource source;
   private final ScheduledExecutorService timer;
   private final Set<Closeable> sockets = ConcurrentHashMap.newKeySet();
 
   /** One thread listens; the others last as long as their scrape. */
   private final ThreadPoolExecutor threads =
       new ThreadPoolExecutor(
-          0,
-          1 + MOST_CLIENTS,
-          0,
-          SECONDS,
-          new SynchronousQueue<>(),
-          DaemonThreads.named("metrics"));
+          0, 1 + MAX_CLIENTS, 0, SECONDS, new SynchronousQueue<>(), DaemonThreads.named("metrics"));
 
   private volatile boolean listening;
-  private boolean refused;
+  private boolean bindFailureLogged;
 
-  MetricsServer(InetSocketAddress address, MetricsSource vitals, ScheduledExecutorService timer) {
+  MetricsServer(InetSocketAddress address, MetricsSource source, ScheduledExecutorService timer) {
     this.address = address;
-    this.vitals = vitals;
+    this.source = source;
     this.timer = timer;
   }
 
@@ -65,10 +60,10 @@ final class MetricsServer {
     try {
       ServerSocket server = new ServerSocket(address.getPort(), 0, InetAddress.getByName(host));
       listening = true;
-      handle(server, () -> listen(server));
+      runThenClose(server, () -> listen(server));
       Log.info("Metrics are at http://" + shown + "/metrics");
     } catch (IOException failure) {
-      if (!refused) {
+      if (!bindFailureLogged) {
         Log.error(
             "Metrics cannot be served on "
                 + shown
@@ -76,7 +71,7 @@ final class MetricsServer {
                 + failure.getMessage()
                 + ". Locking goes on without them.");
       }
-      refused = true;
+      bindFailureLogged = true;
     }
   }
 
@@ -84,39 +79,39 @@ final class MetricsServer {
     try {
       while (!threads.isShutdown()) {
         Socket client = server.accept();
-        handle(client, () -> answer(client));
+        runThenClose(client, () -> respond(client));
       }
     } finally {
       listening = false;
     }
   }
 
-  private void handle(Closeable socket, Talk talk) {
+  private void runThenClose(Closeable socket, SocketTask task) {
     sockets.add(socket);
     try {
       threads.execute(
           () -> {
             try {
-              talk.run();
+              task.run();
             } catch (IOException ended) {
               Log.debug("A metrics connection ended: " + ended.getMessage());
             } finally {
-              drop(socket);
+              closeSocket(socket);
             }
           });
     } catch (RejectedExecutionException fullOrClosed) {
-      drop(socket);
+      closeSocket(socket);
     }
   }
 
-  private void answer(Socket client) throws IOException {
-    // A socket's own time-out covers neither a trickle nor a client that does not read.
-    Future<?> deadline = timer.schedule(() -> drop(client), PATIENCE_SECONDS, SECONDS);
+  private void respond(Socket client) throws IOException {
+    // A socket time-out would not stop a client that sends very slowly, or never reads.
+    Future<?> deadline = timer.schedule(() -> closeSocket(client), CLIENT_TIMEOUT_SECONDS, SECONDS);
     try {
       String request = head(new BufferedInputStream(client.getInputStream()));
       boolean found = request.matches("(?s)(GET|HEAD) /(metrics/?)?(\\?\\S*)? .*");
       byte[] body =
-          found ? PrometheusText.scrape(vitals) : "Try GET /metrics\n".getBytes(ISO_8859_1);
+          found ? PrometheusText.scrape(source) : "Try GET /metrics\n".getBytes(ISO_8859_1);
       String head =
           (found ? "HTTP/1.1 200 OK" : "HTTP/1.1 404 Not Found")
               + ("\r\nContent-Type: " + PrometheusText.CONTENT_TYPE)
@@ -134,7 +129,7 @@ final class MetricsServer {
     StringBuilder head = new StringBuilder();
     while (head.indexOf("\n\n", head.length() - 2) < 0) {
       int next = in.read();
-      if (next < 0 || head.length() > LONGEST_REQUEST) {
+      if (next < 0 || head.length() > MAX_REQUEST_CHARS) {
         throw new IOException("the request is incomplete or too long");
       }
       head.append(next == '\r' ? "" : String.valueOf((char) next));
@@ -142,7 +137,7 @@ final class MetricsServer {
     return head.toString();
   }
 
-  private void drop(Closeable socket) {
+  private void closeSocket(Closeable socket) {
     sockets.remove(socket);
     try {
       socket.close();
@@ -153,10 +148,10 @@ final class MetricsServer {
 
   void close() {
     threads.shutdown();
-    sockets.forEach(this::drop);
+    sockets.forEach(this::closeSocket);
   }
 
-  private interface Talk {
+  private interface SocketTask {
     void run() throws IOException;
   }
 }

@@ -5,15 +5,15 @@ import dev.lockweave.store.StoreHealth;
 import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 
-/** Where the metrics come from. It measures the store from the start, before any scrape. */
+/** The inputs of a scrape. It records the store's round trips from the moment it is created. */
 final class MetricsSource {
-  final Supplier<NodeSnapshot> readings;
+  final Supplier<NodeSnapshot> snapshots;
   final StoreHealth health;
   final IntSupplier disagreements;
   final DurationHistogram roundTrips = new DurationHistogram();
 
-  MetricsSource(Supplier<NodeSnapshot> readings, StoreHealth health, IntSupplier disagreements) {
-    this.readings = readings;
+  MetricsSource(Supplier<NodeSnapshot> snapshots, StoreHealth health, IntSupplier disagreements) {
+    this.snapshots = snapshots;
     this.health = health;
     this.disagreements = disagreements;
     health.onRoundTrip(roundTrips::record);

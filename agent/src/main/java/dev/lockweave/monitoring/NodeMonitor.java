@@ -21,36 +21,38 @@ public final class NodeMonitor implements AutoCloseable {
           1, DaemonThreads.named("report"), new ThreadPoolExecutor.DiscardPolicy());
   private final LockStore store;
   private final CompletableFuture<NodeIdentity> node;
-  private final Supplier<NodeSnapshot> readings;
-  private final StatusPublisher presence;
-  private @Nullable MetricsServer port;
+  private final Supplier<NodeSnapshot> snapshots;
+  private final StatusPublisher publisher;
+  private @Nullable MetricsServer metricsServer;
 
-  /** How long a silent store may hold up an exit or a detach. The status expires anyway. */
-  private Duration patience = Duration.ZERO;
+  /** How long an unresponsive store may delay an exit or a detach. The status expires anyway. */
+  private Duration withdrawTimeout = Duration.ZERO;
 
   public NodeMonitor(
-      LockStore store, CompletableFuture<NodeIdentity> node, Supplier<NodeSnapshot> readings) {
+      LockStore store, CompletableFuture<NodeIdentity> node, Supplier<NodeSnapshot> snapshots) {
     this.store = store;
     this.node = node;
-    this.readings = readings;
-    this.presence = new StatusPublisher(store);
+    this.snapshots = snapshots;
+    this.publisher = new StatusPublisher(store);
     timer.setRemoveOnCancelPolicy(true);
   }
 
   /** Returns at once. Without {@code metrics}, nothing of the Prometheus client is ever loaded. */
   public synchronized void start(Settings settings) {
-    patience = settings.store.timeout;
+    withdrawTimeout = settings.store.timeout;
     InetSocketAddress metrics = settings.metrics;
     if (metrics != null) {
-      port =
+      metricsServer =
           new MetricsServer(
-              metrics, new MetricsSource(readings, store.health(), presence::disagreements), timer);
-      repeat(port::open);
+              metrics,
+              new MetricsSource(snapshots, store.health(), publisher::disagreements),
+              timer);
+      repeat(metricsServer::open);
     }
     store
         .warmedUp()
         .thenRun(
-            () -> node.thenAccept(self -> repeat(() -> presence.publish(self, readings.get()))));
+            () -> node.thenAccept(self -> repeat(() -> publisher.publish(self, snapshots.get()))));
   }
 
   private void repeat(Runnable task) {
@@ -61,15 +63,15 @@ public final class NodeMonitor implements AutoCloseable {
   /** Frees the port and withdraws the status. The store must still be open. */
   @Override
   public synchronized void close() {
-    if (port != null) {
-      port.close();
+    if (metricsServer != null) {
+      metricsServer.close();
     }
-    // On the timer's thread, so that a status which is on its way cannot come after it.
-    timer.execute(presence::withdraw);
+    // Withdraw on the timer's thread, so that a publication in progress cannot overwrite it.
+    timer.execute(publisher::withdraw);
     timer.shutdown();
     try {
-      if (presence.needsWithdrawing()) {
-        timer.awaitTermination(patience.toMillis(), MILLISECONDS);
+      if (publisher.needsWithdrawing()) {
+        timer.awaitTermination(withdrawTimeout.toMillis(), MILLISECONDS);
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -12,23 +12,23 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** This node at one moment: what its status and its metrics are both made from. */
+/** The state of this node at one moment. Its status and its metrics are both made from this. */
 public final class NodeSnapshot {
   final Settings settings;
   final Map<Rule, SortedMap<String, List<String>>> matched;
-  final LockSnapshot census;
+  final LockSnapshot lockSnapshot;
 
   /** The adopted annotations that no loaded method carries. */
   final List<String> unusedAnnotations;
 
   /** By lock name. */
-  final SortedMap<String, LockMetrics> tallies = new TreeMap<>();
+  final SortedMap<String, LockMetrics> metricsByName = new TreeMap<>();
 
   /** Takes each rule in force with its methods, and each method with its arguments' names. */
   public NodeSnapshot(
       Settings settings,
       Map<Rule, SortedMap<String, List<String>>> matched,
-      LockedMethodFactory sites,
+      LockedMethodFactory methodFactory,
       LockManager locks) {
     this.settings = settings;
     this.matched = matched;
@@ -36,7 +36,7 @@ public final class NodeSnapshot {
         settings.unusedAdoptions().stream()
             .map(unused -> unused.annotation)
             .collect(Collectors.toList());
-    this.census = new LockSnapshot(locks);
-    matched.keySet().forEach(rule -> tallies.put(rule.name, sites.tally(rule.name)));
+    this.lockSnapshot = new LockSnapshot(locks);
+    matched.keySet().forEach(rule -> metricsByName.put(rule.name, methodFactory.tally(rule.name)));
   }
 }

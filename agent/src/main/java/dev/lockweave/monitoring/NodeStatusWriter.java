@@ -27,35 +27,37 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** Writes what {@link NodeStatus} reads. Whatever traffic can make grow is cut to a fixed size. */
+/** Writes what {@link NodeStatus} reads. Every list that grows with traffic has a size limit. */
 final class NodeStatusWriter {
-  private static final int MOST_METHODS = 100;
-  private static final int MOST_STACKS = 32;
-  private static final int MOST_FRAMES = 64;
+  private static final int MAX_METHODS = 100;
+  private static final int MAX_STACKS = 32;
+  private static final int MAX_FRAMES = 64;
 
   private NodeStatusWriter() {}
 
-  static String of(NodeIdentity node, Instant started, long beat, NodeSnapshot reading) {
-    Settings settings = reading.settings;
-    LockSnapshot census = reading.census;
+  static String of(NodeIdentity node, Instant started, long sequence, NodeSnapshot snapshot) {
+    Settings settings = snapshot.settings;
+    LockSnapshot lockSnapshot = snapshot.lockSnapshot;
     JsonObject status = new JsonObject();
     status.put("format", NodeStatus.FORMAT);
     status.put("release", Version.CURRENT);
     status.put("host", node.host);
     status.put("pid", node.pid);
     status.put("started", started.toString());
-    status.put("beat", beat);
+    status.put("beat", sequence);
     status.put("prefix", settings.prefix);
     status.put("user", Objects.toString(settings.user, null));
-    status.put("rules", all(reading.matched, (rule, methods) -> rule(rule, methods, settings)));
-    status.put("unusedAnnotations", reading.unusedAnnotations);
-    status.put("counts", all(reading.tallies, (name, tally) -> counts(name, tally, census)));
-    status.put("longHolds", first(MOST_STACKS, census.longHolds, NodeStatusWriter::longHold));
+    status.put("rules", all(snapshot.matched, (rule, methods) -> rule(rule, methods, settings)));
+    status.put("unusedAnnotations", snapshot.unusedAnnotations);
+    status.put(
+        "counts",
+        all(snapshot.metricsByName, (name, metrics) -> counts(name, metrics, lockSnapshot)));
+    status.put("longHolds", first(MAX_STACKS, lockSnapshot.longHolds, NodeStatusWriter::longHold));
     return Printable.ascii(JsonWriter.string(status));
   }
 
   private static Object rule(Rule rule, Map<String, List<String>> methods, Settings settings) {
-    // An adopted key has no stem but the text before its first <expression>.
+    // The fixed start of an exact-key is the text before its first <expression>.
     boolean exact = Expression.isExactKey(rule.key);
     String whole = exact ? rule.key.get(0).text : "";
     String stem = whole.replaceFirst("(?s)<.*", "");
@@ -73,7 +75,7 @@ final class NodeStatusWriter {
     fields.put("digest", rule.digestsArguments());
     fields.put("selects", texts(rule.methods));
     fields.put("matched", methods.size());
-    fields.put("methods", first(MOST_METHODS, methods.entrySet(), NodeStatusWriter::method));
+    fields.put("methods", first(MAX_METHODS, methods.entrySet(), NodeStatusWriter::method));
     return fields;
   }
 
@@ -84,24 +86,24 @@ final class NodeStatusWriter {
         .done();
   }
 
-  private static Object counts(String name, LockMetrics tally, LockSnapshot census) {
+  private static Object counts(String name, LockMetrics metrics, LockSnapshot lockSnapshot) {
     JsonObject counts = new JsonObject();
     counts.put("name", name);
     for (LockMetrics.Outcome outcome : LockMetrics.Outcome.values()) {
-      counts.put(outcome.toString(), tally.calls(outcome));
+      counts.put(outcome.toString(), metrics.calls(outcome));
     }
-    counts.put("held", census.held(tally));
-    counts.put("waiting", census.waiting(tally));
-    counts.put("lost", tally.losses());
-    counts.put("overlaps", tally.overlaps());
-    counts.put("waits", buckets(tally.waits));
-    counts.put("holds", buckets(tally.holds));
-    counts.put("contended", keys(tally.contended));
-    counts.put("overlapped", keys(tally.overlapped));
+    counts.put("held", lockSnapshot.held(metrics));
+    counts.put("waiting", lockSnapshot.waiting(metrics));
+    counts.put("lost", metrics.losses());
+    counts.put("overlaps", metrics.overlaps());
+    counts.put("waits", buckets(metrics.waits));
+    counts.put("holds", buckets(metrics.holds));
+    counts.put("contended", keys(metrics.contended));
+    counts.put("overlapped", keys(metrics.overlapped));
     return counts;
   }
 
-  /** Each bucket that is in use, under its bound, so that a release may choose other bounds. */
+  /** The non-empty buckets, keyed by upper bound so that another release may use other bounds. */
   private static Object buckets(DurationHistogram histogram) {
     double[] bounds = DurationHistogram.bounds();
     long[] counts = histogram.counts();
@@ -128,8 +130,7 @@ final class NodeStatusWriter {
     return JsonObject.builder()
         .value("key", hold.key())
         .value("holder", hold.holder())
-        .array(
-            "stack", first(MOST_FRAMES, Arrays.asList(hold.stack()), StackTraceElement::toString))
+        .array("stack", first(MAX_FRAMES, Arrays.asList(hold.stack()), StackTraceElement::toString))
         .done();
   }
 

@@ -27,19 +27,19 @@ import java.util.stream.DoubleStream;
 final class PrometheusText {
   static final String CONTENT_TYPE = PrometheusTextFormatWriter.CONTENT_TYPE;
 
-  private final MetricSnapshots.Builder all = MetricSnapshots.builder();
-  private final NodeSnapshot reading;
+  private final MetricSnapshots.Builder families = MetricSnapshots.builder();
+  private final NodeSnapshot snapshot;
 
-  private PrometheusText(NodeSnapshot reading) {
-    this.reading = reading;
+  private PrometheusText(NodeSnapshot snapshot) {
+    this.snapshot = snapshot;
   }
 
-  static byte[] scrape(MetricsSource vitals) throws IOException {
-    PrometheusText metrics = new PrometheusText(vitals.readings.get());
-    metrics.addRules();
-    metrics.addNode(vitals);
+  static byte[] scrape(MetricsSource source) throws IOException {
+    PrometheusText scrape = new PrometheusText(source.snapshots.get());
+    scrape.addRules();
+    scrape.addNode(source);
     ByteArrayOutputStream text = new ByteArrayOutputStream();
-    PrometheusTextFormatWriter.create().write(text, metrics.all.build());
+    PrometheusTextFormatWriter.create().write(text, scrape.families.build());
     return text.toByteArray();
   }
 
@@ -47,40 +47,43 @@ final class PrometheusText {
     histogram(
         "wait_seconds",
         "Time until a call had its lock or was turned away.",
-        byRule(tally -> tally.waits));
-    histogram("hold_seconds", "Time for which a lock was held.", byRule(tally -> tally.holds));
+        byRule(metrics -> metrics.waits));
+    histogram("hold_seconds", "Time for which a lock was held.", byRule(metrics -> metrics.holds));
     counter("calls", "Calls by outcome. Re-entries do not count.", calls());
     counter("locks_lost", "Locks lost while their call was running.", byRule(LockMetrics::losses));
     counter(
         "observed_overlaps",
         "Observed calls that an enforced rule would have held back.",
         byRule(LockMetrics::overlaps));
-    gauge("locks_held", "Locks held now.", byRule(reading.census::held));
-    gauge("waiters", "Calls waiting for a lock that is taken.", byRule(reading.census::waiting));
+    gauge("locks_held", "Locks held now.", byRule(snapshot.lockSnapshot::held));
+    gauge(
+        "waiters",
+        "Calls waiting for a lock that is taken.",
+        byRule(snapshot.lockSnapshot::waiting));
     gauge(
         "longest_wait_seconds",
         "How long the oldest of those calls has waited.",
-        byRule(reading.census::longestWaitSeconds));
+        byRule(snapshot.lockSnapshot::longestWaitSeconds));
     gauge(
         "unmatched_rules",
         "Rules of this name that are not off and have matched no method.",
         unmatched());
   }
 
-  private void addNode(MetricsSource vitals) {
-    histogram("store_latency_seconds", "Round trips to the store.", alone(vitals.roundTrips));
+  private void addNode(MetricsSource source) {
+    histogram("store_latency_seconds", "Round trips to the store.", unlabelled(source.roundTrips));
     gauge(
         "store_up",
         "1 while every part of the store can grant locks.",
-        alone(vitals.health.isUp() ? 1 : 0));
+        unlabelled(source.health.isUp() ? 1 : 0));
     counter(
         "store_outages",
         "Outages of the store, or of a part of it.",
-        alone(vitals.health.outages()));
+        unlabelled(source.health.outages()));
     gauge(
         "disagreements",
         "Locks that another node keys differently.",
-        alone(vitals.disagreements.getAsInt()));
+        unlabelled(source.disagreements.getAsInt()));
     gauge(
         "release",
         "The agent's release.",
@@ -90,7 +93,7 @@ final class PrometheusText {
   private Map<Labels, Long> calls() {
     Map<Labels, Long> calls = new HashMap<>();
     for (LockMetrics.Outcome outcome : LockMetrics.Outcome.values()) {
-      byRule(tally -> tally.calls(outcome))
+      byRule(metrics -> metrics.calls(outcome))
           .forEach((rule, count) -> calls.put(rule.add("outcome", outcome.toString()), count));
     }
     return calls;
@@ -98,19 +101,20 @@ final class PrometheusText {
 
   private Map<Labels, Integer> unmatched() {
     Map<Labels, Integer> unmatched = new HashMap<>();
-    reading.matched.forEach(
+    snapshot.matched.forEach(
         (rule, methods) ->
             unmatched.merge(
                 label(rule.name),
                 rule.mode != RuleMode.OFF && methods.isEmpty() ? 1 : 0,
                 Integer::sum));
-    reading.unusedAnnotations.forEach(annotation -> unmatched.put(label("@" + annotation), 1));
+    snapshot.unusedAnnotations.forEach(annotation -> unmatched.put(label("@" + annotation), 1));
     return unmatched;
   }
 
   private <T> Map<Labels, T> byRule(Function<LockMetrics, T> value) {
     Map<Labels, T> values = new HashMap<>();
-    reading.tallies.forEach((name, tally) -> values.put(label(name), value.apply(tally)));
+    snapshot.metricsByName.forEach(
+        (name, metrics) -> values.put(label(name), value.apply(metrics)));
     return values;
   }
 
@@ -118,7 +122,7 @@ final class PrometheusText {
     return Labels.of("rule", rule);
   }
 
-  private static <T> Map<Labels, T> alone(T value) {
+  private static <T> Map<Labels, T> unlabelled(T value) {
     return Collections.singletonMap(Labels.EMPTY, value);
   }
 
@@ -132,7 +136,7 @@ final class PrometheusText {
                     .labels(labels)
                     .value(value.doubleValue())
                     .build()));
-    all.metricSnapshot(counter.build());
+    families.metricSnapshot(counter.build());
   }
 
   private void gauge(String name, String help, Map<Labels, ? extends Number> values) {
@@ -144,7 +148,7 @@ final class PrometheusText {
                     .labels(labels)
                     .value(value.doubleValue())
                     .build()));
-    all.metricSnapshot(gauge.build());
+    families.metricSnapshot(gauge.build());
   }
 
   private void histogram(String name, String help, Map<Labels, DurationHistogram> values) {
@@ -163,6 +167,6 @@ final class PrometheusText {
                     .classicHistogramBuckets(ClassicHistogramBuckets.of(bounds, value.counts()))
                     .sum(value.totalSeconds())
                     .build()));
-    all.metricSnapshot(histogram.build());
+    families.metricSnapshot(histogram.build());
   }
 }

@@ -19,39 +19,43 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** This node's place among the others. One thread uses it, and may block in it. */
+/**
+ * Publishes this node's status, and logs when another node keys a lock differently. Only one thread
+ * calls it, and its methods block.
+ */
 final class StatusPublisher {
   static final Duration PERIOD = Duration.ofSeconds(2);
   private static final Duration TIME_TO_LIVE = PERIOD.multipliedBy(5);
   private static final int FAILURES_BEFORE_WARNING = 5;
 
-  /** A new node looks at the others with each of these, to be told at once if it disagrees. */
-  private static final int FIRST_BEATS = 3;
+  /** A new node compares itself with the others at each of these, to report a mistake early. */
+  private static final int EARLY_PUBLICATIONS = 3;
 
   private final LockStore store;
   private final Instant started = Instant.ofEpochMilli(System.currentTimeMillis());
-  private volatile @Nullable NodeIdentity announced;
-  private volatile Set<Object> disputes = Collections.emptySet();
-  private final Map<String, Long> firstBeats = new HashMap<>();
-  private long beat;
-  private int untilSurvey;
+  private volatile @Nullable NodeIdentity publishedAs;
+  private volatile Set<Object> loggedDisagreements = Collections.emptySet();
+  private final Map<String, Long> firstSequences = new HashMap<>();
+  private long sequence;
+  private int publicationsUntilComparison;
   private int failures;
 
   StatusPublisher(LockStore store) {
     this.store = store;
   }
 
-  void publish(NodeIdentity node, NodeSnapshot reading) {
-    String status = NodeStatusWriter.of(node, started, ++beat, reading);
+  void publish(NodeIdentity node, NodeSnapshot snapshot) {
+    String status = NodeStatusWriter.of(node, started, ++sequence, snapshot);
     try {
-      announced = node;
+      publishedAs = node;
       Fleet.announce(store.registry(), node.id, status, TIME_TO_LIVE);
-      if (--untilSurvey <= 0) {
-        survey(node);
+      if (--publicationsUntilComparison <= 0) {
+        compareWithOtherNodes(node);
       }
       failures = 0;
     } catch (StoreException failure) {
-      // The store logs an outage itself. This is for one that locks, yet refuses the status.
+      // The store logs an outage itself. This warns of a store that grants locks but refuses the
+      // status.
       if (store.health().isUp() && ++failures == FAILURES_BEFORE_WARNING) {
         Log.warn(
             "This node cannot publish its status, so 'nodes' does not show it: "
@@ -60,48 +64,49 @@ final class StatusPublisher {
     }
   }
 
-  private void survey(NodeIdentity node) {
+  private void compareWithOtherNodes(NodeIdentity node) {
     Fleet fleet = new Fleet(store.registry());
-    List<NodeStatus> beating = beating(fleet);
-    // Each node reads every other's status, so the more there is to read, the less often each may.
+    List<NodeStatus> stillPublishing = stillPublishing(fleet);
+    // Every node reads every other node's status, so a large fleet compares less often.
     int rules = fleet.nodes.stream().mapToInt(each -> each.rules.size()).sum();
-    untilSurvey = beat < FIRST_BEATS ? 0 : Math.max(fleet.nodes.size() / 2, rules / 100);
+    publicationsUntilComparison =
+        sequence < EARLY_PUBLICATIONS ? 0 : Math.max(fleet.nodes.size() / 2, rules / 100);
     List<KeyDisagreement> found =
         fleet
             .node(node.id)
-            .map(self -> KeyDisagreement.with(self, beating))
+            .map(self -> KeyDisagreement.with(self, stillPublishing))
             .orElse(Collections.emptyList());
     Set<Object> current = new HashSet<>();
     for (KeyDisagreement disagreement : found) {
-      Set<String> keyings = new HashSet<>(disagreement.sides.keySet());
-      current.add(keyings);
-      if (!disputes.contains(keyings)) {
+      Set<String> definitions = new HashSet<>(disagreement.sides.keySet());
+      current.add(definitions);
+      if (!loggedDisagreements.contains(definitions)) {
         Log.error(disagreement.toString());
       }
     }
-    disputes = current;
+    loggedDisagreements = current;
   }
 
-  /** A crashed node's status lingers, and must not be held against the node that replaces it. */
-  private List<NodeStatus> beating(Fleet fleet) {
-    firstBeats.keySet().removeIf(id -> !fleet.node(id).isPresent());
-    fleet.nodes.forEach(node -> firstBeats.putIfAbsent(node.id, node.beat));
+  /** A crashed node's status stays for a while, and must not be compared with its replacement's. */
+  private List<NodeStatus> stillPublishing(Fleet fleet) {
+    firstSequences.keySet().removeIf(id -> !fleet.node(id).isPresent());
+    fleet.nodes.forEach(node -> firstSequences.putIfAbsent(node.id, node.sequence));
     return fleet.nodes.stream()
-        .filter(node -> !Objects.equals(firstBeats.get(node.id), node.beat))
+        .filter(node -> !Objects.equals(firstSequences.get(node.id), node.sequence))
         .collect(Collectors.toList());
   }
 
   /** How many locks this node keys differently from another. */
   int disagreements() {
-    return disputes.size();
+    return loggedDisagreements.size();
   }
 
   boolean needsWithdrawing() {
-    return announced != null && store.health().isUp();
+    return publishedAs != null && store.health().isUp();
   }
 
   void withdraw() {
-    NodeIdentity node = announced;
+    NodeIdentity node = publishedAs;
     try {
       if (node != null) {
         Fleet.withdraw(store.registry(), node.id);

@@ -1,4 +1,4 @@
-/** What a node tells of itself: its status in the store, and its metrics. */
+/** What a node reports about itself: its status in the store, and its metrics. */
 @NullMarked
 package dev.lockweave.monitoring;
 

@@ -52,10 +52,10 @@ class StatusPublisherTest {
     assertThat(log).noneMatch(line -> line.contains("Nodes disagree"));
   }
 
-  private static void publish(StatusPublisher presence, String id, String key) {
+  private static void publish(StatusPublisher publisher, String id, String key) {
     String rules = "rules: [{method: a.B#c, name: stock, key: " + key + "}]";
-    presence.publish(
+    publisher.publish(
         new NodeIdentity(id, id, "1"),
-        TestStatus.reading(rules, List.of("order", "site"), sites -> {}));
+        TestStatus.snapshot(rules, List.of("order", "site"), methodFactory -> {}));
   }
 }

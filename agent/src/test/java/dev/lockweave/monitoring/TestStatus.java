@@ -25,15 +25,15 @@ public final class TestStatus {
 
   /** Each rule has matched one method with these arguments, or none if they are null. */
   public static String of(String yaml, List<String> arguments) {
-    return of(yaml, arguments, sites -> {});
+    return of(yaml, arguments, methodFactory -> {});
   }
 
   public static String of(
       String yaml, List<String> arguments, Consumer<LockedMethodFactory> traffic) {
-    return NodeStatusWriter.of(NODE, Instant.EPOCH, 1, reading(yaml, arguments, traffic));
+    return NodeStatusWriter.of(NODE, Instant.EPOCH, 1, snapshot(yaml, arguments, traffic));
   }
 
-  static NodeSnapshot reading(
+  static NodeSnapshot snapshot(
       String yaml, List<String> arguments, Consumer<LockedMethodFactory> traffic) {
     Settings settings = RulesFile.parse("store: local\n" + yaml);
     Map<Rule, SortedMap<String, List<String>>> matched = new LinkedHashMap<>();
@@ -46,11 +46,11 @@ public final class TestStatus {
                   : Map.of(rule.methods.get(0) + "(Order, Site)", arguments)));
     }
     try (LocalStore store = new LocalStore();
-        LeaseRenewer keeper = new LeaseRenewer(settings.watchdog)) {
-      LockManager locks = new LockManager(store, keeper, CompletableFuture.completedFuture(NODE));
-      LockedMethodFactory sites = new LockedMethodFactory(settings, locks, locks);
-      traffic.accept(sites);
-      return new NodeSnapshot(settings, matched, sites, locks);
+        LeaseRenewer renewer = new LeaseRenewer(settings.watchdog)) {
+      LockManager locks = new LockManager(store, renewer, CompletableFuture.completedFuture(NODE));
+      LockedMethodFactory methodFactory = new LockedMethodFactory(settings, locks, locks);
+      traffic.accept(methodFactory);
+      return new NodeSnapshot(settings, matched, methodFactory, locks);
     }
   }
 }

@@ -33,9 +33,9 @@ public final class ConsoleServer implements AutoCloseable {
   private final String bind;
 
   public ConsoleServer(
-      Settings settings, StoreAdmin registry, String bind, int port, Collection<String> moreHosts)
+      Settings settings, StoreAdmin admin, String bind, int port, Collection<String> moreHosts)
       throws IOException {
-    this.state = new ConsoleState(settings, registry);
+    this.state = new ConsoleState(settings, admin);
     this.bind = bind.contains(":") && !bind.startsWith("[") ? "[" + bind + "]" : bind;
     hosts.addAll(moreHosts);
     hosts.add("localhost");

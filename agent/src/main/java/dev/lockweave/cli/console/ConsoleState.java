@@ -24,14 +24,14 @@ final class ConsoleState {
   private static final int REST_PER_WORK = 10;
 
   private final Settings settings;
-  private final StoreAdmin registry;
+  private final StoreAdmin admin;
   private String json = "";
   private long lastWork;
   private long staleAt = System.nanoTime();
 
-  ConsoleState(Settings settings, StoreAdmin registry) {
+  ConsoleState(Settings settings, StoreAdmin admin) {
     this.settings = settings;
-    this.registry = registry;
+    this.admin = admin;
   }
 
   synchronized String json() {
@@ -53,7 +53,7 @@ final class ConsoleState {
   }
 
   private JsonObject read() {
-    Fleet fleet = new Fleet(registry);
+    Fleet fleet = new Fleet(admin);
     List<LockDetails> locks = fleet.locks(settings);
     // A window that outlasts its call is no news beside a call that is stuck.
     List<LockDetails> running = locks.stream().filter(held -> held.lock.running).collect(toList());

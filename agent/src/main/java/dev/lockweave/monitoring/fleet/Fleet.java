@@ -20,30 +20,32 @@ import java.util.stream.Stream;
 
 /** The live nodes of one store, as read at one moment. A method that asks the store may block. */
 public final class Fleet {
-  /** One for the whole store, so that a node with the wrong prefix is seen by the others. */
-  private static final String NAME = "all";
+  /**
+   * All nodes of a store use one name, so that a node with the wrong prefix is seen by the others.
+   */
+  private static final String FLEET_NAME = "all";
 
-  /** By host and pid. */
+  /** Sorted by host and pid. */
   public final List<NodeStatus> nodes = new ArrayList<>();
 
   private final Map<String, NodeStatus> byId = new HashMap<>();
-  private final StoreAdmin registry;
+  private final StoreAdmin admin;
 
-  public Fleet(StoreAdmin registry) {
-    this.registry = registry;
-    registry.nodes(NAME).forEach((id, text) -> byId.put(id, new NodeStatus(id, text)));
+  public Fleet(StoreAdmin admin) {
+    this.admin = admin;
+    admin.nodes(FLEET_NAME).forEach((id, text) -> byId.put(id, new NodeStatus(id, text)));
     nodes.addAll(byId.values());
     nodes.sort(
         Comparator.<NodeStatus, String>comparing(node -> node.host)
             .thenComparing(node -> node.pid));
   }
 
-  public static void announce(StoreAdmin registry, String node, String status, Duration ttl) {
-    registry.announce(NAME, node, status, ttl);
+  public static void announce(StoreAdmin admin, String node, String status, Duration ttl) {
+    admin.announce(FLEET_NAME, node, status, ttl);
   }
 
-  public static void withdraw(StoreAdmin registry, String node) {
-    announce(registry, node, "", Duration.ZERO);
+  public static void withdraw(StoreAdmin admin, String node) {
+    announce(admin, node, "", Duration.ZERO);
   }
 
   public Optional<NodeStatus> node(String id) {
@@ -53,7 +55,8 @@ public final class Fleet {
   /** The locks of these settings and of every live node's, the oldest first. */
   public List<LockDetails> locks(Settings settings) {
     Map<String, String> rules = new HashMap<>();
-    nodes.forEach(node -> node.rules.forEach(rule -> rules.put(rule.keying.start(), rule.name)));
+    nodes.forEach(
+        node -> node.rules.forEach(rule -> rules.put(rule.keyDefinition.start(), rule.name)));
     settings.rules.forEach(rule -> rules.put(settings.keyPrefix(rule) + ":", rule.name));
     Set<String> prefixes =
         Stream.concat(Stream.of(settings.prefix), nodes.stream().map(node -> node.prefix))
@@ -65,8 +68,8 @@ public final class Fleet {
         .filter(start -> !startsWithAny(start, prefixes))
         .forEach(start -> starts.add(start.replaceFirst(":$", "")));
     // With no prefix, a stem may also begin keys that have nothing to do with its rule.
-    return registry.locks(starts).stream()
-        .map(lock -> holding(lock, rules))
+    return admin.locks(starts).stream()
+        .map(lock -> details(lock, rules))
         .filter(held -> !held.rule.isEmpty() || startsWithAny(held.lock.key, prefixes))
         .sorted(
             Comparator.comparing((LockDetails held) -> held.age.orElse(Duration.ZERO)).reversed())
@@ -77,7 +80,7 @@ public final class Fleet {
     return prefixes.stream().anyMatch(key::startsWith);
   }
 
-  private LockDetails holding(StoredLock lock, Map<String, String> rulesByStart) {
+  private LockDetails details(StoredLock lock, Map<String, String> rulesByStart) {
     Optional<HolderInfo> holder = HolderInfo.parse(lock.holder);
     return new LockDetails(
         lock,

@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 public final class KeyDisagreement {
   public final String lock;
 
-  /** The nodes, by how they key it. */
+  /** The nodes, grouped by a description of their key. */
   public final Map<String, Set<NodeStatus>> sides = new LinkedHashMap<>();
 
   private KeyDisagreement(String lock) {
@@ -24,7 +24,7 @@ public final class KeyDisagreement {
   }
 
   public static List<KeyDisagreement> among(Collection<NodeStatus> nodes) {
-    List<List<NodeStatus>> groups = alike(nodes);
+    List<List<NodeStatus>> groups = groupByRules(nodes);
     Map<String, KeyDisagreement> found = new TreeMap<>();
     for (int i = 0; i < groups.size(); i++) {
       for (List<NodeStatus> later : groups.subList(i + 1, groups.size())) {
@@ -34,11 +34,11 @@ public final class KeyDisagreement {
     return new ArrayList<>(found.values());
   }
 
-  /** Those that one node is party to, with its own side first. */
+  /** The disagreements that involve one node, with that node's side first. */
   public static List<KeyDisagreement> with(NodeStatus node, Collection<NodeStatus> nodes) {
 
     Map<String, KeyDisagreement> found = new TreeMap<>();
-    for (List<NodeStatus> group : alike(nodes)) {
+    for (List<NodeStatus> group : groupByRules(nodes)) {
       if (!group.contains(node)) {
         compare(Collections.singletonList(node), group, found);
       }
@@ -46,7 +46,7 @@ public final class KeyDisagreement {
     return new ArrayList<>(found.values());
   }
 
-  private static List<List<NodeStatus>> alike(Collection<NodeStatus> nodes) {
+  private static List<List<NodeStatus>> groupByRules(Collection<NodeStatus> nodes) {
     return new ArrayList<>(
         nodes.stream()
             .collect(
@@ -62,26 +62,26 @@ public final class KeyDisagreement {
         (ours, theirs) -> {
           String lock = ours.name.compareTo(theirs.name) < 0 ? ours.name : theirs.name;
           KeyDisagreement disagreement = found.computeIfAbsent(lock, KeyDisagreement::new);
-          boolean lookAlike = ours.keying.toString().equals(theirs.keying.toString());
-          disagreement.add(ours, lookAlike, some);
-          disagreement.add(theirs, lookAlike, others);
+          boolean sameText = ours.keyDefinition.toString().equals(theirs.keyDefinition.toString());
+          disagreement.add(ours, sameText, some);
+          disagreement.add(theirs, sameText, others);
         });
   }
 
-  /** The same words mean different things where two builds order their arguments differently. */
+  /** Equal expressions give different keys if two builds order their arguments differently. */
   private void add(RuleStatus rule, boolean withArguments, List<NodeStatus> nodes) {
     String side =
-        rule.keying + (withArguments ? " of the arguments " + rule.arguments.values() : "");
+        rule.keyDefinition + (withArguments ? " of the arguments " + rule.arguments.values() : "");
     sides.computeIfAbsent(side, absent -> new LinkedHashSet<>()).addAll(nodes);
   }
 
   public JsonObject json() {
     List<Object> listed = new ArrayList<>();
     sides.forEach(
-        (keying, nodes) ->
+        (keyDefinition, nodes) ->
             listed.add(
                 JsonObject.builder()
-                    .value("keying", keying)
+                    .value("keying", keyDefinition)
                     .array(
                         "nodes", nodes.stream().map(node -> node.id).collect(Collectors.toList()))
                     .done()));
@@ -92,11 +92,11 @@ public final class KeyDisagreement {
   public String toString() {
     List<String> described = new ArrayList<>();
     sides.forEach(
-        (keying, nodes) ->
+        (keyDefinition, nodes) ->
             described.add(
                 nodes.iterator().next()
                     + (nodes.size() == 1 ? " has " : " and " + (nodes.size() - 1) + " more have ")
-                    + keying));
+                    + keyDefinition));
     return "Nodes disagree on how the lock '"
         + lock
         + "' is keyed, so their calls may not exclude each other: "

@@ -18,7 +18,9 @@ public final class LockDetails {
   /** For a foreign client, the rule whose key it has; empty if there is none. */
   public final String rule;
 
-  /** Empty for a foreign client. It compares two clocks, so it is no better than they are. */
+  /**
+   * Empty for a foreign client. It is off by the difference between the holder's clock and ours.
+   */
   public final Optional<Duration> age;
 
   /** Empty unless the hold is past {@code warn-hold}. */

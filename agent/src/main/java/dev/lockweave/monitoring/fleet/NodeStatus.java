@@ -28,7 +28,7 @@ public final class NodeStatus {
   public final boolean readable;
 
   /** Changes each time the node publishes. */
-  public final long beat;
+  public final long sequence;
 
   public final List<RuleStatus> rules;
 
@@ -46,7 +46,7 @@ public final class NodeStatus {
     this.pid = published.getString("pid", "?");
     this.readable = published.getInt("format") == FORMAT;
     this.fields = readable ? published : new JsonObject();
-    this.beat = fields.getLong("beat");
+    this.sequence = fields.getLong("beat");
     this.prefix = fields.getString("prefix", "");
     this.unusedAnnotations = strings(fields, "unusedAnnotations");
     String user = fields.getString("user", "");
@@ -59,7 +59,7 @@ public final class NodeStatus {
   private static JsonObject parse(String text) {
     try {
       return JsonParser.object().from(text);
-    } catch (JsonParserException garbled) {
+    } catch (JsonParserException malformed) {
       return new JsonObject();
     }
   }
@@ -94,7 +94,7 @@ public final class NodeStatus {
         .orElse(Collections.emptyList());
   }
 
-  /** Equal for nodes whose rules need no comparing. */
+  /** Equal for two nodes that have identical rules. */
   List<@Nullable Object> ruleSet() {
     return Arrays.asList(fields.get("user"), fields.get("rules"));
   }

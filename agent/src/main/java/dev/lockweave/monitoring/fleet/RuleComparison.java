@@ -34,8 +34,8 @@ final class RuleComparison {
     both.compare(rule -> rule.arguments.keySet(), method -> (a, b) -> agree(a, b, method));
     both.compare(rule -> rule.selects, pattern -> RuleComparison::mayAgree);
     both.compare(
-        rule -> Collections.singleton(rule.keying.stem),
-        stem -> (a, b) -> a.keying.parts() == b.keying.parts());
+        rule -> Collections.singleton(rule.keyDefinition.stem),
+        stem -> (a, b) -> a.keyDefinition.parts() == b.keyDefinition.parts());
   }
 
   /** Where both have rules on one subject, some pair must agree, and so must each shared name. */
@@ -85,17 +85,17 @@ final class RuleComparison {
 
   private static boolean agree(RuleStatus one, RuleStatus other, String method) {
     return agree(
-        one.keying,
+        one.keyDefinition,
         one.arguments.getOrDefault(method, UNKNOWN),
-        other.keying,
+        other.keyDefinition,
         other.arguments.getOrDefault(method, UNKNOWN));
   }
 
   /** For a pattern, whose classes either node may not have loaded yet. */
   private static boolean mayAgree(RuleStatus one, RuleStatus other) {
-    return agree(one.keying, anyNames(one), other.keying, anyNames(other))
-        || (one.keying.resembles(other.keying)
-            && one.keying.values(UNKNOWN).equals(other.keying.values(UNKNOWN)));
+    return agree(one.keyDefinition, anyNames(one), other.keyDefinition, anyNames(other))
+        || (one.keyDefinition.resembles(other.keyDefinition)
+            && one.keyDefinition.values(UNKNOWN).equals(other.keyDefinition.values(UNKNOWN)));
   }
 
   private static List<String> anyNames(RuleStatus rule) {

@@ -10,9 +10,9 @@ import java.util.Map;
 public final class RuleStatus {
   public final String name;
   public final String mode;
-  public final KeyDefinition keying;
+  public final KeyDefinition keyDefinition;
 
-  /** How many methods it has matched; a node lists only so many. */
+  /** How many methods it has matched; the list of them may be cut short. */
   public final int matched;
 
   /** The rule's patterns, which are known before any class is loaded. */
@@ -27,7 +27,7 @@ public final class RuleStatus {
     name = fields.getString("name", "");
     origin = fields.getString("origin", "");
     mode = fields.getString("mode", "");
-    keying = new KeyDefinition(fields, user);
+    keyDefinition = new KeyDefinition(fields, user);
     matched = fields.getInt("matched");
     selects = NodeStatus.strings(fields, "selects");
     NodeStatus.objects(fields, "methods")
@@ -45,8 +45,8 @@ public final class RuleStatus {
         .value("name", name)
         .value("origin", origin)
         .value("mode", mode)
-        .value("type", keying.type)
-        .value("key", keying.template())
+        .value("type", keyDefinition.type)
+        .value("key", keyDefinition.template())
         .array("selects", selects)
         .value("matched", matched)
         .array("methods", methods())

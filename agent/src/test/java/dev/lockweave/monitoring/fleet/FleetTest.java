@@ -41,12 +41,12 @@ class FleetTest {
         TestStatus.of(
             "rules: [{method: a.B#c, name: stock, key: order.id}]",
             List.of("order", "site"),
-            sites -> {
-              LockMetrics tally = sites.tally("stock");
-              tally.count(LockMetrics.Outcome.BUSY);
-              tally.waits.record(1);
-              tally.waits.record(Duration.ofSeconds(3).toNanos());
-              tally.holds.record(Duration.ofHours(1).toNanos());
+            methodFactory -> {
+              LockMetrics metrics = methodFactory.tally("stock");
+              metrics.count(LockMetrics.Outcome.BUSY);
+              metrics.waits.record(1);
+              metrics.waits.record(Duration.ofSeconds(3).toNanos());
+              metrics.holds.record(Duration.ofHours(1).toNanos());
             });
 
     assertThat(status).isEqualTo(GOLDEN);
@@ -58,7 +58,7 @@ class FleetTest {
 
     assertThat(fleet.nodes).allMatch(node -> node.readable && node.count("stock", "busy") == 1);
     assertThat(fleet.nodes)
-        .extracting(node -> node.rules.get(0).keying.toString())
+        .extracting(node -> node.rules.get(0).keyDefinition.toString())
         .containsOnly("lockweave:stock:<order.id> (exclusive)");
     assertThat(KeyDisagreement.among(fleet.nodes)).isEmpty();
   }
@@ -76,7 +76,7 @@ class FleetTest {
   }
 
   @Test
-  void locksAreSoughtWhereverTheFileOrAnyNodePutsThemAndNowhereElse() {
+  void locksAreListedOnlyUnderThePrefixesOfTheFileAndOfTheNodes() {
     String adopted =
         GOLDEN.replace(
             "\"exact\":false,\"stem\":\"lockweave:stock\"", "\"exact\":true,\"stem\":\"old#\"");

@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class DisagreementTest {
+class KeyDisagreementTest {
   private static final List<String> NAMES = List.of("order", "site");
   private static final List<String> NOT_LOADED = null;
 
@@ -51,7 +51,7 @@ class DisagreementTest {
           type: semaphore, permits: 2       | type: semaphore, permits: 3
           type: dedupe, window: 1s          | type: dedupe, window: 1s, key: order
           """)
-  void anotherKeyOrKindOfLockIsOneEvenBeforeAnyClassHasLoaded(String one, String other) {
+  void anotherKeyOrLockTypeIsADisagreementEvenBeforeAnyClassHasLoaded(String one, String other) {
     assertThat(among(node(one, NAMES), node(other, NAMES))).containsExactly("stock");
     assertThat(among(node(one, NOT_LOADED), node(other, NAMES))).containsExactly("stock");
     assertThat(among(node(one, NOT_LOADED), node(other, NOT_LOADED))).containsExactly("stock");
@@ -117,7 +117,7 @@ class DisagreementTest {
   }
 
   @Test
-  void aNodeIsPartyOnlyToItsOwnDisagreements() {
+  void aNodeReportsOnlyTheDisagreementsThatInvolveIt() {
     NodeStatus one = node("key: order", NAMES);
     NodeStatus bystander = file("rules: [{method: a.Other#job}]");
     List<NodeStatus> nodes =

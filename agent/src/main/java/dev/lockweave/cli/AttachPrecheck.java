@@ -14,14 +14,14 @@ import java.util.stream.Stream;
  * Looks at a process before it is attached to. An attach begins with SIGQUIT, which kills most
  * programs, and makes a JVM that forbids attach print its threads on its standard output.
  */
-final class ProcessCheck {
+final class AttachPrecheck {
   private static final Path PROC = Paths.get("/proc");
   private static final int SIGQUIT = 3;
 
   private final String pid;
   private final Path process;
 
-  ProcessCheck(String pid) {
+  AttachPrecheck(String pid) {
     this.pid = pid;
     this.process = PROC.resolve(pid);
   }
@@ -45,7 +45,7 @@ final class ProcessCheck {
     require(
         options.lastIndexOf("-XX:+DisableAttachMechanism")
             <= options.lastIndexOf("-XX:-DisableAttachMechanism"),
-        "forbids attach with -XX:+DisableAttachMechanism.\n" + RunningJvm.AT_NEXT_START);
+        "forbids attach with -XX:+DisableAttachMechanism.\n" + RunningJvm.RESTART_ADVICE);
     // Under -Xrs a JVM catches no signal, and listens from its start.
     boolean catchesSignal = new BigInteger(status("SigCgt"), 16).testBit(SIGQUIT - 1);
     boolean listens =
