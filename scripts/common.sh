@@ -64,6 +64,21 @@ jdk() {
   conda_forge "jdk$1" "openjdk=$1"
 }
 
+release() {
+  local jar=$cache/release-$1/lockweave-agent.jar sources
+  [ ! -f "$jar" ] || return 0
+  git cat-file -e "$2^{commit}" || fail "Release $1 is built from commit $2: run git fetch --unshallow."
+  say "Building release $1 into $jar"
+  sources=$(mktemp -d)
+  git archive "$2" | tar -x -C "$sources"
+  (cd "$sources" && maven --quiet -Dmaven.test.skip -pl agent -am package) >&2
+  # Renamed last, so that a copy that was cut short is never used.
+  mkdir -p "${jar%/*}"
+  cp "$sources/agent/target/lockweave-agent.jar" "$jar.part"
+  mv "$jar.part" "$jar"
+  rm -rf "$sources"
+}
+
 redis_program() { command -v redis-server || command -v valkey-server; }
 
 need_redis() {

@@ -4,10 +4,12 @@
 #   distribution PROGRAM PACKAGE...   from the system's packages, unless PROGRAM (a name or a path) exists
 #   conda_forge NAME SPEC...          into ~/.cache/lockweave/NAME; tests call Tools.program(NAME, ...)
 #   jdk VERSION                       an installed JDK, else conda-forge's; tests use Jdk
+#   release VERSION COMMIT            that release's jar, built from this repository's history
 
 distribution shellcheck shellcheck
 jdk 8
 jdk 25
+release 0.1.0 1ef881fd32ab1e56f4c5f96de7e6b662aec1a6ae
 conda_forge valkey valkey-server=9.1.0
 conda_forge redis8 redis-server=8.8.0
 

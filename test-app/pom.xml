@@ -17,6 +17,7 @@
     <module>scan-and-check</module>
     <module>adoption</module>
     <module>locking</module>
+    <module>mixed-versions</module>
     <module>host-compatibility</module>
     <module>transactions-java8</module>
     <module>transactions</module>

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import redis.clients.jedis.Jedis;
 
-/** A master, its replicas and three Sentinels that fail over after a second of silence. */
+/** A master, its replicas and three Sentinels. */
 public final class RedisSentinels implements AutoCloseable {
   private static final String NAME = "locks";
 
@@ -16,8 +16,18 @@ public final class RedisSentinels implements AutoCloseable {
 
   private RedisSentinels() {}
 
-  /** Returns once every Sentinel knows the others and the replicas. */
+  /** The Sentinels fail over after a second of silence. */
   public static RedisSentinels start(int replicas) {
+    return start(replicas, 1000);
+  }
+
+  /** The Sentinels never take a slow machine for a failed master. */
+  public static RedisSentinels withoutFailover(int replicas) {
+    return start(replicas, Child.PATIENCE.toMillis());
+  }
+
+  /** Returns once every Sentinel knows the others and the replicas. */
+  private static RedisSentinels start(int replicas, long downAfterMillis) {
     var group = new RedisSentinels();
     RedisServer master = RedisServer.start(Replication.PROMPT);
     group.servers.add(master);
@@ -28,7 +38,7 @@ public final class RedisSentinels implements AutoCloseable {
       group.sentinels.add(
           RedisServer.sentinel(
               "sentinel monitor %s 127.0.0.1 %d 2".formatted(NAME, master.port()),
-              "sentinel down-after-milliseconds %s 1000".formatted(NAME),
+              "sentinel down-after-milliseconds %s %d".formatted(NAME, downAfterMillis),
               "sentinel failover-timeout %s 3000".formatted(NAME)));
     }
     for (RedisServer sentinel : group.sentinels) {

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 public final class Tools {
   private Tools() {}
 
-  /** The folder of a conda-forge environment, by its name in {@code scripts/packages.sh}. */
+  /** The folder of something that {@code scripts/packages.sh} puts in the cache, by its name. */
   public static Path home(String environment) {
     String user = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));
     Path home = Path.of(user, ".cache", "lockweave", environment);

@@ -1,0 +1,27 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.lockweave</groupId>
+    <artifactId>lockweave-test-app</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>lockweave-mixed-versions</artifactId>
+  <description>A node of this build beside a node of the last release, on every store.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.lockweave</groupId>
+      <artifactId>lockweave-agent</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.lockweave</groupId>
+      <artifactId>lockweave-harness</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,7 @@
+  - {method: com.acme.mixed.LockedMethods#exclusive, name: exclusive, key: key, wait: 0}
+  - {method: com.acme.mixed.LockedMethods#exclusiveWaiting, name: exclusive, key: key, wait: forever}
+  - {method: com.acme.mixed.LockedMethods#each, name: each, each: "key.split(',')", wait: 0}
+  - {method: com.acme.mixed.LockedMethods#eachWaiting, name: each, each: "key.split(',')", wait: forever}
+  - {method: com.acme.mixed.LockedMethods#dedupe, name: dedupe, key: [key, "key + ':%'"], type: dedupe, window: 10m}
+  - {method: com.acme.mixed.LockedMethods#dedupeByArguments, type: dedupe, window: 10m}
+  - {method: com.acme.mixed.LockedMethods#once, name: once, key: key, type: once, window: 10m}

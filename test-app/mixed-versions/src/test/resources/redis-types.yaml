@@ -1,0 +1,8 @@
+  - {method: com.acme.mixed.LockedMethods#fair, name: fair, key: key, type: fair, wait: 0}
+  - {method: com.acme.mixed.LockedMethods#fairWaiting, name: fair, key: key, type: fair, wait: forever}
+  - {method: com.acme.mixed.LockedMethods#read, name: shared, key: key, type: read, wait: 0}
+  - {method: com.acme.mixed.LockedMethods#readWaiting, name: shared, key: key, type: read, wait: forever}
+  - {method: com.acme.mixed.LockedMethods#write, name: shared, key: key, type: write, wait: 0}
+  - {method: com.acme.mixed.LockedMethods#writeWaiting, name: shared, key: key, type: write, wait: forever}
+  - {method: com.acme.mixed.LockedMethods#semaphore, name: pool, key: key, type: semaphore, permits: 2, wait: 0}
+  - {method: com.acme.mixed.LockedMethods#semaphoreWaiting, name: pool, key: key, type: semaphore, permits: 2, wait: forever}
