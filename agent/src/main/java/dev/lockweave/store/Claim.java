@@ -2,7 +2,7 @@ package dev.lockweave.store;
 
 import org.jspecify.annotations.Nullable;
 
-/** One bid for one key, from the first request until the release. */
+/** One lock as the store sees it: a key and an owner, from the first request to the release. */
 public final class Claim {
   public final ClaimTerms terms;
   public final String key;

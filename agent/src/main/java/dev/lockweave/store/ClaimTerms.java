@@ -4,13 +4,13 @@ package dev.lockweave.store;
 public final class ClaimTerms {
   public final LockType type;
 
-  /** How long the store keeps a claim that it hears nothing more of. */
+  /** How long the store keeps a claim that is not renewed. */
   public final long leaseMillis;
 
-  /** Whether {@link LockStore#renew} extends the lease, or only checks that it still stands. */
+  /** Whether {@link LockStore#renew} extends the lease, or only checks that it is still held. */
   public final boolean renewed;
 
-  /** For a semaphore: a claim is granted while fewer than this many stand. */
+  /** For a semaphore: a claim is granted while fewer than this many are held. */
   public final int permits;
 
   /** For dedupe and once: how long after the grant, by the store's clock, the key stays taken. */

@@ -12,7 +12,7 @@ import java.util.Optional;
 public final class HolderInfo {
   private static final String FORMAT = "lw1";
   private static final int FIELDS = 8;
-  private static final int LONGEST_NAME = 200;
+  private static final int MAX_NAME_LENGTH = 200;
 
   /** The id of one run of one agent. */
   public final String node;
@@ -67,9 +67,9 @@ public final class HolderInfo {
   }
 
   private static String shortened(String name) {
-    return name.length() <= LONGEST_NAME
+    return name.length() <= MAX_NAME_LENGTH
         ? name
-        : name.substring(0, name.offsetByCodePoints(LONGEST_NAME, -1));
+        : name.substring(0, name.offsetByCodePoints(MAX_NAME_LENGTH, -1));
   }
 
   @Override

@@ -7,13 +7,14 @@ import java.util.Iterator;
 import java.util.List;
 
 /**
- * The open requests about one key. A lane is in one batch at a time, so a {@link StoreTransport}
- * can reorder, redirect and resend lanes freely, and each key's requests still keep their order.
+ * The unanswered requests about one key. A queue is in one batch at a time, so a {@link
+ * StoreTransport} can reorder and resend queues, and each key's requests still keep their order.
  */
 public final class KeyRequestQueue {
   public final String key;
 
   final Deque<StoreRequest> requests = new ArrayDeque<>(2);
+  long millisWithTransport;
   private final RequestDispatcher dispatcher;
 
   KeyRequestQueue(String key, RequestDispatcher dispatcher) {
@@ -21,7 +22,7 @@ public final class KeyRequestQueue {
     this.dispatcher = dispatcher;
   }
 
-  /** The first open requests, in order. */
+  /** The first unanswered requests, in order. */
   public List<StoreRequest> open(int limit) {
     dropEnded();
     List<StoreRequest> open = new ArrayList<>(Math.min(limit, requests.size()));
@@ -35,7 +36,7 @@ public final class KeyRequestQueue {
     return open;
   }
 
-  /** Notes that the request is leaving, and may take effect whether or not it is answered. */
+  /** Notes that the request is being sent, and may take effect whether or not it is answered. */
   public void sending(StoreRequest request, long now) {
     request.sent = true;
     request.sentAt = now;
@@ -45,23 +46,23 @@ public final class KeyRequestQueue {
     dispatcher.answer(request, reply);
   }
 
-  /** Fails a request that is not on its way: it was never sent, or the store has dealt with it. */
+  /** Fails a request that was never sent, or that the store has already dealt with. */
   public void refuse(StoreRequest request, String why) {
     dispatcher.fail(request, why, false);
   }
 
-  /** Fails a request that may yet reach the store, up to its deadline. */
+  /** Fails a request that may still reach the store, up to its deadline. */
   public void abandon(StoreRequest request, String why) {
     dispatcher.fail(request, why, true);
   }
 
-  /** Refuses every open request, and hands the lane back. */
+  /** Refuses every unanswered request, and hands the queue back. */
   public void fail(String why) {
     open(Integer.MAX_VALUE).forEach(request -> refuse(request, why));
     handBack();
   }
 
-  /** Ends the transport's charge. It is given the lane again if requests are still open. */
+  /** The transport has finished with the queue. It gets it again if any request is left. */
   public void handBack() {
     dropEnded();
     dispatcher.handedBack(this);

@@ -21,11 +21,11 @@ public interface LockStore extends AutoCloseable {
   /** How long a fair lock keeps the place of a waiter that has stopped asking. */
   long PLACE_MILLIS = 3500;
 
-  /** Grants the claim, or answers busy. Asking again for a claim that stands grants it again. */
+  /** Grants the claim, or answers busy. Asking again for a held claim grants it again. */
   CompletableFuture<StoreReply> acquire(Claim claim);
 
   /**
-   * Checks that the claim stands, and extends its lease if that is a renewed one.
+   * Checks that the claim is held, and extends its lease if that is a renewed one.
    *
    * @param holder the text to show as an exclusive lock's holder: the claim's owner, or the call
    *     that it has been handed to since
@@ -33,7 +33,7 @@ public interface LockStore extends AutoCloseable {
   CompletableFuture<StoreReply> renew(Claim claim, String holder);
 
   /**
-   * Ends the claim, or gives up its place in a fair lock's queue, and wakes the waiters.
+   * Ends the claim, or gives up its place in a queue of waiters, and wakes the others.
    *
    * @param keepWindow for dedupe and once: leave the key taken for the rest of its window
    */
@@ -52,12 +52,12 @@ public interface LockStore extends AutoCloseable {
    */
   void onDoubt(Runnable renewAll);
 
-  /** Completes normally when the first attempt to connect has ended, either way. */
+  /** Completes normally when the store can grant locks, or its first attempt to connect failed. */
   CompletableFuture<Void> warmedUp();
 
   StoreAdmin registry();
 
-  /** A store that can have an outage or a round trip keeps one of its own. */
+  /** The default is for a store that is always up. */
   default StoreHealth health() {
     return new StoreHealth();
   }
@@ -66,7 +66,7 @@ public interface LockStore extends AutoCloseable {
   @Override
   void close();
 
-  /** Interest in a key's releases. */
+  /** A subscription to a key's releases. */
   interface Watch {
     void cancel();
   }

@@ -7,142 +7,161 @@ import dev.lockweave.store.StoreRequest.Kind;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The claims of this node that stand, or may stand, in the store. */
+/** The claims of this node that the store has, or may have. */
 final class OutstandingClaims {
-  private final Map<Claim, Entry> entries = new LinkedHashMap<>();
-  private final long timeoutNanos;
+  /** A node can hold very many locks, so it looks for expired ones only this often. */
+  private static final long PURGE_NANOS = MILLISECONDS.toNanos(10_000);
 
-  OutstandingClaims(Duration timeout) {
+  private final Map<Claim, ClaimState> states = new LinkedHashMap<>();
+
+  /** Claims that have ended, and whose release the store has yet to confirm. */
+  private final Set<ClaimState> toRelease = new LinkedHashSet<>();
+
+  private final long timeoutNanos;
+  private final EndedWindows endedWindows;
+  private long purgedAt = System.nanoTime();
+
+  OutstandingClaims(Duration timeout, EndedWindows endedWindows) {
     timeoutNanos = timeout.toNanos();
+    this.endedWindows = endedWindows;
   }
 
   void answered(StoreRequest request, StoreReply reply) {
     boolean done = reply.status == StoreReply.Status.DONE;
     if (request.kind == Kind.ACQUIRE) {
       if (done) {
-        entry(request).leased(request.sentAt);
+        addIfAbsent(request).leased(request.sentAt);
       }
       return;
     }
-    Entry entry = entries.get(request.claim);
-    if (entry == null) {
+    ClaimState state = states.get(request.claim);
+    // A restore decides nothing: the renewal that follows it says whether the lock is held.
+    if (state == null || request.kind == Kind.RESTORE) {
       return;
     }
-    if (entry.owed) {
-      // Only a release that left after a stray request's deadline is sure to come after it.
-      if (request.kind == Kind.RELEASE && request.sentAt - entry.strayUntil >= 0) {
-        entries.remove(request.claim);
+    if (toRelease.contains(state)) {
+      // Only a release sent after an unanswered request's deadline is sure to come after it.
+      if (request.kind == Kind.RELEASE && request.sentAt - state.unansweredUntil >= 0) {
+        toRelease.remove(state);
+        states.remove(request.claim);
       }
     } else if (request.kind == Kind.RELEASE || !done) {
-      if (entry.strayUntil - request.sentAt > 0) {
-        entry.owe(request.keepWindow);
-      } else {
-        entries.remove(request.claim);
+      if (done && request.keepWindow) {
+        endedWindows.add(state.claim, state.grantedAt);
       }
-    } else if (request.kind == Kind.RENEW && request.claim.terms.renewed) {
-      entry.leased(request.sentAt);
+      if (state.unansweredUntil - request.sentAt > 0) {
+        state.keepWindow = request.keepWindow;
+        toRelease.add(state);
+      } else {
+        states.remove(request.claim);
+      }
+    } else if (request.claim.terms.renewed) {
+      state.leased(request.sentAt);
     }
   }
 
-  void failed(StoreRequest request, boolean onItsWay) {
+  void failed(StoreRequest request, boolean mayStillArrive) {
     boolean mayBeGranted = request.kind == Kind.ACQUIRE && request.sent;
-    Entry entry = mayBeGranted ? entry(request) : entries.get(request.claim);
-    if (entry == null) {
+    ClaimState state = mayBeGranted ? addIfAbsent(request) : states.get(request.claim);
+    if (state == null) {
       return;
     }
     if (request.sent && request.kind != Kind.RELEASE) {
-      entry.lastWrite = request.deadline;
+      state.lastWrite = request.deadline;
     }
-    if (request.sent && onItsWay && request.kind != Kind.RENEW) {
-      entry.strayUntil = request.deadline;
+    if (request.sent && mayStillArrive && request.kind != Kind.RENEW) {
+      state.unansweredUntil = request.deadline;
     }
-    if (mayBeGranted || request.kind == Kind.RELEASE) {
-      entry.owe(request.keepWindow);
+    if ((mayBeGranted || request.kind == Kind.RELEASE) && toRelease.add(state)) {
+      state.keepWindow = request.keepWindow;
+      if (request.keepWindow) {
+        endedWindows.add(state.claim, state.grantedAt);
+      }
     }
   }
 
   boolean isBeingUndone(Claim claim) {
-    Entry entry = entries.get(claim);
-    return entry != null && entry.owed;
+    return !toRelease.isEmpty() && toRelease.contains(states.get(claim));
   }
 
-  /** The releases to try again. Forgets the claims that have expired by themselves. */
+  /** The releases to try again. Also forgets the claims that have expired by themselves. */
   List<StoreRequest> releasesDue() {
     long now = System.nanoTime();
-    entries.values().removeIf(entry -> now - entry.lastWrite - timeoutNanos > entry.lifeNanos());
+    if (now - purgedAt > PURGE_NANOS) {
+      purgedAt = now;
+      states.values().removeIf(state -> hasExpired(state, now));
+    }
     List<StoreRequest> due = new ArrayList<>();
-    for (Entry entry : entries.values()) {
-      if (entry.owed && (entry.release == null || entry.release.ended)) {
-        entry.release =
-            new StoreRequest(Kind.RELEASE, entry.claim, entry.claim.owner, entry.keepWindow);
-        due.add(entry.release);
+    for (ClaimState state : new ArrayList<>(toRelease)) {
+      if (hasExpired(state, now)) {
+        toRelease.remove(state);
+        states.remove(state.claim, state);
+      } else if (state.release == null || state.release.ended) {
+        state.release =
+            new StoreRequest(Kind.RELEASE, state.claim, state.claim.owner, state.keepWindow);
+        due.add(state.release);
       }
     }
     return due;
   }
 
-  /** The live claims on these keys, oldest first, each with the time that it has left. */
-  List<Claim> remainders(Predicate<String> keys) {
+  /** Puts back the live claims on these keys, oldest first, each with the time that it has left. */
+  List<StoreRequest> restoreRequests(Predicate<String> keys) {
     long now = System.nanoTime();
-    List<Claim> live = new ArrayList<>();
-    for (Entry entry : entries.values()) {
-      Claim claim = entry.claim;
-      ClaimTerms terms = claim.terms;
-      long lease = terms.leaseMillis - NANOSECONDS.toMillis(now - entry.leasedAt);
-      long window = Math.max(0, terms.windowMillis - NANOSECONDS.toMillis(now - entry.grantedAt));
-      if (!entry.owed && lease > 0 && keys.test(claim.key)) {
-        ClaimTerms left = new ClaimTerms(terms.type, lease, terms.renewed, terms.permits, window);
-        live.add(new Claim(left, claim.key, claim.owner, false));
+    List<StoreRequest> requests = new ArrayList<>();
+    for (ClaimState state : states.values()) {
+      ClaimTerms terms = state.claim.terms;
+      long lease = terms.leaseMillis - NANOSECONDS.toMillis(now - state.leasedAt);
+      long window = Math.max(0, terms.windowMillis - NANOSECONDS.toMillis(now - state.grantedAt));
+      if (lease > 0 && !toRelease.contains(state) && keys.test(state.claim.key)) {
+        requests.add(StoreRequest.restore(state.claim, lease, window, false));
       }
     }
-    return live;
+    return requests;
   }
 
-  private Entry entry(StoreRequest request) {
-    return entries.computeIfAbsent(request.claim, claim -> new Entry(claim, request.sentAt));
+  private boolean hasExpired(ClaimState state, long now) {
+    ClaimTerms terms = state.claim.terms;
+    long life = MILLISECONDS.toNanos(Math.max(terms.leaseMillis, terms.windowMillis));
+    return now - state.lastWrite - timeoutNanos > life;
   }
 
-  private static final class Entry {
+  private ClaimState addIfAbsent(StoreRequest request) {
+    return states.computeIfAbsent(request.claim, claim -> new ClaimState(claim, request.sentAt));
+  }
+
+  /** All times are from {@link System#nanoTime}. */
+  private static final class ClaimState {
     final Claim claim;
-    final long grantedAt;
+
+    /** Taken from the reply, so that a window that is put back never closes early. */
+    final long grantedAt = System.nanoTime();
+
     long leasedAt;
     long lastWrite;
 
     /** Until when a request that was never answered can still take effect. */
-    long strayUntil;
-
-    /** Whether the claim has ended, and the store has yet to confirm its release. */
-    boolean owed;
+    long unansweredUntil;
 
     boolean keepWindow;
     @Nullable StoreRequest release;
 
-    Entry(Claim claim, long grantedAt) {
+    ClaimState(Claim claim, long sentAt) {
       this.claim = claim;
-      this.grantedAt = grantedAt;
-      strayUntil = grantedAt;
-      leased(grantedAt);
+      unansweredUntil = sentAt;
+      leased(sentAt);
     }
 
     void leased(long at) {
       leasedAt = at;
       lastWrite = at;
-    }
-
-    void owe(boolean keepWindow) {
-      if (!owed) {
-        owed = true;
-        this.keepWindow = keepWindow;
-      }
-    }
-
-    long lifeNanos() {
-      return MILLISECONDS.toNanos(Math.max(claim.terms.leaseMillis, claim.terms.windowMillis));
     }
   }
 }

@@ -8,6 +8,7 @@ import dev.lockweave.store.StoreRequest.Kind;
 import dev.lockweave.text.Printable;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
@@ -23,52 +24,68 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The guarantees of {@link LockStore} over any {@link StoreTransport}: order by key, time-outs, and
- * releases that are repeated until they are certain. Requests that arrive while its thread is busy
- * leave together, and none waits for a batch to fill.
+ * Gives the guarantees of {@link LockStore} over any {@link StoreTransport}: it keeps each key's
+ * requests in order, times them out, and repeats a release until the store confirms it. Requests
+ * that arrive while its thread is busy are sent together, and none waits for a batch to fill.
  */
 public final class RequestDispatcher {
-  private static final long TIDY_MILLIS = 200;
+  private static final long MAINTENANCE_MILLIS = 200;
+
+  /** Added to the time for which a working transport can keep a queue. */
+  private static final Duration LOST_QUEUE_MARGIN = Duration.ofSeconds(5);
+
   private static final String CLOSED = "The store is closed";
 
   private final Duration timeout;
   private final String name;
-  private final BatchingTaskQueue inbox = new BatchingTaskQueue();
-  private final Map<String, KeyRequestQueue> lanes = new HashMap<>();
+  private final BatchingTaskQueue tasks = new BatchingTaskQueue();
+  private final Map<String, KeyRequestQueue> queues = new HashMap<>();
   private final Deque<StoreRequest> byDeadline = new ArrayDeque<>();
-  private final OutstandingClaims ledger;
-
+  private final EndedWindows endedWindows;
+  private final OutstandingClaims claims;
   private StoreTransport transport = refusing(CLOSED);
   private @Nullable ScheduledExecutorService thread;
-  private @Nullable Future<?> tidying;
-  private @Nullable Future<?> alarm;
+  private @Nullable Future<?> maintenance;
+  private @Nullable Future<?> nextTimeout;
 
   /** Requests wait, with no time-out, until {@link #open}. Messages call the store {@code name}. */
   public RequestDispatcher(String name, Duration timeout) {
-    this.name = name;
-    this.timeout = timeout;
-    ledger = new OutstandingClaims(timeout);
+    this(name, timeout, 0);
   }
 
-  /** Starts sending. It must be called on {@code thread}, an executor with a single thread. */
+  /** For a store that can lose its data: {@link #restore} also puts back this many windows. */
+  public RequestDispatcher(String name, Duration timeout, int maxEndedWindows) {
+    this.name = name;
+    this.timeout = timeout;
+    endedWindows = new EndedWindows(maxEndedWindows);
+    claims = new OutstandingClaims(timeout, endedWindows);
+  }
+
+  /**
+   * Starts sending, on an executor with a single thread. Call it on that thread the first time, and
+   * through {@link #execute} after {@link #close}.
+   */
   public void open(ScheduledExecutorService thread, StoreTransport transport) {
     this.thread = thread;
     this.transport = transport;
-    tidying =
+    maintenance =
         thread.scheduleWithFixedDelay(
-            DaemonThreads.survivable(this::tidy), TIDY_MILLIS, TIDY_MILLIS, MILLISECONDS);
-    inbox.runOn(thread, () -> this.transport.flush());
+            DaemonThreads.survivable(this::maintain),
+            MAINTENANCE_MILLIS,
+            MAINTENANCE_MILLIS,
+            MILLISECONDS);
+    tasks.runOn(thread, () -> this.transport.flush());
   }
 
   /** Fails every request, now and later. It must be called on the thread, if there is one. */
   public void close(String why) {
     transport = refusing(why);
     thread = null;
-    Stream.of(tidying, alarm).filter(Objects::nonNull).forEach(task -> task.cancel(false));
+    Stream.of(maintenance, nextTimeout).filter(Objects::nonNull).forEach(t -> t.cancel(false));
     byDeadline.forEach(request -> fail(request, why, false));
     byDeadline.clear();
-    lanes.clear();
-    inbox.runOn(Runnable::run, () -> {});
+    queues.clear();
+    tasks.runOn(Runnable::run, () -> {});
   }
 
   public CompletableFuture<StoreReply> acquire(Claim claim) {
@@ -85,54 +102,59 @@ public final class RequestDispatcher {
 
   /** Runs a task on the thread, in order with the requests. */
   public void execute(Runnable task) {
-    inbox.add(task);
+    tasks.add(task);
   }
 
   /**
-   * On the thread: puts back the live claims on these keys, ahead of any other request. No caller
-   * waits for these, so the transport may try until {@code within} has passed, and must then stop.
+   * On the thread: puts back this node's locks and windows on these keys, ahead of any other
+   * request. Nothing times these requests out, so the transport must drop them at their deadline.
    */
   public void restore(Predicate<String> keys, Duration within) {
-    List<Claim> live = ledger.remainders(keys);
-    Collections.reverse(live);
-    for (Claim claim : live) {
-      StoreRequest request = new StoreRequest(Kind.RESTORE, claim, claim.owner, false);
+    List<StoreRequest> requests = endedWindows.restoreRequests(keys);
+    requests.addAll(claims.restoreRequests(keys));
+    Collections.reverse(requests);
+    for (StoreRequest request : requests) {
       request.deadline = System.nanoTime() + within.toNanos();
-      join(request, Deque::addFirst);
+      addToQueue(request, Deque::addFirst);
     }
   }
 
+  /** On the thread: an operator has released this owner's key, so its window stays gone. */
+  public void forgetWindow(String owner) {
+    endedWindows.remove(owner);
+  }
+
   void answer(StoreRequest request, StoreReply reply) {
-    if (!refusedAsUndone(request) && !request.ended) {
+    if (!failIfBeingUndone(request) && !request.ended) {
       request.ended = true;
-      ledger.answered(request, reply);
+      claims.answered(request, reply);
       request.future.complete(reply);
     }
   }
 
-  void fail(StoreRequest request, String why, boolean onItsWay) {
+  void fail(StoreRequest request, String why, boolean mayStillArrive) {
     if (!request.ended) {
       request.ended = true;
-      ledger.failed(request, onItsWay);
+      claims.failed(request, mayStillArrive);
       request.future.completeExceptionally(new StoreException(why));
     }
   }
 
-  void handedBack(KeyRequestQueue lane) {
-    if (lane.requests.isEmpty()) {
-      lanes.remove(lane.key);
+  void handedBack(KeyRequestQueue queue) {
+    if (queue.requests.isEmpty()) {
+      queues.remove(queue.key, queue);
     } else {
-      transport.take(lane);
+      giveToTransport(queue);
     }
   }
 
   private CompletableFuture<StoreReply> submit(StoreRequest request) {
-    inbox.add(() -> enqueue(request));
+    tasks.add(() -> enqueue(request));
     return request.future;
   }
 
   private void enqueue(StoreRequest request) {
-    if (refusedAsUndone(request)) {
+    if (failIfBeingUndone(request)) {
       return;
     }
     request.deadline = System.nanoTime() + timeout.toNanos();
@@ -140,58 +162,85 @@ public final class RequestDispatcher {
       byDeadline.removeFirst();
     }
     byDeadline.addLast(request);
-    setAlarm();
-    join(request, Deque::addLast);
+    scheduleNextTimeout();
+    addToQueue(request, Deque::addLast);
   }
 
-  private void join(StoreRequest request, BiConsumer<Deque<StoreRequest>, StoreRequest> place) {
-    KeyRequestQueue known = lanes.get(request.claim.key);
-    KeyRequestQueue lane = known == null ? new KeyRequestQueue(request.claim.key, this) : known;
-    place.accept(lane.requests, request);
+  private void addToQueue(StoreRequest request, BiConsumer<Deque<StoreRequest>, StoreRequest> add) {
+    KeyRequestQueue known = queues.get(request.claim.key);
+    KeyRequestQueue queue = known == null ? new KeyRequestQueue(request.claim.key, this) : known;
+    add.accept(queue.requests, request);
     if (known == null) {
-      lanes.put(lane.key, lane);
-      transport.take(lane);
+      queues.put(queue.key, queue);
+      giveToTransport(queue);
     }
   }
 
+  private void giveToTransport(KeyRequestQueue queue) {
+    queue.millisWithTransport = 0;
+    transport.take(queue);
+  }
+
   /** The release that undoes a failed acquire would end a later grant of the same claim too. */
-  private boolean refusedAsUndone(StoreRequest request) {
-    boolean undone = request.kind == Kind.ACQUIRE && ledger.isBeingUndone(request.claim);
+  private boolean failIfBeingUndone(StoreRequest request) {
+    boolean undone = request.kind == Kind.ACQUIRE && claims.isBeingUndone(request.claim);
     if (undone) {
       fail(request, name + " has yet to confirm that an earlier attempt was undone", false);
     }
     return undone;
   }
 
-  private void setAlarm() {
-    if (alarm == null && thread != null && !byDeadline.isEmpty()) {
+  private void scheduleNextTimeout() {
+    if (nextTimeout == null && thread != null && !byDeadline.isEmpty()) {
       long delay = byDeadline.getFirst().deadline - System.nanoTime();
-      alarm = thread.schedule(this::expire, delay, NANOSECONDS);
+      nextTimeout = thread.schedule(this::failTimedOut, delay, NANOSECONDS);
     }
   }
 
-  private void expire() {
-    alarm = null;
+  private void failTimedOut() {
+    nextTimeout = null;
     long now = System.nanoTime();
-    String why = name + " did not answer within " + Printable.duration(timeout);
     while (!byDeadline.isEmpty()
         && (byDeadline.getFirst().ended || byDeadline.getFirst().deadline - now <= 0)) {
-      fail(byDeadline.removeFirst(), why, true);
+      fail(byDeadline.getFirst(), timeoutMessage(), true);
+      byDeadline.removeFirst();
     }
-    setAlarm();
+    scheduleNextTimeout();
   }
 
-  private void tidy() {
-    inbox.schedule();
-    ledger.releasesDue().forEach(this::enqueue);
+  /** Repeats releases, and picks up whatever an {@link OutOfMemoryError} has interrupted. */
+  private void maintain() {
+    tasks.schedule();
+    if (nextTimeout == null || nextTimeout.isDone()) {
+      failTimedOut();
+    }
+    dropLostQueues();
+    endedWindows.removeExpired();
+    claims.releasesDue().forEach(this::enqueue);
     transport.flush();
+  }
+
+  /** A queue that the transport never hands back would fail its key's requests for good. */
+  private void dropLostQueues() {
+    long limit = timeout.multipliedBy(2).plus(LOST_QUEUE_MARGIN).toMillis();
+    for (KeyRequestQueue queue : new ArrayList<>(queues.values())) {
+      queue.millisWithTransport += MAINTENANCE_MILLIS;
+      if (queue.millisWithTransport > limit) {
+        queue.open(Integer.MAX_VALUE).forEach(request -> fail(request, timeoutMessage(), true));
+        queue.handBack();
+      }
+    }
+  }
+
+  private String timeoutMessage() {
+    return name + " did not answer within " + Printable.duration(timeout);
   }
 
   private static StoreTransport refusing(String why) {
     return new StoreTransport() {
       @Override
-      public void take(KeyRequestQueue lane) {
-        lane.fail(why);
+      public void take(KeyRequestQueue queue) {
+        queue.fail(why);
       }
 
       @Override

@@ -2,6 +2,7 @@ package dev.lockweave.store;
 
 import java.time.Duration;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 
@@ -18,4 +19,9 @@ public interface StoreAdmin {
 
   /** The status of each live node of the fleet, by node id. */
   Map<String, String> nodes(String fleet);
+
+  /** What the store found out about its servers, and what that means for safety. One line each. */
+  default List<String> describe() {
+    return Collections.emptyList();
+  }
 }

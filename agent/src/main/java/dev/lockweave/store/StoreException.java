@@ -2,7 +2,7 @@ package dev.lockweave.store;
 
 import dev.lockweave.host.Log;
 
-/** The store could not say yes or no. The message is fit to show: it holds no password. */
+/** The store could not answer. The message holds no password, so it can be shown. */
 public final class StoreException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 

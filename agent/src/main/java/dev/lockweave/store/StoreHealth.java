@@ -10,21 +10,21 @@ import java.util.function.LongConsumer;
 
 /** How a store is doing, for metrics. It logs an outage when it starts and when it ends. */
 public final class StoreHealth {
-  private static final Duration QUIET = Duration.ofSeconds(10);
+  private static final Duration LOG_INTERVAL = Duration.ofSeconds(10);
 
   private static final long NEAR_NANOS = 200_000;
 
-  private final Set<String> failing = ConcurrentHashMap.newKeySet();
-  private final Set<String> reported = ConcurrentHashMap.newKeySet();
+  private final Set<String> partsDown = ConcurrentHashMap.newKeySet();
+  private final Set<String> partsLogged = ConcurrentHashMap.newKeySet();
   private final AtomicLong outages = new AtomicLong();
-  private final LogThrottle outageLog = new LogThrottle(QUIET);
-  private final LogThrottle refusalLog = new LogThrottle(QUIET);
+  private final LogThrottle outageLog = new LogThrottle(LOG_INTERVAL);
+  private final LogThrottle refusalLog = new LogThrottle(LOG_INTERVAL);
   private volatile boolean near;
   private volatile LongConsumer roundTrips = nanos -> {};
 
   /** Whether every part of the store can grant locks. */
   public boolean isUp() {
-    return failing.isEmpty();
+    return partsDown.isEmpty();
   }
 
   public long outages() {
@@ -43,21 +43,19 @@ public final class StoreHealth {
     roundTrips.accept(nanos);
   }
 
-  /**
-   * Whether the store has, since its last outage, answered about as fast as only a local one can.
-   */
+  /** Whether a round trip since the last outage was short enough for a store on this machine. */
   public boolean isNear() {
     return near;
   }
 
-  /** Notes that a part of the store, such as one server, is out. Repeats are ignored. */
+  /** Notes that a part of the store, such as one server, is down. Repeats are ignored. */
   public void down(String part, String message) {
-    if (failing.add(part)) {
+    if (partsDown.add(part)) {
       near = false;
       outages.incrementAndGet();
       outageLog.log(
           line -> {
-            reported.add(part);
+            partsLogged.add(part);
             Log.warn(line);
           },
           () -> message);
@@ -65,15 +63,15 @@ public final class StoreHealth {
   }
 
   public void up(String part) {
-    if (failing.remove(part) && reported.remove(part)) {
+    if (partsDown.remove(part) && partsLogged.remove(part)) {
       Log.info(part + " is available again");
     }
   }
 
   /** Forgets a part that the store no longer uses. */
   public void retired(String part) {
-    failing.remove(part);
-    reported.remove(part);
+    partsDown.remove(part);
+    partsLogged.remove(part);
   }
 
   /** Logs, at a bounded rate, an error from a store that does answer. */

@@ -6,11 +6,11 @@ public final class StoreReply {
   public enum Status {
     /** The claim was granted, renewed or released, as asked. */
     DONE,
-    /** Another claim stands in the way. */
+    /** Another claim holds the key. */
     BUSY,
-    /** The claim no longer stood. */
+    /** The claim was no longer held. */
     LOST,
-    /** The claim no longer stood, because an operator released it. */
+    /** The claim was no longer held, because an operator released it. */
     EVICTED
   }
 
@@ -23,7 +23,7 @@ public final class StoreReply {
   /** After a release: how many other nodes are waiting, where the store can tell. */
   public final int waiting;
 
-  /** When busy: how long until the obstacle expires, which wakes nobody. Negative if unknown. */
+  /** When busy: how long until the other claim expires, which wakes nobody. Negative if unknown. */
   public final long ttlMillis;
 
   /** When busy: the owner text of a holder, or empty if there is none to name. */

@@ -3,14 +3,14 @@ package dev.lockweave.store;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * One question to a remote store, and its answer. Only the {@link RequestDispatcher}'s thread uses
+ * One request to a remote store, and its answer. Only the {@link RequestDispatcher}'s thread uses
  * it.
  */
 public final class StoreRequest {
   /** What is asked. */
   public enum Kind {
     ACQUIRE,
-    /** An acquire of what is left of a claim that the store has forgotten. */
+    /** Puts back what is left of a lock, or of a window, that the store may have lost. */
     RESTORE,
     RENEW,
     RELEASE
@@ -22,6 +22,7 @@ public final class StoreRequest {
   /** The text to show as the holder. */
   public final String holder;
 
+  /** For a release or a restore: the call has ended, and only its window is to stay. */
   public final boolean keepWindow;
 
   final CompletableFuture<StoreReply> future = new CompletableFuture<>();
@@ -35,6 +36,14 @@ public final class StoreRequest {
     this.claim = claim;
     this.holder = holder;
     this.keepWindow = keepWindow;
+  }
+
+  static StoreRequest restore(Claim claim, long leaseMillis, long windowMillis, boolean ended) {
+    ClaimTerms terms = claim.terms;
+    ClaimTerms left =
+        new ClaimTerms(terms.type, leaseMillis, terms.renewed, terms.permits, windowMillis);
+    Claim rest = new Claim(left, claim.key, claim.owner, false);
+    return new StoreRequest(Kind.RESTORE, rest, claim.owner, ended);
   }
 
   /** The {@link System#nanoTime} after which the request must not take effect. */

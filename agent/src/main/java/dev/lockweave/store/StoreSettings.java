@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@code store} field of a rules file. */
 public final class StoreSettings {
-  /** What stands behind the {@link LockStore}. */
+  /** Which {@link LockStore} to open. */
   public enum Kind {
     LOCAL,
     REDIS,

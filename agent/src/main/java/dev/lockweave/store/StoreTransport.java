@@ -6,10 +6,10 @@ package dev.lockweave.store;
  */
 public interface StoreTransport {
   /**
-   * Takes charge of a lane, which stays with the transport until it calls {@link
-   * KeyRequestQueue#handBack} or {@link KeyRequestQueue#fail}.
+   * Accepts a queue, which stays with the transport until it calls {@link KeyRequestQueue#handBack}
+   * or {@link KeyRequestQueue#fail}.
    */
-  void take(KeyRequestQueue lane);
+  void take(KeyRequestQueue queue);
 
   /** Sends what it has taken as one batch, now or when an earlier batch returns. */
   void flush();
