@@ -39,6 +39,16 @@ install_packages() {
 
 distribution() { has "$1" || install_packages "${@:2}"; }
 
+maven_archive() {
+  local home=$cache/$1
+  [ "$(cat "$home/.installed" 2>/dev/null)" != "$2" ] || return 0
+  say "Unpacking $2 into $home"
+  rm -rf "$home"
+  maven --quiet --non-recursive dependency:unpack -Dartifact="$2" -DoutputDirectory="$home" \
+    -Dmdep.overWriteReleases
+  echo "$2" >"$home/.installed"
+}
+
 conda_forge() {
   local home=$cache/$1 specs="${*:2}"
   # The marker is written last, so an install that was cut short is done again.

@@ -2,6 +2,7 @@
 # What `scripts/test --all` installs when it is missing, one line each:
 #
 #   distribution PROGRAM PACKAGE...   from the system's packages, unless PROGRAM (a name or a path) exists
+#   maven_archive NAME ARTIFACT       from Maven Central, unpacked into ~/.cache/lockweave/NAME
 #   conda_forge NAME SPEC...          into ~/.cache/lockweave/NAME; tests call Tools.program(NAME, ...)
 #   jdk VERSION                       an installed JDK, else conda-forge's; tests use Jdk
 #   release VERSION COMMIT            that release's jar, built from this repository's history
@@ -23,6 +24,7 @@ if ! has initdb && ! compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null; t
   fi
   install_packages postgresql
 fi
+maven_archive wildfly org.wildfly:wildfly-dist:35.0.1.Final:zip
 distribution chromium chromium
 distribution chromedriver chromium-driver
 distribution promtool prometheus
