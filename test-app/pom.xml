@@ -23,6 +23,7 @@
     <module>transactions</module>
     <module>operations</module>
     <module>instrumentation</module>
+    <module>jvm-languages</module>
   </modules>
 
   <properties>

@@ -1,0 +1,3 @@
+package com.acme.kotlin
+
+fun main() = println("compiled")
