@@ -2,8 +2,8 @@ package dev.lockweave.agent;
 
 import dev.lockweave.invocation.LockedMethodFactory;
 import dev.lockweave.lock.AdaptiveYield;
-import dev.lockweave.lock.LeaseRenewer;
 import dev.lockweave.lock.LockManager;
+import dev.lockweave.lock.LockTimer;
 import dev.lockweave.monitoring.NodeMonitor;
 import dev.lockweave.monitoring.NodeSnapshot;
 import dev.lockweave.rules.Settings;
@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 /** The store and the threads that serve it: everything that a reload leaves as it is. */
 final class LockRuntime implements AutoCloseable {
   final LockedMethodFactory sites;
-  final LeaseRenewer keeper;
+  final LockTimer timer;
   final LockManager locks;
   private final CompletableFuture<NodeIdentity> node = NodeIdentifier.identify();
   private final LockStore store;
@@ -24,10 +24,12 @@ final class LockRuntime implements AutoCloseable {
 
   LockRuntime(Settings settings) {
     store = StoreFactory.open(settings.store);
-    keeper = new LeaseRenewer(settings.watchdog);
-    keeper.every(AdaptiveYield.REVIEW, () -> AdaptiveYield.review(store.health().isNear()));
-    locks = new LockManager(store, keeper, node);
-    sites = new LockedMethodFactory(settings, locks, new LockManager(localStore, keeper, node));
+    timer = new LockTimer();
+    timer.every(AdaptiveYield.INTERVAL, () -> AdaptiveYield.reconsider(store.health().isNear()));
+    locks = new LockManager(store, settings.store.timeout, timer, node);
+    sites =
+        new LockedMethodFactory(
+            settings, locks, new LockManager(localStore, settings.store.timeout, timer, node));
   }
 
   NodeMonitor reporter(Supplier<NodeSnapshot> readings) {
@@ -37,7 +39,7 @@ final class LockRuntime implements AutoCloseable {
   /** Only once the sites are idle: a lock that is still held would no longer be renewed. */
   @Override
   public void close() {
-    keeper.close();
+    timer.close();
     store.close();
     localStore.close();
   }

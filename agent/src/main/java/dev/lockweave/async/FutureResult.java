@@ -16,11 +16,18 @@ public final class FutureResult {
 
   public FutureResult(Object source) {
     this.source = source;
-    if (source instanceof CompletionStage) {
-      polled = null;
+    polled = tryCallback() ? null : PolledFuture.watch((Future<?>) source, outcome, shown);
+  }
+
+  private boolean tryCallback() {
+    if (!(source instanceof CompletionStage)) {
+      return false;
+    }
+    try {
       ((CompletionStage<?>) source).whenComplete((value, error) -> settle(outcome, value, error));
-    } else {
-      polled = PolledFuture.watch((Future<?>) source, outcome, shown);
+      return true;
+    } catch (UnsupportedOperationException noCallbacks) {
+      return false;
     }
   }
 
@@ -33,21 +40,21 @@ public final class FutureResult {
   }
 
   /**
-   * Runs {@code finish} when the work ends. Returns a future that completes after that, or the
+   * Runs {@code listener} when the work ends. Returns a future that completes after that, or the
    * source itself if the method's return type allows nothing else.
    */
-  public Object then(CompletionListener finish, Class<?> returnType) {
+  public Object notifyWhenDone(CompletionListener listener, Class<?> returnType) {
     outcome.whenComplete(
         (value, error) ->
-            CallbackExecutor.after(finish.ended(error != null))
-                .thenRun(() -> settle(shown, value, error != null ? error : verdict(finish))));
+            CallbackExecutor.after(listener.workEnded(error != null))
+                .thenRun(() -> settle(shown, value, error != null ? error : verdict(listener))));
     Object standIn = polled != null ? polled : shown;
     return returnType.isInstance(standIn) ? standIn : source;
   }
 
-  private static @Nullable Throwable verdict(CompletionListener finish) {
+  private static @Nullable Throwable verdict(CompletionListener listener) {
     try {
-      finish.check();
+      listener.throwIfLost();
       return null;
     } catch (RuntimeException | Error failure) {
       return failure;

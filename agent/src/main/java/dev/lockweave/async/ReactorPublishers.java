@@ -106,9 +106,9 @@ public final class ReactorPublishers {
     // The wait is inside what usingWhen guards, so a cancel at any moment reaches the work.
     Function<Object, Object> start =
         same -> ReflectiveCalls.get(flatMap, mono(work.start()), publish);
-    Function<Object, Object> ended = same -> mono(CallbackExecutor.after(work.ended(false)));
+    Function<Object, Object> ended = same -> mono(CallbackExecutor.after(work.workEnded(false)));
     BiFunction<Object, Object, Object> failed =
-        (same, failure) -> mono(CallbackExecutor.after(work.ended(true)));
+        (same, failure) -> mono(CallbackExecutor.after(work.workEnded(true)));
     Object guarded =
         ReflectiveCalls.get(
             usingWhen,
@@ -119,7 +119,7 @@ public final class ReactorPublishers {
             failed,
             ended);
     // Not in usingWhen, which would wrap the exception.
-    Runnable check = work::check;
+    Runnable check = work::throwIfLost;
     return ReflectiveCalls.get(
         onSuccess, guarded, isMono ? (Consumer<Object>) value -> check.run() : check);
   }

@@ -8,14 +8,14 @@ import org.jspecify.annotations.Nullable;
 
 /** How the end of a method's work shows. */
 public enum ResultKind {
-  RETURN,
+  VALUE,
   FUTURE,
   /** Reactor's {@code Mono} or {@code Flux}. */
   PUBLISHER,
   /** The work goes on after the return, in a way that the agent cannot follow. */
-  UNSEEN;
+  UNSUPPORTED;
 
-  private static final Pattern UNSEEN_TYPES =
+  private static final Pattern UNSUPPORTED_TYPES =
       Pattern.compile(
           String.join(
               "|",
@@ -32,7 +32,7 @@ public enum ResultKind {
 
   public static ResultKind of(Class<?> returnType, String descriptor) {
     if (isSuspending(descriptor)) {
-      return UNSEEN;
+      return UNSUPPORTED;
     }
     if (ReactorPublishers.offers(returnType)) {
       return PUBLISHER;
@@ -41,7 +41,7 @@ public enum ResultKind {
         || CompletionStage.class.isAssignableFrom(returnType)) {
       return FUTURE;
     }
-    return isUnseen(returnType) ? UNSEEN : RETURN;
+    return isUnsupported(returnType) ? UNSUPPORTED : VALUE;
   }
 
   /** Whether this is the descriptor of a Kotlin {@code suspend} function. */
@@ -49,10 +49,10 @@ public enum ResultKind {
     return descriptor.endsWith("Lkotlin/coroutines/Continuation;)Ljava/lang/Object;");
   }
 
-  private static boolean isUnseen(@Nullable Class<?> type) {
+  private static boolean isUnsupported(@Nullable Class<?> type) {
     return type != null
-        && (UNSEEN_TYPES.matcher(type.getName()).matches()
-            || isUnseen(type.getSuperclass())
-            || Arrays.stream(type.getInterfaces()).anyMatch(ResultKind::isUnseen));
+        && (UNSUPPORTED_TYPES.matcher(type.getName()).matches()
+            || isUnsupported(type.getSuperclass())
+            || Arrays.stream(type.getInterfaces()).anyMatch(ResultKind::isUnsupported));
   }
 }

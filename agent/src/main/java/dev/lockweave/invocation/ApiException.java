@@ -17,25 +17,28 @@ enum ApiException {
   KEY(LockKeyException.class),
   OTHER(LockException.class);
 
-  private final Class<? extends LockException> own;
+  private final Class<? extends LockException> bundledType;
 
-  /** Remembered, because looking for an absent class is slow and a busy lock can be hot. */
+  /** Cached, because looking for an absent class is slow and many calls may find a lock busy. */
   @SuppressWarnings("ImmutableEnumChecker")
-  private final ClassValue<Optional<Class<?>>> copies =
+  private final ClassValue<Optional<Class<?>>> applicationTypes =
       new ClassValue<Optional<Class<?>>>() {
         @Override
         protected Optional<Class<?>> computeValue(Class<?> type) {
-          return find(own.getName(), type.getClassLoader());
+          return findClass(bundledType.getName(), type.getClassLoader());
         }
       };
 
-  ApiException(Class<? extends LockException> own) {
-    this.own = own;
+  ApiException(Class<? extends LockException> bundledType) {
+    this.bundledType = bundledType;
   }
 
-  RuntimeException in(TargetMethod target, String message, @Nullable Throwable cause) {
+  RuntimeException create(TargetMethod target, String message, @Nullable Throwable cause) {
     Class<?> type =
-        copies.get(target.type).orElseGet(() -> inContext(own.getName(), target).orElse(own));
+        applicationTypes
+            .get(target.type)
+            .orElseGet(
+                () -> findInContextLoader(bundledType.getName(), target).orElse(bundledType));
     try {
       RuntimeException failure =
           (RuntimeException) type.getConstructor(String.class).newInstance(message);
@@ -49,20 +52,20 @@ enum ApiException {
   }
 
   /** A class as the selected method sees it, or else as its caller does. */
-  static Optional<Class<?>> find(String name, TargetMethod target) {
-    Optional<Class<?>> found = find(name, target.type.getClassLoader());
-    return found.isPresent() ? found : inContext(name, target);
+  static Optional<Class<?>> findClass(String name, TargetMethod target) {
+    Optional<Class<?>> found = findClass(name, target.type.getClassLoader());
+    return found.isPresent() ? found : findInContextLoader(name, target);
   }
 
   /** A shared library's method can be called from a web application that has the class. */
-  private static Optional<Class<?>> inContext(String name, TargetMethod target) {
+  private static Optional<Class<?>> findInContextLoader(String name, TargetMethod target) {
     ClassLoader context = Thread.currentThread().getContextClassLoader();
     return Objects.equals(context, target.type.getClassLoader())
         ? Optional.empty()
-        : find(name, context);
+        : findClass(name, context);
   }
 
-  private static Optional<Class<?>> find(String name, @Nullable ClassLoader loader) {
+  private static Optional<Class<?>> findClass(String name, @Nullable ClassLoader loader) {
     try {
       return Optional.of(Class.forName(name, false, loader));
     } catch (ClassNotFoundException absent) {

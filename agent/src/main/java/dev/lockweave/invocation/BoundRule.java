@@ -6,71 +6,89 @@ import dev.lockweave.expression.MethodSignature;
 import dev.lockweave.host.Log;
 import dev.lockweave.host.LogThrottle;
 import dev.lockweave.key.KeyException;
+import dev.lockweave.lock.LockRefusedException;
 import dev.lockweave.lock.LockSpec;
+import dev.lockweave.lock.LockWait;
 import dev.lockweave.metrics.LockMetrics;
+import dev.lockweave.rules.MethodPattern;
 import dev.lockweave.rules.Rule;
-import dev.lockweave.rules.RuleMode;
 import dev.lockweave.rules.Settings;
-import dev.lockweave.store.ClaimTerms;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** One rule, bound to one method. */
+/** One rule, bound to one method: it computes a call's keys, and says why a call got no lock. */
 final class BoundRule {
-  final Rule rule;
-  final TargetMethod target;
-  final LockMetrics tally;
-  final LockSpec demand;
+  private final Rule rule;
+  private final TargetMethod target;
+  private final LockMetrics metrics;
+  private final LockSpec spec;
+  private final Locker locker;
+  private final @Nullable BoundExpression condition;
+  private final KeyGenerator keyGenerator;
+  private final BusyPolicy busyPolicy;
+  private final @Nullable String unsupportedResult;
+  private final LogThrottle keyErrors = new LogThrottle(Duration.ofMinutes(1));
 
-  /** For {@code on-outage: local}. Its losses are those of the real lock over again. */
-  final LockSpec localDemand;
-
-  final long waitNanos;
-  final BusyPolicy busyAnswer;
-  final LogThrottle warnings = new LogThrottle(Duration.ofMinutes(1));
-  private final @Nullable BoundExpression when;
-  private final KeyGenerator keys;
-  private final @Nullable String misfit;
-
-  BoundRule(RuleMatch match, TargetMethod target, Settings settings, LockMetrics tally) {
+  BoundRule(
+      RuleMatch match,
+      TargetMethod target,
+      Settings settings,
+      LockMetrics metrics,
+      LockSpec spec,
+      Locker locker) {
     this.rule = match.rule;
     this.target = target;
-    this.tally = tally;
+    this.metrics = metrics;
+    this.spec = spec;
+    this.locker = locker;
     MethodSignature signature =
         new MethodSignature(
             target.type, match.argumentNames, target.arity(), target.isStatic, settings.user);
-    this.when = rule.when == null ? null : rule.when.bind(signature);
-    this.keys = keys(settings.keyPrefix(rule), signature);
-    this.demand =
-        new LockSpec(rule.name, terms(rule.lease, settings), tally, isObserved())
-            .warningAfter(rule.warnWait, rule.warnHold);
-    this.localDemand = new LockSpec(rule.name, terms(null, settings), new LockMetrics(), false);
-    this.waitNanos = rule.wait.toNanos();
-    this.busyAnswer = new BusyPolicy(rule, target, signature);
-    this.misfit =
-        target.misfit(rule).map(why -> "Rule '" + rule.name + "': " + why + ".").orElse(null);
-    if (misfit != null) {
-      Log.error(misfit);
+    this.condition = rule.when == null ? null : rule.when.bind(signature);
+    this.keyGenerator = keyGenerator(settings.keyPrefix(rule), signature);
+    this.busyPolicy = new BusyPolicy(rule, target, signature);
+    this.unsupportedResult =
+        target
+            .whyResultIsUnsupported(rule)
+            .map(why -> "Rule '" + rule.name + "': " + why + ".")
+            .orElse(null);
+    if (unsupportedResult != null) {
+      Log.error(unsupportedResult);
     }
   }
 
-  boolean isObserved() {
-    return rule.mode == RuleMode.OBSERVE;
+  private KeyGenerator keyGenerator(String prefix, MethodSignature signature) {
+    if (!rule.each.isEmpty()) {
+      return KeyGenerator.each(prefix, rule.each, signature);
+    }
+    return rule.digestsArguments()
+        ? KeyGenerator.digest(prefix, target.name, signature)
+        : KeyGenerator.parts(prefix, rule.key, signature);
+  }
+
+  LockSpec spec() {
+    return spec;
+  }
+
+  /** Whether the rule is enforced in place of this advice of an old aspect. */
+  boolean replaces(MethodPattern advice) {
+    return !spec.observed && advice.equals(rule.replaces);
   }
 
   /** The keys that this call must hold; none if the rule does not apply to it. */
-  List<String> keys(@Nullable Object self, @Nullable Object[] args) {
-    if (misfit != null && !isObserved()) {
-      throw ApiException.OTHER.in(target, misfit, null);
+  List<String> computeKeys(@Nullable Object self, @Nullable Object[] args) {
+    if (unsupportedResult != null && !spec.observed) {
+      throw ApiException.OTHER.create(target, unsupportedResult, null);
     }
     try {
-      return when == null || when.isTrue(self, args)
-          ? keys.of(self, args)
+      return condition == null || condition.isTrue(self, args)
+          ? keyGenerator.of(self, args)
           : Collections.emptyList();
     } catch (KeyException cause) {
-      tally.count(LockMetrics.Outcome.BAD_KEY);
+      metrics.count(LockMetrics.Outcome.BAD_KEY);
       String message =
           "Rule '"
               + rule.name
@@ -78,26 +96,49 @@ final class BoundRule {
               + target
               + ": "
               + cause.getMessage();
-      warnings.log(Log::error, () -> message);
-      if (isObserved()) {
+      keyErrors.log(Log::error, () -> message);
+      if (spec.observed) {
         return Collections.emptyList();
       }
-      throw ApiException.KEY.in(target, message, cause.getCause());
+      throw ApiException.KEY.create(target, message, cause.getCause());
     }
   }
 
-  private KeyGenerator keys(String stem, MethodSignature signature) {
-    if (!rule.each.isEmpty()) {
-      return KeyGenerator.each(stem, rule.each, signature);
-    }
-    return rule.digestsArguments()
-        ? KeyGenerator.digest(stem, target.name, signature)
-        : KeyGenerator.parts(stem, rule.key, signature);
+  CompletableFuture<?> startAcquiring(List<String> keys, LockWait wait) {
+    return locker.acquire(keys, wait);
   }
 
-  private ClaimTerms terms(@Nullable Duration fixedLease, Settings settings) {
-    Duration lease = fixedLease == null ? settings.watchdog : fixedLease;
-    return new ClaimTerms(
-        rule.type, lease.toMillis(), fixedLease == null, rule.permits, rule.window.toMillis());
+  /** A {@link BusyException} for a busy lock, and otherwise the API's exception for the failure. */
+  RuntimeException explain(RuntimeException failure, String firstKey, Duration waited) {
+    if (!(failure instanceof LockRefusedException)) {
+      metrics.count(LockMetrics.Outcome.UNAVAILABLE);
+      String message =
+          "Rule '" + rule.name + "' could not lock " + firstKey + ": " + failure.getMessage();
+      return ApiException.UNAVAILABLE.create(target, message, null);
+    }
+    LockRefusedException refusal = (LockRefusedException) failure;
+    if (refusal.reason == LockRefusedException.Reason.BUSY) {
+      metrics.count(LockMetrics.Outcome.BUSY);
+      return new BusyException(busyPolicy, refusal, waited);
+    }
+    ApiException type =
+        refusal.reason == LockRefusedException.Reason.LOST ? ApiException.LOST : ApiException.OTHER;
+    return type.create(target, describeNestingRefusal(spec, target, refusal), null);
+  }
+
+  /** Why the call that encloses this one keeps it from running. */
+  static String describeNestingRefusal(
+      LockSpec spec, TargetMethod target, LockRefusedException refusal) {
+    return "Rule '"
+        + spec.name
+        + "' cannot run "
+        + target
+        + ": "
+        + (refusal.reason == LockRefusedException.Reason.LOST
+            ? "the call around it has lost the lock " + refusal.key + "."
+            : "it needs the write lock "
+                + refusal.key
+                + " inside a call that holds the read lock, and would wait for itself. Give the"
+                + " outer method the write lock, or write after the read has ended.");
   }
 }

@@ -5,72 +5,114 @@ import dev.lockweave.expression.MethodSignature;
 import dev.lockweave.host.Log;
 import dev.lockweave.host.LogThrottle;
 import dev.lockweave.host.ReflectiveAccess;
+import dev.lockweave.lock.LockRefusedException;
 import dev.lockweave.rules.OnBusy;
 import dev.lockweave.rules.Rule;
+import dev.lockweave.store.HolderInfo;
+import dev.lockweave.store.LockType;
+import dev.lockweave.text.Printable;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Modifier;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A rule's {@code on-busy}, fitted to one method. */
+/** A rule's {@code on-busy}, bound to one method. */
 public final class BusyPolicy {
   private final Rule rule;
   private final TargetMethod target;
-  private final @Nullable BoundExpression value;
+  private final @Nullable BoundExpression returnValue;
   private final LogThrottle errors = new LogThrottle(Duration.ofMinutes(1));
+  private final LogThrottle windowWarnings = new LogThrottle(Duration.ofMinutes(1));
 
   BusyPolicy(Rule rule, TargetMethod target, MethodSignature signature) {
     this.rule = rule;
     this.target = target;
-    this.value = rule.onBusy.value == null ? null : rule.onBusy.value.bind(signature);
-    misfit(rule.onBusy, target).ifPresent(this::report);
+    this.returnValue = rule.onBusy.value == null ? null : rule.onBusy.value.bind(signature);
+    whyItCannotApply(rule.onBusy, target).ifPresent(this::logCannotApply);
   }
 
-  /** Why this answer can never be given from this method, if that shows without a call. */
-  public static Optional<String> misfit(OnBusy onBusy, TargetMethod target) {
+  /** Why this method can never answer in this way, if that shows without a call. */
+  public static Optional<String> whyItCannotApply(OnBusy onBusy, TargetMethod target) {
     try {
       if (onBusy.exception != null) {
-        constructor(onBusy.exception, target);
+        constructorOf(onBusy.exception, target);
       } else if (onBusy.kind == OnBusy.Kind.SKIP) {
-        SubstituteResults.checkHasNothing(target.returnType());
+        SubstituteResults.requireEmptyValue(target.returnType());
       }
       return Optional.empty();
-    } catch (IllegalArgumentException | TypeNotPresentException | LinkageError misfit) {
-      return Optional.of(String.valueOf(misfit.getMessage()));
+    } catch (IllegalArgumentException | TypeNotPresentException | LinkageError unusable) {
+      return Optional.of(String.valueOf(unusable.getMessage()));
     }
   }
 
-  /** The value to return, unless it throws. An answer that does not fit falls back on throwing. */
-  @Nullable Object to(@Nullable Object self, @Nullable Object[] args, Supplier<String> message)
+  /**
+   * Throws, or returns the method's result. A policy that cannot apply throws the usual exception.
+   */
+  @Nullable Object apply(Invocation invocation, LockRefusedException refusal, Duration waited)
       throws Throwable {
-    Throwable own = null;
+    warnIfWindowIsTooLong(refusal);
+    Throwable custom = null;
     try {
-      if (value != null) {
-        return SubstituteResults.fit(value.value(self, args), target.returnType());
+      if (returnValue != null) {
+        return SubstituteResults.convert(invocation.evaluate(returnValue), target.returnType());
       }
       if (rule.onBusy.kind == OnBusy.Kind.SKIP) {
-        return SubstituteResults.nothing(target.returnType());
+        return SubstituteResults.emptyValue(target.returnType());
       }
       if (rule.onBusy.exception != null) {
         Constructor<?> constructor =
-            ReflectiveAccess.to(constructor(rule.onBusy.exception, target));
+            ReflectiveAccess.to(constructorOf(rule.onBusy.exception, target));
         Object[] arguments =
-            Arrays.copyOf(new Object[] {message.get()}, constructor.getParameterCount());
-        own = (Throwable) constructor.newInstance(arguments);
+            Arrays.copyOf(new Object[] {message(refusal, waited)}, constructor.getParameterCount());
+        custom = (Throwable) constructor.newInstance(arguments);
       }
-    } catch (InvocationTargetException misfit) {
-      report("its exception's constructor threw " + misfit.getCause());
-    } catch (RuntimeException | ReflectiveOperationException | LinkageError misfit) {
-      report(String.valueOf(misfit.getMessage()));
+    } catch (InvocationTargetException unusable) {
+      logCannotApply("its exception's constructor threw " + unusable.getCause());
+    } catch (RuntimeException | ReflectiveOperationException | LinkageError unusable) {
+      logCannotApply(String.valueOf(unusable.getMessage()));
     }
-    throw own != null ? own : ApiException.BUSY.in(target, message.get(), null);
+    throw custom != null
+        ? custom
+        : ApiException.BUSY.create(target, message(refusal, waited), null);
   }
 
-  private void report(String misfit) {
+  private String message(LockRefusedException refusal, Duration waited) {
+    if (rule.message != null) {
+      return rule.message;
+    }
+    return "Rule '"
+        + rule.name
+        + "': "
+        + refusal.key
+        + (rule.type.hasWindow() ? " was already taken" : " is held")
+        + (refusal.holder.isEmpty() ? "" : " by " + HolderInfo.describe(refusal.holder))
+        + "; waited "
+        + Printable.duration(waited)
+        + (Thread.currentThread().isInterrupted() ? ", until interrupted." : ".")
+        + (refusal.deadlock.isEmpty() ? "" : " " + refusal.deadlock);
+  }
+
+  private void warnIfWindowIsTooLong(LockRefusedException refusal) {
+    if (rule.type == LockType.ONCE
+        && refusal.ttlMillis >= 0
+        && refusal.ttlMillis < rule.window.toMillis() / 10) {
+      windowWarnings.log(
+          Log::warn,
+          () ->
+              "Rule '"
+                  + rule.name
+                  + "' turned a call away "
+                  + refusal.ttlMillis
+                  + "ms before the end of its window of "
+                  + Printable.duration(rule.window)
+                  + ". If that was the next period's run, shorten the window.");
+    }
+  }
+
+  private void logCannotApply(String reason) {
     errors.log(
         Log::error,
         () ->
@@ -79,16 +121,16 @@ public final class BusyPolicy {
                 + "' does not fit "
                 + target
                 + ": "
-                + misfit
+                + reason
                 + ". A busy call throws LockBusyException instead.");
   }
 
-  private static Constructor<?> constructor(String name, TargetMethod target) {
+  private static Constructor<?> constructorOf(String className, TargetMethod target) {
     Class<?> type =
-        ApiException.find(name, target)
-            .orElseThrow(() -> new IllegalArgumentException("there is no class " + name));
+        ApiException.findClass(className, target)
+            .orElseThrow(() -> new IllegalArgumentException("there is no class " + className));
     if (!Throwable.class.isAssignableFrom(type) || Modifier.isAbstract(type.getModifiers())) {
-      throw new IllegalArgumentException(name + " is not a concrete exception class");
+      throw new IllegalArgumentException(className + " is not a concrete exception class");
     }
     Class<?>[][] preferred = {{String.class}, {String.class, Throwable.class}, {}};
     for (Class<?>[] parameters : preferred) {
@@ -99,6 +141,6 @@ public final class BusyPolicy {
       }
     }
     throw new IllegalArgumentException(
-        name + " has no constructor that takes (String), (String, Throwable) or nothing");
+        className + " has no constructor that takes (String), (String, Throwable) or nothing");
   }
 }

@@ -29,7 +29,7 @@ final class DirectMethodBody implements MethodBody {
     Class<?> owner = target.type;
     MethodType type =
         MethodType.fromMethodDescriptorString(target.descriptor, owner.getClassLoader());
-    MethodHandles.Lookup lookup = inside(owner);
+    MethodHandles.Lookup lookup = privateLookupIn(owner);
     MethodHandle method =
         target.isStatic
             ? MethodHandles.dropArguments(
@@ -38,7 +38,8 @@ final class DirectMethodBody implements MethodBody {
     return method.asSpreader(Object[].class, type.parameterCount());
   }
 
-  private static MethodHandles.Lookup inside(Class<?> owner) throws ReflectiveOperationException {
+  private static MethodHandles.Lookup privateLookupIn(Class<?> owner)
+      throws ReflectiveOperationException {
     ReflectiveAccess.open(owner);
     try {
       return (MethodHandles.Lookup)

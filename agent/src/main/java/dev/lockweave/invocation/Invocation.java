@@ -1,50 +1,89 @@
 package dev.lockweave.invocation;
 
+import dev.lockweave.async.FutureResult;
+import dev.lockweave.expression.BoundExpression;
 import dev.lockweave.lock.InterceptionPoint;
+import dev.lockweave.lock.LockManager;
+import java.util.Collections;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A call as it reaches its site. */
+/** A call as the agent has intercepted it: the method, the receiver and the arguments. */
 final class Invocation {
-  /** Where the call is: at the body, or still at Spring's transaction interceptor. */
-  enum Way {
-    BODY,
-    /** At the interceptor, which will join any open transaction. */
-    JOINING,
-    /** At the interceptor, which will suspend any open transaction. */
-    APART
-  }
+  private final LockedMethod method;
+  private final @Nullable Object self;
+  private final @Nullable Object[] args;
+  private final InterceptionPoint point;
+  private final MethodBody rest;
+  private final boolean joinsOpenTransaction;
 
-  final LockedMethod site;
-  final @Nullable Object self;
-  final @Nullable Object[] args;
-  final InterceptionPoint passage;
-
-  /** What comes next, for a call that is put off. */
-  final MethodBody body;
-
-  private final Way way;
-
+  /**
+   * @param rest whatever follows the interception point, for a call that is run later
+   * @param joinsOpenTransaction false where the method is about to suspend an open transaction
+   */
   Invocation(
-      LockedMethod site,
+      LockedMethod method,
       @Nullable Object self,
       @Nullable Object[] args,
-      InterceptionPoint passage,
-      MethodBody body,
-      Way way) {
-    this.site = site;
+      InterceptionPoint point,
+      MethodBody rest,
+      boolean joinsOpenTransaction) {
+    this.method = method;
     this.self = self;
     this.args = args;
-    this.passage = passage;
-    this.body = body;
-    this.way = way;
+    this.point = point;
+    this.rest = rest;
+    this.joinsOpenTransaction = joinsOpenTransaction;
   }
 
-  boolean isIntercepted() {
-    return way != Way.BODY;
+  TargetMethod target() {
+    return method.target();
   }
 
-  /** Whether the call is part of the transactions that are open now. */
-  boolean joins() {
-    return way != Way.APART;
+  InterceptionPoint point() {
+    return point;
+  }
+
+  /** False while the call is still at Spring's transaction interceptor or at a replaced aspect. */
+  boolean isAtBody() {
+    return point.isBody();
+  }
+
+  boolean joinsOpenTransaction() {
+    return joinsOpenTransaction;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // The application's own equals has no say.
+  boolean hasSameMethodAndReceiver(Invocation other) {
+    return method == other.method && self == other.self;
+  }
+
+  List<RuleKeys> computeKeys() {
+    return method.computeKeys(self, args);
+  }
+
+  List<TransactionLocks> transactionsOfThread(LockManager lockManager) {
+    return joinsOpenTransaction
+        ? TransactionLocks.ofCurrentThread(lockManager)
+        : Collections.emptyList();
+  }
+
+  void warnIfLockedInsideTransaction(CallLocks locks, List<TransactionLocks> transactions) {
+    if (!transactions.isEmpty()) {
+      method.warnOfStaleReads(locks, transactions.get(0));
+    }
+  }
+
+  /** The work that goes on behind the method's result, or null if there is none to wait for. */
+  @Nullable FutureResult followResult(@Nullable Object result) {
+    return method.followResult(result);
+  }
+
+  @Nullable Object evaluate(BoundExpression expression) {
+    return expression.value(self, args);
+  }
+
+  @Nullable Object proceed() throws Throwable {
+    return rest.run(self, args);
   }
 }

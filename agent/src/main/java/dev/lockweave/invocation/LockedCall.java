@@ -2,91 +2,95 @@ package dev.lockweave.invocation;
 
 import dev.lockweave.async.CompletionListener;
 import dev.lockweave.async.FutureResult;
-import dev.lockweave.async.ResultKind;
-import dev.lockweave.host.Log;
-import dev.lockweave.lock.Attempt;
 import dev.lockweave.lock.CallOutcome;
-import dev.lockweave.lock.FutureWaits;
 import dev.lockweave.lock.HeldLock;
+import dev.lockweave.lock.LockManager;
 import dev.lockweave.lock.LockOwner;
-import dev.lockweave.lock.OnLost;
-import java.util.ArrayList;
+import dev.lockweave.lock.LockRefusedException;
+import dev.lockweave.lock.LockWait;
+import dev.lockweave.store.StoreException;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A call whose body runs under its locks. They go when its work has ended, and so has every
- * transaction that it is part of.
+ * One call of a selected method, from top to bottom. {@link #enter} computes its keys and acquires
+ * the locks. The woven method then runs its own body. {@link #exit} waits for the end of the work,
+ * releases the locks and applies {@code on-lost}.
  */
 final class LockedCall implements InterceptedCall, CompletionListener {
-  static final CompletableFuture<?> DONE = CompletableFuture.completedFuture(null);
+  private final Invocation invocation;
+  private final LockManager lockManager;
+  private final List<TransactionLocks> transactions;
+  private final LockOwner owner;
+  private final CallLocks locks;
 
-  final Invocation arrival;
-  final List<Need> needs;
-
-  private @Nullable LockedCall enclosing;
-  private volatile @Nullable Throwable failure;
-
-  // Guarded by this.
-  private final List<TransactionLocks> open = new ArrayList<>(0);
-  private @Nullable CallOutcome ending;
-
-  LockedCall(Invocation arrival, List<Need> needs) {
-    this.arrival = arrival;
-    this.needs = needs;
+  /** The call re-enters what {@code caller} and the open {@code transactions} already hold. */
+  LockedCall(
+      Invocation invocation,
+      LockManager lockManager,
+      LockOwner caller,
+      List<TransactionLocks> transactions) {
+    this.invocation = invocation;
+    this.lockManager = lockManager;
+    this.transactions = transactions;
+    this.owner = TransactionLocks.within(caller, transactions);
+    this.locks = new CallLocks(invocation.target(), lockManager);
   }
 
-  /** Blocks until the call may go on, or throws {@link Busy} or a lock exception. */
-  void take(LockOwner caller) {
-    for (Need need : needs) {
-      for (Attempt next = next(need, caller); next != null; next = next(need, caller)) {
-        need.accept(next, Attempt::await);
+  /** Returns null if no rule applies. If it throws, the body must not run and no lock is held. */
+  static @Nullable InterceptedCall enter(Invocation invocation, LockManager lockManager)
+      throws Throwable {
+    // 1. Compute every key first, so that a call with a bad one waits for no lock.
+    List<RuleKeys> keys = invocation.computeKeys();
+    if (keys.isEmpty()) {
+      return null;
+    }
+    List<TransactionLocks> open = invocation.transactionsOfThread(lockManager);
+    return new LockedCall(invocation, lockManager, LockOwner.ofCurrentThread(), open).begin(keys);
+  }
+
+  InterceptedCall begin(List<RuleKeys> keys) throws Throwable {
+    try {
+      // 2. Acquire the locks, in the order of the rules.
+      for (RuleKeys ruleKeys : keys) {
+        acquire(ruleKeys);
       }
+      // 3. The body runs when this method has returned.
+      beforeBody();
+      return this;
+    } catch (BusyException busy) {
+      lockManager.awaitStore(releaseUnused());
+      return new SkippedCall(busy.applyPolicy(invocation));
+    } catch (Throwable failure) {
+      lockManager.awaitStore(releaseUnused());
+      throw failure;
     }
   }
 
-  @Nullable Attempt next(Need need, LockOwner caller) {
-    return need.next(arrival.site.sites, caller, arrival.passage);
-  }
-
-  /** The last step before the body, on its thread. If it returns, {@link #leaveThread} is due. */
-  void begin(List<TransactionLocks> ledgers) {
-    boolean waited = false;
-    for (Need need : needs) {
-      waited |= !need.isReentry();
-    }
-    for (Need need : needs) {
-      if (need.guard.rule.onLost == OnLost.INTERRUPT && !need.guard.isObserved()) {
-        need.holds.forEach(HeldLock::interruptOnLoss);
-      }
-      // A lock can go while the call waits for the next one.
-      String loss = waited ? need.loss() : null;
-      if (loss != null) {
-        throw ApiException.LOST.in(need.guard.target, loss + " The method did not run.", null);
-      }
-      if (!ledgers.isEmpty() && !need.isReentry()) {
-        ledgers.get(0).warnOfStaleReads(need.guard, arrival.site.sites);
-      }
-    }
-    // An interceptor leaves that to the body, which is inside the transaction that counts.
-    if (!arrival.isIntercepted()) {
-      enlist(ledgers);
-      enclosing = CommitGuard.enter(this);
+  private void acquire(RuleKeys ruleKeys) {
+    LockWait wait = newWait(ruleKeys);
+    try {
+      wait.await(ruleKeys.startAcquiring(wait));
+    } catch (LockRefusedException | StoreException failure) {
+      throw ruleKeys.explain(failure, wait);
     }
   }
 
-  void leaveThread() {
-    if (!arrival.isIntercepted()) {
-      CommitGuard.leave(enclosing);
-    }
+  LockWait newWait(RuleKeys ruleKeys) {
+    return locks.newWait(ruleKeys.spec(), owner, invocation.point());
   }
 
-  @Nullable LockedCall enclosing() {
-    return enclosing;
+  /** Runs on the body's thread. If it returns, {@link #afterBody} must follow. */
+  void beforeBody() {
+    locks.throwIfLostWhileWaiting();
+    locks.interruptOnLossWhereAsked();
+    invocation.warnIfLockedInsideTransaction(locks, transactions);
+    // At an interceptor the method's own transaction has not begun yet. The body joins it later.
+    if (invocation.isAtBody()) {
+      locks.join(transactions);
+      CommitGuard.enterBody(locks);
+    }
   }
 
   @Override
@@ -97,143 +101,69 @@ final class LockedCall implements InterceptedCall, CompletionListener {
   @Override
   public @Nullable Object exit(@Nullable Object result, @Nullable Throwable thrown)
       throws Throwable {
-    leaveThread();
-    failure = thrown;
-    FutureResult work = follow(thrown == null ? result : null);
-    if (work != null && !work.isDone()) {
-      FutureWaits.until(returned(HeldLock::leaveCaller));
-      Object standIn = work.then(this, arrival.site.target.returnType());
-      return Need.areObserved(needs) ? result : standIn;
+    boolean failed = thrown != null;
+    try {
+      afterBody(thrown);
+      // 4. If the work goes on behind a future, the rest happens when that completes.
+      FutureResult work = failed ? null : invocation.followResult(result);
+      if (work != null && !work.isDone()) {
+        lockManager.awaitStore(locks.methodReturned(HeldLock::detachFromOwner));
+        Object standIn = work.notifyWhenDone(this, invocation.target().returnType());
+        return locks.areOnlyObserved() ? result : standIn;
+      }
+      failed |= work != null && work.hasFailed();
+      // 5. Release. A lock that an open transaction still needs passes to it instead.
+      lockManager.awaitStore(workEnded(failed));
+    } catch (RuntimeException | Error agentFailure) {
+      locks.abandon();
+      if (thrown == null) {
+        throw agentFailure;
+      }
     }
-    boolean failed = thrown != null || (work != null && work.hasFailed());
-    FutureWaits.until(ended(failed));
+    // 6. Apply on-lost. The body's own exception takes precedence.
     if (!failed) {
-      check();
-    } else if (thrown != null && arrival.isIntercepted() && arrival.site.vetoes.remove(thrown)) {
-      throw Objects.requireNonNull(thrown.getCause());
+      throwIfLost();
+    } else if (thrown != null && !invocation.isAtBody()) {
+      CommitGuard.rethrowBodyFailureHiddenBy(thrown);
     }
     return result;
   }
 
-  /** Follows what the body has left open. Nothing that fails here may keep the locks held. */
-  private @Nullable FutureResult follow(@Nullable Object result) {
-    try {
-      if (!arrival.isIntercepted() && !isInTransaction()) {
-        // The body may have begun one for its caller to end.
-        enlist(TransactionLocks.ofThread());
+  void afterBody(@Nullable Throwable thrown) {
+    if (invocation.isAtBody()) {
+      CommitGuard.leaveBody(locks, thrown);
+      if (!locks.isInTransaction()) {
+        // The body may have begun a transaction for its caller to end.
+        joinTransactionsOfThread();
       }
-      boolean isFuture = arrival.site.completion == ResultKind.FUTURE;
-      return isFuture && result != null ? new FutureResult(result) : null;
-    } catch (RuntimeException | Error cause) {
-      needs
-          .get(0)
-          .guard
-          .warnings
-          .log(
-              Log::error,
-              () ->
-                  "Cannot follow the work of "
-                      + arrival.site.target
-                      + ", so its locks go on return: "
-                      + cause);
-      return null;
     }
   }
 
-  /** The method has returned and its work goes on, with the holds that {@code keep} is given. */
-  CompletableFuture<?> returned(Consumer<HeldLock> keep) {
-    return release(CallOutcome.COMPLETED, Need::outlastsReturn, keep);
+  void joinTransactionsOfThread() {
+    locks.join(TransactionLocks.ofCurrentThread(lockManager));
+  }
+
+  /** The method has returned a publisher, whose nested subscriptions re-enter these locks. */
+  CompletableFuture<?> continueOffThread() {
+    return locks.methodReturned(HeldLock::detachFromThread);
   }
 
   @Override
-  public CompletableFuture<?> ended(boolean failed) {
-    return end(failed ? CallOutcome.FAILED : CallOutcome.COMPLETED);
+  public CompletableFuture<?> workEnded(boolean failed) {
+    return locks.workEnded(failed ? CallOutcome.FAILED : CallOutcome.COMPLETED);
   }
 
-  /** Completes once the store has answered, so that the client's next request finds no lock. */
-  synchronized CompletableFuture<?> end(CallOutcome how) {
-    ending = how;
-    if (!open.isEmpty()
-        && needs.stream().noneMatch(need -> need.outlastsCall() || need.isReentry())) {
-      return release(how, need -> false, hold -> {}).thenRun(this::leaveUnlessLost);
-    }
-    // A batch may make a million calls in one transaction, and the first can stand for the rest.
-    if (open.isEmpty() || open.stream().allMatch(ledger -> ledger.hasTwinOf(this))) {
-      open.forEach(ledger -> ledger.remove(this));
-      return release(how, need -> false, hold -> {});
-    }
-    return release(how, Need::outlastsCall, hold -> hold.leaveTo(open.get(0).caller));
-  }
-
-  /** Its locks have gone, so a transaction needs the call only if it has a loss to answer for. */
-  private synchronized void leaveUnlessLost() {
-    if (needs.stream().allMatch(need -> need.loss() == null)) {
-      open.forEach(ledger -> ledger.remove(this));
-    }
-  }
-
-  private CompletableFuture<?> release(
-      CallOutcome how, Predicate<Need> kept, Consumer<HeldLock> keep) {
-    List<CompletableFuture<?>> releases = new ArrayList<>(1);
-    for (int i = needs.size() - 1; i >= 0; i--) {
-      Need need = needs.get(i);
-      for (int j = need.holds.size() - 1; j >= 0; j--) {
-        if (kept.test(need)) {
-          keep.accept(need.holds.get(j));
-        } else {
-          releases.add(need.holds.get(j).release(how));
-        }
-      }
-    }
-    return FutureWaits.all(releases);
-  }
-
-  void enlist(List<TransactionLocks> ledgers) {
-    for (TransactionLocks ledger : ledgers) {
-      synchronized (this) {
-        open.add(ledger);
-      }
-      ledger.add(this);
-    }
-  }
-
-  private synchronized boolean isInTransaction() {
-    return !open.isEmpty();
-  }
-
-  synchronized CompletableFuture<?> transactionEnded(TransactionLocks ledger, boolean committed) {
-    open.remove(ledger);
-    if (!committed) {
-      needs.forEach(need -> need.holds.forEach(HeldLock::rolledBack));
-    }
-    return ending == null ? DONE : end(ending);
+  /** Releases whatever was acquired for a body that will not run. */
+  CompletableFuture<?> releaseUnused() {
+    return locks.workEnded(CallOutcome.NEVER_RAN);
   }
 
   @Override
-  public void check() {
-    for (Need need : needs) {
-      boolean fails =
-          need.guardsCommit() && (need.guard.rule.onLost != OnLost.ROLLBACK || isInTransaction());
-      String loss = fails ? need.loss() : null;
-      if (loss != null) {
-        throw ApiException.LOST.in(need.guard.target, loss, null);
-      }
-    }
+  public void throwIfLost() {
+    locks.throwIfLossFailsCall();
   }
 
-  /** Throws if a transaction that this call has worked in must not commit. */
-  void veto() {
-    for (Need need : needs) {
-      String loss = need.guardsCommit() ? need.loss() : null;
-      if (loss != null) {
-        RuntimeException veto =
-            ApiException.LOST.in(
-                need.guard.target, loss + " Its transaction is rolled back.", failure);
-        if (failure != null) {
-          arrival.site.vetoes.add(veto);
-        }
-        throw veto;
-      }
-    }
+  LockOwner owner() {
+    return owner;
   }
 }

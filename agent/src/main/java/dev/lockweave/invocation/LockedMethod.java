@@ -1,57 +1,65 @@
 package dev.lockweave.invocation;
 
+import dev.lockweave.async.FutureResult;
 import dev.lockweave.async.ResultKind;
-import dev.lockweave.lock.CallOutcome;
-import dev.lockweave.lock.FutureWaits;
 import dev.lockweave.lock.InterceptionPoint;
-import dev.lockweave.lock.LockOwner;
+import dev.lockweave.lock.LockManager;
+import dev.lockweave.lock.LockSpec.HeldUntil;
 import dev.lockweave.rules.MethodPattern;
-import dev.lockweave.rules.ReleaseMode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Set;
-import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** A selected method with its rules: where a call enters the agent. */
+/** A selected method with its rules. Each call of it enters the agent here. */
 public final class LockedMethod {
-  final LockedMethodFactory sites;
-  final TargetMethod target;
-  final ResultKind completion;
-
-  /** Vetoes of a commit that Spring throws in place of the body's exception, their cause. */
-  final Set<Throwable> vetoes =
-      Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
-
-  private final List<BoundRule> guards;
+  private final TargetMethod target;
+  private final List<BoundRule> rules;
+  private final LockManager lockManager;
+  private final StaleReadWarning staleReadWarning;
   private final InterceptionPoint atBody;
   private final MethodBody body;
-  private final boolean isInterceptable;
+  private final ResultKind resultKind;
 
-  LockedMethod(LockedMethodFactory sites, TargetMethod target, List<BoundRule> guards) {
-    this.sites = sites;
+  /**
+   * False if an interceptor may return before the body has begun, so that it cannot hold a lock.
+   */
+  private final boolean canLockAtInterceptor;
+
+  LockedMethod(
+      TargetMethod target,
+      List<BoundRule> rules,
+      LockManager lockManager,
+      StaleReadWarning staleReadWarning) {
     this.target = target;
-    this.guards = guards;
-    this.atBody = new InterceptionPoint(target.name, this);
+    this.rules = rules;
+    this.lockManager = lockManager;
+    this.staleReadWarning = staleReadWarning;
+    this.atBody = InterceptionPoint.atBody(target.name, this);
     this.body = new DirectMethodBody(target);
-    ResultKind own = target.completion();
-    boolean follows =
-        own != ResultKind.UNSEEN
-            && guards.stream().anyMatch(guard -> guard.rule.release == ReleaseMode.ON_COMPLETION);
-    this.completion = follows ? own : ResultKind.RETURN;
-    // For the rest, the interceptor may return before the body has begun.
-    this.isInterceptable = follows || own == ResultKind.RETURN || own == ResultKind.FUTURE;
+    ResultKind declared = target.resultKind();
+    boolean followsResult =
+        declared != ResultKind.UNSUPPORTED
+            && rules.stream().anyMatch(rule -> rule.spec().heldUntil != HeldUntil.METHOD_RETURNS);
+    this.resultKind = followsResult ? declared : ResultKind.VALUE;
+    this.canLockAtInterceptor =
+        followsResult || declared == ResultKind.VALUE || declared == ResultKind.FUTURE;
   }
 
   /**
-   * Takes the call's locks. If this throws, the body must not run and no lock is held.
+   * Acquires the call's locks. If this throws, the body must not run and no lock is held.
    *
    * @return null if no rule applies, so that the body just runs
    */
   public @Nullable InterceptedCall enter(@Nullable Object self, @Nullable Object[] args)
       throws Throwable {
-    return enter(new Invocation(this, self, args, atBody, body, Invocation.Way.BODY));
+    return enter(new Invocation(this, self, args, atBody, body, true));
+  }
+
+  private @Nullable InterceptedCall enter(Invocation invocation) throws Throwable {
+    return resultKind == ResultKind.PUBLISHER
+        ? PublisherCall.enter(invocation, lockManager)
+        : LockedCall.enter(invocation, lockManager);
   }
 
   /**
@@ -63,70 +71,57 @@ public final class LockedMethod {
    */
   public @Nullable InterceptedCall intercept(
       Object self, @Nullable Object[] args, boolean joins, MethodBody again) throws Throwable {
-    Invocation.Way way = joins ? Invocation.Way.JOINING : Invocation.Way.APART;
-    // A place of its own each time: a bean can have two interceptors, and the body tells a repeat.
-    InterceptionPoint passage = InterceptionPoint.before(target.name, again);
-    return isInterceptable ? enter(new Invocation(this, self, args, passage, again, way)) : null;
+    // Each call has a point of its own, because a bean can have two interceptors. The body's point
+    // is enough to tell a repeated call.
+    InterceptionPoint point = InterceptionPoint.atInterceptor(target.name, again);
+    return canLockAtInterceptor
+        ? enter(new Invocation(this, self, args, point, again, joins))
+        : null;
   }
 
   /**
-   * Takes a call past the old aspect's {@code advice}. Its locks are taken here, as the aspect's
-   * were, so that a reload or detach cannot leave the call with neither.
+   * Takes a call past the old aspect's {@code advice}. Its locks are acquired here, as the aspect's
+   * were, so that a reload or a detach cannot leave the call with neither.
    *
-   * @return null, for the aspect to run, unless a rule that replaces it enforces this call
+   * @return null, for the aspect to run, unless a rule that replaces it is enforced on this call
    */
   public @Nullable InterceptedCall replace(
       MethodPattern advice, Object self, @Nullable Object[] args, MethodBody proceed)
       throws Throwable {
-    for (BoundRule guard : guards) {
-      if (!guard.isObserved()
-          && advice.equals(guard.rule.replaces)
-          && !guard.keys(self, args).isEmpty()) {
-        InterceptionPoint atAdvice = InterceptionPoint.before(target.name, advice);
-        Invocation arrival =
-            new Invocation(this, self, args, atAdvice, proceed, Invocation.Way.JOINING);
-        // A join point proceeds once and now, so a publisher is locked at the body alone.
-        boolean locksHere = isInterceptable && completion != ResultKind.PUBLISHER;
-        return new ReplacedAspectCall(arrival, locksHere ? enter(arrival) : null);
+    for (BoundRule rule : rules) {
+      if (rule.replaces(advice) && !rule.computeKeys(self, args).isEmpty()) {
+        InterceptionPoint point = InterceptionPoint.atInterceptor(target.name, advice);
+        Invocation invocation = new Invocation(this, self, args, point, proceed, true);
+        // An aspect can proceed only once and at once, so a publisher is locked at its body alone.
+        boolean locksHere = canLockAtInterceptor && resultKind != ResultKind.PUBLISHER;
+        return new ReplacedAspectCall(invocation, locksHere ? enter(invocation) : null);
       }
     }
     return null;
   }
 
-  private @Nullable InterceptedCall enter(Invocation arrival) throws Throwable {
-    if (completion == ResultKind.PUBLISHER) {
-      return LockedSubscription.isInvited(arrival) ? null : PublisherCall.of(arrival);
-    }
-    List<Need> needs = needs(arrival);
-    if (needs.isEmpty()) {
-      return null;
-    }
-    List<TransactionLocks> ledgers =
-        arrival.joins() ? TransactionLocks.ofThread() : Collections.emptyList();
-    LockedCall call = new LockedCall(arrival, needs);
-    try {
-      call.take(TransactionLocks.around(LockOwner.current(), ledgers));
-      call.begin(ledgers);
-      return call;
-    } catch (Busy busy) {
-      FutureWaits.until(call.end(CallOutcome.NEVER_RAN));
-      return new SkippedCall(busy.answer(arrival.self, arrival.args));
-    } catch (Throwable failure) {
-      FutureWaits.until(call.end(CallOutcome.NEVER_RAN));
-      throw failure;
-    }
+  TargetMethod target() {
+    return target;
   }
 
-  /** Every key first: a call that has a bad one should not wait for, or use up, any lock. */
-  List<Need> needs(Invocation arrival) {
-    List<Need> needs = Collections.emptyList();
-    for (BoundRule guard : guards) {
-      List<String> keys = guard.keys(arrival.self, arrival.args);
+  List<RuleKeys> computeKeys(@Nullable Object self, @Nullable Object[] args) {
+    // Most calls of a rule with a false condition allocate nothing.
+    List<RuleKeys> all = Collections.emptyList();
+    for (BoundRule rule : rules) {
+      List<String> keys = rule.computeKeys(self, args);
       if (!keys.isEmpty()) {
-        needs = needs.isEmpty() ? new ArrayList<>(guards.size()) : needs;
-        needs.add(new Need(guard, keys));
+        all = all.isEmpty() ? new ArrayList<>(rules.size()) : all;
+        all.add(new RuleKeys(rule, keys));
       }
     }
-    return needs;
+    return all;
+  }
+
+  @Nullable FutureResult followResult(@Nullable Object result) {
+    return resultKind == ResultKind.FUTURE && result != null ? new FutureResult(result) : null;
+  }
+
+  void warnOfStaleReads(CallLocks locks, TransactionLocks transaction) {
+    staleReadWarning.check(locks, transaction);
   }
 }

@@ -1,41 +1,53 @@
 package dev.lockweave.invocation;
 
 import dev.lockweave.async.ReactorPublishers;
+import dev.lockweave.lock.LockManager;
+import dev.lockweave.transaction.OpenTransactions;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A call of a method that returns a Mono or a Flux. Its body may do the work before it returns, so
- * the body is put off too: it runs for each subscription, once that has the locks.
+ * the body is deferred too: it runs for each subscription, once that has acquired the locks.
  */
 final class PublisherCall implements InterceptedCall {
-  private final Invocation arrival;
+  private final Invocation invocation;
+  private final LockManager lockManager;
   private final ReactorPublishers reactor;
-  private final List<Need> needs;
+  private final List<RuleKeys> keys;
 
-  private PublisherCall(Invocation arrival, ReactorPublishers reactor, List<Need> needs) {
-    this.arrival = arrival;
+  private PublisherCall(
+      Invocation invocation,
+      LockManager lockManager,
+      ReactorPublishers reactor,
+      List<RuleKeys> keys) {
+    this.invocation = invocation;
+    this.lockManager = lockManager;
     this.reactor = reactor;
-    this.needs = needs;
+    this.keys = keys;
   }
 
-  /** Works out the keys now, while the caller's thread can still tell who the user is. */
-  static @Nullable InterceptedCall of(Invocation arrival) {
-    ReactorPublishers reactor = ReactorPublishers.of(arrival.site.target.returnType());
+  /** Computes the keys now, while the caller's thread can still tell who the user is. */
+  static @Nullable InterceptedCall enter(Invocation invocation, LockManager lockManager) {
+    if (DeferredCall.isAlreadyLocked(invocation)) {
+      return null;
+    }
+    ReactorPublishers reactor = ReactorPublishers.of(invocation.target().returnType());
     try {
-      List<Need> needs = arrival.site.needs(arrival);
-      return needs.isEmpty() ? null : new PublisherCall(arrival, reactor, needs);
+      List<RuleKeys> keys = invocation.computeKeys();
+      return keys.isEmpty() ? null : new PublisherCall(invocation, lockManager, reactor, keys);
     } catch (RuntimeException noKey) {
       return new SkippedCall(reactor.error(noKey));
     }
   }
 
-  /** To observe is to change nothing, not even the time at which the body runs. */
+  /** An observed rule changes nothing, not even the time at which the body runs. */
   @Override
   public boolean skipsBody() {
-    return !Need.areObserved(needs);
+    return !keys.stream().allMatch(ruleKeys -> ruleKeys.spec().observed);
   }
 
   @Override
@@ -43,15 +55,21 @@ final class PublisherCall implements InterceptedCall {
     if (!skipsBody() && (thrown != null || result == null)) {
       return result;
     }
-    MethodBody body = skipsBody() ? arrival.body : (self, args) -> result;
-    return reactor.onSubscription(
-        context -> {
-          // A publisher can outlive the agent.
-          List<Need> fresh =
-              arrival.site.sites.locks.isClosed()
-                  ? Collections.emptyList()
-                  : needs.stream().map(Need::afresh).collect(Collectors.toList());
-          return new LockedSubscription(new LockedCall(arrival, fresh), body, reactor, context);
-        });
+    DeferredCall.Body body = skipsBody() ? invocation::proceed : () -> result;
+    return reactor.onSubscription(context -> subscribe(body, context));
+  }
+
+  private LockedSubscription subscribe(DeferredCall.Body body, Map<Object, Object> context) {
+    List<TransactionLocks> transactions = new ArrayList<>(0);
+    if (invocation.joinsOpenTransaction()) {
+      transactions.addAll(TransactionLocks.of(OpenTransactions.ofSubscriber(context), lockManager));
+      transactions.addAll(TransactionLocks.ofCurrentThread(lockManager));
+    }
+    LockedCall call =
+        new LockedCall(invocation, lockManager, LockedSubscription.ownerIn(context), transactions);
+    // A publisher can be subscribed to after the agent has been detached.
+    List<RuleKeys> inForce = lockManager.isClosed() ? Collections.emptyList() : keys;
+    return new LockedSubscription(
+        new DeferredCall(invocation, call, inForce, body), invocation.target(), reactor);
   }
 }

@@ -2,13 +2,13 @@ package dev.lockweave.invocation;
 
 import org.jspecify.annotations.Nullable;
 
-/** A call that goes past an old aspect, straight to what the aspect would have wrapped. */
+/** A call that skips an old aspect's advice, and goes straight to what that would have wrapped. */
 final class ReplacedAspectCall implements InterceptedCall {
-  private final Invocation arrival;
+  private final Invocation invocation;
   private final @Nullable InterceptedCall locked;
 
-  ReplacedAspectCall(Invocation arrival, @Nullable InterceptedCall locked) {
-    this.arrival = arrival;
+  ReplacedAspectCall(Invocation invocation, @Nullable InterceptedCall locked) {
+    this.invocation = invocation;
     this.locked = locked;
   }
 
@@ -20,11 +20,11 @@ final class ReplacedAspectCall implements InterceptedCall {
   @Override
   public @Nullable Object exit(@Nullable Object unused, @Nullable Throwable none) throws Throwable {
     if (locked == null) {
-      return arrival.body.run(arrival.self, arrival.args);
+      return invocation.proceed();
     }
     Object result;
     try {
-      result = locked.skipsBody() ? null : arrival.body.run(arrival.self, arrival.args);
+      result = locked.skipsBody() ? null : invocation.proceed();
     } catch (Throwable thrown) {
       locked.exit(null, thrown);
       throw thrown;

@@ -34,66 +34,68 @@ import org.jspecify.annotations.Nullable;
 
 /** Values that a method can return in place of running. */
 public final class SubstituteResults {
-  private static final Map<Class<?>, Supplier<@Nullable Object>> NOTHING = new HashMap<>();
-  private static final Map<Class<?>, Function<BigDecimal, Object>> NUMBERS = new HashMap<>();
+  private static final Map<Class<?>, Supplier<@Nullable Object>> EMPTY_VALUES = new HashMap<>();
+  private static final Map<Class<?>, Function<BigDecimal, Object>> NUMBER_CONVERTERS =
+      new HashMap<>();
 
   static {
-    nothing(() -> null, void.class, Void.class);
-    nothing(Optional::empty, Optional.class);
-    nothing(OptionalInt::empty, OptionalInt.class);
-    nothing(OptionalLong::empty, OptionalLong.class);
-    nothing(OptionalDouble::empty, OptionalDouble.class);
+    registerEmpty(() -> null, void.class, Void.class);
+    registerEmpty(Optional::empty, Optional.class);
+    registerEmpty(OptionalInt::empty, OptionalInt.class);
+    registerEmpty(OptionalLong::empty, OptionalLong.class);
+    registerEmpty(OptionalDouble::empty, OptionalDouble.class);
     // Mutable, because the caller was written for whatever the method used to return.
-    nothing(ArrayList::new, Iterable.class, Collection.class, List.class, ArrayList.class);
-    nothing(LinkedHashSet::new, Set.class, HashSet.class, LinkedHashSet.class);
-    nothing(TreeSet::new, SortedSet.class, java.util.NavigableSet.class, TreeSet.class);
-    nothing(LinkedHashMap::new, Map.class, HashMap.class, LinkedHashMap.class);
-    nothing(TreeMap::new, java.util.SortedMap.class, java.util.NavigableMap.class, TreeMap.class);
-    nothing(ArrayDeque::new, Queue.class, Deque.class, ArrayDeque.class);
-    nothing(Stream::empty, Stream.class);
-    nothing(
+    registerEmpty(ArrayList::new, Iterable.class, Collection.class, List.class, ArrayList.class);
+    registerEmpty(LinkedHashSet::new, Set.class, HashSet.class, LinkedHashSet.class);
+    registerEmpty(TreeSet::new, SortedSet.class, java.util.NavigableSet.class, TreeSet.class);
+    registerEmpty(LinkedHashMap::new, Map.class, HashMap.class, LinkedHashMap.class);
+    registerEmpty(
+        TreeMap::new, java.util.SortedMap.class, java.util.NavigableMap.class, TreeMap.class);
+    registerEmpty(ArrayDeque::new, Queue.class, Deque.class, ArrayDeque.class);
+    registerEmpty(Stream::empty, Stream.class);
+    registerEmpty(
         () -> CompletableFuture.completedFuture(null),
         Future.class,
         CompletionStage.class,
         CompletableFuture.class);
 
-    NUMBERS.put(Byte.class, BigDecimal::byteValueExact);
-    NUMBERS.put(Short.class, BigDecimal::shortValueExact);
-    NUMBERS.put(Integer.class, BigDecimal::intValueExact);
-    NUMBERS.put(Long.class, BigDecimal::longValueExact);
-    NUMBERS.put(Float.class, BigDecimal::floatValue);
-    NUMBERS.put(Double.class, BigDecimal::doubleValue);
-    NUMBERS.put(BigInteger.class, BigDecimal::toBigIntegerExact);
-    NUMBERS.put(BigDecimal.class, number -> number);
+    NUMBER_CONVERTERS.put(Byte.class, BigDecimal::byteValueExact);
+    NUMBER_CONVERTERS.put(Short.class, BigDecimal::shortValueExact);
+    NUMBER_CONVERTERS.put(Integer.class, BigDecimal::intValueExact);
+    NUMBER_CONVERTERS.put(Long.class, BigDecimal::longValueExact);
+    NUMBER_CONVERTERS.put(Float.class, BigDecimal::floatValue);
+    NUMBER_CONVERTERS.put(Double.class, BigDecimal::doubleValue);
+    NUMBER_CONVERTERS.put(BigInteger.class, BigDecimal::toBigIntegerExact);
+    NUMBER_CONVERTERS.put(BigDecimal.class, number -> number);
   }
 
   private SubstituteResults() {}
 
-  private static void nothing(Supplier<@Nullable Object> value, Class<?>... types) {
+  private static void registerEmpty(Supplier<@Nullable Object> value, Class<?>... types) {
     for (Class<?> type : types) {
-      NOTHING.put(type, value);
+      EMPTY_VALUES.put(type, value);
     }
   }
 
   /** What plainly means "nothing" for the type, for {@code on-busy: skip}. */
-  static @Nullable Object nothing(Class<?> type) {
+  static @Nullable Object emptyValue(Class<?> type) {
     if (ReactorPublishers.offers(type)) {
       return ReactorPublishers.of(type).justOrEmpty(null);
     }
-    checkHasNothing(type);
+    requireEmptyValue(type);
     return type.isArray()
         ? java.lang.reflect.Array.newInstance(type.getComponentType(), 0)
-        : Objects.requireNonNull(NOTHING.get(type)).get();
+        : Objects.requireNonNull(EMPTY_VALUES.get(type)).get();
   }
 
-  static void checkHasNothing(Class<?> type) {
-    if (!type.isArray() && !NOTHING.containsKey(type) && !ReactorPublishers.offers(type)) {
+  static void requireEmptyValue(Class<?> type) {
+    if (!type.isArray() && !EMPTY_VALUES.containsKey(type) && !ReactorPublishers.offers(type)) {
       throw new IllegalArgumentException(
           "skip has no empty value of type " + type.getName() + "; use {return: <expression>}");
     }
   }
 
-  /** Whether {@link #fit} drops or wraps whatever value it is given for this type. */
+  /** Whether {@link #convert} drops or wraps whatever value it is given for this type. */
   public static boolean takesAnything(Class<?> type) {
     return boxed(type) == Void.class
         || type == Optional.class
@@ -101,12 +103,12 @@ public final class SubstituteResults {
         || type.isAssignableFrom(CompletableFuture.class);
   }
 
-  /** Whether {@link #fit} may take a value of which only the declared class is known. */
-  public static boolean mayFit(Class<?> given, Class<?> type) {
+  /** Whether {@link #convert} may take a value of which only the declared class is known. */
+  public static boolean mayConvert(Class<?> given, Class<?> type) {
     return takesAnything(type)
         || boxed(type).isAssignableFrom(given)
         || given.isAssignableFrom(boxed(type))
-        || (Number.class.isAssignableFrom(given) && NUMBERS.containsKey(boxed(type)));
+        || (Number.class.isAssignableFrom(given) && NUMBER_CONVERTERS.containsKey(boxed(type)));
   }
 
   private static Class<?> boxed(Class<?> type) {
@@ -117,7 +119,7 @@ public final class SubstituteResults {
    * The value as the type, for {@code on-busy: {return: ...}}; IllegalArgumentException if it is
    * not.
    */
-  public static @Nullable Object fit(@Nullable Object value, Class<?> type) {
+  public static @Nullable Object convert(@Nullable Object value, Class<?> type) {
     Class<?> boxed = boxed(type);
     if (boxed == Void.class) {
       return null;
@@ -137,15 +139,15 @@ public final class SubstituteResults {
     if (value == null && !type.isPrimitive()) {
       return null;
     }
-    String misfit = "the value " + value + " is not of type " + type.getName();
-    Function<BigDecimal, Object> exactly = NUMBERS.get(boxed);
+    String wrongType = "the value " + value + " is not of type " + type.getName();
+    Function<BigDecimal, Object> exactly = NUMBER_CONVERTERS.get(boxed);
     if (value instanceof Number && exactly != null) {
       try {
         return exactly.apply(new BigDecimal(value.toString()));
       } catch (ArithmeticException inexact) {
-        throw new IllegalArgumentException(misfit, inexact);
+        throw new IllegalArgumentException(wrongType, inexact);
       }
     }
-    throw new IllegalArgumentException(misfit);
+    throw new IllegalArgumentException(wrongType);
   }
 }

@@ -43,18 +43,18 @@ public final class TargetMethod {
     return known;
   }
 
-  ResultKind completion() {
+  ResultKind resultKind() {
     try {
       return ResultKind.of(returnType(), descriptor);
     } catch (TypeNotPresentException | LinkageError absent) {
       // The method can return nothing but null.
-      return ResultKind.RETURN;
+      return ResultKind.VALUE;
     }
   }
 
   /** Why the rule's lock could not be held for as long as this method's work lasts, if so. */
-  public Optional<String> misfit(Rule rule) {
-    if (rule.release == ReleaseMode.ON_RETURN || completion() != ResultKind.UNSEEN) {
+  public Optional<String> whyResultIsUnsupported(Rule rule) {
+    if (rule.release == ReleaseMode.ON_RETURN || resultKind() != ResultKind.UNSUPPORTED) {
       return Optional.empty();
     }
     return Optional.of(

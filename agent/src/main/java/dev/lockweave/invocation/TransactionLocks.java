@@ -1,7 +1,8 @@
 package dev.lockweave.invocation;
 
-import dev.lockweave.host.Log;
 import dev.lockweave.lock.FutureWaits;
+import dev.lockweave.lock.HeldLock;
+import dev.lockweave.lock.LockManager;
 import dev.lockweave.lock.LockOwner;
 import dev.lockweave.transaction.OpenTransactions;
 import dev.lockweave.transaction.Transaction;
@@ -12,6 +13,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
@@ -22,50 +24,66 @@ import org.jspecify.annotations.Nullable;
  * calls re-enter them, and nothing that the thread does while it is suspended can.
  */
 final class TransactionLocks implements TransactionListener {
-  final LockOwner caller = LockOwner.detached();
+  private final LockOwner owner = LockOwner.create();
   private final Transaction transaction;
+  private final LockManager lockManager;
 
   // Guarded by this.
-  private final Set<LockedCall> calls = new LinkedHashSet<>();
-  private final Map<List<Object>, LockedCall> firstToEnd = new HashMap<>();
+  private final Set<CallLocks> calls = new LinkedHashSet<>();
+  private final Map<List<Object>, CallLocks> firstCallByMethodAndKeys = new HashMap<>();
+
+  /** Null until the transaction has ended. */
   private @Nullable Boolean committed;
 
-  private TransactionLocks(Transaction transaction) {
+  private TransactionLocks(Transaction transaction, LockManager lockManager) {
     this.transaction = transaction;
+    this.lockManager = lockManager;
   }
 
-  static List<TransactionLocks> ofThread() {
-    return of(OpenTransactions.ofThread());
+  static List<TransactionLocks> ofCurrentThread(LockManager lockManager) {
+    return of(OpenTransactions.ofThread(), lockManager);
   }
 
-  static List<TransactionLocks> of(List<Transaction> transactions) {
+  static List<TransactionLocks> of(List<Transaction> transactions, LockManager lockManager) {
     if (transactions.isEmpty()) {
       return Collections.emptyList();
     }
-    return transactions.stream().map(TransactionLocks::of).distinct().collect(Collectors.toList());
+    return transactions.stream()
+        .map(transaction -> of(transaction, lockManager))
+        .distinct()
+        .collect(Collectors.toList());
   }
 
-  private static TransactionLocks of(Transaction transaction) {
-    TransactionLocks ledger = (TransactionLocks) transaction.participant();
-    if (ledger == null) {
-      ledger = new TransactionLocks(transaction);
-      if (!transaction.join(ledger)) {
-        ledger.ended(false);
+  private static TransactionLocks of(Transaction transaction, LockManager lockManager) {
+    TransactionLocks locks = (TransactionLocks) transaction.participant();
+    if (locks == null) {
+      locks = new TransactionLocks(transaction, lockManager);
+      if (!transaction.join(locks)) {
+        locks.ended(false);
       }
     }
-    return ledger;
+    return locks;
   }
 
-  /** The caller, re-entering what these transactions have as well. */
-  static LockOwner around(LockOwner caller, List<TransactionLocks> ledgers) {
-    LockOwner inside = caller;
-    for (TransactionLocks ledger : ledgers) {
-      inside = inside.within(ledger.caller);
+  /** The caller, but re-entering what these transactions hold as well. */
+  static LockOwner within(LockOwner caller, List<TransactionLocks> transactions) {
+    LockOwner owner = caller;
+    for (TransactionLocks transaction : transactions) {
+      owner = owner.within(transaction.owner);
     }
-    return inside;
+    return owner;
   }
 
-  void add(LockedCall call) {
+  LockOwner owner() {
+    return owner;
+  }
+
+  /** The method that began the transaction, where that can be told. */
+  Optional<String> beginningMethod() {
+    return transaction.opener();
+  }
+
+  void add(CallLocks call) {
     Boolean outcome;
     synchronized (this) {
       outcome = committed;
@@ -77,55 +95,40 @@ final class TransactionLocks implements TransactionListener {
     call.transactionEnded(this, outcome);
   }
 
-  /** Whether an earlier call of the same method has left these very locks here. */
-  synchronized boolean hasTwinOf(LockedCall call) {
-    List<Object> likeness = new ArrayList<>();
-    likeness.add(call.arrival.site);
-    call.needs.forEach(need -> need.holds.forEach(hold -> likeness.add(hold.key())));
-    return !firstToEnd.computeIfAbsent(likeness, absent -> call).equals(call)
-        && call.needs.stream().allMatch(Need::isReentry);
-  }
-
-  synchronized void remove(LockedCall call) {
+  synchronized void remove(CallLocks call) {
     calls.remove(call);
   }
 
-  /** For a lock that was taken after the transaction began. A window protects no reads. */
-  void warnOfStaleReads(BoundRule guard, LockedMethodFactory sites) {
-    if (!guard.rule.type.hasWindow() && sites.lockedLate.add(guard.rule.name)) {
-      Log.warn(
-          "Rule '"
-              + guard.rule.name
-              + "' locked "
-              + guard.target
-              + " inside a transaction that was already open. What that transaction read before"
-              + " the lock may be stale, and it holds a connection while it waits. Lock "
-              + transaction.opener().orElse("the method that begins the transaction")
-              + " instead.");
-    }
+  /** Whether an earlier call of the same method has left these very locks to the transaction. */
+  synchronized boolean hasEarlierCallLike(CallLocks call) {
+    List<Object> methodAndKeys = new ArrayList<>();
+    methodAndKeys.add(call.target());
+    call.stream().forEach(lock -> methodAndKeys.add(lock.key()));
+    CallLocks first = firstCallByMethodAndKeys.computeIfAbsent(methodAndKeys, absent -> call);
+    return !first.equals(call) && call.stream().allMatch(HeldLock::isReentry);
   }
 
   @Override
   public CompletableFuture<?> prepare() {
-    return CommitGuard.confirm(calls());
+    return CallLocks.confirmForCommit(copyOfCalls());
   }
 
   @Override
   public void veto() {
-    calls().forEach(LockedCall::veto);
+    copyOfCalls().forEach(CommitGuard::refuseCommitIfLost);
   }
 
   @Override
   public CompletableFuture<?> ended(boolean outcome) {
-    List<LockedCall> all;
+    List<CallLocks> all;
     synchronized (this) {
       committed = outcome;
-      all = calls();
+      all = copyOfCalls();
       calls.clear();
-      firstToEnd.clear();
+      firstCallByMethodAndKeys.clear();
     }
     Collections.reverse(all);
-    return FutureWaits.all(
+    return FutureWaits.allOf(
         all.stream()
             .map(call -> call.transactionEnded(this, outcome))
             .collect(Collectors.toList()));
@@ -133,10 +136,10 @@ final class TransactionLocks implements TransactionListener {
 
   @Override
   public void await(CompletableFuture<?> step) {
-    FutureWaits.until(step);
+    lockManager.awaitStore(step);
   }
 
-  private synchronized List<LockedCall> calls() {
+  private synchronized List<CallLocks> copyOfCalls() {
     return new ArrayList<>(calls);
   }
 }

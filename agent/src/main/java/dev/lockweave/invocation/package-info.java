@@ -1,4 +1,7 @@
-/** A rule bound to a method, and one call's way through it. */
+/**
+ * One call of a selected method: keys, locks, body, release and policies. Start at {@code
+ * LockedCall}.
+ */
 @NullMarked
 package dev.lockweave.invocation;
 

@@ -2,10 +2,12 @@ package dev.lockweave.lock;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.lockweave.host.Log;
 import dev.lockweave.store.Claim;
 import dev.lockweave.store.HolderInfo;
 import dev.lockweave.store.LockStore;
 import dev.lockweave.store.LockType;
+import dev.lockweave.store.StoreException;
 import dev.lockweave.store.StoreReply;
 import dev.lockweave.text.Printable;
 import java.time.Duration;
@@ -15,57 +17,257 @@ import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One call's pursuit of one key: queue, ask the store, sleep until a release, ask again. A request
- * is never abandoned in flight, so a grant always reaches someone who will release it.
+ * One call's attempt to acquire one key. It waits in this JVM's queue for a slot, and then asks the
+ * store. While the store says that the key is busy, it sleeps until a release and asks again.
  */
 final class Acquisition {
   /** Fails with a {@link LockRefusedException} or a {@link StoreException}. */
-  final CompletableFuture<Grant> outcome = new CompletableFuture<>();
+  final CompletableFuture<HeldLock> result = new CompletableFuture<>();
 
-  final LockSpec demand;
-  private final LockOwner caller;
+  final LockSpec spec;
   final String key;
-  private final LocalWaitQueue line;
+  private final LockWait wait;
+  private final LockContext context;
 
-  /** Whether it has found the lock taken, in this JVM or in the store. */
-  volatile boolean contended;
+  private volatile @Nullable LocalWaitQueue queue;
+  private volatile LocalWaitQueue.@Nullable Slot slot;
+  private volatile boolean expired;
+  private volatile boolean contended;
+  private volatile boolean warnedOfSlowWait;
+  private volatile String deadlock = "";
+  private volatile long lastActivityAt = System.nanoTime();
+  private volatile LockStore.@Nullable Watch releaseWatch;
 
-  private volatile boolean overdue;
+  // One request is in flight at a time, and only its sender and then its reply use these.
   private @Nullable Claim claim;
-  private @Nullable StoreReply refusal;
-  private @Nullable FairnessBackoff courtesy;
-  private LockStore.@Nullable Watch watch;
+  private @Nullable StoreReply lastBusyReply;
+  private @Nullable FairnessBackoff backoff;
 
-  /** Set exactly while the bid sleeps. */
-  private @Nullable Future<?> alarm;
+  // Guarded by this. The timer is set exactly while the acquisition sleeps.
+  private @Nullable Future<?> wakeUpTimer;
+  private boolean wokenDuringRequest;
 
-  private boolean wokenWhileAsking;
-
-  Acquisition(LockSpec demand, LockOwner caller, String key, LocalWaitQueue line, boolean overdue) {
-    this.demand = demand;
-    this.caller = caller;
+  Acquisition(LockSpec spec, String key, LockWait wait, LockContext context) {
+    this.spec = spec;
     this.key = key;
-    this.line = line;
-    this.overdue = overdue;
+    this.wait = wait;
+    this.context = context;
   }
 
-  boolean isOverdue() {
-    return overdue;
+  /** Returns false if that queue has just closed. */
+  boolean join(LocalWaitQueue localQueue) {
+    queue = localQueue;
+    if (!localQueue.join(this)) {
+      return false;
+    }
+    if (expired && slot == null) {
+      localQueue.refuseWhenBusy(this);
+    }
+    return true;
   }
 
-  void contend() {
-    if (!contended) {
-      contended = true;
-      demand.tally.contended.count(key);
+  /** Asks the store, after giving other nodes a head start if this node has just had its turn. */
+  void start(LocalWaitQueue.Slot ownSlot, @Nullable FairnessBackoff fairness) {
+    lastActivityAt = System.nanoTime();
+    slot = ownSlot;
+    backoff = fairness;
+    if (fairness == null) {
+      askStore();
+    } else {
+      context.timer.after(fairness.delayNanos, this::askStore);
     }
   }
 
-  String describeWait(Duration waited) {
-    String holder = contended && !outcome.isDone() ? line.holder() : "";
+  private void askStore() {
+    try {
+      // A fair claim is the call's place in the store's queue, so it is kept. Any other is made
+      // anew, because its holder text says when the lock was taken.
+      Claim asked =
+          claim != null && spec.type() == LockType.FAIR
+              ? claim
+              : new Claim(spec.terms, key, context.holderText(spec, thread()), !expired);
+      claim = asked;
+      long requestedAt = System.nanoTime();
+      lastActivityAt = requestedAt;
+      context
+          .store
+          .acquire(asked)
+          .whenComplete((reply, outage) -> onReply(asked, requestedAt, reply, outage));
+    } catch (RuntimeException | Error failure) {
+      fail(failure);
+    }
+  }
+
+  private void onReply(
+      Claim asked, long requestedAt, StoreReply reply, @Nullable Throwable outage) {
+    LocalWaitQueue.Slot ownSlot = Objects.requireNonNull(slot);
+    try {
+      if (outage != null) {
+        fail(outage);
+      } else if (reply.status == StoreReply.Status.DONE) {
+        stopWatching();
+        succeed(Lease.granted(spec, thread(), asked, requestedAt, ownSlot, context), ownSlot);
+      } else {
+        markContended();
+        ownSlot.recordHolder(false, () -> reply.holder);
+        sleep(asked, reply);
+      }
+    } catch (RuntimeException | Error failure) {
+      fail(failure);
+    }
+  }
+
+  /** Takes over the lease and the slot of the call that was ahead in the queue. */
+  void receiveHandOver(Lease previous, LocalWaitQueue.Slot passedSlot) {
+    slot = passedSlot;
+    try {
+      succeed(previous.handOverTo(spec, thread()), passedSlot);
+    } catch (RuntimeException | Error failure) {
+      fail(failure);
+      throw failure;
+    }
+  }
+
+  private void succeed(Lease lease, LocalWaitQueue.Slot ownSlot) {
+    ownSlot.recordHolder(true, lease::holderText);
+    HeldLock lock = wait.hold(spec, lease);
+    if (!result.complete(lock)) {
+      lock.release(CallOutcome.NEVER_RAN);
+    }
+  }
+
+  private void sleep(Claim refused, StoreReply reply) {
+    lastBusyReply = reply;
+    if (releaseWatch == null && !expired) {
+      releaseWatch = context.store.watch(refused, this::onRelease);
+    }
+    synchronized (this) {
+      if (!expired && !wokenDuringRequest) {
+        // The timer is needed because an expiry wakes nobody, and a wake-up can be missed.
+        long untilExpiry = reply.ttlMillis < 0 ? Long.MAX_VALUE : reply.ttlMillis + 1;
+        long millis = Math.min(untilExpiry, LockStore.POLL_MILLIS);
+        wakeUpTimer = context.timer.after(MILLISECONDS.toNanos(millis), this::wakeUp);
+        return;
+      }
+      wokenDuringRequest = false;
+    }
+    if (expired) {
+      giveUp();
+    } else {
+      askStore();
+    }
+  }
+
+  private void onRelease() {
+    FairnessBackoff fairness = backoff;
+    if (fairness != null && fairness.isActive()) {
+      context.timer.after(fairness.delayNanos, this::wakeUp);
+    } else {
+      wakeUp();
+    }
+  }
+
+  private void wakeUp() {
+    synchronized (this) {
+      if (!stopSleeping()) {
+        wokenDuringRequest = true;
+        return;
+      }
+    }
+    askStore();
+  }
+
+  private synchronized boolean stopSleeping() {
+    if (wakeUpTimer == null) {
+      return false;
+    }
+    wakeUpTimer.cancel(false);
+    wakeUpTimer = null;
+    return true;
+  }
+
+  /** Stops waiting for a busy lock. A request in flight is still answered, and may be granted. */
+  void expire() {
+    if (!expired) {
+      lastActivityAt = System.nanoTime();
+    }
+    expired = true;
+    LocalWaitQueue joined = queue;
+    if (stopSleeping()) {
+      giveUp();
+    } else if (joined != null) {
+      joined.refuseWhenBusy(this);
+    }
+  }
+
+  private void giveUp() {
+    stopWatching();
+    // The store remembers these waiters, and would hold others back for them.
+    if (claim != null
+        && claim.waits
+        && (spec.type() == LockType.FAIR || spec.type() == LockType.WRITE)) {
+      context.store.release(claim, false);
+    }
+    Objects.requireNonNull(slot).vacate();
+    StoreReply busy = Objects.requireNonNull(lastBusyReply);
+    refuse(busy.holder, busy.ttlMillis);
+  }
+
+  void refuse(String holder, long ttlMillis) {
+    result.completeExceptionally(LockRefusedException.busy(key, holder, ttlMillis, deadlock));
+  }
+
+  /** Ends the acquisition wherever it is. A grant that still arrives is released at once. */
+  void fail(Throwable failure) {
+    expired = true;
+    stopSleeping();
+    stopWatching();
+    LocalWaitQueue joined = queue;
+    LocalWaitQueue.Slot ownSlot = slot;
+    if (ownSlot != null && !result.isDone()) {
+      ownSlot.vacateAfterFailure(failure);
+    } else if (joined != null) {
+      joined.remove(this);
+    }
+    result.completeExceptionally(failure);
+  }
+
+  private void stopWatching() {
+    LockStore.Watch watch = releaseWatch;
+    releaseWatch = null;
+    if (watch != null) {
+      watch.cancel();
+    }
+  }
+
+  /** Whether a reply or a wake-up is so late that it must have been lost. */
+  boolean isStalled(long now) {
+    return (slot != null || (expired && queue != null))
+        && now - lastActivityAt > context.replyLimitNanos;
+  }
+
+  void markContended() {
+    if (!contended) {
+      contended = true;
+      spec.metrics.contended.count(key);
+    }
+  }
+
+  void warnIfSlow() {
+    Duration waited = waited();
+    if (waited.toNanos() > spec.warnWaitNanos && !warnedOfSlowWait) {
+      warnedOfSlowWait = true;
+      spec.metrics.slowWaits.log(Log::warn, () -> describeSlowWait(waited));
+    }
+  }
+
+  private String describeSlowWait(Duration waited) {
+    LocalWaitQueue joined = queue;
+    String holder = joined != null && contended && !result.isDone() ? joined.lastHolder() : "";
     return "Rule '"
-        + demand.name
+        + spec.name
         + "': thread '"
-        + caller.thread.getName()
+        + thread().getName()
         + "' has waited "
         + Printable.duration(waited)
         + " for "
@@ -74,138 +276,29 @@ final class Acquisition {
         + (holder.isEmpty() ? "" : " It is held by " + HolderInfo.describe(holder) + ".");
   }
 
-  /** Stops waiting. A request in flight is still answered, and may still be granted. */
-  void expire() {
-    overdue = true;
-    if (stopSleeping()) {
-      giveUp();
-    } else {
-      line.expire(this);
-    }
+  /** Sets the sentences that a refusal adds about the cycle in which this call waits. */
+  void setDeadlock(String description) {
+    deadlock = description;
   }
 
-  void askWith(FairnessBackoff toOthers) {
-    courtesy = toOthers;
-    line.locks.keeper.after(toOthers.headStart, this::ask);
+  boolean isExpired() {
+    return expired;
   }
 
-  void ask() {
-    // A fair claim is the bid's place in the store's queue. Any other is made anew, for its time.
-    Claim asked =
-        claim != null && demand.terms.type == LockType.FAIR
-            ? claim
-            : line.locks.claim(demand, caller, key, !overdue);
-    claim = asked;
-    long askedAt = System.nanoTime();
-    line.locks
-        .store
-        .acquire(asked)
-        .whenComplete(
-            (reply, outage) -> {
-              if (outage != null) {
-                fail(outage);
-              } else if (reply.status == StoreReply.Status.DONE) {
-                accept(asked, askedAt);
-              } else {
-                sleep(asked, reply);
-              }
-            });
+  /** Whether it has found the lock taken, in this JVM or in the store. */
+  boolean isContended() {
+    return contended;
   }
 
-  /** The grant for taking over a tenure from the previous holder, or null if that cannot be. */
-  @Nullable Grant inherit(Lease tenure) {
-    if (!demand.allowsHandOver()) {
-      return null;
-    }
-    Grant grant = new Grant(demand, caller, line, tenure, null);
-    return tenure.serve(grant) ? grant : null;
+  Duration waited() {
+    return wait.elapsed();
   }
 
-  void refuse(String holder, long ttlMillis) {
-    outcome.completeExceptionally(
-        new LockRefusedException(LockRefusedException.Reason.BUSY, key, holder, ttlMillis));
+  LockOwner owner() {
+    return wait.owner();
   }
 
-  private void accept(Claim granted, long askedAt) {
-    stopWatching();
-    Grant grant = line.locks.grant(demand, caller, line, granted, askedAt);
-    line.answered(refusal == null, true, grant::holder);
-    outcome.complete(grant);
-  }
-
-  private void fail(Throwable outage) {
-    stopWatching();
-    line.failed(refusal == null, outage);
-    outcome.completeExceptionally(outage);
-  }
-
-  private void sleep(Claim refused, StoreReply reply) {
-    contend();
-    line.answered(refusal == null, false, () -> reply.holder);
-    refusal = reply;
-    if (watch == null && !overdue) {
-      watch = line.locks.store.watch(refused, this::released);
-    }
-    synchronized (this) {
-      if (!overdue && !wokenWhileAsking) {
-        // An expiry wakes nobody, and a wake-up can be missed.
-        long nap =
-            reply.ttlMillis < 0
-                ? LockStore.POLL_MILLIS
-                : Math.min(reply.ttlMillis + 1, LockStore.POLL_MILLIS);
-        alarm = line.locks.keeper.after(MILLISECONDS.toNanos(nap), this::wake);
-        return;
-      }
-      wokenWhileAsking = false;
-    }
-    if (overdue) {
-      giveUp();
-    } else {
-      ask();
-    }
-  }
-
-  private void released() {
-    FairnessBackoff toOthers = courtesy;
-    if (toOthers != null && toOthers.lasts()) {
-      line.locks.keeper.after(toOthers.headStart, this::wake);
-    } else {
-      wake();
-    }
-  }
-
-  private void wake() {
-    synchronized (this) {
-      if (!stopSleeping()) {
-        wokenWhileAsking = true;
-        return;
-      }
-    }
-    ask();
-  }
-
-  private synchronized boolean stopSleeping() {
-    if (alarm == null) {
-      return false;
-    }
-    alarm.cancel(false);
-    alarm = null;
-    return true;
-  }
-
-  private void giveUp() {
-    stopWatching();
-    if (claim != null && claim.waits && demand.terms.type == LockType.FAIR) {
-      line.locks.store.release(claim, false);
-    }
-    line.vacate();
-    StoreReply last = Objects.requireNonNull(refusal);
-    refuse(last.holder, last.ttlMillis);
-  }
-
-  private void stopWatching() {
-    if (watch != null) {
-      watch.cancel();
-    }
+  Thread thread() {
+    return owner().thread();
   }
 }

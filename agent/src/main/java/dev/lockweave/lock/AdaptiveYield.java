@@ -6,48 +6,48 @@ import java.time.Duration;
 import java.util.concurrent.Future;
 
 /**
- * Yields through a wait in place of parking, while that pays. With a store on the same machine,
- * parking and waking a thread costs more than the round trip. With one further away, or a machine
- * whose cores are busy, yielding only wastes time, so it runs on credit: a wait that it covers adds
- * a little, and one that it does not takes away more.
+ * Lets a waiting thread yield instead of parking, for as long as that is faster. With a store on
+ * the same machine, parking and waking a thread costs more than the round trip. With a distant
+ * store or busy cores, yielding only wastes time. A score decides: it rises by one for each wait
+ * that ended while yielding, and falls by four for each that did not.
  */
 public final class AdaptiveYield {
-  /** How often {@link #review} is due. */
-  public static final Duration REVIEW = Duration.ofMillis(250);
+  /** How often {@link #reconsider} is to be called. */
+  public static final Duration INTERVAL = Duration.ofMillis(250);
 
-  private static final int MOST_YIELDS = 256;
-  private static final long LONGEST = MILLISECONDS.toNanos(1);
-  private static final int PENALTY = 4;
-  private static final int TRIAL = 4 * PENALTY;
-  private static final int MOST_CREDIT = 1024;
+  private static final int MAX_YIELDS = 256;
+  private static final long MAX_NANOS = MILLISECONDS.toNanos(1);
+  private static final int MISS_PENALTY = 4;
+  private static final int TRIAL_SCORE = 4 * MISS_PENALTY;
+  private static final int MAX_SCORE = 1024;
 
-  /** Updates race, which only blurs it. */
-  private static volatile int credit;
+  /** Threads update it without a lock, since a lost update does no harm. */
+  private static volatile int score;
 
   private AdaptiveYield() {}
 
-  /** Gives yielding another trial, or stops it. */
-  public static void review(boolean storeIsNear) {
-    credit = storeIsNear ? Math.max(credit, TRIAL) : 0;
+  /** Tries yielding again if the store is near, and otherwise turns it off. */
+  public static void reconsider(boolean storeIsNear) {
+    score = storeIsNear ? Math.max(score, TRIAL_SCORE) : 0;
   }
 
   /** May return before the future is done. */
   @SuppressWarnings("ThreadPriorityCheck")
-  static void through(Future<?> future) {
-    if (credit <= 0 || isVirtual(Thread.currentThread())) {
+  static void yieldUntilDone(Future<?> future) {
+    if (score <= 0 || isVirtual(Thread.currentThread())) {
       return;
     }
-    long end = System.nanoTime() + LONGEST;
+    long end = System.nanoTime() + MAX_NANOS;
     boolean inTime = true;
-    for (int i = 0; i < MOST_YIELDS && inTime && !future.isDone(); i++) {
+    for (int i = 0; i < MAX_YIELDS && inTime && !future.isDone(); i++) {
       Thread.yield();
       inTime = System.nanoTime() - end < 0;
     }
-    int before = credit;
+    int before = score;
     if (!inTime || !future.isDone()) {
-      credit = before - PENALTY;
-    } else if (before < MOST_CREDIT) {
-      credit = before + 1;
+      score = before - MISS_PENALTY;
+    } else if (before < MAX_SCORE) {
+      score = before + 1;
     }
   }
 

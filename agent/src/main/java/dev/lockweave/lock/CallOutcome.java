@@ -2,7 +2,7 @@ package dev.lockweave.lock;
 
 import dev.lockweave.store.LockType;
 
-/** How a call ended, which decides whether a window outlasts it. */
+/** How a call ended, which decides whether a dedupe or once key stays taken after it. */
 public enum CallOutcome {
   COMPLETED,
   /** It threw, or its transaction was rolled back. */

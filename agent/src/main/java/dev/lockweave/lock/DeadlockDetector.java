@@ -15,64 +15,69 @@ import java.util.Set;
 /** Finds calls of this JVM that wait for each other's locks. */
 final class DeadlockDetector {
   /** Each time-out looks at every waiter, and may do so on the thread that renews leases. */
-  private static final int MOST_WAITERS = 2000;
+  private static final int MAX_WAITERS = 2000;
 
   private DeadlockDetector() {}
 
   /**
-   * Tells every attempt in a cycle through {@code first} about it. The others may time out a moment
-   * later, when the cycle is no longer there to be seen.
+   * If {@code timedOut} waits in a cycle, tells every call in it. The others may time out a moment
+   * later, when the cycle is no longer there to be found.
    */
-  static void lookFor(Attempt first, Collection<Attempt> attempts) {
-    Acquisition bid = first.pending;
-    // A call that holds nothing is in no cycle, which spares a crowd that times out together.
-    if (bid == null || !first.hasAnyKey() || attempts.size() > MOST_WAITERS) {
+  static void check(Acquisition timedOut, Collection<Acquisition> waiters) {
+    // A call that holds nothing is in no cycle. That saves the search when many time out together.
+    if (!timedOut.owner().heldKeys().findAny().isPresent() || waiters.size() > MAX_WAITERS) {
       return;
     }
-    List<Attempt> cycle = cycle(first, attempts);
+    List<Acquisition> cycle = findCycle(timedOut, waiters);
     if (!cycle.isEmpty()) {
       String text = describe(cycle);
-      cycle.forEach(attempt -> attempt.deadlock = text);
-      bid.demand.tally.deadlocks.log(Log::warn, () -> "Rule '" + bid.demand.name + "': " + text);
+      cycle.forEach(waiter -> waiter.setDeadlock(text));
+      LockSpec spec = timedOut.spec;
+      spec.metrics.deadlocks.log(Log::warn, () -> "Rule '" + spec.name + "': " + text);
     }
   }
 
-  /** The shortest chain in which each waits for the next, and the last for {@code first}. */
-  private static List<Attempt> cycle(Attempt first, Collection<Attempt> attempts) {
-    Map<Attempt, Attempt> awaitedBy = new HashMap<>();
-    Set<String> followed = new HashSet<>();
-    Deque<Attempt> reached = new ArrayDeque<>(Collections.singleton(first));
-    while (!reached.isEmpty()) {
-      Attempt waiter = reached.remove();
-      String key = waiter.awaitedKey();
-      if (!waiter.equals(first) && first.has(key)) {
-        List<Attempt> cycle = new ArrayList<>();
-        for (Attempt link = waiter; link != null; link = awaitedBy.get(link)) {
+  /** The shortest chain in which each call waits for the next, and the last for {@code first}. */
+  private static List<Acquisition> findCycle(Acquisition first, Collection<Acquisition> waiters) {
+    Map<Acquisition, Acquisition> awaitedBy = new HashMap<>();
+    Set<String> visitedKeys = new HashSet<>();
+    Deque<Acquisition> toVisit = new ArrayDeque<>(Collections.singleton(first));
+    while (!toVisit.isEmpty()) {
+      Acquisition waiter = toVisit.remove();
+      if (!waiter.equals(first) && first.owner().holds(waiter.key)) {
+        List<Acquisition> cycle = new ArrayList<>();
+        for (Acquisition link = waiter; link != null; link = awaitedBy.get(link)) {
           cycle.add(0, link);
         }
         return cycle;
       }
-      if (!followed.add(key)) {
+      if (!visitedKeys.add(waiter.key)) {
         continue;
       }
-      for (Attempt holder : attempts) {
-        if (!holder.equals(first) && !awaitedBy.containsKey(holder) && holder.has(key)) {
+      for (Acquisition holder : waiters) {
+        if (!holder.equals(first)
+            && !awaitedBy.containsKey(holder)
+            && holder.owner().holds(waiter.key)) {
           awaitedBy.put(holder, waiter);
-          reached.add(holder);
+          toVisit.add(holder);
         }
       }
     }
     return new ArrayList<>(0);
   }
 
-  private static String describe(List<Attempt> cycle) {
+  private static String describe(List<Acquisition> cycle) {
     List<String> links = new ArrayList<>();
-    String held = cycle.get(cycle.size() - 1).awaitedKey();
-    for (Attempt attempt : cycle) {
-      String awaited = attempt.awaitedKey();
-      String thread = attempt.caller.thread.getName();
-      links.add("thread '" + thread + "' holds " + held + " and waits for " + awaited);
-      held = awaited;
+    String heldKey = cycle.get(cycle.size() - 1).key;
+    for (Acquisition waiter : cycle) {
+      links.add(
+          "thread '"
+              + waiter.thread().getName()
+              + "' holds "
+              + heldKey
+              + " and waits for "
+              + waiter.key);
+      heldKey = waiter.key;
     }
     return "Deadlock cycle: "
         + String.join("; ", links)

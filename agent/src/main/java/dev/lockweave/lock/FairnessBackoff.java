@@ -6,35 +6,39 @@ import dev.lockweave.store.StoreReply;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a node that has had its turn lets the others have theirs. It asks a little late, after its
- * own release and after those of all but the last of them. Otherwise the two quickest nodes would
- * pass a hot lock back and forth, and the rest would starve.
+ * Delays this node's requests for a key after it has had its turn, until the other waiting nodes
+ * have had theirs. Otherwise the two quickest nodes would pass a hot lock back and forth, and the
+ * rest would starve.
  */
 final class FairnessBackoff {
-  private static final long LEAST_HEAD_START = MILLISECONDS.toNanos(1);
-  private static final long MOST_HEAD_START = MILLISECONDS.toNanos(50);
+  private static final long MIN_DELAY = MILLISECONDS.toNanos(1);
+  private static final long MAX_DELAY = MILLISECONDS.toNanos(50);
 
-  /** Time for a woken node to get its request in before ours. */
-  final long headStart;
+  /** About two round trips, in which another node is woken and gets its request in first. */
+  final long delayNanos;
 
-  private final long end;
+  private final long endsAt;
 
-  private FairnessBackoff(long headStart, long end) {
-    this.headStart = headStart;
-    this.end = end;
+  private FairnessBackoff(long delayNanos, long endsAt) {
+    this.delayNanos = delayNanos;
+    this.endsAt = endsAt;
   }
 
-  /** Null if nobody is waiting. The others' turns are taken to be as long as this node's was. */
-  static @Nullable FairnessBackoff after(@Nullable StoreReply release, long sentAt, long turn) {
+  /**
+   * Null if no other node is waiting. Their turns are taken to be as long as this node's was, and
+   * the backoff ends half-way through the last of them, so that this node is next.
+   */
+  static @Nullable FairnessBackoff after(
+      @Nullable StoreReply release, long sentAt, long turnNanos) {
     if (release == null || release.waiting == 0) {
       return null;
     }
     long now = System.nanoTime();
-    long headStart = Math.min(Math.max(2 * (now - sentAt), LEAST_HEAD_START), MOST_HEAD_START);
-    return new FairnessBackoff(headStart, now + release.waiting * turn - turn / 2);
+    long delay = Math.min(Math.max(2 * (now - sentAt), MIN_DELAY), MAX_DELAY);
+    return new FairnessBackoff(delay, now + release.waiting * turnNanos - turnNanos / 2);
   }
 
-  boolean lasts() {
-    return System.nanoTime() - end < 0;
+  boolean isActive() {
+    return System.nanoTime() - endsAt < 0;
   }
 }

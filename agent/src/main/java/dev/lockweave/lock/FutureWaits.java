@@ -2,55 +2,83 @@ package dev.lockweave.lock;
 
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * How an application's thread waits. It does not use {@code CompletableFuture.get}, which on a
- * fork-join thread runs other tasks meanwhile: they would re-enter this thread's locks.
+ * How an application's thread waits for a future. {@code CompletableFuture.get} will not do,
+ * because on a fork-join thread it runs other tasks meanwhile, in the middle of this call.
  */
 public final class FutureWaits {
-  private static final long ENDLESS = Long.MAX_VALUE / 2;
+  public static final CompletableFuture<?> DONE = CompletableFuture.completedFuture(null);
 
   private FutureWaits() {}
 
-  /** Waits through any interrupt, and leaves the flag set. */
-  public static void until(CompletableFuture<?> future) {
-    boolean interrupted = false;
-    while (!future.isDone() && !until(future, System.nanoTime() + ENDLESS)) {
-      interrupted |= Thread.interrupted();
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
-  }
-
-  /** False if the deadline or an interrupt came first. */
-  static boolean until(CompletableFuture<?> future, long deadline) {
-    if (!future.isDone()) {
-      AdaptiveYield.through(future);
-    }
-    if (!future.isDone()) {
-      park(future, deadline);
-    }
-    return future.isDone();
-  }
-
   /** Completes when all of the futures have. */
-  public static CompletableFuture<?> all(List<? extends CompletableFuture<?>> futures) {
+  public static CompletableFuture<?> allOf(List<? extends CompletableFuture<?>> futures) {
     return futures.size() == 1
         ? futures.get(0)
         : CompletableFuture.allOf(futures.toArray(new CompletableFuture<?>[0]));
   }
 
+  /** The exception with which a future failed, without the wrapper that later stages add. */
+  public static Throwable unwrap(Throwable failure) {
+    Throwable cause = failure instanceof CompletionException ? failure.getCause() : null;
+    return cause == null ? failure : cause;
+  }
+
+  /** Throws the exception with which a completed future failed, if it did. */
+  public static void throwIfFailed(CompletableFuture<?> completed) {
+    try {
+      completed.join();
+    } catch (CompletionException wrapper) {
+      Throwable failure = unwrap(wrapper);
+      if (failure instanceof Error) {
+        throw (Error) failure;
+      }
+      throw failure instanceof RuntimeException ? (RuntimeException) failure : wrapper;
+    }
+  }
+
+  /** Returns false if the time ran out first. An interrupt only leaves the thread's flag set. */
+  static boolean awaitUninterruptibly(CompletableFuture<?> future, long timeoutNanos) {
+    if (future.isDone()) {
+      return true;
+    }
+    long deadline = System.nanoTime() + timeoutNanos;
+    boolean interrupted = false;
+    try {
+      while (!await(future, deadline) && System.nanoTime() - deadline < 0) {
+        interrupted |= Thread.interrupted();
+      }
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+    return future.isDone();
+  }
+
+  /** Returns false if the deadline or an interrupt came first. */
+  static boolean await(CompletableFuture<?> future, long deadline) {
+    if (!future.isDone()) {
+      AdaptiveYield.yieldUntilDone(future);
+    }
+    if (!future.isDone()) {
+      Thread thread = Thread.currentThread();
+      future.whenComplete((result, failure) -> LockSupport.unpark(thread));
+      park(future, deadline);
+    }
+    return future.isDone();
+  }
+
   private static void park(CompletableFuture<?> future, long deadline) {
-    Thread thread = Thread.currentThread();
-    future.whenComplete((result, failure) -> LockSupport.unpark(thread));
-    while (!future.isDone() && !thread.isInterrupted()) {
-      long left = deadline - System.nanoTime();
-      if (left <= 0) {
+    while (!future.isDone() && !Thread.currentThread().isInterrupted()) {
+      long remaining = deadline - System.nanoTime();
+      if (remaining <= 0) {
         return;
       }
-      LockSupport.parkNanos(future, left);
+      LockSupport.parkNanos(future, remaining);
     }
   }
 }

@@ -1,77 +1,112 @@
 package dev.lockweave.lock;
 
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One call's share of a lock. The lock goes when its last share is released. */
+/** One call's hold on one key. Nested calls on that key each have their own, on the same lease. */
 public final class HeldLock {
-  private final Grant grant;
-  final InterceptionPoint passage;
+  final InterceptionPoint point;
+  private final LockSpec spec;
+  private final Lease lease;
+  private final NestedCalls calls;
+  private final boolean reentry;
 
-  // Guarded by the grant.
-  @Nullable Map<String, Grant> listedIn;
-  boolean released;
+  volatile boolean abandoned;
+
+  // Guarded by calls.
+  /** Whose later calls may re-enter the lock; null if nobody's may. */
+  @Nullable LockOwner owner;
+
+  @Nullable Thread threadToInterrupt;
+  boolean running = true;
   boolean leftThread;
-  @Nullable Thread interruptOnLoss;
+  boolean released;
 
-  HeldLock(Grant grant, InterceptionPoint passage) {
-    this.grant = grant;
-    this.passage = passage;
+  HeldLock(LockSpec spec, Lease lease, InterceptionPoint point, boolean reentry) {
+    this.spec = spec;
+    this.lease = lease;
+    this.calls = lease.calls;
+    this.point = point;
+    this.reentry = reentry;
   }
 
   public String key() {
-    return grant.key();
+    return lease.key();
   }
 
-  /** Why the lock is gone, as far as this node knows; null while it stands. */
-  public @Nullable String loss() {
-    return grant.loss();
+  public LockSpec spec() {
+    return spec;
   }
 
-  /** Asks the store now, so that {@link #loss} is current. Always completes normally. */
-  public CompletableFuture<?> confirm() {
-    return grant.confirm();
+  /** Whether an enclosing call acquired the lock, so that this one did not ask the store. */
+  public boolean isReentry() {
+    return reentry;
   }
 
-  /** As {@link #confirm()}, asking once for each lock however many of its shares there are. */
-  public static CompletableFuture<?> confirmAll(Stream<HeldLock> holds) {
-    return FutureWaits.all(
-        holds.map(hold -> hold.grant).distinct().map(Grant::confirm).collect(Collectors.toList()));
-  }
-
-  /** Interrupts this thread if the lock is lost before the method has returned. */
-  public void interruptOnLoss() {
-    grant.interruptOnLoss(this, Thread.currentThread());
-  }
-
-  /** The method has returned a publisher. Its call goes on, but no longer on this thread. */
-  public void leaveThread() {
-    grant.leaveThread(this);
-  }
-
-  /** The method has returned. Later calls re-enter only as part of {@code heir}, a transaction. */
-  public void leaveTo(LockOwner heir) {
-    grant.leaveTo(this, heir);
-  }
-
-  /** The call's work was rolled back, so it counts as failed however its outermost share ends. */
-  public void rolledBack() {
-    grant.rolledBack();
-  }
-
-  /** The method has returned and its work goes on elsewhere: the caller's later calls must wait. */
-  public void leaveCaller() {
-    grant.leaveCaller(this);
+  /** Why the lock is gone, as far as this node knows; null while it is held. */
+  public @Nullable String lossReason() {
+    return lease.lossReason();
   }
 
   /**
-   * Gives up this share. Completes, always normally, when the store has acknowledged the release or
-   * failed to, or the lock has been handed on. {@link #loss} is final from then on.
+   * Asks the store about these locks, once for each lease, so that {@link #lossReason} is up to
+   * date. Always completes normally.
    */
-  public CompletableFuture<?> release(CallOutcome ending) {
-    return grant.release(this, ending);
+  public static CompletableFuture<?> confirm(Stream<HeldLock> locks) {
+    return FutureWaits.allOf(
+        locks.map(lock -> lock.lease).distinct().map(Lease::renew).collect(Collectors.toList()));
+  }
+
+  /** Interrupts the current thread if the lock is lost before the method has returned. */
+  public void interruptOnLoss() {
+    synchronized (calls) {
+      threadToInterrupt = Thread.currentThread();
+    }
+  }
+
+  /** The call goes on, but no longer on this thread, as when it has returned a publisher. */
+  public void detachFromThread() {
+    synchronized (calls) {
+      threadToInterrupt = null;
+      leftThread = true;
+    }
+  }
+
+  /**
+   * The method has returned and its work goes on elsewhere, so its caller's next call must wait.
+   */
+  public void detachFromOwner() {
+    calls.methodEnded(this, null);
+  }
+
+  /** The method has returned, and only the later calls of this transaction re-enter the lock. */
+  public void transferTo(LockOwner transaction) {
+    calls.methodEnded(this, transaction);
+  }
+
+  /** The call's work was rolled back, so it counts as failed however the outermost call ends. */
+  public void markRolledBack() {
+    calls.markRolledBack();
+  }
+
+  /**
+   * Ends this call's hold. Completes, always normally, once the store has answered or failed to, or
+   * at once if the store need not be asked. {@link #lossReason} is final from then on.
+   */
+  public CompletableFuture<?> release(CallOutcome outcome) {
+    try {
+      return calls.release(this, outcome);
+    } catch (RuntimeException | Error cutShort) {
+      abandon();
+      throw cutShort;
+    }
+  }
+
+  /** Leaves the release to the timer's thread. It allocates nothing, so it works on a full heap. */
+  public void abandon() {
+    abandoned = true;
+    lease.abandon();
   }
 }

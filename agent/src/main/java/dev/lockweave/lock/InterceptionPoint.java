@@ -1,33 +1,38 @@
 package dev.lockweave.lock;
 
 /**
- * A place where a call meets its rule. One call may pass several: a proxy's interceptor, an
- * override, its {@code super} method, an overload. A separate call has another method name, or
- * comes to the same place again.
+ * A place where the agent intercepts a call. One call may pass several: a proxy's interceptor, an
+ * override, its {@code super} method, an overload. A dedupe lock must let it through all of them,
+ * yet turn a second call away, so this class tells the two apart.
  */
 public final class InterceptionPoint {
-  private final String method;
+  private final String methodName;
   private final Object place;
-  final boolean isBody;
+  private final boolean isBody;
 
-  /** At a body of the method. */
-  public InterceptionPoint(String method, Object place) {
-    this(method, place, true);
-  }
-
-  private InterceptionPoint(String method, Object place, boolean isBody) {
-    this.method = method;
+  private InterceptionPoint(String methodName, Object place, boolean isBody) {
+    this.methodName = methodName;
     this.place = place;
     this.isBody = isBody;
   }
 
-  /** At an interceptor, which the call passes before the method has begun. */
-  public static InterceptionPoint before(String method, Object place) {
-    return new InterceptionPoint(method, place, false);
+  /** At the start of a method's body. Only the identity of {@code place} matters. */
+  public static InterceptionPoint atBody(String methodName, Object place) {
+    return new InterceptionPoint(methodName, place, true);
   }
 
+  /** At an interceptor or an aspect, which the call passes before the method has begun. */
+  public static InterceptionPoint atInterceptor(String methodName, Object place) {
+    return new InterceptionPoint(methodName, place, false);
+  }
+
+  public boolean isBody() {
+    return isBody;
+  }
+
+  /** A separate call has another method name, or comes to the same place again. */
   @SuppressWarnings("ReferenceEquality") // A place may be the application's object.
   boolean canFollow(InterceptionPoint earlier) {
-    return place != earlier.place && method.equals(earlier.method);
+    return place != earlier.place && methodName.equals(earlier.methodName);
   }
 }

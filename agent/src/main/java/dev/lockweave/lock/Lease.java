@@ -2,181 +2,299 @@ package dev.lockweave.lock;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.lockweave.host.Log;
 import dev.lockweave.store.Claim;
-import dev.lockweave.store.LockStore;
 import dev.lockweave.store.StoreReply;
 import dev.lockweave.text.Printable;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** One claim that the store granted, and how long this node may rely on it. */
+/**
+ * A claim that the store has granted, from the grant until its release. This node relies on it only
+ * up to a deadline on its own clock, which each renewal moves forward.
+ */
 final class Lease {
-  private static final long LONGEST_RETRY = MILLISECONDS.toNanos(250);
+  private static final long MAX_RETRY_DELAY = MILLISECONDS.toNanos(250);
 
-  /** A call that was handed the lock is shown as its holder once it has lasted this long. */
-  private static final long SHOW_AFTER = MILLISECONDS.toNanos(100);
+  /** The store is told who a handed-over lock's holder is once that call has lasted this long. */
+  private static final long PUBLISH_HOLDER_AFTER = MILLISECONDS.toNanos(100);
 
-  final Claim claim;
-  private final LockStore store;
-  private final LeaseRenewer keeper;
-  private final long lease;
+  final LockSpec spec;
+
+  /** The thread that asked for the lock. */
+  final Thread thread;
+
+  final long heldSince = System.nanoTime();
+  final NestedCalls calls = new NestedCalls(this);
+
+  private final Claim claim;
+  private final LocalWaitQueue.Slot slot;
+  private final LockContext context;
+  private final long leaseNanos;
 
   private volatile long deadline;
-  private long renewalDue;
-  private int renewing;
-  private String shown;
-  private @Nullable Grant grant;
-  private @Nullable String loss;
-  private boolean ended;
+  private volatile long renewalDueAt;
+  private volatile boolean released;
+  private volatile boolean abandoned;
+  private volatile boolean warnedOfLongHold;
+  private volatile @Nullable String lossReason;
+  private volatile @Nullable Lease successor;
 
-  /**
-   * The lease counts from {@code askedAt}, since the store may have started it at any time since.
-   */
-  Lease(LockStore store, LeaseRenewer keeper, Claim claim, long askedAt) {
-    this.store = store;
-    this.keeper = keeper;
+  /** Null until it is needed after a hand-over, since most such calls end before anyone asks. */
+  private volatile @Nullable String holderText;
+
+  /** Changed only under this object's monitor. */
+  private volatile int renewalsInFlight;
+
+  private Lease(
+      LockSpec spec, Thread thread, Claim claim, LocalWaitQueue.Slot slot, LockContext context) {
+    this.spec = spec;
+    this.thread = thread;
     this.claim = claim;
-    this.lease = MILLISECONDS.toNanos(claim.terms.leaseMillis);
-    this.shown = claim.owner;
-    this.deadline = deadlineFrom(askedAt);
-    this.renewalDue = askedAt + lease / 3;
+    this.slot = slot;
+    this.context = context;
+    this.leaseNanos = MILLISECONDS.toNanos(claim.terms.leaseMillis);
   }
 
-  /** One per cent is left for the store's clock running faster than ours. */
-  private long deadlineFrom(long askedAt) {
-    return askedAt + lease - lease / 100;
+  /** It counts from {@code requestedAt}, because the store may have begun it at any time since. */
+  static Lease granted(
+      LockSpec spec,
+      Thread thread,
+      Claim claim,
+      long requestedAt,
+      LocalWaitQueue.Slot slot,
+      LockContext context) {
+    Lease lease = new Lease(spec, thread, claim, slot, context);
+    lease.holderText = claim.owner;
+    lease.deadline = lease.deadlineFrom(requestedAt);
+    lease.renewalDueAt = requestedAt + lease.leaseNanos / 3;
+    return lease;
   }
 
-  /** Makes {@code next} the one that hears of a loss; false if there has been one already. */
-  synchronized boolean serve(Grant next) {
-    if (loss == null) {
-      grant = next;
-    }
-    return loss == null;
-  }
-
-  /** Null once the lock has been released or lost. */
-  synchronized @Nullable Grant serving() {
-    return ended || loss != null ? null : grant;
-  }
-
-  /** Does what is due, and returns the time at which more will be. */
-  long tend(long now) {
-    checkClock();
-    long next;
-    boolean due;
-    Grant current;
-    String lastShown;
-    synchronized (this) {
-      if (ended || loss != null) {
-        return now + lease;
-      }
-      if (renewing > 0) {
-        return deadline;
-      }
-      due = now - renewalDue >= 0;
-      next = due || deadline - renewalDue < 0 ? deadline : renewalDue;
-      current = grant;
-      lastShown = shown;
-    }
-    if (due
-        || (current != null
-            && now - current.since > SHOW_AFTER
-            && !current.holder().equals(lastShown))) {
-      renew();
-    }
-    if (current != null) {
-      current.warnIfLong(now);
-    }
+  /** The rest of this lease, for the next call in the local queue. The store is not asked. */
+  Lease handOverTo(LockSpec nextSpec, Thread nextThread) {
+    Lease next = new Lease(nextSpec, nextThread, claim, slot, context);
+    next.deadline = deadline;
+    next.renewalDueAt =
+        Math.min(renewalDueAt - next.heldSince, PUBLISH_HOLDER_AFTER) + next.heldSince;
+    successor = next;
     return next;
   }
 
-  void checkClock() {
-    if (System.nanoTime() - deadline >= 0) {
-      synchronized (this) {
-        if (ended) {
-          return;
-        }
-      }
-      String length = Printable.duration(Duration.ofNanos(lease));
-      lose(
-          claim.terms.renewed
-              ? "it could not be renewed within its lease of " + length
-              : "its fixed lease of " + length + " ran out");
+  /** One per cent is left in case the store's clock runs faster than ours. */
+  private long deadlineFrom(long requestedAt) {
+    return requestedAt + leaseNanos - leaseNanos / 100;
+  }
+
+  /** Records the call that acquired the lease, and starts renewing it. */
+  void startHolding(HeldLock firstCall, LockOwner owner) {
+    try {
+      context.renewer.add(this);
+      calls.add(firstCall, owner);
+    } catch (RuntimeException | Error cutShort) {
+      firstCall.abandon();
+      throw cutShort;
     }
   }
 
+  String key() {
+    return claim.key;
+  }
+
+  synchronized String holderText() {
+    String text = holderText;
+    if (text == null) {
+      text = context.holderText(spec, thread);
+      holderText = text;
+    }
+    return text;
+  }
+
+  boolean isHeld() {
+    return !released && lossReason == null;
+  }
+
+  /** Why the lock is gone, or null while it is held or if it was only observed. */
+  @Nullable String lossReason() {
+    checkDeadline(System.nanoTime());
+    return spec.observed ? null : lossReason;
+  }
+
+  boolean isLongHold(long now) {
+    return now - heldSince > spec.warnHoldNanos;
+  }
+
+  long nextMaintenanceAt() {
+    return renewalsInFlight > 0 || deadline - renewalDueAt < 0 ? deadline : renewalDueAt;
+  }
+
+  /**
+   * Does whatever is due, and returns whether that was a renewal. One that would fall due before
+   * the next sweep is sent early, so that many leases are renewed in one batch.
+   */
+  boolean maintain(long now, long nanosToNextSweep) {
+    if (abandoned) {
+      releaseAbandoned();
+    }
+    checkDeadline(now);
+    if (!isHeld()) {
+      return false;
+    }
+    warnIfLongHold(now);
+    boolean due =
+        renewalsInFlight == 0 && renewalDueAt - now <= Math.min(nanosToNextSweep, leaseNanos / 12);
+    if (due) {
+      renew();
+    }
+    return due;
+  }
+
+  /** Asks the store whether the claim stands, and extends it. Always completes normally. */
   CompletableFuture<?> renew() {
-    checkClock();
-    Grant current;
-    synchronized (this) {
-      if (ended || loss != null) {
-        return CompletableFuture.completedFuture(null);
-      }
-      renewing++;
-      current = grant;
+    long requestedAt = System.nanoTime();
+    checkDeadline(requestedAt);
+    if (!startRenewal()) {
+      Lease next = successor;
+      return next == null ? FutureWaits.DONE : next.renew();
     }
-    String holder = current == null ? claim.owner : current.holder();
-    long askedAt = System.nanoTime();
-    return store.renew(claim, holder).handle((reply, outage) -> renewed(reply, holder, askedAt));
+    CompletableFuture<StoreReply> reply;
+    try {
+      reply = context.store.renew(claim, holderText());
+    } catch (RuntimeException | Error notSent) {
+      finishRenewal(null, requestedAt);
+      throw notSent;
+    }
+    return reply.handle((answer, outage) -> finishRenewal(answer, requestedAt));
   }
 
-  private @Nullable StoreReply renewed(@Nullable StoreReply reply, String holder, long askedAt) {
+  private synchronized boolean startRenewal() {
+    if (isHeld()) {
+      renewalsInFlight++;
+    }
+    return isHeld();
+  }
+
+  private @Nullable StoreReply finishRenewal(@Nullable StoreReply reply, long requestedAt) {
     synchronized (this) {
-      renewing--;
-      shown = holder;
-      if (ended) {
-        // This renewal may have crossed the release; the release's own reply tells the truth.
-        return reply;
-      }
-      renewalDue = askedAt + (reply == null ? Math.min(lease / 10, LONGEST_RETRY) : lease / 3);
+      renewalsInFlight--;
+      long delay = reply == null ? Math.min(leaseNanos / 10, MAX_RETRY_DELAY) : leaseNanos / 3;
+      renewalDueAt = requestedAt + delay;
       if (reply != null && reply.status == StoreReply.Status.DONE && claim.terms.renewed) {
-        deadline = deadlineFrom(askedAt);
+        deadline = deadlineFrom(requestedAt);
       }
     }
-    return heard(reply);
-  }
-
-  /** Releases the claim. Completes normally, with null if the store did not answer. */
-  CompletableFuture<@Nullable StoreReply> end(boolean keepWindow) {
-    synchronized (this) {
-      ended = true;
-    }
-    return store
-        .release(claim, keepWindow)
-        .handle(
-            (reply, outage) -> {
-              keeper.forget(this);
-              return heard(reply);
-            });
-  }
-
-  private @Nullable StoreReply heard(@Nullable StoreReply reply) {
     if (reply != null && reply.status != StoreReply.Status.DONE) {
-      lose(
-          reply.status == StoreReply.Status.EVICTED
-              ? "an operator released it"
-              : "the store no longer has it (deleted, evicted, expired or lost in a failover)");
+      lose(describeLoss(reply), false);
+    }
+    context.renewer.scheduleIfDueBeforeSweep(this);
+    return reply;
+  }
+
+  /**
+   * Passes the lock to the next call of this JVM, or else gives it back to the store. Completes,
+   * always normally, once that is done or the store has failed to answer.
+   */
+  CompletableFuture<?> release(CallOutcome outcome) {
+    long now = System.nanoTime();
+    checkDeadline(now);
+    boolean canHandOver;
+    synchronized (this) {
+      // A renewal in flight may be about to report a loss, which the next call would not hear of.
+      canHandOver = spec.canHandOver() && isHeld() && renewalsInFlight == 0;
+      released = true;
+    }
+    if (outcome != CallOutcome.NEVER_RAN) {
+      spec.metrics.holds.record(now - heldSince);
+      warnIfLongHold(now);
+    }
+    Acquisition next = canHandOver ? slot.takeNextForHandOver(now) : null;
+    if (next != null) {
+      next.receiveHandOver(this, slot);
+      context.renewer.remove(this);
+      return FutureWaits.DONE;
+    }
+    CompletableFuture<@Nullable StoreReply> reply =
+        context.store.release(claim, outcome.keepsWindow(spec.type())).handle(this::finishRelease);
+    CompletableFuture<?> done = slot.vacateAfter(reply, now);
+    return spec.observed ? FutureWaits.DONE : done;
+  }
+
+  private @Nullable StoreReply finishRelease(
+      @Nullable StoreReply reply, @Nullable Throwable outage) {
+    context.renewer.remove(this);
+    if (reply != null && reply.status != StoreReply.Status.DONE) {
+      lose(describeLoss(reply), true);
     }
     return reply;
   }
 
-  private void lose(String reason) {
-    Grant loser;
+  /** Asks the next sweep to finish a release that an error cut short. It allocates nothing. */
+  void abandon() {
+    abandoned = true;
+  }
+
+  private void releaseAbandoned() {
+    if (!released) {
+      calls.releaseAbandoned();
+      return;
+    }
+    if (successor == null) {
+      context.store.release(claim, CallOutcome.FAILED.keepsWindow(spec.type()));
+      slot.vacate();
+    }
+    context.renewer.remove(this);
+  }
+
+  private void checkDeadline(long now) {
+    if (now - deadline >= 0 && isHeld()) {
+      String length = Printable.duration(Duration.ofNanos(leaseNanos));
+      lose(
+          claim.terms.renewed
+              ? "it could not be renewed within its lease of " + length
+              : "its fixed lease of " + length + " ran out",
+          false);
+    }
+  }
+
+  private void lose(String reason, boolean reportedByRelease) {
     synchronized (this) {
-      if (loss != null) {
+      // A renewal may have crossed the release, so only the release's own reply counts after it.
+      if (lossReason != null || (released && !reportedByRelease)) {
         return;
       }
-      loss = reason;
-      loser = grant;
-      if (loser != null) {
-        // Under the monitor, so that whoever else notices the loss finds it recorded.
-        loser.loss = reason;
-      }
+      lossReason = reason;
     }
-    if (loser != null) {
-      loser.lost(reason);
+    if (!spec.observed) {
+      spec.metrics.countLoss();
+      Log.error(
+          "Rule '"
+              + spec.name
+              + "' lost the lock "
+              + key()
+              + ", held by thread '"
+              + thread.getName()
+              + "': "
+              + reason
+              + ". Another call may overlap this one.");
     }
+    calls.interruptAfterLoss();
+    if (!reportedByRelease) {
+      // This call may be stuck for good, so the next one in the local queue asks the store now.
+      slot.vacate();
+    }
+  }
+
+  private void warnIfLongHold(long now) {
+    if (isLongHold(now) && !warnedOfLongHold) {
+      warnedOfLongHold = true;
+      new LongHold(this).log(released);
+    }
+  }
+
+  private static String describeLoss(StoreReply reply) {
+    return reply.status == StoreReply.Status.EVICTED
+        ? "an operator released it"
+        : "the store no longer has it (deleted, evicted, expired or lost in a failover)";
   }
 }

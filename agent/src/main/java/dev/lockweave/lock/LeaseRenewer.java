@@ -1,85 +1,79 @@
 package dev.lockweave.lock;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
-import dev.lockweave.host.DaemonThreads;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.stream.Collectors;
 
 /**
- * The one thread that renews leases and runs timers. It sweeps over the live tenures instead of
- * setting a timer for each, because nearly all of them end long before their first renewal.
+ * Renews the leases that this node holds in one store. It sweeps over all of them instead of
+ * setting a timer for each, because nearly all leases end long before their first renewal.
  */
-public final class LeaseRenewer implements AutoCloseable {
-  private static final long SWEEP = MILLISECONDS.toNanos(50);
+final class LeaseRenewer {
+  private static final Duration TICK = Duration.ofMillis(50);
 
-  private final ScheduledThreadPoolExecutor timer =
-      new ScheduledThreadPoolExecutor(1, DaemonThreads.named("keeper"));
-  private final Set<Lease> tenures = ConcurrentHashMap.newKeySet();
-  private final long sweep;
+  /** Sweeps are spaced out as leases grow in number, so that holding many costs little time. */
+  private static final int LEASES_PER_TICK = 5_000;
 
-  public LeaseRenewer(Duration watchdog) {
-    sweep = Math.min(SWEEP, watchdog.toNanos() / 6);
-    timer.setRemoveOnCancelPolicy(true);
-    every(Duration.ofNanos(sweep), this::sweep);
+  private static final int MAX_TICKS_PER_SWEEP = 20;
+
+  private final LockTimer timer;
+  private final Set<Lease> leases = ConcurrentHashMap.newKeySet();
+  private volatile long nextSweepAt = System.nanoTime() + TICK.toNanos();
+
+  LeaseRenewer(LockTimer timer) {
+    this.timer = timer;
+    timer.every(TICK, this::sweepIfDue);
   }
 
-  /** Repeats a task that never blocks. */
-  public Future<?> every(Duration period, Runnable task) {
-    return timer.scheduleWithFixedDelay(
-        DaemonThreads.survivable(task), period.toNanos(), period.toNanos(), NANOSECONDS);
+  void add(Lease lease) {
+    leases.add(lease);
+    scheduleIfDueBeforeSweep(lease);
   }
 
-  Future<?> after(long nanos, Runnable task) {
-    return timer.schedule(DaemonThreads.survivable(task), nanos, NANOSECONDS);
-  }
-
-  void keep(Lease tenure) {
-    tenures.add(tenure);
-  }
-
-  void forget(Lease tenure) {
-    tenures.remove(tenure);
-  }
-
-  boolean isClosed() {
-    return timer.isShutdown();
+  void remove(Lease lease) {
+    leases.remove(lease);
   }
 
   int size() {
-    return tenures.size();
+    return leases.size();
   }
 
-  List<Grant> grants() {
-    return tenures.stream()
-        .map(Lease::serving)
-        .filter(Objects::nonNull)
-        .collect(Collectors.toList());
+  List<Lease> heldLeases() {
+    return leases.stream().filter(Lease::isHeld).collect(Collectors.toList());
   }
 
   void renewAll() {
-    tenures.forEach(Lease::renew);
+    leases.forEach(Lease::renew);
   }
 
-  private void sweep() {
-    long now = System.nanoTime();
-    for (Lease tenure : tenures) {
-      long untilDue = tenure.tend(now) - now;
-      if (untilDue < sweep) {
-        after(untilDue, () -> tenure.tend(System.nanoTime()));
-      }
+  /** Gives a lease a timer of its own if the next sweep would come too late for it. */
+  void scheduleIfDueBeforeSweep(Lease lease) {
+    long dueAt = lease.nextMaintenanceAt();
+    if (dueAt - nextSweepAt < 0 && lease.isHeld()) {
+      timer.after(dueAt - System.nanoTime(), () -> maintain(lease, System.nanoTime(), 0));
     }
   }
 
-  @Override
-  public void close() {
-    timer.shutdownNow();
+  private void sweepIfDue() {
+    long now = System.nanoTime();
+    if (now - nextSweepAt < 0) {
+      return;
+    }
+    long period =
+        TICK.toNanos() * Math.min(1 + leases.size() / LEASES_PER_TICK, MAX_TICKS_PER_SWEEP);
+    nextSweepAt = now + period;
+    for (Lease lease : leases) {
+      maintain(lease, now, period);
+    }
+  }
+
+  private void maintain(Lease lease, long now, long nanosToNextSweep) {
+    boolean renewed = lease.maintain(now, nanosToNextSweep);
+    // A timer that found nothing due sets no other, because the last renewal has set one.
+    if (renewed || nanosToNextSweep > 0) {
+      scheduleIfDueBeforeSweep(lease);
+    }
   }
 }

@@ -5,195 +5,237 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.lockweave.store.StoreReply;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Predicate;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * This JVM's queue for one key. Only the bids that have a seat talk to the store; the rest wait
- * here, in order. For one slice of time a seat passes straight to the next in line, with the tenure
- * itself where that is allowed. Then the lock goes back to the store, for other nodes' turn.
+ * This JVM's queue for one key. Only the calls that have a slot ask the store; the rest wait here
+ * in order. For one turn of 20 ms the lock may pass straight to the next call in the queue. Then it
+ * goes back to the store, so that other nodes get their turn.
  */
 final class LocalWaitQueue {
-  private static final long SLICE = MILLISECONDS.toNanos(20);
+  private static final long TURN_NANOS = MILLISECONDS.toNanos(20);
 
-  final LockManager locks;
-  private final String key;
+  private final Consumer<LocalWaitQueue> onClosed;
+
+  // Guarded by this.
   private final Set<Acquisition> waiting = new LinkedHashSet<>();
-  private int seated;
+  private int slotsInUse;
 
   /**
-   * Seats whose fate the store has yet to tell. Until it has, nobody is told that the lock is busy:
-   * it may be free, or the store may be down.
+   * Slots with a request in flight. While there is one, no waiter is told that the lock is busy,
+   * since it may turn out to be free, or the store may be down.
    */
-  private int undecided;
+  private int slotsAwaitingReply;
 
-  private boolean anyOverdue;
-  private Supplier<String> holder = () -> "";
-  private boolean sliceOpen;
-  private long sliceStart;
+  private boolean hasExpiredWaiters;
+  private Supplier<String> lastHolder = () -> "";
+  private boolean turnStarted;
+  private long turnStartedAt;
   private boolean closed;
 
-  LocalWaitQueue(LockManager locks, String key) {
-    this.locks = locks;
-    this.key = key;
+  /** The queue closes, and tells {@code onClosed}, when its last slot is vacated. */
+  LocalWaitQueue(Consumer<LocalWaitQueue> onClosed) {
+    this.onClosed = onClosed;
   }
 
-  /** False if the line has emptied and closed, so that the bid needs a new one. */
-  boolean join(Acquisition bid) {
-    boolean hasSeat;
+  /** A slot in a queue of its own, for a call that does not queue in this JVM. */
+  static Slot unqueuedSlot() {
+    return new LocalWaitQueue(queue -> {}).newSlot();
+  }
+
+  /** Returns false if the queue has closed, so that the call needs a new one. */
+  boolean join(Acquisition acquisition) {
+    Slot slot = null;
     synchronized (this) {
       if (closed) {
         return false;
       }
-      hasSeat = waiting.isEmpty() && seated < bid.demand.seats();
-      if (hasSeat) {
-        seated++;
-        undecided++;
+      if (waiting.isEmpty() && slotsInUse < acquisition.spec.localSlots()) {
+        slot = newSlot();
       } else {
-        waiting.add(bid);
+        waiting.add(acquisition);
       }
     }
-    if (hasSeat) {
-      bid.ask();
+    if (slot != null) {
+      acquisition.start(slot, null);
     } else {
-      bid.contend();
+      acquisition.markContended();
     }
     return true;
   }
 
-  /** The owner text of whoever was last known to have the lock, or empty. */
-  String holder() {
-    Supplier<String> last;
+  /** The holder text of whoever was last known to have the lock, or empty. */
+  String lastHolder() {
+    Supplier<String> holder;
     synchronized (this) {
-      last = holder;
+      holder = lastHolder;
     }
-    return last.get();
+    return holder.get();
   }
 
-  /** Turns the bid away if it is still in the queue, as soon as the lock is known to be busy. */
-  void expire(Acquisition bid) {
-    Supplier<String> obstacle;
+  /** Refuses a call that is still in the queue, as soon as the lock is known to be busy. */
+  void refuseWhenBusy(Acquisition expired) {
     synchronized (this) {
-      if (undecided > 0) {
-        anyOverdue = true;
+      if (slotsAwaitingReply > 0) {
+        hasExpiredWaiters = true;
         return;
       }
-      if (!waiting.remove(bid)) {
+      if (!waiting.remove(expired)) {
         return;
       }
-      obstacle = holder;
     }
-    bid.refuse(obstacle.get(), -1);
+    expired.refuse(lastHolder(), -1);
   }
 
-  /** The store has said who has the lock: a seated bid if {@code granted}, else another node. */
-  void answered(boolean first, boolean granted, Supplier<String> newHolder) {
-    List<Acquisition> overdue;
-    synchronized (this) {
-      undecided -= first ? 1 : 0;
-      holder = newHolder;
-      if (granted && !sliceOpen) {
-        sliceStart = System.nanoTime();
+  synchronized void remove(Acquisition acquisition) {
+    waiting.remove(acquisition);
+  }
+
+  private Slot newSlot() {
+    Slot slot = new Slot();
+    slotsInUse++;
+    slot.setAwaitingReply(true);
+    return slot;
+  }
+
+  private List<Acquisition> takeExpiredWaiters() {
+    if (!hasExpiredWaiters) {
+      return Collections.emptyList();
+    }
+    List<Acquisition> expired =
+        waiting.stream().filter(Acquisition::isExpired).collect(Collectors.toList());
+    expired.forEach(waiting::remove);
+    hasExpiredWaiters = false;
+    return expired;
+  }
+
+  private void refuseAll(List<Acquisition> expired) {
+    for (int i = 0; i < expired.size(); i++) {
+      expired.get(i).refuse(lastHolder(), -1);
+    }
+  }
+
+  /** The right to ask the store for the key, and to hold it. A hand-over passes the slot on. */
+  final class Slot {
+    // Guarded by the queue.
+    private boolean awaitingReply;
+    private boolean vacated;
+
+    private void setAwaitingReply(boolean awaiting) {
+      if (awaiting != awaitingReply && !vacated) {
+        awaitingReply = awaiting;
+        slotsAwaitingReply += awaiting ? 1 : -1;
       }
-      sliceOpen = granted;
-      overdue = anyOverdue ? take(Acquisition::isOverdue) : Collections.emptyList();
-      anyOverdue = false;
     }
-    overdue.forEach(bid -> bid.refuse(newHolder.get(), -1));
-  }
 
-  /** The store failed a seated bid. Those behind it would only pay the same time-out in turn. */
-  void failed(boolean first, Throwable outage) {
-    List<Acquisition> queued;
-    synchronized (this) {
-      undecided -= first ? 1 : 0;
-      queued = take(bid -> true);
+    /** Notes who has the lock: this slot's call if {@code granted}, and otherwise another node. */
+    void recordHolder(boolean granted, Supplier<String> holder) {
+      List<Acquisition> expired;
+      synchronized (LocalWaitQueue.this) {
+        setAwaitingReply(false);
+        lastHolder = holder;
+        if (granted && !turnStarted) {
+          turnStartedAt = System.nanoTime();
+        }
+        turnStarted = granted;
+        expired = takeExpiredWaiters();
+      }
+      refuseAll(expired);
     }
-    vacate();
-    queued.forEach(bid -> bid.outcome.completeExceptionally(outage));
-  }
 
-  /** Ends a grant. Completes when the lock has been handed over or released. */
-  CompletableFuture<?> leave(LockSpec demand, Lease tenure, boolean keepWindow) {
-    long now = System.nanoTime();
-    Grant successor = null;
-    Acquisition next = null;
-    boolean othersTurn;
-    long turn;
-    synchronized (this) {
-      turn = now - sliceStart;
-      othersTurn = !waiting.isEmpty() && turn >= SLICE;
-      if (othersTurn) {
-        sliceOpen = false;
-        undecided++;
-      } else if (!waiting.isEmpty() && demand.allowsHandOver()) {
-        next = waiting.iterator().next();
-        successor = next.inherit(tenure);
-        if (successor != null) {
-          waiting.remove(next);
-          holder = successor::holder;
+    /** Fails the waiting calls too, since each would only wait for the same time-out in turn. */
+    void vacateAfterFailure(Throwable failure) {
+      List<Acquisition> queued;
+      synchronized (LocalWaitQueue.this) {
+        queued = vacated ? Collections.emptyList() : new ArrayList<>(waiting);
+        queued.forEach(waiting::remove);
+      }
+      vacate();
+      queued.forEach(acquisition -> acquisition.fail(failure));
+    }
+
+    /** Removes the first waiting call from the queue, if the lock may pass straight to it. */
+    @Nullable Acquisition takeNextForHandOver(long now) {
+      synchronized (LocalWaitQueue.this) {
+        if (vacated || waiting.isEmpty() || now - turnStartedAt >= TURN_NANOS) {
+          return null;
+        }
+        Acquisition next = waiting.iterator().next();
+        return next.spec.canReceiveHandOver() && waiting.remove(next) ? next : null;
+      }
+    }
+
+    /** Frees the slot after a release was sent, and returns what the releasing call waits for. */
+    CompletableFuture<?> vacateAfter(CompletableFuture<@Nullable StoreReply> release, long sentAt) {
+      long turnLength;
+      boolean turnIsOver;
+      synchronized (LocalWaitQueue.this) {
+        turnLength = sentAt - turnStartedAt;
+        turnIsOver = !vacated && !waiting.isEmpty() && turnLength >= TURN_NANOS;
+        if (turnIsOver) {
+          turnStarted = false;
+          setAwaitingReply(true);
         }
       }
-    }
-    if (next != null && successor != null) {
-      next.outcome.complete(successor);
-      return next.outcome;
-    }
-    CompletableFuture<@Nullable StoreReply> released = tenure.end(keepWindow);
-    if (othersTurn) {
-      return released.thenAccept(reply -> vacate(1, FairnessBackoff.after(reply, now, turn)));
-    }
-    // The store keeps the order of requests, so the next bid need not wait for the reply.
-    vacate();
-    return released;
-  }
-
-  void vacate() {
-    vacate(0, null);
-  }
-
-  private void vacate(int decided, @Nullable FairnessBackoff courtesy) {
-    List<Acquisition> admitted = new ArrayList<>(0);
-    List<Acquisition> overdue = Collections.emptyList();
-    Supplier<String> obstacle;
-    synchronized (this) {
-      seated--;
-      undecided -= decided;
-      obstacle = holder;
-      // More than one, where a reload has added permits.
-      while (!waiting.isEmpty() && seated < waiting.iterator().next().demand.seats()) {
-        Acquisition next = waiting.iterator().next();
-        waiting.remove(next);
-        admitted.add(next);
-        seated++;
-        undecided++;
+      if (turnIsOver) {
+        return release.handle(
+            (reply, failure) -> {
+              vacate(FairnessBackoff.after(reply, sentAt, turnLength));
+              return reply;
+            });
       }
-      if (seated == 0) {
-        closed = true;
-        locks.forget(key, this);
-      } else if (undecided == 0 && anyOverdue) {
-        overdue = take(Acquisition::isOverdue);
-      }
+      // The store keeps each key's requests in order, so the next call need not wait for the reply.
+      vacate();
+      return release;
     }
-    overdue.forEach(bid -> bid.refuse(obstacle.get(), -1));
-    for (Acquisition next : admitted) {
-      if (courtesy != null) {
-        next.askWith(courtesy);
-      } else {
-        next.ask();
-      }
-    }
-  }
 
-  private List<Acquisition> take(Predicate<Acquisition> which) {
-    List<Acquisition> taken = waiting.stream().filter(which).collect(Collectors.toList());
-    taken.forEach(waiting::remove);
-    return taken;
+    void vacate() {
+      vacate(null);
+    }
+
+    private void vacate(@Nullable FairnessBackoff backoff) {
+      Map<Acquisition, Slot> admitted;
+      List<Acquisition> expired;
+      synchronized (LocalWaitQueue.this) {
+        if (vacated) {
+          return;
+        }
+        setAwaitingReply(false);
+        vacated = true;
+        slotsInUse--;
+        admitted = admitWaiters();
+        expired = slotsAwaitingReply == 0 ? takeExpiredWaiters() : Collections.emptyList();
+        if (slotsInUse == 0) {
+          closed = true;
+          onClosed.accept(LocalWaitQueue.this);
+        }
+      }
+      refuseAll(expired);
+      admitted.forEach((next, slot) -> next.start(slot, backoff));
+    }
+
+    /** There can be more than one, when a reload has added permits. */
+    private Map<Acquisition, Slot> admitWaiters() {
+      Map<Acquisition, Slot> admitted = new LinkedHashMap<>(2);
+      for (Iterator<Acquisition> queue = waiting.iterator(); queue.hasNext(); ) {
+        Acquisition next = queue.next();
+        if (slotsInUse >= next.spec.localSlots()) {
+          break;
+        }
+        admitted.put(next, newSlot());
+        queue.remove();
+      }
+      return admitted;
+    }
   }
 }

@@ -5,137 +5,208 @@ import dev.lockweave.store.Claim;
 import dev.lockweave.store.HolderInfo;
 import dev.lockweave.store.LockStore;
 import dev.lockweave.store.NodeIdentity;
+import dev.lockweave.store.StoreException;
 import dev.lockweave.store.StoreReply;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The locks that this node holds or waits for in one store. */
+/** Acquires locks in one store for the calls of this node. */
 public final class LockManager {
-  /** Past this many claims in flight, observing skips calls rather than queue without bound. */
-  private static final int MOST_OBSERVED = 20_000;
+  /** Past this many leases, observed calls go unchecked rather than queue without bound. */
+  private static final int MAX_OBSERVED = 20_000;
 
-  private static final Duration WAIT_SWEEP = Duration.ofMillis(250);
+  private static final String OBSERVED_KEY_PREFIX = "lockweave-observe:";
+  private static final Duration CHECK_INTERVAL = Duration.ofMillis(250);
 
-  final LockStore store;
-  final LeaseRenewer keeper;
-  final CompletableFuture<?> ready;
-  final Set<Attempt> attempts = ConcurrentHashMap.newKeySet();
-  private final CompletableFuture<NodeIdentity> node;
-  private final ConcurrentMap<String, LocalWaitQueue> lines = new ConcurrentHashMap<>();
+  private final LockContext context;
+  private final ConcurrentMap<String, LocalWaitQueue> queues = new ConcurrentHashMap<>();
+  private final Set<Acquisition> acquisitions = ConcurrentHashMap.newKeySet();
 
-  public LockManager(LockStore store, LeaseRenewer keeper, CompletableFuture<NodeIdentity> node) {
-    this.store = store;
-    this.keeper = keeper;
-    this.node = node;
-    this.ready = CompletableFuture.allOf(node, store.warmedUp());
-    store.onDoubt(keeper::renewAll);
-    keeper.every(WAIT_SWEEP, () -> attempts.forEach(Attempt::warnIfSlow));
+  /** Only the timer's thread uses it. */
+  private List<Acquisition> stalledAtLastCheck = Collections.emptyList();
+
+  public LockManager(
+      LockStore store,
+      Duration storeTimeout,
+      LockTimer timer,
+      CompletableFuture<NodeIdentity> node) {
+    context = new LockContext(store, storeTimeout, timer, node);
+    store.onDoubt(context.renewer::renewAll);
+    timer.every(CHECK_INTERVAL, this::checkAcquisitions);
+  }
+
+  /** A wait as long as {@code spec} allows, which adds what it acquires to {@code callLocks}. */
+  public LockWait newWait(
+      LockSpec spec, LockOwner owner, InterceptionPoint point, List<HeldLock> callLocks) {
+    StackSpaceCheck.require();
+    return new LockWait(spec.waitNanos, owner, point, callLocks, context);
   }
 
   /**
-   * Re-enters the keys that the caller has. The attempt must then be awaited or started.
+   * Re-enters the keys that the wait's owner holds, and starts to acquire the rest. Give the result
+   * to {@link LockWait#await}. If it fails, the caller must release what it has been given so far.
    *
    * @param keys distinct and sorted
-   * @throws Refusal if an enclosing call rules this one out
+   * @throws LockRefusedException if an enclosing call rules this one out
    */
-  public Attempt attempt(
-      LockSpec demand,
-      List<String> keys,
-      LockOwner caller,
-      InterceptionPoint passage,
-      long waitNanos) {
-    StackSpaceCheck.require();
-    return new Attempt(this, demand, keys, caller, passage, waitNanos);
+  public CompletableFuture<?> acquire(LockSpec spec, List<String> keys, LockWait wait) {
+    List<String> missing = new ArrayList<>(0);
+    for (String key : keys) {
+      if (!wait.tryReenter(spec, key)) {
+        missing.add(key);
+      }
+    }
+    if (missing.isEmpty()) {
+      return FutureWaits.DONE;
+    }
+    CompletableFuture<?> acquired =
+        missing.size() == 1
+            ? acquireKey(spec, missing.get(0), wait, true)
+            : new MultiKeyLocker(missing, wait, (key, waits) -> acquireKey(spec, key, wait, waits))
+                .acquireAll();
+    return acquired.whenComplete((lock, failure) -> recordWait(spec, wait, failure));
+  }
+
+  private CompletableFuture<HeldLock> acquireKey(
+      LockSpec spec, String key, LockWait wait, boolean waitsIfBusy) {
+    Acquisition acquisition = new Acquisition(spec, key, wait, context);
+    if (waitsIfBusy) {
+      wait.setCurrent(acquisition, this);
+    } else {
+      acquisition.expire();
+    }
+    CompletableFuture<HeldLock> result =
+        acquisition.result.whenComplete(
+            (lock, failure) -> {
+              acquisitions.remove(acquisition);
+              acquisition.warnIfSlow();
+            });
+    acquisitions.add(acquisition);
+    if (context.ready.isDone()) {
+      enqueue(acquisition, wait);
+    } else {
+      context.ready.thenRun(() -> enqueue(acquisition, wait));
+    }
+    return result;
+  }
+
+  private void enqueue(Acquisition acquisition, LockWait wait) {
+    wait.startClock();
+    try {
+      // A queue closes when it empties, which may happen between finding it and joining it.
+      boolean joined;
+      do {
+        joined = acquisition.join(queueFor(acquisition.spec, acquisition.key));
+      } while (!joined);
+    } catch (RuntimeException | Error failure) {
+      acquisition.fail(failure);
+    }
+  }
+
+  private LocalWaitQueue queueFor(LockSpec spec, String key) {
+    if (spec.localSlots() == Integer.MAX_VALUE) {
+      return new LocalWaitQueue(closed -> {});
+    }
+    return queues.computeIfAbsent(
+        key, same -> new LocalWaitQueue(closed -> queues.remove(same, closed)));
+  }
+
+  private static void recordWait(LockSpec spec, LockWait wait, @Nullable Throwable failure) {
+    if (failure == null) {
+      spec.metrics.count(LockMetrics.Outcome.ACQUIRED);
+    }
+    if (failure == null || FutureWaits.unwrap(failure) instanceof LockRefusedException) {
+      spec.metrics.waits.record(wait.elapsed().toNanos());
+    }
+  }
+
+  void expire(Acquisition acquisition) {
+    DeadlockDetector.check(acquisition, acquisitions);
+    acquisition.expire();
   }
 
   /**
-   * Claims a stand-in for the key without waiting for the answer, and counts an overlap if it was
-   * taken. The store keeps the order of requests, so calls that follow each other never count.
+   * Claims a separate key that excludes nobody, without waiting for the reply, and counts an
+   * overlap if it was taken. The store keeps requests in order, so calls that follow each other
+   * never count.
    */
-  public @Nullable HeldLock observe(
-      LockSpec demand, String key, LockOwner caller, InterceptionPoint passage) {
-    StackSpaceCheck.require();
-    String standIn = "lockweave-observe:" + key;
-    Grant enclosing = caller.find(standIn);
-    HeldLock nested =
-        enclosing == null ? null : enclosing.reenter(demand.terms.type, caller, passage);
-    if (nested != null) {
-      return nested;
+  public void observe(LockSpec spec, String key, LockWait wait) {
+    String observedKey = OBSERVED_KEY_PREFIX + key;
+    if (wait.tryReenter(spec, observedKey)) {
+      return;
     }
-    demand.tally.count(LockMetrics.Outcome.OBSERVED);
-    if (!ready.isDone() || keeper.size() > MOST_OBSERVED) {
-      return null;
+    spec.metrics.count(LockMetrics.Outcome.OBSERVED);
+    if (!context.ready.isDone() || context.renewer.size() > MAX_OBSERVED) {
+      return;
     }
-    Claim claim = claim(demand, caller, standIn, false);
-    long askedAt = System.nanoTime();
-    store
-        .acquire(claim)
-        .thenAccept(
-            reply -> {
-              if (reply.status == StoreReply.Status.BUSY) {
-                demand.tally.countOverlap(
-                    key,
-                    () ->
-                        "Rule '"
-                            + demand.name
-                            + "' would have held back a call on "
-                            + key
-                            + (reply.holder.isEmpty()
-                                ? ""
-                                : ", taken by " + HolderInfo.describe(reply.holder))
-                            + ".");
-              }
-            });
-    return grant(demand, caller, new LocalWaitQueue(this, standIn), claim, askedAt)
-        .enter(caller, passage);
+    Thread thread = wait.owner().thread();
+    Claim claim = new Claim(spec.terms, observedKey, context.holderText(spec, thread), false);
+    long requestedAt = System.nanoTime();
+    context.store.acquire(claim).thenAccept(reply -> countOverlap(spec, key, reply));
+    wait.hold(
+        spec,
+        Lease.granted(spec, thread, claim, requestedAt, LocalWaitQueue.unqueuedSlot(), context));
+  }
+
+  private static void countOverlap(LockSpec spec, String key, StoreReply reply) {
+    if (reply.status == StoreReply.Status.BUSY) {
+      spec.metrics.countOverlap(
+          key,
+          () ->
+              "Rule '"
+                  + spec.name
+                  + "' would have held back a call on "
+                  + key
+                  + (reply.holder.isEmpty()
+                      ? ""
+                      : ", taken by " + HolderInfo.describe(reply.holder))
+                  + ".");
+    }
+  }
+
+  /** Blocks for a release or a confirmation, through any interrupt but never for good. */
+  public void awaitStore(CompletableFuture<?> reply) {
+    FutureWaits.awaitUninterruptibly(reply, context.replyLimitNanos);
+  }
+
+  /** Who holds and who waits now. */
+  public LockSnapshot snapshot() {
+    return new LockSnapshot(context.renewer.heldLeases(), acquisitions);
   }
 
   /** Whether no call holds or waits for a lock. */
   public boolean isIdle() {
-    return attempts.isEmpty() && keeper.size() == 0;
+    return acquisitions.isEmpty() && context.renewer.size() == 0;
   }
 
-  /** Whether the agent has stopped, so that no lock is to be had any more. */
+  /** Whether the agent has stopped, so that no lock can be acquired any more. */
   public boolean isClosed() {
-    return keeper.isClosed();
+    return context.timer.isClosed();
   }
 
-  Acquisition bid(LockSpec demand, LockOwner caller, String key, boolean overdue) {
-    while (true) {
-      boolean queues = demand.seats() < Integer.MAX_VALUE;
-      LocalWaitQueue line =
-          queues
-              ? lines.computeIfAbsent(key, absent -> new LocalWaitQueue(this, key))
-              : new LocalWaitQueue(this, key);
-      Acquisition bid = new Acquisition(demand, caller, key, line, overdue);
-      if (line.join(bid)) {
-        return bid;
-      }
-    }
+  /**
+   * It takes two checks to fail a stalled call, since all look stalled after the JVM has paused.
+   */
+  private void checkAcquisitions() {
+    long now = System.nanoTime();
+    acquisitions.removeIf(acquisition -> acquisition.result.isDone());
+    acquisitions.forEach(Acquisition::warnIfSlow);
+    stalledAtLastCheck.stream()
+        .filter(each -> each.isStalled(now))
+        .forEach(each -> each.fail(noReply()));
+    stalledAtLastCheck =
+        acquisitions.stream().filter(each -> each.isStalled(now)).collect(Collectors.toList());
   }
 
-  void forget(String key, LocalWaitQueue line) {
-    lines.remove(key, line);
-  }
-
-  Claim claim(LockSpec demand, LockOwner caller, String key, boolean waits) {
-    return new Claim(demand.terms, key, holderText(demand, caller), waits);
-  }
-
-  Grant grant(LockSpec demand, LockOwner caller, LocalWaitQueue line, Claim claim, long askedAt) {
-    Lease tenure = new Lease(store, keeper, claim, askedAt);
-    Grant grant = new Grant(demand, caller, line, tenure, claim.owner);
-    tenure.serve(grant);
-    keeper.keep(tenure);
-    return grant;
-  }
-
-  String holderText(LockSpec demand, LockOwner caller) {
-    return HolderInfo.text(node.join(), demand.name, caller.thread.getName());
+  static StoreException noReply() {
+    return new StoreException("The agent got no reply from its connection to the store");
   }
 }

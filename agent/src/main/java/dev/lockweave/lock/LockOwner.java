@@ -6,83 +6,98 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One flow of control, and the locks that calls nested in it re-enter. It is usually a thread, and
- * otherwise a transaction or a subscription.
+ * Whoever may re-enter a lock. That is usually a thread, and otherwise a transaction or a
+ * subscription.
  */
 public final class LockOwner {
-  /** JDK types that are empty between calls, so that no thread pins the agent after a detach. */
-  private static final ThreadLocal<List<Map<String, Grant>>> OF_THREAD =
-      ThreadLocal.withInitial(LockOwner::nothing);
+  /** It holds only JDK types between calls, so that no thread pins the agent after a detach. */
+  private static final ThreadLocal<List<Map<String, Lease>>> OF_THREAD =
+      ThreadLocal.withInitial(LockOwner::noLeases);
 
-  final Thread thread;
-  final Map<String, Grant> grants;
+  private final Thread thread = Thread.currentThread();
 
-  /** Its own grants, then those of the flows around it. */
-  private final List<Map<String, Grant>> visible;
+  /** By key: first the owner's own leases, then those of each owner that encloses it. */
+  private final List<Map<String, Lease>> leases;
 
-  private LockOwner(List<Map<String, Grant>> visible) {
-    this.thread = Thread.currentThread();
-    this.grants = visible.get(0);
-    this.visible = visible;
+  private LockOwner(List<Map<String, Lease>> leases) {
+    this.leases = leases;
   }
 
-  public static LockOwner current() {
+  public static LockOwner ofCurrentThread() {
     return new LockOwner(OF_THREAD.get());
   }
 
-  /** A flow of its own, that re-enters nothing. */
-  public static LockOwner detached() {
-    return new LockOwner(nothing());
+  /** A new owner that holds nothing. */
+  public static LockOwner create() {
+    return new LockOwner(noLeases());
   }
 
-  /** A flow that goes its own way from here, and re-enters what this one has now but not later. */
+  /** A new owner that re-enters what this one holds now, but nothing that it acquires later. */
   public LockOwner fork() {
-    List<Map<String, Grant>> snapshot = new ArrayList<>(nothing());
-    for (Map<String, Grant> map : visible) {
-      if (!map.isEmpty()) {
-        snapshot.add(new HashMap<>(map));
+    List<Map<String, Lease>> snapshot = new ArrayList<>(noLeases());
+    for (Map<String, Lease> byKey : leases) {
+      if (!byKey.isEmpty()) {
+        snapshot.add(new HashMap<>(byKey));
       }
     }
     return new LockOwner(snapshot);
   }
 
-  /** This flow, re-entering what {@code outer} has as well. */
-  public LockOwner within(LockOwner outer) {
-    List<Map<String, Grant>> both = new ArrayList<>(visible);
-    both.addAll(outer.visible);
+  /** This owner, but re-entering what {@code enclosing} holds as well. */
+  public LockOwner within(LockOwner enclosing) {
+    List<Map<String, Lease>> both = new ArrayList<>(leases);
+    both.addAll(enclosing.leases);
     return new LockOwner(both);
   }
 
-  /** Lets this thread's calls re-enter what this flow has, until the returned task is run. */
-  public Runnable lendToThread() {
-    LockOwner own = current();
-    OF_THREAD.set(own.within(this).visible);
-    return () -> OF_THREAD.set(own.visible);
+  /** Lets this thread's calls re-enter what this owner holds, until the returned task is run. */
+  public Runnable shareWithCurrentThread() {
+    LockOwner ofThread = ofCurrentThread();
+    OF_THREAD.set(ofThread.within(this).leases);
+    return () -> OF_THREAD.set(ofThread.leases);
   }
 
-  /** Whether a call that encloses this one has the key. */
-  public boolean has(String key) {
-    return find(key) != null;
+  public boolean holds(String key) {
+    return leaseOf(key) != null;
   }
 
-  boolean hasAny() {
-    return visible.stream().anyMatch(map -> !map.isEmpty());
+  Stream<String> heldKeys() {
+    return leases.stream().flatMap(byKey -> byKey.keySet().stream()).distinct();
   }
 
-  @Nullable Grant find(String key) {
-    for (int i = 0; i < visible.size(); i++) {
-      Grant grant = visible.get(i).get(key);
-      if (grant != null) {
-        return grant;
+  /** The thread on which this owner asked for its lock. */
+  Thread thread() {
+    return thread;
+  }
+
+  @Nullable Lease leaseOf(String key) {
+    for (int i = 0; i < leases.size(); i++) {
+      Lease lease = leases.get(i).get(key);
+      if (lease != null) {
+        return lease;
       }
     }
     return null;
   }
 
-  private static List<Map<String, Grant>> nothing() {
+  void register(Lease lease) {
+    leases.get(0).put(lease.key(), lease);
+  }
+
+  void unregister(Lease lease) {
+    leases.get(0).remove(lease.key(), lease);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Each owner has one map of its own.
+  boolean isSameAs(@Nullable LockOwner other) {
+    return other != null && other.leases.get(0) == leases.get(0);
+  }
+
+  private static List<Map<String, Lease>> noLeases() {
     return Collections.singletonList(new ConcurrentHashMap<>());
   }
 }

@@ -1,13 +1,13 @@
 package dev.lockweave.lock;
 
-/** Why a lock was not given, although the store is there. */
+/** The store is available, but the call cannot have the lock. */
 public final class LockRefusedException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  /** The kinds of refusal. */
+  /** Why the lock was refused. */
   public enum Reason {
     BUSY,
-    /** Waiting for the write lock would be waiting for oneself. */
+    /** The call holds the read lock, so to wait for the write lock would be to wait for itself. */
     WRITE_INSIDE_READ,
     /** The enclosing call, whose lock this one would re-enter, has lost it. */
     LOST
@@ -16,7 +16,7 @@ public final class LockRefusedException extends RuntimeException {
   public final Reason reason;
   public final String key;
 
-  /** When busy: the holder's owner text, or empty. */
+  /** When busy: the holder's text in the store, or empty. */
   public final String holder;
 
   /** When busy: how long the key stays taken unless it is renewed; negative if unknown. */
@@ -24,10 +24,6 @@ public final class LockRefusedException extends RuntimeException {
 
   /** When busy: sentences that name the cycle in which the call was waiting, or empty. */
   public final String deadlock;
-
-  LockRefusedException(Reason reason, String key, String holder, long ttlMillis) {
-    this(reason, key, holder, ttlMillis, "");
-  }
 
   private LockRefusedException(
       Reason reason, String key, String holder, long ttlMillis, String deadlock) {
@@ -39,7 +35,15 @@ public final class LockRefusedException extends RuntimeException {
     this.deadlock = deadlock;
   }
 
-  LockRefusedException in(String cycle) {
-    return new LockRefusedException(reason, key, holder, ttlMillis, cycle);
+  static LockRefusedException busy(String key, String holder, long ttlMillis, String deadlock) {
+    return new LockRefusedException(Reason.BUSY, key, holder, ttlMillis, deadlock);
+  }
+
+  static LockRefusedException writeInsideRead(String key) {
+    return new LockRefusedException(Reason.WRITE_INSIDE_READ, key, "", -1, "");
+  }
+
+  static LockRefusedException lost(String key) {
+    return new LockRefusedException(Reason.LOST, key, "", -1, "");
   }
 }

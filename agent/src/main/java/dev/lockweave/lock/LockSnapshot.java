@@ -1,6 +1,8 @@
 package dev.lockweave.lock;
 
 import dev.lockweave.metrics.LockMetrics;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -12,41 +14,45 @@ public final class LockSnapshot {
   /** The oldest first. */
   public final List<LongHold> longHolds;
 
+  /** The calls that have found their lock taken and still wait for it, the longest wait first. */
+  public final List<WaitingCall> waiters;
+
   private final Map<LockMetrics, Integer> held = new HashMap<>();
   private final Map<LockMetrics, Integer> waiting = new HashMap<>();
-  private final Map<LockMetrics, Long> longestWait = new HashMap<>();
+  private final Map<LockMetrics, Long> longestWaitNanos = new HashMap<>();
 
-  public LockSnapshot(LockManager locks) {
-    List<Grant> grants = locks.keeper.grants();
+  LockSnapshot(List<Lease> leases, Collection<Acquisition> acquisitions) {
     long now = System.nanoTime();
-    grants.stream()
-        .filter(grant -> !grant.demand.observed)
-        .forEach(grant -> held.merge(grant.demand.tally, 1, Integer::sum));
+    leases.stream()
+        .filter(lease -> !lease.spec.observed)
+        .forEach(lease -> held.merge(lease.spec.metrics, 1, Integer::sum));
     longHolds =
-        grants.stream()
-            .filter(grant -> grant.isLong(now))
-            .sorted(Comparator.comparingLong(grant -> grant.since - now))
+        leases.stream()
+            .filter(lease -> lease.isLongHold(now))
+            .sorted(Comparator.comparingLong(lease -> lease.heldSince - now))
             .map(LongHold::new)
             .collect(Collectors.toList());
-    for (Attempt attempt : locks.attempts) {
-      Acquisition bid = attempt.pending;
-      if (bid != null && bid.contended) {
-        waiting.merge(bid.demand.tally, 1, Integer::sum);
-        longestWait.merge(bid.demand.tally, attempt.waited().toNanos(), Math::max);
+    waiters = new ArrayList<>();
+    for (Acquisition acquisition : acquisitions) {
+      if (acquisition.isContended()) {
+        WaitingCall waiter = new WaitingCall(acquisition);
+        waiters.add(waiter);
+        waiting.merge(acquisition.spec.metrics, 1, Integer::sum);
+        longestWaitNanos.merge(acquisition.spec.metrics, waiter.waited.toNanos(), Math::max);
       }
     }
+    waiters.sort((one, other) -> other.waited.compareTo(one.waited));
   }
 
-  public int held(LockMetrics tally) {
-    return held.getOrDefault(tally, 0);
+  public int held(LockMetrics rule) {
+    return held.getOrDefault(rule, 0);
   }
 
-  /** The calls that have found their lock taken, and still wait for it. */
-  public int waiting(LockMetrics tally) {
-    return waiting.getOrDefault(tally, 0);
+  public int waiting(LockMetrics rule) {
+    return waiting.getOrDefault(rule, 0);
   }
 
-  public double longestWaitSeconds(LockMetrics tally) {
-    return longestWait.getOrDefault(tally, 0L) / 1e9;
+  public double longestWaitSeconds(LockMetrics rule) {
+    return longestWaitNanos.getOrDefault(rule, 0L) / 1e9;
   }
 }

@@ -5,44 +5,52 @@ import dev.lockweave.store.ClaimTerms;
 import dev.lockweave.store.LockType;
 import java.time.Duration;
 
-/** What one rule asks for, whatever the key. */
+/** How one rule takes and holds its locks, whatever the key. */
 public final class LockSpec {
-  final String name;
+  /** What a lock is held until. */
+  public enum HeldUntil {
+    METHOD_RETURNS,
+    /** The method has returned, and its future or publisher has completed. */
+    WORK_ENDS,
+    /** The work has ended, and so has every transaction that the call is part of. */
+    TRANSACTION_ENDS
+  }
+
+  public final String name;
+  public final HeldUntil heldUntil;
+  public final OnLost onLost;
+
+  /** Whether the lock only counts overlaps. No call waits for it, and losing it is no error. */
+  public final boolean observed;
+
   final ClaimTerms terms;
-  public final LockMetrics tally;
-
-  /** Observed only: nobody waits for the store, and a loss is no error. */
-  final boolean observed;
-
+  final LockMetrics metrics;
+  final long waitNanos;
   final long warnWaitNanos;
   final long warnHoldNanos;
 
-  /** A demand that warns of no wait or hold, however long. */
-  public LockSpec(String name, ClaimTerms terms, LockMetrics tally, boolean observed) {
-    this(name, terms, tally, observed, Long.MAX_VALUE, Long.MAX_VALUE);
+  private LockSpec(Builder builder) {
+    this.name = builder.name;
+    this.terms = builder.terms;
+    this.metrics = builder.metrics;
+    this.heldUntil = builder.heldUntil;
+    this.observed = builder.observed;
+    this.onLost = builder.observed ? OnLost.LOG : builder.onLost;
+    this.waitNanos = builder.waitNanos;
+    this.warnWaitNanos = builder.warnWaitNanos;
+    this.warnHoldNanos = builder.observed ? Long.MAX_VALUE : builder.warnHoldNanos;
   }
 
-  private LockSpec(
-      String name,
-      ClaimTerms terms,
-      LockMetrics tally,
-      boolean observed,
-      long warnWaitNanos,
-      long warnHoldNanos) {
-    this.warnWaitNanos = warnWaitNanos;
-    this.warnHoldNanos = warnHoldNanos;
-    this.name = name;
-    this.terms = terms;
-    this.tally = tally;
-    this.observed = observed;
+  public static Builder builder(String name, ClaimTerms terms, LockMetrics metrics) {
+    return new Builder(name, terms, metrics);
   }
 
-  public LockSpec warningAfter(Duration wait, Duration hold) {
-    return new LockSpec(name, terms, tally, observed, wait.toNanos(), hold.toNanos());
+  public LockType type() {
+    return terms.type;
   }
 
-  /** How many calls of this JVM could hold one key at once; more need not ask the store. */
-  int seats() {
+  /** How many calls of this JVM may ask the store for one key at once. The rest queue locally. */
+  int localSlots() {
     switch (terms.type) {
       case EXCLUSIVE:
       case WRITE:
@@ -50,13 +58,67 @@ public final class LockSpec {
       case SEMAPHORE:
         return terms.permits;
       default:
-        // Readers share, and the store must see each fair waiter and time each window itself.
+        // Readers share the lock, and the store must see every fair waiter and time every window.
         return Integer.MAX_VALUE;
     }
   }
 
-  /** A fixed lease starts with its own call, so only a renewed one can change hands. */
-  boolean allowsHandOver() {
+  /** A fixed lease is counted from its own call, so only a renewed one can pass to another call. */
+  boolean canReceiveHandOver() {
     return terms.type == LockType.EXCLUSIVE && terms.renewed;
+  }
+
+  /** A call that fails on a lost lock must release it in the store, whose reply shows a loss. */
+  boolean canHandOver() {
+    return canReceiveHandOver() && !observed && !onLost.alwaysFailsCall();
+  }
+
+  /** By default a lock is not waited for, lasts as long as it can, and draws no warning. */
+  public static final class Builder {
+    private final String name;
+    private final ClaimTerms terms;
+    private final LockMetrics metrics;
+    private HeldUntil heldUntil = HeldUntil.TRANSACTION_ENDS;
+    private OnLost onLost = OnLost.ROLLBACK;
+    private boolean observed;
+    private long waitNanos;
+    private long warnWaitNanos = Long.MAX_VALUE;
+    private long warnHoldNanos = Long.MAX_VALUE;
+
+    private Builder(String name, ClaimTerms terms, LockMetrics metrics) {
+      this.name = name;
+      this.terms = terms;
+      this.metrics = metrics;
+    }
+
+    public Builder waitAtMost(Duration wait) {
+      waitNanos = wait.toNanos();
+      return this;
+    }
+
+    public Builder heldUntil(HeldUntil end) {
+      heldUntil = end;
+      return this;
+    }
+
+    public Builder onLost(OnLost policy) {
+      onLost = policy;
+      return this;
+    }
+
+    public Builder observed(boolean onlyObserved) {
+      observed = onlyObserved;
+      return this;
+    }
+
+    public Builder warnAfter(Duration wait, Duration hold) {
+      warnWaitNanos = wait.toNanos();
+      warnHoldNanos = hold.toNanos();
+      return this;
+    }
+
+    public LockSpec build() {
+      return new LockSpec(this);
+    }
   }
 }

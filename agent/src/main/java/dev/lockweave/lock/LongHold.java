@@ -4,43 +4,43 @@ import dev.lockweave.host.Log;
 import dev.lockweave.text.Printable;
 import java.time.Duration;
 
-/** A hold that has lasted longer than its rule's {@code warn-hold}. */
+/** A lock that has been held for longer than its rule's {@code warn-hold}. */
 public final class LongHold {
-  private final Grant grant;
+  private final Lease lease;
 
-  LongHold(Grant grant) {
-    this.grant = grant;
+  LongHold(Lease lease) {
+    this.lease = lease;
   }
 
   public String key() {
-    return grant.key();
+    return lease.key();
   }
 
   /** The text by which the store knows the holder. */
   public String holder() {
-    return grant.holder();
+    return lease.holderText();
   }
 
   /** Where the holder is now. Empty once the call has left its thread, which does other work. */
   public StackTraceElement[] stack() {
-    return grant.isOnThread() ? grant.thread().getStackTrace() : new StackTraceElement[0];
+    return lease.calls.isOnThread() ? lease.thread.getStackTrace() : new StackTraceElement[0];
   }
 
-  void log(boolean ended) {
-    grant.demand.tally.longHolds.log(line -> Log.warn(line, stack()), () -> describe(ended));
+  void log(boolean released) {
+    lease.spec.metrics.longHolds.log(line -> Log.warn(line, stack()), () -> describe(released));
   }
 
-  private String describe(boolean ended) {
+  private String describe(boolean released) {
     return "Rule '"
-        + grant.demand.name
+        + lease.spec.name
         + "': thread '"
-        + grant.thread().getName()
-        + (ended ? "' held " : "' has held ")
+        + lease.thread.getName()
+        + (released ? "' held " : "' has held ")
         + key()
         + " for "
-        + Printable.duration(Duration.ofNanos(System.nanoTime() - grant.since))
+        + Printable.duration(Duration.ofNanos(System.nanoTime() - lease.heldSince))
         + ", longer than warn-hold."
-        + (ended || grant.isOnThread()
+        + (released || lease.calls.isOnThread()
             ? ""
             : " The method has returned, and its future or publisher has not ended.");
   }

@@ -11,6 +11,15 @@ public enum OnLost {
   INTERRUPT,
   LOG;
 
+  public boolean preventsCommit() {
+    return this != LOG;
+  }
+
+  /** Whether the call fails even if it is part of no transaction. */
+  public boolean alwaysFailsCall() {
+    return this == THROW || this == INTERRUPT;
+  }
+
   @Override
   public String toString() {
     return name().toLowerCase(Locale.ROOT);

@@ -1,10 +1,10 @@
 package dev.lockweave.lock;
 
 /**
- * Makes a stack that is nearly full overflow before a lock is asked for. The agent's frames are the
- * deepest of an application's endless recursion, and an overflow half-way through taking or
- * releasing a lock would leave it held, or its queue stuck, for as long as the JVM lives. A call
- * releases at the depth at which it took, so one check serves both.
+ * Throws {@link StackOverflowError} before a lock is asked for, if the stack is nearly full. In an
+ * application's endless recursion the agent's frames are the deepest, and an overflow half-way
+ * through an acquire or a release would leave the lock held or its queue stuck. A call releases at
+ * the depth at which it acquired, so one check covers both.
  */
 final class StackSpaceCheck {
   /** At least 5 KB once compiled, and several times that before. */

@@ -1,10 +1,11 @@
 /**
- * A hold's life. An {@link dev.lockweave.lock.Attempt} makes one {@code Acquisition} per key, which
- * queues in that key's {@code LocalWaitQueue} and then asks the store. What the store gives is a
- * {@code Lease}, renewed by the {@code LeaseRenewer}. A tenure serves one {@code Grant} at a time,
- * and a grant has one {@link dev.lockweave.lock.HeldLock} for each nested call.
+ * Acquires, re-enters, renews and releases locks. {@link dev.lockweave.lock.LockManager} starts an
+ * {@code Acquisition} for each key, which waits in that key's {@code LocalWaitQueue} and then asks
+ * the store. What the store grants becomes a {@code Lease}, which the {@code LeaseRenewer} keeps
+ * alive. Each call that shares the lease has a {@link dev.lockweave.lock.HeldLock}.
  *
- * <p>Nothing here calls out while it holds a monitor, so the store's threads never wait for long.
+ * <p>No class here calls the store or completes a future while it holds a monitor, so the store's
+ * threads never wait for long.
  */
 @NullMarked
 package dev.lockweave.lock;

@@ -36,7 +36,9 @@ public final class NodeSnapshot {
         settings.unusedAdoptions().stream()
             .map(unused -> unused.annotation)
             .collect(Collectors.toList());
-    this.lockSnapshot = new LockSnapshot(locks);
-    matched.keySet().forEach(rule -> metricsByName.put(rule.name, methodFactory.tally(rule.name)));
+    this.lockSnapshot = locks.snapshot();
+    matched
+        .keySet()
+        .forEach(rule -> metricsByName.put(rule.name, methodFactory.metrics(rule.name)));
   }
 }

@@ -9,13 +9,13 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ResultKindTest {
   @ParameterizedTest
   @CsvSource({
-    "void, RETURN",
-    "java.lang.Object, RETURN",
-    "java.util.stream.Stream, RETURN",
+    "void, VALUE",
+    "java.lang.Object, VALUE",
+    "java.util.stream.Stream, VALUE",
     "java.util.concurrent.CompletionStage, FUTURE",
     "java.util.concurrent.ForkJoinTask, FUTURE",
-    "java.util.concurrent.Flow$Publisher, UNSEEN",
-    "java.util.concurrent.SubmissionPublisher, UNSEEN"
+    "java.util.concurrent.Flow$Publisher, UNSUPPORTED",
+    "java.util.concurrent.SubmissionPublisher, UNSUPPORTED"
   })
   void theDeclaredTypeOrASupertypeDecides(Class<?> type, ResultKind expected) {
     assertThat(ResultKind.of(type, "()Ljava/lang/Object;")).isEqualTo(expected);
@@ -26,7 +26,7 @@ class ResultKindTest {
     String suspend = "(ILkotlin/coroutines/Continuation;)Ljava/lang/Object;";
     String ordinary = "(Lkotlin/coroutines/Continuation;I)Ljava/lang/Object;";
 
-    assertThat(ResultKind.of(Object.class, suspend)).isEqualTo(ResultKind.UNSEEN);
-    assertThat(ResultKind.of(Object.class, ordinary)).isEqualTo(ResultKind.RETURN);
+    assertThat(ResultKind.of(Object.class, suspend)).isEqualTo(ResultKind.UNSUPPORTED);
+    assertThat(ResultKind.of(Object.class, ordinary)).isEqualTo(ResultKind.VALUE);
   }
 }

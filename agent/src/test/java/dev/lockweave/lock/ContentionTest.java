@@ -44,7 +44,7 @@ class ContentionTest {
   })
   void noKeyHasTooManyHoldersAndNothingIsLeft(LockType type, boolean renewed, int limit)
       throws Exception {
-    LockSpec demand = TestNode.demand(type, 600_000, renewed);
+    LockSpec spec = TestNode.spec(type, 600_000, renewed);
     ExecutorService threads = Executors.newCachedThreadPool();
     try (LockStore store = new LocalStore();
         TestNode a = new TestNode(store, "a").warm();
@@ -53,14 +53,14 @@ class ContentionTest {
       for (int seed = 0; seed < 12; seed++) {
         TestNode node = seed % 2 == 0 ? a : b;
         Random random = new Random(seed);
-        callers.add(() -> call(node, demand, random));
+        callers.add(() -> call(node, spec, random));
       }
       for (Future<Void> caller : threads.invokeAll(callers)) {
         caller.get();
       }
       assertThat(most.get()).isBetween(1, limit);
       assertThat(ran.get()).isGreaterThan(500);
-      assertThat(demand.tally.losses()).isZero();
+      assertThat(spec.metrics.losses()).isZero();
       await().atMost(Duration.ofMinutes(1)).until(() -> a.locks.isIdle() && b.locks.isIdle());
       assertThat(store.registry().locks(List.of(""))).isEmpty();
     } finally {
@@ -68,7 +68,7 @@ class ContentionTest {
     }
   }
 
-  private Void call(TestNode node, LockSpec demand, Random random) {
+  private Void call(TestNode node, LockSpec spec, Random random) {
     for (int i = 0; i < 300; i++) {
       String[] keys = KEY_SETS[random.nextInt(KEY_SETS.length)];
       long wait = WAITS[random.nextInt(WAITS.length)];
@@ -77,9 +77,9 @@ class ContentionTest {
         Thread.currentThread().interrupt();
       }
       try {
-        List<HeldLock> holds = node.attempt(demand, wait, keys).await();
+        List<HeldLock> locks = node.call(spec, wait, keys).await();
         occupy(keys);
-        holds.forEach(hold -> FutureWaits.until(hold.release(CallOutcome.COMPLETED)));
+        locks.forEach(lock -> node.locks.awaitStore(lock.release(CallOutcome.COMPLETED)));
       } catch (LockRefusedException busy) {
         assertThat(wait < TestNode.FOREVER || interrupted).as("refused with time left").isTrue();
       }

@@ -2,7 +2,7 @@ package dev.lockweave.lock;
 
 import static dev.lockweave.lock.CallOutcome.COMPLETED;
 import static dev.lockweave.lock.TestNode.FOREVER;
-import static dev.lockweave.lock.TestNode.demand;
+import static dev.lockweave.lock.TestNode.spec;
 import static dev.lockweave.store.LockType.DEDUPE;
 import static dev.lockweave.store.LockType.EXCLUSIVE;
 import static dev.lockweave.store.LockType.READ;
@@ -30,6 +30,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -41,7 +42,7 @@ class LockManagerTest {
   private final LockStore shared = new LocalStore();
   private final TestNode a = new TestNode(shared, "a").warm();
   private final TestNode b = new TestNode(shared, "b").warm();
-  private final LockSpec exclusive = demand(EXCLUSIVE);
+  private final LockSpec exclusive = spec(EXCLUSIVE);
 
   @AfterEach
   void close() {
@@ -54,11 +55,10 @@ class LockManagerTest {
     return shared.registry().locks(List.of(""));
   }
 
-  private static LockRefusedException refusal(CompletableFuture<?> attempt) {
+  private static LockRefusedException refusal(CompletableFuture<?> call) {
     return (LockRefusedException)
-        attempt
-            .handle(
-                (holds, failure) ->
+        call.handle(
+                (locks, failure) ->
                     failure instanceof CompletionException ? failure.getCause() : failure)
             .join();
   }
@@ -70,7 +70,7 @@ class LockManagerTest {
   @Test
   void theLockGoesWhenTheLastNestedCallEnds() {
     HeldLock outer = a.take(exclusive, "k");
-    HeldLock inner = a.take(demand(EXCLUSIVE, 10, false), "k");
+    HeldLock inner = a.take(spec(EXCLUSIVE, 10, false), "k");
     assertThat(a.store.acquires).hasValue(1);
 
     outer.release(COMPLETED).join();
@@ -82,7 +82,7 @@ class LockManagerTest {
 
   @Test
   void aCallThatHasLeftItsCallerIsNotReentered() {
-    a.take(exclusive, "k").leaveCaller();
+    a.take(exclusive, "k").detachFromOwner();
     assertThatThrownBy(() -> a.take(exclusive, "k")).isInstanceOf(LockRefusedException.class);
   }
 
@@ -98,7 +98,7 @@ class LockManagerTest {
   @Test
   void localWaitersAreServedInOrderAndOnlyOneAsksTheStore() {
     HeldLock first = b.take(exclusive, "k");
-    a.store.gate = new CompletableFuture<>();
+    a.store.repliesAllowed = new CompletableFuture<>();
     List<Integer> served = new CopyOnWriteArrayList<>();
     List<CompletableFuture<?>> calls = new ArrayList<>();
     for (int i = 0; i < 20; i++) {
@@ -106,26 +106,26 @@ class LockManagerTest {
       calls.add(
           a.elsewhere(exclusive, FOREVER, "k")
               .thenCompose(
-                  holds -> {
+                  locks -> {
                     served.add(number);
-                    return holds.get(0).release(COMPLETED);
+                    return locks.get(0).release(COMPLETED);
                   }));
     }
     assertThat(a.store.acquires).hasValue(1);
-    a.store.gate.complete(null);
+    a.store.repliesAllowed.complete(null);
     first.release(COMPLETED);
-    FutureWaits.all(calls).join();
+    FutureWaits.allOf(calls).join();
     assertThat(served).hasSize(20).isSorted();
   }
 
   @Test
   void aCallBehindAnUnansweredRequestLearnsOfTheOutageAndNotThatTheLockIsBusy() {
-    a.store.gate = new CompletableFuture<>();
+    a.store.repliesAllowed = new CompletableFuture<>();
     CompletableFuture<?> asking = a.elsewhere(exclusive, 0, "k");
     CompletableFuture<?> behind = a.elsewhere(exclusive, 0, "k");
     assertThat(behind).isNotDone();
 
-    a.store.gate.completeExceptionally(new StoreException("no answer"));
+    a.store.repliesAllowed.completeExceptionally(new StoreException("no answer"));
     assertThatThrownBy(asking::join).hasCauseInstanceOf(StoreException.class);
     assertThatThrownBy(behind::join).hasCauseInstanceOf(StoreException.class);
     assertThat(a.locks.isIdle()).isTrue();
@@ -133,10 +133,10 @@ class LockManagerTest {
 
   @Test
   void aCallBehindAnUnansweredRequestIsBusyOnceThatIsGranted() {
-    a.store.gate = new CompletableFuture<>();
+    a.store.repliesAllowed = new CompletableFuture<>();
     a.elsewhere(exclusive, 0, "k");
     CompletableFuture<?> behind = a.elsewhere(exclusive, 0, "k");
-    a.store.gate.complete(null);
+    a.store.repliesAllowed.complete(null);
     assertThat(refusal(behind).reason).isEqualTo(LockRefusedException.Reason.BUSY);
   }
 
@@ -153,7 +153,7 @@ class LockManagerTest {
   @Test
   void aMissedWakeUpOnlyDelaysTheWaiter() {
     HeldLock first = a.take(exclusive, "k");
-    b.store.deaf = true;
+    b.store.missesWakeUps = true;
     CompletableFuture<List<HeldLock>> waiter = b.elsewhere(exclusive, FOREVER, "k");
     first.release(COMPLETED);
     assertThat(waiter.join()).hasSize(1);
@@ -163,9 +163,9 @@ class LockManagerTest {
   void anInterruptEndsTheWaitForABusyLockButAFreeOneIsStillTaken() {
     b.elsewhere(exclusive, 0, "busy").join();
     Thread.currentThread().interrupt();
-    assertThatThrownBy(() -> a.attempt(exclusive, FOREVER, "busy").await())
+    assertThatThrownBy(() -> a.call(exclusive, FOREVER, "busy").await())
         .isInstanceOf(LockRefusedException.class);
-    assertThat(a.attempt(exclusive, FOREVER, "free").await()).hasSize(1);
+    assertThat(a.call(exclusive, FOREVER, "free").await()).hasSize(1);
     assertThat(Thread.interrupted()).isTrue();
   }
 
@@ -175,60 +175,60 @@ class LockManagerTest {
       a.take(exclusive, "k").release(COMPLETED).join();
     }
     a.take(exclusive, "k");
-    a.store.doubt.run();
+    a.store.renewAll.run();
     assertThat(a.store.renewals).hasValue(1);
   }
 
   @Test
   void aRenewedLeaseOutlivesItsTimeToLive() {
-    HeldLock hold = a.take(demand(EXCLUSIVE, 2400, true), "k");
+    HeldLock lock = a.take(spec(EXCLUSIVE, 2400, true), "k");
     eventually(() -> a.store.renewals.get() >= 4);
-    assertThat(hold.loss()).isNull();
+    assertThat(lock.lossReason()).isNull();
     assertThat(stored()).hasSize(1);
   }
 
   @Test
   void aFixedLeaseThatRunsOutIsLostAndLetsTheNextLocalCallIn() {
-    LockSpec fixed = demand(EXCLUSIVE, 100, false);
-    HeldLock hold = a.take(fixed, "k");
+    LockSpec fixed = spec(EXCLUSIVE, 100, false);
+    HeldLock lock = a.take(fixed, "k");
     HeldLock next = a.elsewhere(exclusive, FOREVER, "k").join().get(0);
 
-    assertThat(hold.loss()).contains("fixed lease of 100ms");
-    hold.release(COMPLETED).join();
-    assertThat(fixed.tally.losses()).isOne();
-    next.confirm().join();
-    assertThat(next.loss()).isNull();
+    assertThat(lock.lossReason()).contains("fixed lease of 100ms");
+    lock.release(COMPLETED).join();
+    assertThat(fixed.metrics.losses()).isOne();
+    HeldLock.confirm(Stream.of(next)).join();
+    assertThat(next.lossReason()).isNull();
   }
 
   @Test
   void aSilentStoreLosesTheLockAtItsLocalDeadlineAndInterruptsTheHolderIfAsked() {
-    HeldLock hold = a.take(demand(EXCLUSIVE, 1000, true), "k");
-    hold.interruptOnLoss();
-    a.store.gate = new CompletableFuture<>();
+    HeldLock lock = a.take(spec(EXCLUSIVE, 1000, true), "k");
+    lock.interruptOnLoss();
+    a.store.repliesAllowed = new CompletableFuture<>();
     while (!Thread.interrupted()) {
       LockSupport.park();
     }
-    assertThat(hold.loss()).contains("could not be renewed");
+    assertThat(lock.lossReason()).contains("could not be renewed");
   }
 
   @Test
   void aNestedCallDoesNotRunUnderALockThatIsLost() {
-    HeldLock hold = a.take(exclusive, "k");
+    HeldLock lock = a.take(exclusive, "k");
     shared.registry().evict(stored().get(0));
-    hold.confirm().join();
-    assertThat(hold.loss()).contains("operator");
+    HeldLock.confirm(Stream.of(lock)).join();
+    assertThat(lock.lossReason()).contains("operator");
     assertThatThrownBy(() -> a.take(exclusive, "k")).hasMessageContaining("LOST");
   }
 
   @Test
   void aBodyDoesNotStartIfTheLockThatItsInterceptorTookIsLost() {
-    InterceptionPoint interceptor = InterceptionPoint.before("method", "interceptor");
-    a.locks.attempt(exclusive, List.of("k"), LockOwner.current(), interceptor, 0).await();
+    InterceptionPoint interceptor = InterceptionPoint.atInterceptor("method", "interceptor");
+    a.call(exclusive, List.of("k"), LockOwner.ofCurrentThread(), interceptor, 0).await();
     shared.registry().evict(stored().get(0));
-    a.store.doubt.run();
-    InterceptionPoint body = new InterceptionPoint("method", "body");
+    a.store.renewAll.run();
+    InterceptionPoint body = InterceptionPoint.atBody("method", "body");
 
-    assertThatThrownBy(() -> a.locks.attempt(exclusive, List.of("k"), LockOwner.current(), body, 0))
+    assertThatThrownBy(() -> a.call(exclusive, List.of("k"), LockOwner.ofCurrentThread(), body, 0))
         .hasMessageContaining("LOST");
   }
 
@@ -236,12 +236,12 @@ class LockManagerTest {
   void aBodyThatHasBegunReachesItsSuperMethodAfterALoss() {
     a.take(exclusive, "k");
     shared.registry().evict(stored().get(0));
-    a.store.doubt.run();
-    InterceptionPoint inherited = new InterceptionPoint("method", "super");
+    a.store.renewAll.run();
+    InterceptionPoint inherited = InterceptionPoint.atBody("method", "super");
 
-    Attempt attempt = a.locks.attempt(exclusive, List.of("k"), LockOwner.current(), inherited, 0);
+    TestNode.Call call = a.call(exclusive, List.of("k"), LockOwner.ofCurrentThread(), inherited, 0);
 
-    assertThat(attempt.await().get(0).loss()).contains("operator");
+    assertThat(call.await().get(0).lossReason()).contains("operator");
   }
 
   @Test
@@ -258,58 +258,56 @@ class LockManagerTest {
   }
 
   private static LockSpec permits(int count) {
-    return new LockSpec(
-        "rule",
-        new ClaimTerms(LockType.SEMAPHORE, 60_000, true, count, 0),
-        new LockMetrics(),
-        false);
+    return LockSpec.builder(
+            "rule", new ClaimTerms(LockType.SEMAPHORE, 60_000, true, count, 0), new LockMetrics())
+        .build();
   }
 
   @Test
   void aLossThatOnlyTheReleaseRevealsIsReported() {
-    HeldLock hold = a.take(exclusive, "k");
+    HeldLock lock = a.take(exclusive, "k");
     shared.registry().evict(stored().get(0));
-    hold.release(COMPLETED).join();
-    assertThat(hold.loss()).isNotNull();
+    lock.release(COMPLETED).join();
+    assertThat(lock.lossReason()).isNotNull();
   }
 
   @Test
   void aReleaseThatFailsIsNoLoss() {
-    HeldLock hold = a.take(exclusive, "k");
+    HeldLock lock = a.take(exclusive, "k");
     a.store.down = true;
-    hold.release(COMPLETED).join();
-    assertThat(hold.loss()).isNull();
+    lock.release(COMPLETED).join();
+    assertThat(lock.lossReason()).isNull();
     assertThat(a.locks.isIdle()).isTrue();
   }
 
   @Test
   void aReadInsideAWriteReentersAndAWriteInsideAReadIsRefused() {
-    a.take(demand(WRITE), "w");
-    assertThat(a.attempt(demand(READ), 0, "w").isReentry()).isTrue();
-    a.take(demand(READ), "r");
-    assertThatThrownBy(() -> a.attempt(demand(WRITE), FOREVER, "r"))
+    a.take(spec(WRITE), "w");
+    assertThat(a.take(spec(READ), "w").isReentry()).isTrue();
+    a.take(spec(READ), "r");
+    assertThatThrownBy(() -> a.call(spec(WRITE), FOREVER, "r"))
         .hasMessageContaining("WRITE_INSIDE_READ");
   }
 
   @Test
   void aDedupeCallPassesThroughItsSuperMethodButASeparateCallIsARepeat() {
-    LockSpec dedupe = demand(DEDUPE);
-    HeldLock hold = a.take(dedupe, "k");
-    Function<InterceptionPoint, Attempt> through =
-        passage -> a.locks.attempt(dedupe, List.of("k"), LockOwner.current(), passage, 0);
+    LockSpec dedupe = spec(DEDUPE);
+    HeldLock lock = a.take(dedupe, "k");
+    Function<InterceptionPoint, TestNode.Call> through =
+        point -> a.call(dedupe, List.of("k"), LockOwner.ofCurrentThread(), point, 0);
 
     through
-        .apply(new InterceptionPoint("method", "super"))
+        .apply(InterceptionPoint.atBody("method", "super"))
         .await()
         .get(0)
         .release(CallOutcome.FAILED);
     assertThatThrownBy(() -> a.take(dedupe, "k")).isInstanceOf(LockRefusedException.class);
-    assertThatThrownBy(through.apply(new InterceptionPoint("other", "super"))::await)
+    assertThatThrownBy(through.apply(InterceptionPoint.atBody("other", "super"))::await)
         .isInstanceOf(LockRefusedException.class);
-    hold.leaveTo(LockOwner.current());
-    assertThatThrownBy(through.apply(new InterceptionPoint("method", "super"))::await)
+    lock.transferTo(LockOwner.ofCurrentThread());
+    assertThatThrownBy(through.apply(InterceptionPoint.atBody("method", "super"))::await)
         .isInstanceOf(LockRefusedException.class);
-    hold.release(COMPLETED).join();
+    lock.release(COMPLETED).join();
     assertThatThrownBy(() -> a.take(dedupe, "k")).isInstanceOf(LockRefusedException.class);
   }
 
@@ -322,19 +320,19 @@ class LockManagerTest {
     "ONCE,FAILED,1",
     "ONCE,NEVER_RAN,0"
   })
-  void theEndingDecidesWhetherTheWindowStays(LockType type, CallOutcome ending, int keys) {
-    a.take(demand(type), "k").release(ending).join();
+  void theOutcomeDecidesWhetherTheWindowStays(LockType type, CallOutcome outcome, int keys) {
+    a.take(spec(type), "k").release(outcome).join();
     assertThat(stored()).hasSize(keys);
   }
 
   @Test
   void severalKeysWaitHoldingOnlyThoseThatSortEarlierAndAreUndoneTogether() {
     b.elsewhere(exclusive, 0, "3").join();
-    Attempt attempt = a.attempt(exclusive, FOREVER, "1", "2", "3", "4", "5");
-    CompletableFuture<List<HeldLock>> outcome = attempt.start();
+    TestNode.Call call = a.call(exclusive, FOREVER, "1", "2", "3", "4", "5");
+    CompletableFuture<List<HeldLock>> outcome = call.start();
     assertThat(stored()).extracting(lock -> lock.key).containsExactlyInAnyOrder("1", "2", "3");
 
-    attempt.expire();
+    call.expire();
     assertThat(refusal(outcome).key).isEqualTo("3");
     assertThat(stored()).extracting(lock -> lock.key).containsExactly("3");
   }
@@ -351,22 +349,68 @@ class LockManagerTest {
 
   @Test
   void observingCountsOverlapsAndNeitherWaitsNorTakesTheLock() {
-    LockSpec observed = new LockSpec("rule", exclusive.terms, new LockMetrics(), true);
+    LockSpec observed = TestNode.like(exclusive).observed(true).build();
     Supplier<HeldLock> call =
-        () ->
-            a.locks.observe(
-                observed, "k", LockOwner.current(), new InterceptionPoint("method", this));
-    a.store.gate = new CompletableFuture<>();
+        () -> a.observe(observed, "k", InterceptionPoint.atBody("method", this));
+    a.store.repliesAllowed = new CompletableFuture<>();
     assertThat(call.get().release(COMPLETED)).isDone();
     HeldLock running = call.get();
     call.get().release(COMPLETED);
-    running.leaveCaller();
+    running.detachFromOwner();
     call.get().release(COMPLETED);
-    a.store.gate.complete(null);
+    a.store.repliesAllowed.complete(null);
 
-    assertThat(observed.tally.calls(LockMetrics.Outcome.OBSERVED)).isEqualTo(3);
-    assertThat(observed.tally.overlaps()).isOne();
-    assertThat(observed.tally.losses()).isZero();
-    assertThat(b.take(exclusive, "k").loss()).isNull();
+    assertThat(observed.metrics.calls(LockMetrics.Outcome.OBSERVED)).isEqualTo(3);
+    assertThat(observed.metrics.overlaps()).isOne();
+    assertThat(observed.metrics.losses()).isZero();
+    assertThat(b.take(exclusive, "k").lossReason()).isNull();
+  }
+
+  @Test
+  void aCallThatFailsOnALossIsToldEvenIfAnotherCallWaitsInThisJvm() {
+    LockSpec throwing = TestNode.like(exclusive).onLost(OnLost.THROW).build();
+    // The first rounds load classes, and may use up the turn in which a lock could be handed over.
+    for (int round = 0; round < 20; round++) {
+      HeldLock first = a.take(throwing, "k");
+      CompletableFuture<List<HeldLock>> next = a.elsewhere(throwing, FOREVER, "k");
+      shared.registry().evict(stored().get(0));
+      first.release(COMPLETED).join();
+      assertThat(first.lossReason()).isNotNull();
+      next.join().get(0).release(COMPLETED).join();
+    }
+  }
+
+  @Test
+  void anAbandonedLockIsReleasedInTheBackgroundAndItsQueueGoesOn() {
+    a.take(exclusive, "k").abandon();
+    a.elsewhere(exclusive, FOREVER, "k").join().get(0).release(COMPLETED).join();
+    eventually(a.locks::isIdle);
+    assertThat(stored()).isEmpty();
+  }
+
+  @Test
+  void aCallGivesUpOnAStoreThatNeverRepliesEvenIfTheTimerIsGone() {
+    try (TestNode node = new TestNode(shared, "c", Duration.ZERO).warm()) {
+      node.store.repliesAllowed = new CompletableFuture<>();
+      node.close();
+      Thread.currentThread().interrupt();
+      assertThatThrownBy(() -> node.call(exclusive, FOREVER, "k").await())
+          .isInstanceOf(StoreException.class);
+      assertThat(Thread.interrupted()).isTrue();
+    }
+  }
+
+  @Test
+  void aLostReplyFailsItsQueueAndALateGrantIsGivenBack() {
+    try (TestNode node = new TestNode(shared, "c", Duration.ZERO).warm()) {
+      node.store.repliesAllowed = new CompletableFuture<>();
+      CompletableFuture<?> asking = node.elsewhere(exclusive, FOREVER, "k");
+      CompletableFuture<?> behind = node.elsewhere(exclusive, FOREVER, "k");
+      assertThatThrownBy(asking::join).hasCauseInstanceOf(StoreException.class);
+      assertThatThrownBy(behind::join).hasCauseInstanceOf(StoreException.class);
+      node.store.repliesAllowed.complete(null);
+      assertThat(stored()).isEmpty();
+      assertThat(node.take(exclusive, "k").lossReason()).isNull();
+    }
   }
 }

@@ -24,7 +24,7 @@ class StuckCallsTest {
 
   private final LocalStore store = new LocalStore();
   private final TestNode node = new TestNode(store, "here").warm();
-  private final LockSpec demand = TestNode.demand(LockType.EXCLUSIVE);
+  private final LockSpec spec = TestNode.spec(LockType.EXCLUSIVE);
   private final List<String> log = new CopyOnWriteArrayList<>();
 
   @BeforeEach
@@ -50,7 +50,11 @@ class StuckCallsTest {
     CompletableFuture<?> call =
         on(
             "slow\nthread",
-            () -> stayIn(node.take(demand.warningAfter(NEVER, Duration.ofMillis(200)), "a"), end));
+            () ->
+                stayIn(
+                    node.take(
+                        TestNode.like(spec).warnAfter(NEVER, Duration.ofMillis(200)).build(), "a"),
+                    end));
 
     eventually(() -> !log.isEmpty());
     assertThat(log.get(0))
@@ -58,13 +62,11 @@ class StuckCallsTest {
             "thread 'slow\\" + "u000athread' has held a for", "longer than warn-hold", "\tat ");
     eventually(
         () ->
-            List.of(new LockSnapshot(node.locks).longHolds.get(0).stack())
-                .toString()
-                .contains("stayIn"));
+            List.of(node.locks.snapshot().longHolds.get(0).stack()).toString().contains("stayIn"));
     end.complete(null);
     call.join();
     assertThat(log).hasSize(1);
-    assertThat(new LockSnapshot(node.locks).longHolds).isEmpty();
+    assertThat(node.locks.snapshot().longHolds).isEmpty();
   }
 
   @Test
@@ -73,10 +75,11 @@ class StuckCallsTest {
         on(
                 "pool",
                 () -> {
-                  HeldLock hold = node.take(demand.warningAfter(NEVER, SOON), "a");
-                  hold.leaveCaller();
-                  eventually(() -> !new LockSnapshot(node.locks).longHolds.isEmpty());
-                  return new LockSnapshot(node.locks).longHolds.get(0).stack();
+                  HeldLock lock =
+                      node.take(TestNode.like(spec).warnAfter(NEVER, SOON).build(), "a");
+                  lock.detachFromOwner();
+                  eventually(() -> !node.locks.snapshot().longHolds.isEmpty());
+                  return node.locks.snapshot().longHolds.get(0).stack();
                 })
             .join();
 
@@ -85,7 +88,7 @@ class StuckCallsTest {
 
   @Test
   void manyLongHoldsOfOneRuleAreNotEachLogged() {
-    LockSpec touchy = demand.warningAfter(NEVER, Duration.ofNanos(1));
+    LockSpec touchy = TestNode.like(spec).warnAfter(NEVER, Duration.ofNanos(1)).build();
     for (int i = 0; i < 100; i++) {
       node.take(touchy, "key" + i).release(CallOutcome.COMPLETED).join();
     }
@@ -96,24 +99,29 @@ class StuckCallsTest {
 
   @Test
   void aSlowWaitIsLoggedWithTheHolderWhileItLastsAndCountedWhenItEnds() {
-    HeldLock hold = on("holder", () -> node.take(demand, "a")).join();
-    Attempt waiter = start("waiter", demand.warningAfter(Duration.ofMillis(200), NEVER), null, "a");
+    HeldLock lock = on("holder", () -> node.take(spec, "a")).join();
+    TestNode.Call waiter =
+        start(
+            "waiter",
+            TestNode.like(spec).warnAfter(Duration.ofMillis(200), NEVER).build(),
+            null,
+            "a");
 
     eventually(() -> !log.isEmpty());
     assertThat(log.get(0))
         .contains("thread 'waiter' has waited", "for a,", "held by thread 'holder'");
-    LockSnapshot census = new LockSnapshot(node.locks);
-    assertThat(census.held(demand.tally)).isEqualTo(1);
-    assertThat(census.waiting(demand.tally)).isEqualTo(1);
-    assertThat(census.longestWaitSeconds(demand.tally)).isGreaterThan(0.2);
+    LockSnapshot snapshot = node.locks.snapshot();
+    assertThat(snapshot.held(spec.metrics)).isEqualTo(1);
+    assertThat(snapshot.waiting(spec.metrics)).isEqualTo(1);
+    assertThat(snapshot.longestWaitSeconds(spec.metrics)).isGreaterThan(0.2);
 
-    hold.release(CallOutcome.COMPLETED).join();
-    waiter.result().get(0).release(CallOutcome.COMPLETED).join();
+    lock.release(CallOutcome.COMPLETED).join();
+    waiter.await().get(0).release(CallOutcome.COMPLETED).join();
     assertThat(log).hasSize(1);
-    assertThat(demand.tally.waits.totalSeconds()).isGreaterThan(0.2);
-    assertThat(demand.tally.holds.totalSeconds()).isGreaterThan(0.2);
-    assertThat(demand.tally.contended.top()).containsOnlyKeys("a").containsEntry("a", 1L);
-    assertThat(new LockSnapshot(node.locks).held(demand.tally)).isZero();
+    assertThat(spec.metrics.waits.totalSeconds()).isGreaterThan(0.2);
+    assertThat(spec.metrics.holds.totalSeconds()).isGreaterThan(0.2);
+    assertThat(spec.metrics.contended.top()).containsOnlyKeys("a").containsEntry("a", 1L);
+    assertThat(node.locks.snapshot().held(spec.metrics)).isZero();
   }
 
   @Test
@@ -121,14 +129,14 @@ class StuckCallsTest {
     LockOwner one = holding("one", "a");
     LockOwner two = holding("two", "b");
     LockOwner three = holding("three", "c");
-    List<Attempt> cycle =
+    List<TestNode.Call> cycle =
         List.of(
-            start("one", demand, one, "b"),
-            start("two", demand, two, "c"),
-            start("three", demand, three, "a"));
+            start("one", spec, one, "b"),
+            start("two", spec, two, "c"),
+            start("three", spec, three, "a"));
 
-    for (Attempt attempt : cycle) {
-      assertThat(timeOut(attempt).deadlock)
+    for (TestNode.Call call : cycle) {
+      assertThat(timeOut(call).deadlock)
           .startsWith(
               "Deadlock cycle: thread 'one' holds a and waits for b; thread 'two' holds b and waits"
                   + " for c; thread 'three' holds c and waits for a.");
@@ -139,9 +147,9 @@ class StuckCallsTest {
   @Test
   void theKeysThatAnEachHasGotSoFarCanBePartOfACycle() {
     LockOwner one = holding("one", "b");
-    start("each", demand, null, "a", "b");
+    start("each", spec, null, "a", "b");
 
-    assertThat(timeOut(start("one", demand, one, "a")).deadlock)
+    assertThat(timeOut(start("one", spec, one, "a")).deadlock)
         .contains("thread 'each' holds a and waits for b");
   }
 
@@ -150,9 +158,9 @@ class StuckCallsTest {
     LockOwner one = holding("one", "a");
     LockOwner two = holding("two", "b");
     holding("three", "c");
-    start("two", demand, two, "c");
+    start("two", spec, two, "c");
 
-    assertThat(timeOut(start("one", demand, one, "b")).deadlock).isEmpty();
+    assertThat(timeOut(start("one", spec, one, "b")).deadlock).isEmpty();
     assertThat(log).isEmpty();
   }
 
@@ -160,30 +168,32 @@ class StuckCallsTest {
     return on(
             thread,
             () -> {
-              node.take(demand, key);
-              return LockOwner.current();
+              node.take(spec, key);
+              return LockOwner.ofCurrentThread();
             })
         .join();
   }
 
-  private Attempt start(String thread, LockSpec asked, LockOwner caller, String... keys) {
-    LockOwner flow = caller == null ? on(thread, LockOwner::current).join() : caller;
-    Attempt attempt =
-        node.locks.attempt(
-            asked, List.of(keys), flow, new InterceptionPoint("inner", this), FOREVER);
-    attempt.start();
-    eventually(() -> attempt.pending != null && attempt.pending.contended);
-    return attempt;
+  private TestNode.Call start(String thread, LockSpec asked, LockOwner caller, String... keys) {
+    LockOwner owner = caller == null ? on(thread, LockOwner::ofCurrentThread).join() : caller;
+    TestNode.Call call =
+        node.call(asked, List.of(keys), owner, InterceptionPoint.atBody("inner", this), FOREVER);
+    call.start();
+    eventually(
+        () ->
+            node.locks.snapshot().waiters.stream()
+                .anyMatch(waiter -> waiter.thread.equals(thread)));
+    return call;
   }
 
-  private static LockRefusedException timeOut(Attempt attempt) {
-    attempt.expire();
-    return catchThrowableOfType(LockRefusedException.class, attempt::result);
+  private static LockRefusedException timeOut(TestNode.Call call) {
+    call.expire();
+    return catchThrowableOfType(LockRefusedException.class, call::await);
   }
 
-  private static Object stayIn(HeldLock hold, CompletableFuture<?> end) {
+  private static Object stayIn(HeldLock lock, CompletableFuture<?> end) {
     end.join();
-    return hold.release(CallOutcome.COMPLETED).join();
+    return lock.release(CallOutcome.COMPLETED).join();
   }
 
   private static <T> CompletableFuture<T> on(String thread, Supplier<T> work) {

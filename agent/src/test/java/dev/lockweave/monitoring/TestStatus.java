@@ -1,8 +1,8 @@
 package dev.lockweave.monitoring;
 
 import dev.lockweave.invocation.LockedMethodFactory;
-import dev.lockweave.lock.LeaseRenewer;
 import dev.lockweave.lock.LockManager;
+import dev.lockweave.lock.LockTimer;
 import dev.lockweave.rules.Rule;
 import dev.lockweave.rules.RulesFile;
 import dev.lockweave.rules.Settings;
@@ -46,8 +46,10 @@ public final class TestStatus {
                   : Map.of(rule.methods.get(0) + "(Order, Site)", arguments)));
     }
     try (LocalStore store = new LocalStore();
-        LeaseRenewer renewer = new LeaseRenewer(settings.watchdog)) {
-      LockManager locks = new LockManager(store, renewer, CompletableFuture.completedFuture(NODE));
+        LockTimer timer = new LockTimer()) {
+      LockManager locks =
+          new LockManager(
+              store, settings.store.timeout, timer, CompletableFuture.completedFuture(NODE));
       LockedMethodFactory methodFactory = new LockedMethodFactory(settings, locks, locks);
       traffic.accept(methodFactory);
       return new NodeSnapshot(settings, matched, methodFactory, locks);

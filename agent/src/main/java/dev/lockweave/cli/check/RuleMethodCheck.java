@@ -80,11 +80,13 @@ final class RuleMethodCheck {
       expressionChecker.condition(rule.when);
     }
     String messagePrefix = messagePrefix(rule, declared);
-    target.misfit(rule).ifPresent(why -> report.problem(sentence("Rule " + rule + ": " + why)));
+    target
+        .whyResultIsUnsupported(rule)
+        .ifPresent(why -> report.problem(sentence("Rule " + rule + ": " + why)));
     windowTooLong(rule, declared).ifPresent(why -> report.problem(sentence(messagePrefix + why)));
     Optional<String> busy =
         rule.onBusy.value == null
-            ? BusyPolicy.misfit(rule.onBusy, target)
+            ? BusyPolicy.whyItCannotApply(rule.onBusy, target)
             : misfit(rule.onBusy.value, method.getReturnType(), signature, expressionChecker);
     busy.ifPresent(why -> reportMismatch(messagePrefix, "its on-busy does not fit: " + why));
     expressionChecker.problems().forEach(problem -> reportMismatch(messagePrefix, problem));
@@ -123,13 +125,13 @@ final class RuleMethodCheck {
       return Optional.empty();
     }
     if (!LITERAL.matcher(value.text).matches()) {
-      return SubstituteResults.mayFit(given, returned)
+      return SubstituteResults.mayConvert(given, returned)
           ? Optional.empty()
           : Optional.of(
               "'" + value + "' is a " + given.getName() + ", not of type " + returned.getName());
     }
     try {
-      SubstituteResults.fit(value.bind(signature).value(null, new Object[0]), returned);
+      SubstituteResults.convert(value.bind(signature).value(null, new Object[0]), returned);
       return Optional.empty();
     } catch (IllegalArgumentException e) {
       return Optional.of(String.valueOf(e.getMessage()));

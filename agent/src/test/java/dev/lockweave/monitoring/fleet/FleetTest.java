@@ -42,7 +42,7 @@ class FleetTest {
             "rules: [{method: a.B#c, name: stock, key: order.id}]",
             List.of("order", "site"),
             methodFactory -> {
-              LockMetrics metrics = methodFactory.tally("stock");
+              LockMetrics metrics = methodFactory.metrics("stock");
               metrics.count(LockMetrics.Outcome.BUSY);
               metrics.waits.record(1);
               metrics.waits.record(Duration.ofSeconds(3).toNanos());

@@ -202,7 +202,7 @@ class FutureCases extends LockCases {
   }
 
   @Test
-  void aStageThatTakesNoCallbackLeavesNothingHeld() {
+  void aStageThatTakesNoCallbackIsPolled() {
     CompletableFuture<String> rejectsCallbacks =
         new CompletableFuture<String>() {
           @Override
@@ -212,7 +212,9 @@ class FutureCases extends LockCases {
           }
         };
     assertThat(completable(id, rejectsCallbacks) == rejectsCallbacks).isTrue();
-    assertThat(isHeld()).isFalse();
+    assertThat(isHeld()).isTrue();
+    rejectsCallbacks.complete("done");
+    awaitFree();
   }
 
   @Test

@@ -12,17 +12,17 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
 /** A real in-memory store that counts requests, and whose replies a test can hold back or fail. */
-final class TappedStore implements LockStore {
-  final AtomicInteger acquires = new AtomicInteger();
-  final AtomicInteger renewals = new AtomicInteger();
-  final CompletableFuture<Void> warmUp = new CompletableFuture<>();
-  volatile CompletableFuture<Void> gate = CompletableFuture.completedFuture(null);
-  volatile boolean down;
-  volatile boolean deaf;
-  volatile Runnable doubt;
+public final class ControllableStore implements LockStore {
+  public final AtomicInteger acquires = new AtomicInteger();
+  public final AtomicInteger renewals = new AtomicInteger();
+  public final CompletableFuture<Void> warmUp = new CompletableFuture<>();
+  public volatile CompletableFuture<Void> repliesAllowed = CompletableFuture.completedFuture(null);
+  public volatile boolean down;
+  public volatile boolean missesWakeUps;
+  public volatile Runnable renewAll;
   private final LockStore real;
 
-  TappedStore(LockStore real) {
+  public ControllableStore(LockStore real) {
     this.real = real;
   }
 
@@ -48,17 +48,17 @@ final class TappedStore implements LockStore {
       return failedFuture(new StoreException("down"));
     }
     CompletableFuture<StoreReply> reply = request.get();
-    return gate.thenCompose(open -> reply);
+    return repliesAllowed.thenCompose(open -> reply);
   }
 
   @Override
   public Watch watch(Claim claim, Runnable wake) {
-    return deaf ? () -> {} : real.watch(claim, wake);
+    return missesWakeUps ? () -> {} : real.watch(claim, wake);
   }
 
   @Override
   public void onDoubt(Runnable renewAll) {
-    doubt = renewAll;
+    this.renewAll = renewAll;
   }
 
   @Override

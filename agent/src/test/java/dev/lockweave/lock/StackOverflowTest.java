@@ -12,10 +12,10 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** An application's endless recursion overflows in its deepest frames, which are the agent's. */
-class OverflowTest {
+class StackOverflowTest {
   private final LocalStore store = new LocalStore();
   private final TestNode node = new TestNode(store, "here").warm();
-  private final LockSpec demand = TestNode.demand(LockType.EXCLUSIVE);
+  private final LockSpec spec = TestNode.spec(LockType.EXCLUSIVE);
 
   @AfterEach
   void close() {
@@ -39,21 +39,21 @@ class OverflowTest {
   }
 
   private void nest(IntFunction<String> keys, int depth) {
-    HeldLock hold = node.take(demand, keys.apply(depth));
+    HeldLock lock = node.take(spec, keys.apply(depth));
     try {
       nest(keys, depth + 1);
     } finally {
-      FutureWaits.until(hold.release(CallOutcome.FAILED));
+      node.locks.awaitStore(lock.release(CallOutcome.FAILED));
     }
   }
 
   private void visit() {
-    FutureWaits.until(node.take(demand, "k").release(CallOutcome.COMPLETED));
+    node.locks.awaitStore(node.take(spec, "k").release(CallOutcome.COMPLETED));
     visit();
   }
 
   private void overflow(Runnable recursion) throws Exception {
-    FutureWaits.until(node.take(demand, "k").release(CallOutcome.COMPLETED));
+    node.locks.awaitStore(node.take(spec, "k").release(CallOutcome.COMPLETED));
     for (int shift = 0; shift < 8; shift++) {
       int frames = shift;
       var thrown = new CompletableFuture<Throwable>();

@@ -1,0 +1,207 @@
+package dev.lockweave.invocation;
+
+import dev.lockweave.lock.CallOutcome;
+import dev.lockweave.lock.FutureWaits;
+import dev.lockweave.lock.HeldLock;
+import dev.lockweave.lock.InterceptionPoint;
+import dev.lockweave.lock.LockManager;
+import dev.lockweave.lock.LockOwner;
+import dev.lockweave.lock.LockSpec;
+import dev.lockweave.lock.LockSpec.HeldUntil;
+import dev.lockweave.lock.LockWait;
+import dev.lockweave.lock.OnLost;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The locks that one call holds, and the transactions that it is part of. It decides when each lock
+ * is released, and what a lost one means for the call.
+ */
+final class CallLocks {
+  private final TargetMethod target;
+  private final LockManager lockManager;
+
+  /** In the order of acquisition. It does not change once the last wait has ended. */
+  private final List<HeldLock> held = new ArrayList<>(1);
+
+  /** The call in whose body this one runs. {@link CommitGuard} keeps it. */
+  @Nullable CallLocks enclosing;
+
+  /** What the body threw. {@link CommitGuard} keeps it. */
+  volatile @Nullable Throwable bodyFailure;
+
+  // Guarded by this.
+  private final List<TransactionLocks> openTransactions = new ArrayList<>(0);
+  private @Nullable CallOutcome outcome;
+
+  CallLocks(TargetMethod target, LockManager lockManager) {
+    this.target = target;
+    this.lockManager = lockManager;
+  }
+
+  LockWait newWait(LockSpec spec, LockOwner owner, InterceptionPoint point) {
+    return lockManager.newWait(spec, owner, point, held);
+  }
+
+  TargetMethod target() {
+    return target;
+  }
+
+  Stream<HeldLock> stream() {
+    return held.stream();
+  }
+
+  boolean areOnlyObserved() {
+    return held.stream().allMatch(lock -> lock.spec().observed);
+  }
+
+  void interruptOnLossWhereAsked() {
+    for (HeldLock lock : held) {
+      if (lock.spec().onLost == OnLost.INTERRUPT) {
+        lock.interruptOnLoss();
+      }
+    }
+  }
+
+  void join(List<TransactionLocks> transactions) {
+    for (TransactionLocks transaction : transactions) {
+      synchronized (this) {
+        openTransactions.add(transaction);
+      }
+      transaction.add(this);
+    }
+  }
+
+  synchronized boolean isInTransaction() {
+    return !openTransactions.isEmpty();
+  }
+
+  /** The method has returned and its work goes on. The locks that it keeps go to {@code keep}. */
+  CompletableFuture<?> methodReturned(Consumer<HeldLock> keep) {
+    return releaseUpTo(HeldUntil.METHOD_RETURNS, CallOutcome.COMPLETED, keep);
+  }
+
+  /** Completes once the store has answered, so that the client's next request finds no lock. */
+  synchronized CompletableFuture<?> workEnded(CallOutcome how) {
+    outcome = how;
+    if (openTransactions.isEmpty()) {
+      return releaseAll(how);
+    }
+    if (held.stream()
+        .noneMatch(
+            lock -> lock.isReentry() || lock.spec().heldUntil == HeldUntil.TRANSACTION_ENDS)) {
+      return releaseAll(how).thenRun(this::leaveTransactionsUnlessLost);
+    }
+    // A batch may make a million calls in one transaction, and the first holds the locks for all.
+    if (openTransactions.stream().allMatch(transaction -> transaction.hasEarlierCallLike(this))) {
+      openTransactions.forEach(transaction -> transaction.remove(this));
+      return releaseAll(how);
+    }
+    LockOwner transaction = openTransactions.get(0).owner();
+    return releaseUpTo(HeldUntil.WORK_ENDS, how, lock -> lock.transferTo(transaction));
+  }
+
+  synchronized CompletableFuture<?> transactionEnded(
+      TransactionLocks transaction, boolean committed) {
+    openTransactions.remove(transaction);
+    if (!committed) {
+      held.forEach(HeldLock::markRolledBack);
+    }
+    return outcome == null ? FutureWaits.DONE : workEnded(outcome);
+  }
+
+  /** A transaction needs a call whose locks are released only if one of them was lost. */
+  private synchronized void leaveTransactionsUnlessLost() {
+    if (firstLoss(spec -> true) == null) {
+      openTransactions.forEach(transaction -> transaction.remove(this));
+    }
+  }
+
+  private CompletableFuture<?> releaseAll(CallOutcome how) {
+    return releaseUpTo(HeldUntil.TRANSACTION_ENDS, how, lock -> {});
+  }
+
+  /** Releases the locks that are held no longer than {@code reached}, the last acquired first. */
+  private CompletableFuture<?> releaseUpTo(
+      HeldUntil reached, CallOutcome how, Consumer<HeldLock> keep) {
+    try {
+      List<CompletableFuture<?>> releases = new ArrayList<>(1);
+      for (int i = held.size() - 1; i >= 0; i--) {
+        HeldLock lock = held.get(i);
+        if (lock.spec().heldUntil.compareTo(reached) <= 0) {
+          releases.add(lock.release(how));
+        } else {
+          keep.accept(lock);
+        }
+      }
+      return FutureWaits.allOf(releases);
+    } catch (RuntimeException | Error cutShort) {
+      abandon();
+      throw cutShort;
+    }
+  }
+
+  /**
+   * Has the locks released in the background, after an error such as a full heap kept the call from
+   * doing so. If a transaction is open, its end releases them. This method allocates nothing.
+   */
+  synchronized void abandon() {
+    if (outcome == null) {
+      outcome = CallOutcome.FAILED;
+    }
+    for (int i = 0; i < held.size() && openTransactions.isEmpty(); i++) {
+      held.get(i).abandon();
+    }
+  }
+
+  /** Asks the store whether the locks that a commit depends on are still held. */
+  static CompletableFuture<?> confirmForCommit(List<CallLocks> calls) {
+    return HeldLock.confirm(
+        calls.stream()
+            .flatMap(CallLocks::stream)
+            .filter(lock -> lock.spec().onLost.preventsCommit()));
+  }
+
+  void awaitStore(CompletableFuture<?> reply) {
+    lockManager.awaitStore(reply);
+  }
+
+  /** A lock can be lost while the call waits for the next one. */
+  void throwIfLostWhileWaiting() {
+    boolean waited = false;
+    for (HeldLock lock : held) {
+      waited |= !lock.isReentry() && !lock.spec().observed;
+    }
+    String loss = waited ? firstLoss(spec -> true) : null;
+    if (loss != null) {
+      throw ApiException.LOST.create(target, loss + " The method did not run.", null);
+    }
+  }
+
+  void throwIfLossFailsCall() {
+    String loss =
+        firstLoss(
+            spec ->
+                spec.onLost.alwaysFailsCall()
+                    || (spec.onLost.preventsCommit() && isInTransaction()));
+    if (loss != null) {
+      throw ApiException.LOST.create(target, loss, null);
+    }
+  }
+
+  /** A sentence about the first lost lock among those of the given rules, or null. */
+  @Nullable String firstLoss(Predicate<LockSpec> rules) {
+    for (HeldLock lock : held) {
+      String reason = rules.test(lock.spec()) ? lock.lossReason() : null;
+      if (reason != null) {
+        return "Rule '" + lock.spec().name + "' lost the lock " + lock.key() + ": " + reason + ".";
+      }
+    }
+    return null;
+  }
+}

@@ -1,0 +1,36 @@
+package dev.lockweave.lock;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.lockweave.host.DaemonThreads;
+import java.time.Duration;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+
+/** The thread that renews leases and ends waits. No task that runs on it may block. */
+public final class LockTimer implements AutoCloseable {
+  private final ScheduledThreadPoolExecutor executor =
+      new ScheduledThreadPoolExecutor(1, DaemonThreads.named("timer"));
+
+  public LockTimer() {
+    executor.setRemoveOnCancelPolicy(true);
+  }
+
+  public Future<?> every(Duration period, Runnable task) {
+    return executor.scheduleWithFixedDelay(
+        DaemonThreads.survivable(task), period.toNanos(), period.toNanos(), NANOSECONDS);
+  }
+
+  Future<?> after(long nanos, Runnable task) {
+    return executor.schedule(DaemonThreads.survivable(task), nanos, NANOSECONDS);
+  }
+
+  boolean isClosed() {
+    return executor.isShutdown();
+  }
+
+  @Override
+  public void close() {
+    executor.shutdownNow();
+  }
+}

@@ -1,0 +1,207 @@
+package dev.lockweave.lock;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The time that one call spends acquiring the locks of one rule. It ends the wait when the rule's
+ * limit is reached, and adds each lock that arrives before then to the call's list.
+ */
+public final class LockWait {
+  /** The agent's first connection may be slow on a busy host, and is no part of a rule's wait. */
+  private static final long WARM_UP_LIMIT = SECONDS.toNanos(60);
+
+  private final long limitNanos;
+  private final LockOwner owner;
+  private final InterceptionPoint point;
+  private final LockContext context;
+
+  private volatile boolean started;
+  private volatile long startedAt;
+  private volatile boolean expired;
+  private volatile @Nullable Acquisition current;
+  private volatile @Nullable LockManager currentManager;
+
+  // Guarded by this until the wait has ended. From then on only the call uses the list.
+  private final List<HeldLock> callLocks;
+  private boolean ended;
+
+  LockWait(
+      long limitNanos,
+      LockOwner owner,
+      InterceptionPoint point,
+      List<HeldLock> callLocks,
+      LockContext context) {
+    this.limitNanos = limitNanos;
+    this.owner = owner;
+    this.point = point;
+    this.callLocks = callLocks;
+    this.context = context;
+    this.expired = limitNanos == 0;
+  }
+
+  public LockOwner owner() {
+    return owner;
+  }
+
+  public Duration elapsed() {
+    return Duration.ofNanos(started ? System.nanoTime() - startedAt : 0);
+  }
+
+  /**
+   * Blocks until {@code acquired} has completed. An interrupt ends the wait for a busy lock but not
+   * the wait for the store's reply, and the thread's flag stays set.
+   *
+   * @throws LockRefusedException if a lock is busy, or an enclosing call rules it out
+   * @throws StoreException if the store could not say
+   */
+  public void await(CompletableFuture<?> acquired) {
+    try {
+      if (!acquired.isDone()) {
+        block(acquired);
+      }
+    } finally {
+      end(acquired);
+    }
+    if (!acquired.isDone()) {
+      throw LockManager.noReply();
+    }
+    FutureWaits.throwIfFailed(acquired);
+  }
+
+  private void block(CompletableFuture<?> acquired) {
+    if (FutureWaits.awaitUninterruptibly(context.ready, WARM_UP_LIMIT)) {
+      startClock();
+      if (!expired && !FutureWaits.await(acquired, startedAt + limitNanos)) {
+        expire();
+      }
+    }
+    // A call with many keys may need many replies, so only one that makes no progress is given up.
+    Acquisition before;
+    do {
+      before = current;
+    } while (!FutureWaits.awaitUninterruptibly(acquired, context.replyLimitNanos)
+        && !Objects.equals(before, current));
+    if (before != null && !acquired.isDone()) {
+      before.fail(LockManager.noReply());
+    }
+  }
+
+  /** As {@link #await}, without blocking. The result may complete on the store's own thread. */
+  public CompletableFuture<?> awaitAsync(CompletableFuture<?> acquired) {
+    if (!acquired.isDone() && !context.ready.isDone()) {
+      runUnlessDone(acquired, WARM_UP_LIMIT, this::failIfNotReady);
+    }
+    context.ready.thenRun(
+        () -> {
+          if (!expired && !acquired.isDone()) {
+            startClock();
+            runUnlessDone(acquired, limitNanos, this::expire);
+          }
+        });
+    return acquired.whenComplete((result, failure) -> end(acquired));
+  }
+
+  private void runUnlessDone(CompletableFuture<?> acquired, long delayNanos, Runnable task) {
+    Future<?> timer = context.timer.after(delayNanos, task);
+    acquired.whenComplete((result, failure) -> timer.cancel(false));
+  }
+
+  private void failIfNotReady() {
+    Acquisition acquisition = current;
+    if (acquisition != null && !context.ready.isDone()) {
+      acquisition.fail(LockManager.noReply());
+    }
+  }
+
+  /** Ends the wait early. The locks may be granted all the same, and must then be released. */
+  public void expire() {
+    expired = true;
+    Acquisition acquisition = current;
+    LockManager manager = currentManager;
+    if (acquisition != null && manager != null) {
+      manager.expire(acquisition);
+    }
+  }
+
+  private void end(CompletableFuture<?> acquired) {
+    synchronized (this) {
+      ended = true;
+    }
+    if (!acquired.isDone()) {
+      expire();
+    }
+  }
+
+  void startClock() {
+    if (!started) {
+      startedAt = System.nanoTime();
+      started = true;
+    }
+  }
+
+  /** Makes this the acquisition that {@link #expire} ends. */
+  void setCurrent(Acquisition acquisition, LockManager manager) {
+    currentManager = manager;
+    current = acquisition;
+    if (expired) {
+      acquisition.expire();
+    }
+  }
+
+  /** Re-enters the owner's lock on this key, and returns false if it has none that will do. */
+  boolean tryReenter(LockSpec spec, String key) {
+    Lease lease = owner.leaseOf(key);
+    if (lease == null) {
+      return false;
+    }
+    HeldLock lock = new HeldLock(spec, lease, point, true);
+    if (!lease.calls.tryReenter(lock, owner)) {
+      return false;
+    }
+    giveToCall(lock);
+    return true;
+  }
+
+  /** Gives a new lease to the call, and starts renewing it. */
+  HeldLock hold(LockSpec spec, Lease lease) {
+    HeldLock lock = new HeldLock(spec, lease, point, false);
+    lease.startHolding(lock, owner);
+    giveToCall(lock);
+    return lock;
+  }
+
+  private void giveToCall(HeldLock lock) {
+    boolean given = false;
+    try {
+      synchronized (this) {
+        given = !ended && callLocks.add(lock);
+      }
+    } finally {
+      if (!given) {
+        lock.release(CallOutcome.NEVER_RAN);
+      }
+    }
+  }
+
+  /** Releases those of the call's locks that it turns out not to need. */
+  public void giveBack(Predicate<HeldLock> unneeded) {
+    List<HeldLock> locks;
+    synchronized (this) {
+      if (ended) {
+        return;
+      }
+      locks = callLocks.stream().filter(unneeded).collect(Collectors.toList());
+      callLocks.removeIf(unneeded);
+    }
+    locks.forEach(lock -> lock.release(CallOutcome.NEVER_RAN));
+  }
+}

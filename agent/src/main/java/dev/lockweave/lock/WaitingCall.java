@@ -1,0 +1,26 @@
+package dev.lockweave.lock;
+
+import java.time.Duration;
+import java.util.stream.Stream;
+
+/** A call that waits for a lock which someone else holds, as operators are shown it. */
+public final class WaitingCall {
+  public final String rule;
+  public final String key;
+  public final String thread;
+  public final Duration waited;
+  private final LockOwner owner;
+
+  WaitingCall(Acquisition acquisition) {
+    this.rule = acquisition.spec.name;
+    this.key = acquisition.key;
+    this.thread = acquisition.thread().getName();
+    this.waited = acquisition.waited();
+    this.owner = acquisition.owner();
+  }
+
+  /** The keys that the call holds meanwhile, through which it can be part of a deadlock. */
+  public Stream<String> heldKeys() {
+    return owner.heldKeys();
+  }
+}
