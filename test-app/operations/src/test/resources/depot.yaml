@@ -17,6 +17,23 @@ rules:
   - method: com.acme.depot.Warehouse#refund
     name: refund
     key: order
+    mode: ${REFUND_MODE:-observe}
+  - method: com.acme.depot.Warehouse#reserveAll
+    name: stock
+    each: skus
+    warn-hold: 200ms
+  - method: com.acme.depot.Warehouse#restock
+    name: restock
+    key: sku
+    wait: 0
+    on-busy: skip
+  - method: com.acme.depot.Warehouse#export
+    name: export
+    key: report
+    warn-hold: 200ms
+  - method: com.acme.depot.Returns#*
+    name: returns
+    key: order
     mode: observe
   - method: com.acme.depot.Loft#clear
     name: "loft \"<b>\\"

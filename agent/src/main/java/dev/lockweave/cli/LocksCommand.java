@@ -1,20 +1,26 @@
 package dev.lockweave.cli;
 
 import com.grack.nanojson.JsonObject;
-import dev.lockweave.monitoring.fleet.Fleet;
+import dev.lockweave.monitoring.fleet.DeadlockCycle;
 import dev.lockweave.monitoring.fleet.LockDetails;
+import dev.lockweave.monitoring.fleet.LockListing;
+import dev.lockweave.monitoring.fleet.Waiter;
 import dev.lockweave.rules.Settings;
 import dev.lockweave.store.StoreAdmin;
 import dev.lockweave.text.Printable;
 import java.io.PrintWriter;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "locks", description = "List the held locks and their holders, the oldest first.")
+@Command(
+    name = "locks",
+    description = "List the held locks with their holders and waiters, the oldest first.")
 final class LocksCommand extends StoreCommand {
   @Option(names = "--name", paramLabel = "NAME", description = "Only the locks of this rule.")
   @Nullable String name;
@@ -27,17 +33,38 @@ final class LocksCommand extends StoreCommand {
 
   @Override
   int run(Settings settings, StoreAdmin admin, PrintWriter out) {
-    List<LockDetails> all = new Fleet(admin).locks(settings);
-    List<LockDetails> locks = all.stream().filter(this::isWanted).collect(Collectors.toList());
+    LockListing listing = new LockListing(admin, settings);
+    List<LockDetails> locks =
+        listing.locks.stream().filter(this::isWanted).collect(Collectors.toList());
+    Set<String> keys = locks.stream().map(held -> held.lock.key).collect(Collectors.toSet());
+    List<DeadlockCycle> deadlocks =
+        listing.deadlocks.stream()
+            .filter(cycle -> cycle.waiters.stream().anyMatch(waiter -> keys.contains(waiter.key)))
+            .collect(Collectors.toList());
     if (json) {
-      List<JsonObject> listed = locks.stream().map(LockDetails::json).collect(Collectors.toList());
-      printJson(JsonObject.builder().array("locks", listed).done(), out);
+      JsonObject report = new JsonObject();
+      report.put("locks", locks.stream().map(LockDetails::json).toArray());
+      report.put("deadlocks", deadlocks.stream().map(DeadlockCycle::json).toArray());
+      report.put("unlistedWaiters", listing.unlistedWaiters);
+      printJson(report, out);
     } else if (locks.isEmpty()) {
-      out.println(all.isEmpty() ? "No locks are held." : "No held lock matches.");
+      out.println(listing.locks.isEmpty() ? "No locks are held." : "No held lock matches.");
     } else {
       table(locks).print(out);
+      if (listing.unlistedWaiters > 0) {
+        out.println(
+            listing.unlistedWaiters + " more waiting, for keys that their nodes do not list.");
+      }
+      deadlocks.forEach(cycle -> print(cycle, out));
     }
     return Cli.FINE;
+  }
+
+  private static void print(DeadlockCycle cycle, PrintWriter out) {
+    out.println();
+    out.println("Deadlock cycle:");
+    cycle.steps().forEach(step -> out.println("    " + Printable.text(step)));
+    out.println(DeadlockCycle.ADVICE);
   }
 
   private boolean isWanted(LockDetails held) {
@@ -47,6 +74,7 @@ final class LocksCommand extends StoreCommand {
 
   static TerminalTable table(List<LockDetails> locks) {
     TerminalTable table = new TerminalTable("KEY", "RULE", "HOST", "PID", "THREAD", "AGE", "TTL");
+    Set<String> keysShown = new HashSet<>();
     for (LockDetails held : locks) {
       long ttl = held.lock.ttlMillis;
       table.row(
@@ -58,8 +86,31 @@ final class LocksCommand extends StoreCommand {
           held.age.map(Printable::duration).orElse("-"),
           (ttl < 0 ? "none" : Printable.duration(Duration.ofMillis(ttl)))
               + (held.lock.running ? "" : " (window only)"));
-      held.stack.forEach(frame -> table.note("at " + frame));
+      // Readers and permits put one key on several rows, which share the same waiters.
+      if (keysShown.add(held.lock.key)) {
+        noteWaiters(held, table);
+      }
+      noteHolder(held, table);
     }
     return table;
+  }
+
+  private static void noteWaiters(LockDetails held, TerminalTable table) {
+    for (Waiter waiter : held.waiters) {
+      table.note("waiting " + Printable.duration(waiter.waited()) + ": " + waiter);
+    }
+    if (held.waiterCount > held.waiters.size()) {
+      table.note("and " + (held.waiterCount - held.waiters.size()) + " more waiting");
+    }
+  }
+
+  private static void noteHolder(LockDetails held, TerminalTable table) {
+    if (held.nodeDead) {
+      table.note("dead node: it has stopped publishing its status");
+    }
+    if (held.pastWarnHold) {
+      table.note("held past warn-hold");
+    }
+    held.stack.forEach(frame -> table.note("at " + frame));
   }
 }

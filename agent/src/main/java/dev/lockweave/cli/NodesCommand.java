@@ -1,5 +1,6 @@
 package dev.lockweave.cli;
 
+import com.grack.nanojson.JsonObject;
 import dev.lockweave.monitoring.fleet.Fleet;
 import dev.lockweave.monitoring.fleet.KeyDisagreement;
 import dev.lockweave.monitoring.fleet.NodeStatus;
@@ -94,9 +95,16 @@ final class NodesCommand extends StoreCommand {
           node.count(name, "overlaps"),
           rule.keyDefinition);
       noteMethods(sameRow, table);
-      Stream.of("unavailable", "local", "unlocked", "bad_key")
+      if (rule.mode.equals("observe")
+          && sameRow.stream().mapToInt(each -> each.matched).sum() > 1) {
+        node.observedMethods(name).forEach(counts -> table.note(describeObserved(counts)));
+      }
+      Stream.of("unavailable", "local", "unlocked", "bad_key", "skipped", "unchecked")
           .filter(outcome -> node.count(name, outcome) > 0)
           .forEach(outcome -> table.note(outcome + " calls: " + node.count(name, outcome)));
+      if (node.count(name, "wouldFail") > 0) {
+        table.note("calls that would fail if enforced: " + node.count(name, "wouldFail"));
+      }
     }
     return table;
   }
@@ -113,6 +121,20 @@ final class NodesCommand extends StoreCommand {
     } else if (unmatched > 0) {
       table.note(unmatched + " of its " + rules.size() + " rules unmatched so far");
     }
+  }
+
+  private static String describeObserved(JsonObject counts) {
+    return counts.getString("method")
+        + ": "
+        + counts.getLong("observed")
+        + " observed"
+        + unlessZero(counts.getLong("overlaps"), "overlapped")
+        + unlessZero(counts.getLong("unchecked"), "unchecked")
+        + unlessZero(counts.getLong("wouldFail"), "would fail");
+  }
+
+  private static String unlessZero(long count, String label) {
+    return count == 0 ? "" : ", " + count + " " + label;
   }
 
   private static void print(KeyDisagreement disagreement, PrintWriter out) {

@@ -1,8 +1,8 @@
 package dev.lockweave.cli;
 
 import com.grack.nanojson.JsonObject;
-import dev.lockweave.monitoring.fleet.Fleet;
 import dev.lockweave.monitoring.fleet.LockDetails;
+import dev.lockweave.monitoring.fleet.LockListing;
 import dev.lockweave.rules.Settings;
 import dev.lockweave.store.HolderInfo;
 import dev.lockweave.store.StoreAdmin;
@@ -77,7 +77,7 @@ final class ReleaseCommand extends StoreCommand {
 
   /** Looks only at keys that 'locks' shows, so that a typo cannot delete the application's data. */
   private List<LockDetails> holders(Settings settings, StoreAdmin admin) {
-    List<LockDetails> locks = new Fleet(admin).locks(settings);
+    List<LockDetails> locks = new LockListing(admin, settings).locks;
     boolean literal = locks.stream().anyMatch(held -> held.lock.key.equals(key));
     List<LockDetails> found =
         locks.stream()

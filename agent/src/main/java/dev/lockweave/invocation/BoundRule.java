@@ -49,7 +49,7 @@ final class BoundRule {
             target.type, match.argumentNames, target.arity(), target.isStatic, settings.user);
     this.condition = rule.when == null ? null : rule.when.bind(signature);
     this.keyGenerator = keyGenerator(settings.keyPrefix(rule), signature);
-    this.busyPolicy = new BusyPolicy(rule, target, signature);
+    this.busyPolicy = new BusyPolicy(rule, target, signature, metrics);
     this.unsupportedResult =
         target
             .whyResultIsUnsupported(rule)
@@ -80,7 +80,10 @@ final class BoundRule {
 
   /** The keys that this call must hold; none if the rule does not apply to it. */
   List<String> computeKeys(@Nullable Object self, @Nullable Object[] args) {
-    if (unsupportedResult != null && !spec.observed) {
+    if (unsupportedResult != null) {
+      if (spec.observed) {
+        return countWouldFail();
+      }
       throw ApiException.OTHER.create(target, unsupportedResult, null);
     }
     try {
@@ -98,10 +101,16 @@ final class BoundRule {
               + cause.getMessage();
       keyErrors.log(Log::error, () -> message);
       if (spec.observed) {
-        return Collections.emptyList();
+        return countWouldFail();
       }
       throw ApiException.KEY.create(target, message, cause.getCause());
     }
+  }
+
+  /** An observed call runs on with no keys where an enforced one would fail. */
+  private List<String> countWouldFail() {
+    metrics.observed(target.toString()).wouldFail.increment();
+    return Collections.emptyList();
   }
 
   CompletableFuture<?> startAcquiring(List<String> keys, LockWait wait) {

@@ -6,6 +6,7 @@ import dev.lockweave.host.Log;
 import dev.lockweave.host.LogThrottle;
 import dev.lockweave.host.ReflectiveAccess;
 import dev.lockweave.lock.LockRefusedException;
+import dev.lockweave.metrics.LockMetrics;
 import dev.lockweave.rules.OnBusy;
 import dev.lockweave.rules.Rule;
 import dev.lockweave.store.HolderInfo;
@@ -23,13 +24,15 @@ import org.jspecify.annotations.Nullable;
 public final class BusyPolicy {
   private final Rule rule;
   private final TargetMethod target;
+  private final LockMetrics metrics;
   private final @Nullable BoundExpression returnValue;
   private final LogThrottle errors = new LogThrottle(Duration.ofMinutes(1));
   private final LogThrottle windowWarnings = new LogThrottle(Duration.ofMinutes(1));
 
-  BusyPolicy(Rule rule, TargetMethod target, MethodSignature signature) {
+  BusyPolicy(Rule rule, TargetMethod target, MethodSignature signature, LockMetrics metrics) {
     this.rule = rule;
     this.target = target;
+    this.metrics = metrics;
     this.returnValue = rule.onBusy.value == null ? null : rule.onBusy.value.bind(signature);
     whyItCannotApply(rule.onBusy, target).ifPresent(this::logCannotApply);
   }
@@ -57,10 +60,12 @@ public final class BusyPolicy {
     Throwable custom = null;
     try {
       if (returnValue != null) {
-        return SubstituteResults.convert(invocation.evaluate(returnValue), target.returnType());
+        return skipped(
+            SubstituteResults.convert(invocation.evaluate(returnValue), target.returnType()),
+            refusal);
       }
       if (rule.onBusy.kind == OnBusy.Kind.SKIP) {
-        return SubstituteResults.emptyValue(target.returnType());
+        return skipped(SubstituteResults.emptyValue(target.returnType()), refusal);
       }
       if (rule.onBusy.exception != null) {
         Constructor<?> constructor =
@@ -77,6 +82,22 @@ public final class BusyPolicy {
     throw custom != null
         ? custom
         : ApiException.BUSY.create(target, message(refusal, waited), null);
+  }
+
+  /** The caller sees no error, so the count and the log are the only trace of a skipped call. */
+  private @Nullable Object skipped(@Nullable Object result, LockRefusedException refusal) {
+    metrics.countSkip();
+    metrics.skipLog.log(
+        Log::info,
+        () ->
+            "Rule '"
+                + rule.name
+                + "' skipped a call of "
+                + target
+                + ", because "
+                + refusal.key
+                + " was taken.");
+    return result;
   }
 
   private String message(LockRefusedException refusal, Duration waited) {

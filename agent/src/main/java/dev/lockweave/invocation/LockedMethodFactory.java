@@ -77,7 +77,8 @@ public final class LockedMethodFactory {
 
   private Locker locker(Rule rule, TargetMethod target, LockSpec spec) {
     if (spec.observed) {
-      return new ObservingLocker(locks, spec, target);
+      return new ObservingLocker(
+          locks, spec, target, metrics(rule.name).observed(target.toString()));
     }
     Locker store = (keys, wait) -> locks.acquire(spec, keys, wait);
     if (rule.onOutage == OnOutage.FAIL) {

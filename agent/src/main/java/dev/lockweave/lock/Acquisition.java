@@ -257,7 +257,7 @@ final class Acquisition {
     Duration waited = waited();
     if (waited.toNanos() > spec.warnWaitNanos && !warnedOfSlowWait) {
       warnedOfSlowWait = true;
-      spec.metrics.slowWaits.log(Log::warn, () -> describeSlowWait(waited));
+      spec.metrics.slowWaitLog.log(Log::warn, () -> describeSlowWait(waited));
     }
   }
 

@@ -33,7 +33,7 @@ final class DeadlockDetector {
       String text = describe(cycle);
       cycle.forEach(waiter -> waiter.setDeadlock(text));
       LockSpec spec = timedOut.spec;
-      spec.metrics.deadlocks.log(Log::warn, () -> "Rule '" + spec.name + "': " + text);
+      spec.metrics.deadlockLog.log(Log::warn, () -> "Rule '" + spec.name + "': " + text);
     }
   }
 

@@ -1,6 +1,8 @@
 package dev.lockweave.lock;
 
+import dev.lockweave.host.Log;
 import dev.lockweave.metrics.LockMetrics;
+import dev.lockweave.metrics.ObservedCalls;
 import dev.lockweave.store.Claim;
 import dev.lockweave.store.HolderInfo;
 import dev.lockweave.store.LockStore;
@@ -138,38 +140,51 @@ public final class LockManager {
    * overlap if it was taken. The store keeps requests in order, so calls that follow each other
    * never count.
    */
-  public void observe(LockSpec spec, String key, LockWait wait) {
+  public void observe(LockSpec spec, String key, LockWait wait, ObservedCalls counts) {
     String observedKey = OBSERVED_KEY_PREFIX + key;
     if (wait.tryReenter(spec, observedKey)) {
       return;
     }
     spec.metrics.count(LockMetrics.Outcome.OBSERVED);
+    counts.calls.increment();
     if (!context.ready.isDone() || context.renewer.size() > MAX_OBSERVED) {
+      counts.unchecked.increment();
       return;
     }
     Thread thread = wait.owner().thread();
     Claim claim = new Claim(spec.terms, observedKey, context.holderText(spec, thread), false);
     long requestedAt = System.nanoTime();
-    context.store.acquire(claim).thenAccept(reply -> countOverlap(spec, key, reply));
+    context
+        .store
+        .acquire(claim)
+        .whenComplete(
+            (reply, outage) -> {
+              if (outage != null) {
+                counts.unchecked.increment();
+              } else if (reply.status == StoreReply.Status.BUSY) {
+                countOverlap(spec, key, reply, counts);
+              }
+            });
     wait.hold(
         spec,
         Lease.granted(spec, thread, claim, requestedAt, LocalWaitQueue.unqueuedSlot(), context));
   }
 
-  private static void countOverlap(LockSpec spec, String key, StoreReply reply) {
-    if (reply.status == StoreReply.Status.BUSY) {
-      spec.metrics.countOverlap(
-          key,
-          () ->
-              "Rule '"
-                  + spec.name
-                  + "' would have held back a call on "
-                  + key
-                  + (reply.holder.isEmpty()
-                      ? ""
-                      : ", taken by " + HolderInfo.describe(reply.holder))
-                  + ".");
-    }
+  private static void countOverlap(
+      LockSpec spec, String key, StoreReply reply, ObservedCalls counts) {
+    spec.metrics.overlapped.count(key);
+    counts.overlaps.increment();
+    spec.metrics.overlapLog.log(
+        Log::warn,
+        () ->
+            "Rule '"
+                + spec.name
+                + "' would have held back a call on "
+                + key
+                + " in "
+                + counts.method
+                + (reply.holder.isEmpty() ? "" : ", taken by " + HolderInfo.describe(reply.holder))
+                + ".");
   }
 
   /** Blocks for a release or a confirmation, through any interrupt but never for good. */

@@ -27,7 +27,7 @@ public final class LongHold {
   }
 
   void log(boolean released) {
-    lease.spec.metrics.longHolds.log(line -> Log.warn(line, stack()), () -> describe(released));
+    lease.spec.metrics.longHoldLog.log(line -> Log.warn(line, stack()), () -> describe(released));
   }
 
   private String describe(boolean released) {

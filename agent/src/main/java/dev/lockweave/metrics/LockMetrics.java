@@ -1,18 +1,21 @@
 package dev.lockweave.metrics;
 
-import dev.lockweave.host.Log;
 import dev.lockweave.host.LogThrottle;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
-/** What has happened under one lock name on this node. */
+/** What has happened under one lock name on this node, and the limits on logging about it. */
 public final class LockMetrics {
-  /** How a call fared at the door. A re-entry is part of the call that it is nested in. */
+  /** What came of a call's request for its lock. A re-entry is not counted. */
   public enum Outcome {
     ACQUIRED,
     BUSY,
@@ -28,9 +31,9 @@ public final class LockMetrics {
     }
   }
 
-  private static final Duration QUIET = Duration.ofSeconds(10);
+  private static final Duration LOG_INTERVAL = Duration.ofSeconds(10);
 
-  /** Of calls that got their lock or were told that it is busy, the store's answer included. */
+  /** How long calls took to get their lock or to find it busy, including the store's round trip. */
   public final DurationHistogram waits = new DurationHistogram();
 
   public final DurationHistogram holds = new DurationHistogram();
@@ -41,14 +44,18 @@ public final class LockMetrics {
   /** The keys that observed calls would have found taken. */
   public final TopKeys overlapped = new TopKeys();
 
-  public final LogThrottle slowWaits = new LogThrottle(QUIET);
-  public final LogThrottle longHolds = new LogThrottle(QUIET);
-  public final LogThrottle deadlocks = new LogThrottle(QUIET);
+  public final LogThrottle slowWaitLog = new LogThrottle(LOG_INTERVAL);
+  public final LogThrottle longHoldLog = new LogThrottle(LOG_INTERVAL);
+  public final LogThrottle deadlockLog = new LogThrottle(LOG_INTERVAL);
+  public final LogThrottle overlapLog = new LogThrottle(LOG_INTERVAL);
+
+  /** Less often than the others, since a job on several nodes is skipped in every period. */
+  public final LogThrottle skipLog = new LogThrottle(Duration.ofMinutes(1));
 
   private final Map<Outcome, LongAdder> calls = new EnumMap<>(Outcome.class);
   private final LongAdder losses = new LongAdder();
-  private final LongAdder overlaps = new LongAdder();
-  private final LogThrottle overlapSamples = new LogThrottle(QUIET);
+  private final LongAdder skips = new LongAdder();
+  private final ConcurrentMap<String, ObservedCalls> observedByMethod = new ConcurrentHashMap<>();
 
   public LockMetrics() {
     for (Outcome outcome : Outcome.values()) {
@@ -64,22 +71,48 @@ public final class LockMetrics {
     return Objects.requireNonNull(calls.get(outcome)).sum();
   }
 
-  public long losses() {
-    return losses.sum();
-  }
-
-  /** Observed calls that an enforced rule would have held back. */
-  public long overlaps() {
-    return overlaps.sum();
-  }
-
   public void countLoss() {
     losses.increment();
   }
 
-  public void countOverlap(String key, Supplier<String> sample) {
-    overlapped.count(key);
-    overlaps.increment();
-    overlapSamples.log(Log::warn, sample);
+  public long losses() {
+    return losses.sum();
+  }
+
+  public void countSkip() {
+    skips.increment();
+  }
+
+  /**
+   * The busy calls that returned a value in place of running, so that their callers saw no error.
+   */
+  public long skips() {
+    return skips.sum();
+  }
+
+  /** The counters for a method that a rule of this name observes. */
+  public ObservedCalls observed(String method) {
+    return observedByMethod.computeIfAbsent(method, ObservedCalls::new);
+  }
+
+  public Collection<ObservedCalls> observedMethods() {
+    return Collections.unmodifiableCollection(observedByMethod.values());
+  }
+
+  /** Observed calls that an enforced rule would have held back. */
+  public long overlaps() {
+    return observedTotal(method -> method.overlaps);
+  }
+
+  public long unchecked() {
+    return observedTotal(method -> method.unchecked);
+  }
+
+  public long wouldFail() {
+    return observedTotal(method -> method.wouldFail);
+  }
+
+  private long observedTotal(Function<ObservedCalls, LongAdder> counter) {
+    return observedByMethod.values().stream().map(counter).mapToLong(LongAdder::sum).sum();
   }
 }

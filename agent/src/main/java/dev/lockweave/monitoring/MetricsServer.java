@@ -21,6 +21,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Answers scrapes. The Prometheus client's own server is not used: it starts {@code
@@ -36,12 +37,13 @@ final class MetricsServer {
   private final ScheduledExecutorService timer;
   private final Set<Closeable> sockets = ConcurrentHashMap.newKeySet();
 
-  /** One thread listens; the others last as long as their scrape. */
+  /** Each thread lasts as long as its scrape. */
   private final ThreadPoolExecutor threads =
       new ThreadPoolExecutor(
-          0, 1 + MAX_CLIENTS, 0, SECONDS, new SynchronousQueue<>(), DaemonThreads.named("metrics"));
+          0, MAX_CLIENTS, 0, SECONDS, new SynchronousQueue<>(), DaemonThreads.named("metrics"));
 
-  private volatile boolean listening;
+  private @Nullable ServerSocket server;
+  private @Nullable Thread acceptor;
   private boolean bindFailureLogged;
 
   MetricsServer(InetSocketAddress address, MetricsSource source, ScheduledExecutorService timer) {
@@ -50,17 +52,31 @@ final class MetricsServer {
     this.timer = timer;
   }
 
-  /** Does nothing while the port is open. One that was in use is taken once it is free. */
-  void open() {
-    if (listening) {
-      return;
+  /**
+   * Is called repeatedly, so that a port which was in use is taken once it is free, and a thread
+   * that an error has ended is replaced.
+   */
+  synchronized void ensureServing() {
+    if (server == null && !threads.isShutdown()) {
+      bind();
     }
+    ServerSocket bound = server;
+    if (bound != null && !bound.isClosed() && (acceptor == null || !acceptor.isAlive())) {
+      acceptor = DaemonThreads.named("metrics").newThread(() -> acceptClients(bound));
+      acceptor.start();
+    }
+  }
+
+  private void bind() {
     String host = address.getHostString();
     String shown = (host.contains(":") ? "[" + host + "]" : host) + ":" + address.getPort();
     try {
-      ServerSocket server = new ServerSocket(address.getPort(), 0, InetAddress.getByName(host));
-      listening = true;
-      runThenClose(server, () -> listen(server));
+      if (!bindFailureLogged) {
+        // A class that first initializes while the heap is full stays unusable, so load them now.
+        PrometheusText.scrape(source);
+      }
+      server = new ServerSocket(address.getPort(), 0, InetAddress.getByName(host));
+      sockets.add(server);
       Log.info("Metrics are at http://" + shown + "/metrics");
     } catch (IOException failure) {
       if (!bindFailureLogged) {
@@ -75,32 +91,32 @@ final class MetricsServer {
     }
   }
 
-  private void listen(ServerSocket server) throws IOException {
+  private void acceptClients(ServerSocket bound) {
     try {
-      while (!threads.isShutdown()) {
-        Socket client = server.accept();
-        runThenClose(client, () -> respond(client));
+      while (!bound.isClosed()) {
+        serveInBackground(bound.accept());
       }
-    } finally {
-      listening = false;
+    } catch (IOException failure) {
+      Log.debug("The metrics port stopped accepting: " + failure.getMessage());
     }
   }
 
-  private void runThenClose(Closeable socket, SocketTask task) {
-    sockets.add(socket);
+  private void serveInBackground(Socket client) {
     try {
-      threads.execute(
-          () -> {
-            try {
-              task.run();
-            } catch (IOException ended) {
-              Log.debug("A metrics connection ended: " + ended.getMessage());
-            } finally {
-              closeSocket(socket);
-            }
-          });
-    } catch (RejectedExecutionException fullOrClosed) {
-      closeSocket(socket);
+      sockets.add(client);
+      threads.execute(() -> serve(client));
+    } catch (RejectedExecutionException | OutOfMemoryError noThread) {
+      closeSocket(client);
+    }
+  }
+
+  private void serve(Socket client) {
+    try {
+      respond(client);
+    } catch (IOException ended) {
+      Log.debug("A metrics connection ended: " + ended.getMessage());
+    } finally {
+      closeSocket(client);
     }
   }
 
@@ -146,12 +162,8 @@ final class MetricsServer {
     }
   }
 
-  void close() {
+  synchronized void close() {
     threads.shutdown();
     sockets.forEach(this::closeSocket);
-  }
-
-  private interface SocketTask {
-    void run() throws IOException;
   }
 }

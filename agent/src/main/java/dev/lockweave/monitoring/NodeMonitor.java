@@ -47,7 +47,7 @@ public final class NodeMonitor implements AutoCloseable {
               metrics,
               new MetricsSource(snapshots, store.health(), publisher::disagreements),
               timer);
-      repeat(metricsServer::open);
+      repeat(metricsServer::ensureServing);
     }
     store
         .warmedUp()

@@ -6,6 +6,7 @@ import dev.lockweave.lock.LockSnapshot;
 import dev.lockweave.metrics.LockMetrics;
 import dev.lockweave.rules.Rule;
 import dev.lockweave.rules.Settings;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -14,6 +15,7 @@ import java.util.stream.Collectors;
 
 /** The state of this node at one moment. Its status and its metrics are both made from this. */
 public final class NodeSnapshot {
+  final Instant takenAt = Instant.now();
   final Settings settings;
   final Map<Rule, SortedMap<String, List<String>>> matched;
   final LockSnapshot lockSnapshot;

@@ -8,6 +8,7 @@ import dev.lockweave.lock.LockSnapshot;
 import dev.lockweave.lock.LongHold;
 import dev.lockweave.metrics.DurationHistogram;
 import dev.lockweave.metrics.LockMetrics;
+import dev.lockweave.metrics.ObservedCalls;
 import dev.lockweave.metrics.TopKeys;
 import dev.lockweave.monitoring.fleet.NodeStatus;
 import dev.lockweave.rules.Rule;
@@ -19,6 +20,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -45,6 +47,7 @@ final class NodeStatusWriter {
     status.put("pid", node.pid);
     status.put("started", started.toString());
     status.put("beat", sequence);
+    status.put("publishedAt", snapshot.takenAt.toEpochMilli());
     status.put("prefix", settings.prefix);
     status.put("user", Objects.toString(settings.user, null));
     status.put("rules", all(snapshot.matched, (rule, methods) -> rule(rule, methods, settings)));
@@ -53,6 +56,7 @@ final class NodeStatusWriter {
         "counts",
         all(snapshot.metricsByName, (name, metrics) -> counts(name, metrics, lockSnapshot)));
     status.put("longHolds", first(MAX_STACKS, lockSnapshot.longHolds, NodeStatusWriter::longHold));
+    status.put("waiters", PublishedWaiters.of(lockSnapshot.waiters, snapshot.takenAt));
     return Printable.ascii(JsonWriter.string(status));
   }
 
@@ -67,6 +71,7 @@ final class NodeStatusWriter {
     fields.put("mode", rule.mode.name().toLowerCase(Locale.ROOT));
     fields.put("type", rule.type.toString());
     fields.put("permits", rule.permits);
+    fields.put("warnHoldMillis", rule.warnHold.toMillis());
     fields.put("exact", exact);
     fields.put("stem", exact ? stem : settings.keyPrefix(rule));
     fields.put(
@@ -100,7 +105,35 @@ final class NodeStatusWriter {
     counts.put("holds", buckets(metrics.holds));
     counts.put("contended", keys(metrics.contended));
     counts.put("overlapped", keys(metrics.overlapped));
+    counts.put("contendedComplete", metrics.contended.isComplete());
+    counts.put("overlappedComplete", metrics.overlapped.isComplete());
+    counts.put("skipped", metrics.skips());
+    counts.put("unchecked", metrics.unchecked());
+    counts.put("wouldFail", metrics.wouldFail());
+    counts.put("observedMethods", observedMethods(metrics.observedMethods()));
     return counts;
+  }
+
+  /** The methods that have been called, those with the most findings first. */
+  private static List<JsonObject> observedMethods(Collection<ObservedCalls> methods) {
+    Comparator<JsonObject> byFindings =
+        Comparator.<JsonObject>comparingLong(
+                json -> json.getLong("overlaps") + json.getLong("wouldFail"))
+            .thenComparingLong(json -> json.getLong("observed"));
+    return methods.stream()
+        .filter(each -> each.calls.sum() + each.wouldFail.sum() > 0)
+        .map(
+            each ->
+                JsonObject.builder()
+                    .value("method", each.method)
+                    .value("observed", each.calls.sum())
+                    .value("overlaps", each.overlaps.sum())
+                    .value("unchecked", each.unchecked.sum())
+                    .value("wouldFail", each.wouldFail.sum())
+                    .done())
+        .sorted(byFindings.reversed())
+        .limit(MAX_METHODS)
+        .collect(Collectors.toList());
   }
 
   /** The non-empty buckets, keyed by upper bound so that another release may use other bounds. */
@@ -121,9 +154,15 @@ final class NodeStatusWriter {
   }
 
   private static Object keys(TopKeys keys) {
-    return all(
+    return first(
+        Integer.MAX_VALUE,
         keys.top(),
-        (key, count) -> JsonObject.builder().value("key", key).value("count", count).done());
+        each ->
+            JsonObject.builder()
+                .value("key", each.key)
+                .value("count", each.count)
+                .value("exact", each.isExact())
+                .done());
   }
 
   private static Object longHold(LongHold hold) {

@@ -55,6 +55,18 @@ final class PrometheusText {
         "observed_overlaps",
         "Observed calls that an enforced rule would have held back.",
         byRule(LockMetrics::overlaps));
+    counter(
+        "observed_unchecked",
+        "Observed calls for which the store gave no answer.",
+        byRule(LockMetrics::unchecked));
+    counter(
+        "observed_failures",
+        "Observed calls that an enforced rule would have failed.",
+        byRule(LockMetrics::wouldFail));
+    counter(
+        "calls_skipped",
+        "Busy calls that returned without running and without an error.",
+        byRule(LockMetrics::skips));
     gauge("locks_held", "Locks held now.", byRule(snapshot.lockSnapshot::held));
     gauge(
         "waiters",

@@ -1,6 +1,8 @@
 package dev.lockweave.monitoring;
 
 import dev.lockweave.host.Log;
+import dev.lockweave.host.LogThrottle;
+import dev.lockweave.monitoring.fleet.DeadlockCycle;
 import dev.lockweave.monitoring.fleet.Fleet;
 import dev.lockweave.monitoring.fleet.KeyDisagreement;
 import dev.lockweave.monitoring.fleet.NodeStatus;
@@ -20,8 +22,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Publishes this node's status, and logs when another node keys a lock differently. Only one thread
- * calls it, and its methods block.
+ * Publishes this node's status, and logs what it finds in the others': a lock that is keyed
+ * differently, or a deadlock. Only one thread calls it, and its methods block.
  */
 final class StatusPublisher {
   static final Duration PERIOD = Duration.ofSeconds(2);
@@ -36,6 +38,8 @@ final class StatusPublisher {
   private volatile @Nullable NodeIdentity publishedAs;
   private volatile Set<Object> loggedDisagreements = Collections.emptySet();
   private final Map<String, Long> firstSequences = new HashMap<>();
+  private final LogThrottle deadlockLog = new LogThrottle(Duration.ofSeconds(10));
+  private Set<String> loggedDeadlocks = Collections.emptySet();
   private long sequence;
   private int publicationsUntilComparison;
   private int failures;
@@ -85,6 +89,21 @@ final class StatusPublisher {
       }
     }
     loggedDisagreements = current;
+    logNewDeadlocks(fleet, node);
+  }
+
+  private void logNewDeadlocks(Fleet fleet, NodeIdentity node) {
+    Set<String> current =
+        DeadlockCycle.among(fleet.waiters()).stream()
+            .filter(cycle -> cycle.waiters.stream().anyMatch(each -> each.node.id.equals(node.id)))
+            .map(DeadlockCycle::toString)
+            .collect(Collectors.toSet());
+    for (String cycle : current) {
+      if (!loggedDeadlocks.contains(cycle)) {
+        deadlockLog.log(Log::warn, () -> cycle);
+      }
+    }
+    loggedDeadlocks = current;
   }
 
   /** A crashed node's status stays for a while, and must not be compared with its replacement's. */

@@ -3,6 +3,7 @@ package dev.lockweave.lock;
 import static dev.lockweave.lock.TestNode.FOREVER;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
 import dev.lockweave.host.Log;
@@ -120,7 +121,9 @@ class StuckCallsTest {
     assertThat(log).hasSize(1);
     assertThat(spec.metrics.waits.totalSeconds()).isGreaterThan(0.2);
     assertThat(spec.metrics.holds.totalSeconds()).isGreaterThan(0.2);
-    assertThat(spec.metrics.contended.top()).containsOnlyKeys("a").containsEntry("a", 1L);
+    assertThat(spec.metrics.contended.top())
+        .extracting(top -> top.key, top -> top.count)
+        .containsExactly(tuple("a", 1L));
     assertThat(node.locks.snapshot().held(spec.metrics)).isZero();
   }
 

@@ -74,7 +74,11 @@ final class TestNode implements AutoCloseable {
 
   HeldLock observe(LockSpec spec, String key, InterceptionPoint point) {
     List<HeldLock> held = new ArrayList<>();
-    locks.observe(spec, key, locks.newWait(spec, LockOwner.ofCurrentThread(), point, held));
+    locks.observe(
+        spec,
+        key,
+        locks.newWait(spec, LockOwner.ofCurrentThread(), point, held),
+        spec.metrics.observed("method"));
     return held.get(0);
   }
 

@@ -41,7 +41,35 @@ class LockMetricsTest {
       truth.merge(key, 1L, Long::sum);
     }
 
-    assertThat(keys.top().keySet()).hasSizeLessThanOrEqualTo(10).startsWith("hottest", "hot");
-    keys.top().forEach((key, count) -> assertThat(count).isBetween(1L, truth.get(key)));
+    assertThat(keys.top()).extracting(each -> each.key).hasSize(10).startsWith("hottest", "hot");
+    assertThat(keys.isComplete()).isFalse();
+    for (TopKeys.KeyCount each : keys.top()) {
+      long actual = truth.get(each.key);
+      assertThat(each.count).isBetween(each.isExact() ? actual : 1, actual);
+    }
+  }
+
+  @Test
+  void keysThatEachComeUpOnceAreStillListedHoweverManyThereAre() {
+    TopKeys keys = new TopKeys();
+    for (int i = 1; i <= 1000; i++) {
+      keys.count("key-" + i);
+
+      assertThat(keys.top()).hasSize(Math.min(i, 10)).allMatch(each -> each.count == 1);
+    }
+  }
+
+  @Test
+  void aKeyThatBecomesHotLateTakesTheLeadWithItsCountMarkedAsABound() {
+    TopKeys keys = new TopKeys();
+    for (int i = 0; i < 10_000; i++) {
+      keys.count("early-" + i % 100);
+    }
+    for (int i = 0; i < 100_000; i++) {
+      keys.count(i % 10 == 0 && i > 50_000 ? "late" : "cold-" + i);
+    }
+
+    assertThat(keys.top().get(0).key).isEqualTo("late");
+    assertThat(keys.top().get(0).isExact()).isFalse();
   }
 }

@@ -1,68 +1,74 @@
 package dev.lockweave.cli.console;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
 import com.grack.nanojson.JsonObject;
-import com.grack.nanojson.JsonWriter;
 import dev.lockweave.metrics.DurationHistogram;
-import dev.lockweave.monitoring.fleet.Fleet;
+import dev.lockweave.monitoring.fleet.DeadlockCycle;
 import dev.lockweave.monitoring.fleet.LockDetails;
-import dev.lockweave.rules.Settings;
-import dev.lockweave.store.StoreAdmin;
-import dev.lockweave.store.StoreException;
+import dev.lockweave.monitoring.fleet.LockListing;
 import dev.lockweave.text.Printable;
-import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
 
-/** What the page shows, as JSON. The store is read only while a page is open, and once for all. */
+/** One read of the store, from which the page's requests and searches are answered. */
 final class ConsoleState {
-  private static final int MOST_LOCKS = 200;
-  private static final long SHORTEST_REST = TimeUnit.SECONDS.toNanos(1);
+  private final JsonObject summary;
+  private final long readAtNanos;
 
-  /** Finding the locks walks all of a Redis's keys, which must take a small share of its time. */
-  private static final int REST_PER_WORK = 10;
+  /** Those in trouble first, then the oldest. */
+  private final List<LockDetails> locks;
 
-  private final Settings settings;
-  private final StoreAdmin admin;
-  private String json = "";
-  private long lastWork;
-  private long staleAt = System.nanoTime();
-
-  ConsoleState(Settings settings, StoreAdmin admin) {
-    this.settings = settings;
-    this.admin = admin;
+  ConsoleState(LockListing listing, long readAtNanos) {
+    this.readAtNanos = readAtNanos;
+    Set<String> deadlocked =
+        listing.deadlocks.stream()
+            .flatMap(cycle -> cycle.waiters.stream())
+            .map(waiter -> waiter.key)
+            .collect(toSet());
+    locks =
+        listing.locks.stream()
+            .sorted(
+                Comparator.comparing((LockDetails held) -> !deadlocked.contains(held.lock.key))
+                    .thenComparing(held -> held.waiters.isEmpty())
+                    .thenComparing(held -> !held.nodeDead)
+                    .thenComparing(held -> !held.pastWarnHold))
+            .collect(toList());
+    long running = locks.stream().filter(held -> held.lock.running).count();
+    summary = listing.fleet.json();
+    summary.put("bounds", DurationHistogram.bounds());
+    summary.put("held", running);
+    summary.put("windows", locks.size() - running);
+    summary.put("deadlocks", listing.deadlocks.stream().map(DeadlockCycle::json).toArray());
+    summary.put("unlistedWaiters", listing.unlistedWaiters);
   }
 
-  synchronized String json() {
-    long start = System.nanoTime();
-    if (start - staleAt >= 0) {
-      long rest = SHORTEST_REST;
-      try {
-        json = Printable.ascii(JsonWriter.string(read()));
-        // One slow read alone is a warm-up or a hiccup, and must not leave the page stale.
-        long work = System.nanoTime() - start;
-        rest = Math.max(rest, REST_PER_WORK * Math.min(work, lastWork));
-        lastWork = work;
-      } catch (StoreException outage) {
-        json = JsonWriter.string().object().value("outage", outage.getMessage()).end().done();
-      }
-      staleAt = System.nanoTime() + rest;
-    }
+  JsonObject json(String search, int limit) {
+    String lowerCase = search.toLowerCase(Locale.ROOT);
+    // The windows of calls that have ended are many and harmless, so only a search lists them.
+    List<LockDetails> matches =
+        locks.stream()
+            .filter(held -> search.isEmpty() ? held.lock.running : matches(held, lowerCase))
+            .collect(toList());
+    JsonObject json = new JsonObject(summary);
+    json.put("ageMillis", NANOSECONDS.toMillis(System.nanoTime() - readAtNanos));
+    json.put("matches", matches.size());
+    json.put("locks", matches.stream().limit(limit).map(LockDetails::json).toArray());
     return json;
   }
 
-  private JsonObject read() {
-    Fleet fleet = new Fleet(admin);
-    List<LockDetails> locks = fleet.locks(settings);
-    // A window that outlasts its call is no news beside a call that is stuck.
-    List<LockDetails> running = locks.stream().filter(held -> held.lock.running).collect(toList());
-    JsonObject state = fleet.json();
-    state.put("readAt", System.currentTimeMillis());
-    state.put("bounds", Arrays.stream(DurationHistogram.bounds()).boxed().collect(toList()));
-    state.put("held", running.size());
-    state.put("windows", locks.size() - running.size());
-    state.put("locks", running.stream().limit(MOST_LOCKS).map(LockDetails::json).collect(toList()));
-    return state;
+  /** Compares with the text as the page shows it, which has control characters escaped. */
+  private static boolean matches(LockDetails held, String lowerCase) {
+    return Stream.of(
+            held.lock.key,
+            held.rule,
+            held.holder.map(holder -> holder.host).orElse(""),
+            held.holder.map(holder -> holder.thread).orElse(""))
+        .anyMatch(text -> Printable.text(text).toLowerCase(Locale.ROOT).contains(lowerCase));
   }
 }

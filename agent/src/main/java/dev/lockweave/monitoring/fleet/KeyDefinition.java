@@ -14,7 +14,7 @@ public final class KeyDefinition {
   /** An adopted key, which follows its stem with no colon and no escaping. */
   private final boolean exact;
 
-  private final int permits;
+  final int permits;
   private final List<String> key;
   private final List<String> each;
   private final boolean digest;

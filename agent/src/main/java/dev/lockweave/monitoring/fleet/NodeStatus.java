@@ -5,9 +5,13 @@ import com.grack.nanojson.JsonObject;
 import com.grack.nanojson.JsonParser;
 import com.grack.nanojson.JsonParserException;
 import dev.lockweave.store.StoredLock;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +40,16 @@ public final class NodeStatus {
   public final List<String> unusedAnnotations;
 
   final String prefix;
+
+  /** By the node's own clock. */
+  final Instant publishedAt;
+
   private final JsonObject fields;
+  private final Map<String, List<RuleStatus>> rulesByName;
+  private final Map<String, JsonObject> countsByName = new HashMap<>();
+
+  /** By key and holder text. */
+  private final Map<List<String>, JsonObject> longHolds = new HashMap<>();
 
   NodeStatus(String id, String text) {
     JsonObject published = parse(text);
@@ -54,6 +67,14 @@ public final class NodeStatus {
         objects(fields, "rules")
             .map(rule -> new RuleStatus(rule, user))
             .collect(Collectors.toList());
+    this.rulesByName = rules.stream().collect(Collectors.groupingBy(rule -> rule.name));
+    this.publishedAt = Instant.ofEpochMilli(fields.getLong("publishedAt"));
+    objects(fields, "counts").forEach(counts -> countsByName.put(counts.getString("name"), counts));
+    objects(fields, "longHolds")
+        .forEach(
+            hold ->
+                longHolds.put(
+                    Arrays.asList(hold.getString("key"), hold.getString("holder")), hold));
   }
 
   private static JsonObject parse(String text) {
@@ -78,20 +99,34 @@ public final class NodeStatus {
 
   /** One of the counts that the rules with this lock name share, such as {@code busy}. */
   public long count(String lockName, String count) {
-    return objects(fields, "counts")
-        .filter(counts -> lockName.equals(counts.getString("name")))
-        .mapToLong(counts -> counts.getLong(count))
-        .sum();
+    return counts(lockName).getLong(count);
   }
 
-  /** Empty unless this node has that lock, for longer than {@code warn-hold}. */
-  List<String> stackOf(StoredLock lock) {
-    return objects(fields, "longHolds")
-        .filter(hold -> lock.key.equals(hold.getString("key")))
-        .filter(hold -> lock.holder.equals(hold.getString("holder")))
-        .map(hold -> strings(hold, "stack"))
-        .findFirst()
-        .orElse(Collections.emptyList());
+  /** What observe mode has counted for each method under this lock name. */
+  public List<JsonObject> observedMethods(String lockName) {
+    return objects(counts(lockName), "observedMethods").collect(Collectors.toList());
+  }
+
+  private JsonObject counts(String lockName) {
+    return countsByName.getOrDefault(lockName, new JsonObject());
+  }
+
+  List<RuleStatus> rulesNamed(String lockName) {
+    return rulesByName.getOrDefault(lockName, Collections.emptyList());
+  }
+
+  /** How many calls wait on this node, whether or not {@link #waiters} lists them. */
+  long waiterCount() {
+    return countsByName.values().stream().mapToLong(counts -> counts.getLong("waiting")).sum();
+  }
+
+  Stream<Waiter> waiters() {
+    return objects(fields, "waiters").map(waiter -> new Waiter(this, waiter));
+  }
+
+  /** What this node says about a lock that it has held for longer than {@code warn-hold}. */
+  Optional<JsonObject> longHold(StoredLock lock) {
+    return Optional.ofNullable(longHolds.get(Arrays.asList(lock.key, lock.holder)));
   }
 
   /** Equal for two nodes that have identical rules. */

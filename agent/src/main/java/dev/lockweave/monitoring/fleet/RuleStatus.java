@@ -1,10 +1,12 @@
 package dev.lockweave.monitoring.fleet;
 
 import com.grack.nanojson.JsonObject;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** One rule of one node, from the file or from an annotation. */
 public final class RuleStatus {
@@ -21,6 +23,9 @@ public final class RuleStatus {
   /** The names of each matched method's arguments. */
   final Map<String, List<String>> arguments = new LinkedHashMap<>();
 
+  /** Empty for a node of release 0.1.0, which does not publish it. */
+  final Optional<Duration> warnHold;
+
   private final String origin;
 
   RuleStatus(JsonObject fields, String user) {
@@ -29,6 +34,9 @@ public final class RuleStatus {
     mode = fields.getString("mode", "");
     keyDefinition = new KeyDefinition(fields, user);
     matched = fields.getInt("matched");
+    warnHold =
+        Optional.ofNullable(fields.getNumber("warnHoldMillis"))
+            .map(millis -> Duration.ofMillis(millis.longValue()));
     selects = NodeStatus.strings(fields, "selects");
     NodeStatus.objects(fields, "methods")
         .forEach(

@@ -3,6 +3,8 @@ package dev.lockweave.monitoring.fleet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import com.grack.nanojson.JsonParser;
+import com.grack.nanojson.JsonParserException;
 import dev.lockweave.metrics.LockMetrics;
 import dev.lockweave.monitoring.TestStatus;
 import dev.lockweave.rules.RulesFile;
@@ -12,13 +14,14 @@ import dev.lockweave.store.LockType;
 import dev.lockweave.store.local.LocalStore;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class FleetTest {
-  /** What releases read of each other. Fields may be added; none may change. */
+  /** What release 0.1.0 publishes and reads. Fields may be added, but none may change. */
   private static final String GOLDEN =
       """
       {"format":1,"release":"unpackaged","host":"host","pid":"1","started":"1970-01-01T00:00:00Z",\
@@ -36,7 +39,7 @@ class FleetTest {
   @AutoClose private final LocalStore store = new LocalStore();
 
   @Test
-  void theStatusKeepsItsFormat() {
+  void theStatusKeepsEveryFieldOfTheFirstRelease() throws JsonParserException {
     String status =
         TestStatus.of(
             "rules: [{method: a.B#c, name: stock, key: order.id}]",
@@ -49,7 +52,17 @@ class FleetTest {
               metrics.holds.record(Duration.ofHours(1).toNanos());
             });
 
-    assertThat(status).isEqualTo(GOLDEN);
+    assertIncludes(JsonParser.any().from(status), JsonParser.any().from(GOLDEN));
+  }
+
+  private static void assertIncludes(Object actual, Object expected) {
+    if (expected instanceof Map<?, ?> fields) {
+      fields.forEach((name, value) -> assertIncludes(((Map<?, ?>) actual).get(name), value));
+    } else if (expected instanceof List<?> items) {
+      assertThat((List<?>) actual).zipSatisfy(items, FleetTest::assertIncludes);
+    } else {
+      assertThat(actual).isEqualTo(expected);
+    }
   }
 
   @Test
@@ -88,10 +101,12 @@ class FleetTest {
           .join();
     }
 
+    fleet(adopted);
     List<LockDetails> locks =
-        fleet(adopted)
-            .locks(
-                RulesFile.parse("store: local\nprefix: ''\nrules: [{method: a.B#c, name: job}]"));
+        new LockListing(
+                store.registry(),
+                RulesFile.parse("store: local\nprefix: ''\nrules: [{method: a.B#c, name: job}]"))
+            .locks;
 
     assertThat(locks)
         .extracting(held -> held.lock.key, held -> held.rule)

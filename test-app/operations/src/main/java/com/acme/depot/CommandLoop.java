@@ -6,11 +6,14 @@ import java.io.InputStreamReader;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Phaser;
 import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * Reads commands from standard input as {@code THREAD VERB METHOD KEY...}, each word URL-encoded,
@@ -30,6 +33,11 @@ public final class CommandLoop {
     METHODS.put("browse", warehouse::browse);
     METHODS.put("refund", warehouse::refund);
     METHODS.put("ship", warehouse::ship);
+    METHODS.put("restock", warehouse::restock);
+    METHODS.put("export", warehouse::export);
+    METHODS.put("reserveAll", (range, work) -> warehouse.reserveAll(skus(range), work));
+    METHODS.put("accept", new Returns()::accept);
+    METHODS.put("reject", new Returns()::reject);
     System.out.println("ready");
     BufferedReader in =
         new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
@@ -43,6 +51,14 @@ public final class CommandLoop {
       thread.setDaemon(true);
       thread.start();
     }
+  }
+
+  /** A range such as {@code 1..100} gives the keys {@code sku-1} to {@code sku-100}. */
+  private static List<String> skus(String range) {
+    String[] ends = range.split("\\.\\.");
+    return IntStream.rangeClosed(Integer.parseInt(ends[0]), Integer.parseInt(ends[1]))
+        .mapToObj(number -> "sku-" + number)
+        .collect(Collectors.toList());
   }
 
   private static void runAndReport(String id, String[] words) {
@@ -76,6 +92,17 @@ public final class CommandLoop {
         for (int i = 3; i < words.length; i++) {
           method.accept(words[i], () -> {});
         }
+        break;
+      case "callWithNull":
+        method.accept(null, () -> {});
+        break;
+      case "holdThenCall":
+        method.accept(
+            words[3],
+            () -> {
+              waitUntilEnded(id);
+              METHODS.get(words[4]).accept(words[5], () -> {});
+            });
         break;
       case "nest":
         method.accept(

@@ -1,6 +1,8 @@
 package com.acme.depot;
 
 import dev.lockweave.DistributedLock;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** The methods that rules select. Each does the work that it is given. */
 final class Warehouse {
@@ -18,6 +20,20 @@ final class Warehouse {
 
   void refund(String order, Runnable work) {
     work.run();
+  }
+
+  void reserveAll(List<String> skus, Runnable work) {
+    work.run();
+  }
+
+  void restock(String sku, Runnable work) {
+    work.run();
+  }
+
+  /** Returns at once, with work that never ends. */
+  CompletableFuture<Void> export(String report, Runnable work) {
+    work.run();
+    return new CompletableFuture<>();
   }
 
   @DistributedLock(name = "shipment", key = "order", waitTime = "0")

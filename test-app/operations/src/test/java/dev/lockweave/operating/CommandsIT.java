@@ -7,11 +7,13 @@ import static dev.lockweave.operating.Deployment.objects;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import com.grack.nanojson.JsonObject;
 import dev.lockweave.harness.Child;
 import dev.lockweave.harness.Ports;
 import dev.lockweave.harness.RedisServer;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
@@ -180,6 +182,101 @@ class CommandsIT {
                         "LockBusyException",
                         "thread 'ab' holds lockweave:account:a and waits for lockweave:account:b",
                         "thread 'ba' holds lockweave:account:b and waits for lockweave:account:a"));
+  }
+
+  @Test
+  void aDeadlockAcrossNodesIsNamedAsACycleUntilOneOfItsLocksIsReleased() {
+    StuckCallScenario.deadlock(one, two);
+
+    for (AppNode node : List.of(one, two)) {
+      assertThat(node.awaitLogLine("waits for lockweave:stock:kettle"))
+          .contains(
+              "Deadlock cycle", "'checkout' of pid " + one.pid(), "'reorder' of pid " + two.pid());
+    }
+    assertThat(deployment.run("locks").awaitSuccess().stdout())
+        .contains("Deadlock cycle:")
+        .anyMatch(
+            line ->
+                line.matches(
+                    "    waiting \\S+s: thread 'reorder' of pid " + two.pid() + " on \\S+"))
+        .anyMatch(
+            line ->
+                line.matches(
+                    "    thread 'checkout' of pid "
+                        + one.pid()
+                        + " on \\S+ holds lockweave:stock:kettle and waits for lockweave:stock:toaster"));
+
+    deployment.run("release", "lockweave:stock:kettle", "--yes").awaitSuccess();
+    assertThat(json(deployment.run("locks", "--json")).getArray("deadlocks")).isEmpty();
+    assertThat(two.awaitEvent("reorder", "ended")).endsWith("well");
+    assertThat(one.awaitEvent("checkout", "ended")).contains("LockLostException");
+  }
+
+  @Test
+  void aNodeListsABoundedNumberOfWaitersAndAHotKeyHidesNoOther() {
+    one.hold("batch", "reserveAll", "1001..1002");
+    IntStream.range(0, 300)
+        .forEach(i -> two.send("hot-" + i + "-thread", "call", "reserve", "sku-1001"));
+    two.send("lone", "call", "reserve", "sku-1002");
+
+    eventually(
+        () ->
+            assertThat(deployment.locks("--key", "sku-100"))
+                .extracting(lock -> lock.getInt("waiting"), lock -> lock.getArray("waiters").size())
+                .containsExactlyInAnyOrder(tuple(300, 10), tuple(1, 1)));
+    one.end("batch");
+    awaitEnds(two, "hot-", 300);
+
+    one.hold("larger-batch", "reserveAll", "2001..2300");
+    IntStream.rangeClosed(2001, 2300)
+        .forEach(i -> two.send("spread-" + i, "call", "reserve", "sku-" + i));
+    eventually(
+        () -> {
+          JsonObject report = json(deployment.run("locks", "--json", "--key", "sku-2"));
+          assertThat(report.getInt("unlistedWaiters")).isEqualTo(100);
+          assertThat(objects(report, "locks"))
+              .hasSize(300)
+              .filteredOn(lock -> lock.getInt("waiting") == 1)
+              .hasSize(200);
+        });
+    one.end("larger-batch");
+    awaitEnds(two, "spread-", 300);
+    eventually(
+        () ->
+            assertThat(redis.jedis().hvals("lockweave_nodes:all"))
+                .allMatch(status -> status.contains("\"waiters\":[]")));
+  }
+
+  private static void awaitEnds(AppNode node, String threads, int count) {
+    eventually(
+        () ->
+            assertThat(node.jvm().stdout())
+                .filteredOn(line -> line.startsWith(threads) && line.endsWith("ended well"))
+                .hasSize(count));
+  }
+
+  @Test
+  void nodesShowsSkippedCallsAndWhatAWildcardRuleObservedForEachMethod() {
+    one.hold("stocker", "restock", "sku-1");
+    two.send("repeats", "call", "restock", "sku-1", "sku-1", "sku-1");
+    two.awaitEvent("repeats", "ended well");
+    two.hold("returned", "accept", "order-1");
+    two.call("returned-again", "accept", "order-1");
+    two.send("keyless", "callWithNull", "reject");
+    one.end("stocker");
+    two.end("returned");
+
+    assertThat(two.awaitLogLine("held back a call on lockweave:returns:order-1"))
+        .contains("Returns#accept");
+    assertThat(two.awaitLogLine("skipped a call"))
+        .contains("Warehouse#restock", "lockweave:restock:sku-1");
+    eventually(
+        () ->
+            assertThat(deployment.run("nodes").stdout())
+                .contains("    skipped calls: 3")
+                .anyMatch(line -> line.matches(".*Returns#accept.*: 2 observed, 1 overlapped"))
+                .anyMatch(line -> line.matches(".*Returns#reject.*: 0 observed, 1 would fail")));
+    assertThat(two.jvm().stderr()).filteredOn(line -> line.contains("skipped a call")).hasSize(1);
   }
 
   @Test

@@ -14,6 +14,7 @@ import dev.lockweave.harness.Project;
 import dev.lockweave.harness.RedisServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -65,6 +66,12 @@ final class Deployment implements AutoCloseable {
     Child child = start(command).closeInput();
     child.awaitExit();
     return child;
+  }
+
+  /** Starts the console on a free port, and returns its address. */
+  URI console(Object... options) {
+    Child console = start(Jvm.command("console", "--port", 0, "--rules", rules("")).args(options));
+    return URI.create(console.nextLine().replaceFirst(".* ", ""));
   }
 
   List<JsonObject> locks(Object... filter) {

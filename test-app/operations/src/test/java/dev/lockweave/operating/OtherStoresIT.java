@@ -1,8 +1,10 @@
 package dev.lockweave.operating;
 
 import dev.lockweave.harness.DatabaseServer;
+import dev.lockweave.harness.MariaDbServer;
 import dev.lockweave.harness.PostgresServer;
 import dev.lockweave.harness.RedisCluster;
+import dev.lockweave.harness.RedisSentinels;
 import dev.lockweave.harness.RedisServer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -20,6 +22,20 @@ class OtherStoresIT {
   void aStuckCallIsFoundAndFreedOnPostgres() {
     try (DatabaseServer database = PostgresServer.start()) {
       runScenario(database.store().replaceFirst("}$", ", " + Deployment.LONG_TIMEOUT + "}"));
+    }
+  }
+
+  @Test
+  void aStuckCallIsFoundAndFreedOnMariaDb() {
+    try (DatabaseServer database = MariaDbServer.start()) {
+      runScenario(database.store().replaceFirst("}$", ", " + Deployment.LONG_TIMEOUT + "}"));
+    }
+  }
+
+  @Test
+  void aStuckCallIsFoundAndFreedBehindSentinel() {
+    try (RedisSentinels sentinels = RedisSentinels.start(1)) {
+      runScenario("{redisson: " + sentinels.redisson() + ", " + Deployment.LONG_TIMEOUT + "}");
     }
   }
 
