@@ -64,7 +64,7 @@ final class NodeStatusWriter {
     // The fixed start of an exact-key is the text before its first <expression>.
     boolean exact = Expression.isExactKey(rule.key);
     String whole = exact ? rule.key.get(0).text : "";
-    String stem = whole.replaceFirst("(?s)<.*", "");
+    String fixedStart = whole.replaceFirst("(?s)<.*", "");
     JsonObject fields = new JsonObject();
     fields.put("name", rule.name);
     fields.put("origin", rule.origin);
@@ -73,9 +73,10 @@ final class NodeStatusWriter {
     fields.put("permits", rule.permits);
     fields.put("warnHoldMillis", rule.warnHold.toMillis());
     fields.put("exact", exact);
-    fields.put("stem", exact ? stem : settings.keyPrefix(rule));
+    fields.put("stem", exact ? fixedStart : settings.keyPrefix(rule));
     fields.put(
-        "key", exact ? Collections.singleton(whole.substring(stem.length())) : texts(rule.key));
+        "key",
+        exact ? Collections.singleton(whole.substring(fixedStart.length())) : texts(rule.key));
     fields.put("each", texts(rule.each));
     fields.put("digest", rule.digestsArguments());
     fields.put("selects", texts(rule.methods));
@@ -177,13 +178,13 @@ final class NodeStatusWriter {
     return first(items.size(), items, Object::toString);
   }
 
-  private static <K, V> List<Object> all(Map<K, V> items, BiFunction<K, V, Object> written) {
+  private static <K, V> List<Object> all(Map<K, V> items, BiFunction<K, V, Object> toJson) {
     return first(
-        items.size(), items.entrySet(), item -> written.apply(item.getKey(), item.getValue()));
+        items.size(), items.entrySet(), item -> toJson.apply(item.getKey(), item.getValue()));
   }
 
   private static <T> List<Object> first(
-      int most, Collection<T> items, Function<T, Object> written) {
-    return items.stream().limit(most).map(written).collect(Collectors.toList());
+      int limit, Collection<T> items, Function<T, Object> toJson) {
+    return items.stream().limit(limit).map(toJson).collect(Collectors.toList());
   }
 }

@@ -8,10 +8,12 @@ import java.util.stream.Collectors;
 
 /** How a rule turns a call into a lock: all that two nodes must share to exclude each other. */
 public final class KeyDefinition {
-  final String stem;
+  /** The text with which every key of the rule starts. */
+  final String prefix;
+
   final String type;
 
-  /** An adopted key, which follows its stem with no colon and no escaping. */
+  /** Whether it is an exact-key, which follows its prefix with no colon and no escaping. */
   private final boolean exact;
 
   final int permits;
@@ -21,7 +23,7 @@ public final class KeyDefinition {
   private final String user;
 
   KeyDefinition(JsonObject rule, String user) {
-    this.stem = rule.getString("stem", "");
+    this.prefix = rule.getString("stem", "");
     this.type = rule.getString("type", "");
     this.exact = rule.getBoolean("exact");
     this.permits = rule.getInt("permits", 1);
@@ -31,26 +33,25 @@ public final class KeyDefinition {
     this.user = user;
   }
 
-  /** What each of the rule's keys starts with, once a colon is added to the key. */
-  String start() {
-    return exact ? stem : stem + ":";
+  String prefixWithSeparator() {
+    return exact ? prefix : prefix + ":";
   }
 
-  /** How many parts follow the stem. */
-  int parts() {
+  /** How many parts follow the prefix. */
+  int partCount() {
     return digest || !each.isEmpty() ? 1 : key.size();
   }
 
   /** Whether both take the same kind of lock on keys of the same form. */
-  boolean resembles(KeyDefinition other) {
-    return stem.equals(other.stem)
-        && kind().equals(other.kind())
-        && parts() == other.parts()
+  boolean hasSameShape(KeyDefinition other) {
+    return prefix.equals(other.prefix)
+        && exclusionKind().equals(other.exclusionKind())
+        && partCount() == other.partCount()
         && digest == other.digest;
   }
 
-  /** These three admit one holder each, and keep each other out. */
-  private String kind() {
+  /** Exclusive, fair and write locks each admit one holder, and exclude each other. */
+  private String exclusionKind() {
     return type.equals("fair") || type.equals("write") ? "exclusive" : typeAndPermits();
   }
 
@@ -58,27 +59,27 @@ public final class KeyDefinition {
     return type.equals("semaphore") ? "semaphore of " + permits : type;
   }
 
-  /** What goes into the key, whatever the spelling. */
-  String values(List<String> argumentNames) {
+  /** The same text for any two ways of writing the same key. */
+  String canonicalKey(List<String> argumentNames) {
     return CanonicalKey.of(key, each, digest, user, argumentNames);
   }
 
   /** Such as {@code lockweave:stock:<sku>}. */
   String template() {
     if (exact) {
-      return stem + String.join("", key);
+      return prefix + String.join("", key);
     }
     if (digest) {
-      return stem + ":<digest of the arguments>";
+      return prefix + ":<digest of the arguments>";
     }
     return each.isEmpty()
-        ? stem + key.stream().map(part -> ":<" + part + ">").collect(Collectors.joining())
-        : stem + ":<each of " + String.join(", ", each) + ">";
+        ? prefix + key.stream().map(part -> ":<" + part + ">").collect(Collectors.joining())
+        : prefix + ":<each of " + String.join(", ", each) + ">";
   }
 
   @Override
   public String toString() {
-    boolean perUser = !user.isEmpty() && values(Collections.emptyList()).contains("user(");
+    boolean perUser = !user.isEmpty() && canonicalKey(Collections.emptyList()).contains("user(");
     return template() + " (" + typeAndPermits() + (perUser ? ", user is " + user : "") + ")";
   }
 }

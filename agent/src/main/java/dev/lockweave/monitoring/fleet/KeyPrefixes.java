@@ -19,7 +19,8 @@ final class KeyPrefixes {
 
   KeyPrefixes(Settings settings, List<NodeStatus> nodes) {
     for (NodeStatus node : nodes) {
-      node.rules.forEach(rule -> ruleByPrefix.put(rule.keyDefinition.start(), rule.name));
+      node.rules.forEach(
+          rule -> ruleByPrefix.put(rule.keyDefinition.prefixWithSeparator(), rule.name));
     }
     settings.rules.forEach(rule -> ruleByPrefix.put(settings.keyPrefix(rule) + ":", rule.name));
     namespaces =

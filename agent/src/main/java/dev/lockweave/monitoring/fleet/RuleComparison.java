@@ -15,7 +15,7 @@ import java.util.function.Function;
  * expressions, and two applications may use one lock name under different prefixes.
  */
 final class RuleComparison {
-  private static final List<String> UNKNOWN = Collections.emptyList();
+  private static final List<String> NAMES_UNKNOWN = Collections.emptyList();
 
   private final NodeStatus one;
   private final NodeStatus other;
@@ -28,17 +28,20 @@ final class RuleComparison {
     this.mismatches = mismatches;
   }
 
-  /** Passes on each pair of rules that ought to exclude each other and may not. */
+  /** Reports each pair of rules that should exclude each other but may not. */
   static void of(NodeStatus one, NodeStatus other, BiConsumer<RuleStatus, RuleStatus> mismatches) {
     RuleComparison both = new RuleComparison(one, other, mismatches);
     both.compare(rule -> rule.arguments.keySet(), method -> (a, b) -> agree(a, b, method));
     both.compare(rule -> rule.selects, pattern -> RuleComparison::mayAgree);
     both.compare(
-        rule -> Collections.singleton(rule.keyDefinition.stem),
-        stem -> (a, b) -> a.keyDefinition.parts() == b.keyDefinition.parts());
+        rule -> Collections.singleton(rule.keyDefinition.prefix),
+        prefix -> (a, b) -> a.keyDefinition.partCount() == b.keyDefinition.partCount());
   }
 
-  /** Where both have rules on one subject, some pair must agree, and so must each shared name. */
+  /**
+   * Groups the rules by subject: a method, a pattern or a key prefix. Where both nodes have rules
+   * for a subject, at least one pair must agree, and so must rules of the same name.
+   */
   private void compare(
       Function<RuleStatus, Collection<String>> subjects,
       Function<String, BiPredicate<RuleStatus, RuleStatus>> test) {
@@ -86,33 +89,37 @@ final class RuleComparison {
   private static boolean agree(RuleStatus one, RuleStatus other, String method) {
     return agree(
         one.keyDefinition,
-        one.arguments.getOrDefault(method, UNKNOWN),
+        one.arguments.getOrDefault(method, NAMES_UNKNOWN),
         other.keyDefinition,
-        other.arguments.getOrDefault(method, UNKNOWN));
+        other.arguments.getOrDefault(method, NAMES_UNKNOWN));
   }
 
-  /** For a pattern, whose classes either node may not have loaded yet. */
+  /** Compares rules with the same pattern, whose classes a node may not have loaded yet. */
   private static boolean mayAgree(RuleStatus one, RuleStatus other) {
-    return agree(one.keyDefinition, anyNames(one), other.keyDefinition, anyNames(other))
-        || (one.keyDefinition.resembles(other.keyDefinition)
-            && one.keyDefinition.values(UNKNOWN).equals(other.keyDefinition.values(UNKNOWN)));
+    return agree(
+            one.keyDefinition, anyArgumentNames(one), other.keyDefinition, anyArgumentNames(other))
+        || (one.keyDefinition.hasSameShape(other.keyDefinition)
+            && one.keyDefinition
+                .canonicalKey(NAMES_UNKNOWN)
+                .equals(other.keyDefinition.canonicalKey(NAMES_UNKNOWN)));
   }
 
-  private static List<String> anyNames(RuleStatus rule) {
-    return rule.arguments.values().stream().findFirst().orElse(UNKNOWN);
+  private static List<String> anyArgumentNames(RuleStatus rule) {
+    return rule.arguments.values().stream().findFirst().orElse(NAMES_UNKNOWN);
   }
 
   private static boolean agree(
       KeyDefinition one, List<String> oneNames, KeyDefinition other, List<String> otherNames) {
-    String ours = one.values(oneNames.isEmpty() ? otherNames : oneNames);
-    String theirs = other.values(otherNames.isEmpty() ? oneNames : otherNames);
-    // A name cannot be held against a position until its own node has seen the method.
+    String ours = one.canonicalKey(oneNames.isEmpty() ? otherNames : oneNames);
+    String theirs = other.canonicalKey(otherNames.isEmpty() ? oneNames : otherNames);
+    // A name cannot be compared with a position until its node has loaded the method.
     boolean undecided =
-        (oneNames.isEmpty() || otherNames.isEmpty()) && positions(ours) != positions(theirs);
-    return one.resembles(other) && (undecided || ours.equals(theirs));
+        (oneNames.isEmpty() || otherNames.isEmpty())
+            && countPositionalArguments(ours) != countPositionalArguments(theirs);
+    return one.hasSameShape(other) && (undecided || ours.equals(theirs));
   }
 
-  private static int positions(String values) {
-    return values.split("args\\[", -1).length - 1;
+  private static int countPositionalArguments(String canonicalKey) {
+    return canonicalKey.split("args\\[", -1).length - 1;
   }
 }
