@@ -237,6 +237,10 @@
                 <replaceregexp match="slf4j\.(provider|internal)" replace="slf4j-\1" flags="g" encoding="ISO-8859-1">
                   <fileset dir="${packed}/isolated/org/slf4j" includes="LoggerFactory.*,helpers/Reporter.*"/>
                 </replaceregexp>
+                <!-- MVEL must not start java.util.logging; see the package dev.lockweave.jul. -->
+                <replaceregexp match="java/util/logging/" replace="dev/lockweave/jul/" flags="g" encoding="ISO-8859-1">
+                  <fileset dir="${packed}/isolated/org/mvel2" includes="*Runtime.*,ast/NewObjectNode.*,conversion/UnitConversion.*,optimizers/**/*Optimizer*,util/ErrorUtil.*"/>
+                </replaceregexp>
                 <copy todir="${packed}/META-INF">
                   <fileset dir="${project.basedir}/.." includes="LICENSE,NOTICE"/>
                 </copy>

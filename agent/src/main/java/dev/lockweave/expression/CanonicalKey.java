@@ -44,6 +44,12 @@ public final class CanonicalKey {
 
   /** Text that this release cannot read is returned as it is. */
   private static String canonical(String expression, List<String> argumentNames, String user) {
+    if (expression.startsWith(MvelScriptNode.PREFIX)) {
+      // A script is compared by its text, together with the user expression if it reads that.
+      return MvelScriptNode.mentions(expression, "user") && !argumentNames.contains("user")
+          ? expression + " with " + user
+          : expression;
+    }
     try {
       Tokenizer tokens = new Tokenizer(expression, true);
       StringBuilder text = new StringBuilder();

@@ -15,13 +15,48 @@ public final class Expression {
     this.root = root;
   }
 
-  /** Throws a {@link KeyException} that gives the place of a syntax error. */
+  /**
+   * Parses an expression of the checked subset, or a script if the text starts with {@code mvel:}.
+   *
+   * @throws KeyException for a syntax error
+   */
   public static Expression parse(String text) {
+    if (text.startsWith(MvelScriptNode.PREFIX)) {
+      return parseScript(text.substring(MvelScriptNode.PREFIX.length()));
+    }
     try {
       return new Expression(text, Parser.parse(text, ExpressionDialect.MVEL));
     } catch (KeyException e) {
+      throw failure(text, isValidScript(text) ? suggestScript(text, e) : e);
+    }
+  }
+
+  /** Parses a script that MVEL itself will run. */
+  public static Expression parseScript(String script) {
+    String text = MvelScriptNode.PREFIX + " " + script.trim();
+    try {
+      return new Expression(text, new MvelScriptNode(script.trim()));
+    } catch (KeyException e) {
       throw failure(text, e);
     }
+  }
+
+  private static boolean isValidScript(String text) {
+    try {
+      parseScript(text);
+      return true;
+    } catch (KeyException invalid) {
+      return false;
+    }
+  }
+
+  private static KeyException suggestScript(String text, KeyException refusal) {
+    String script =
+        text.length() > 60
+            ? "..."
+            : text.replaceAll("\\s+", " ").replace("\\", "\\\\").replace("\"", "\\\"");
+    return new KeyException(
+        refusal.getMessage() + ". To have MVEL itself run it, write {mvel: \"" + script + "\"}");
   }
 
   /**
@@ -76,7 +111,7 @@ public final class Expression {
 
   static KeyException failure(String text, Throwable cause) {
     String shown = text.length() > 200 ? text.substring(0, 200) + "..." : text;
-    return KeyException.in("expression \"" + shown + "\"", cause);
+    return KeyException.in("expression \"" + shown.replaceAll("\\s*\\R\\s*", " ") + "\"", cause);
   }
 
   @Override

@@ -124,6 +124,10 @@ public final class ExpressionChecker {
     return Object.class;
   }
 
+  void warn(String message) {
+    report(warnings, message);
+  }
+
   Type argument(int position) {
     return parameters.get(position);
   }

@@ -13,9 +13,8 @@ import org.mvel2.util.ParseTools;
 import org.mvel2.util.Soundex;
 
 /**
- * The operators and conversions that are delegated to MVEL, on operands that are already checked.
- * These entry points avoid MVEL's optimizers, which start {@code java.util.logging}, keep the
- * classes that they have seen, and fail on classes from another loader.
+ * The operators and conversions that the checked subset delegates to MVEL, on operands that are
+ * already checked. MVEL is loaded only when one of them is reached.
  */
 final class MvelOperators {
   private MvelOperators() {}

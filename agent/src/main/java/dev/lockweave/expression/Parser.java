@@ -8,8 +8,8 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads MVEL's expression syntax and its SpEL spellings. MVEL's own compiler is not used: it gives
- * no tree in which to check paths and concatenations, and it starts {@code java.util.logging}.
+ * Parses the checked subset of MVEL, and its SpEL spellings. MVEL's own compiler gives no syntax
+ * tree in which paths and concatenations could be checked.
  */
 final class Parser {
   private static final int MAX_DEPTH = 50;

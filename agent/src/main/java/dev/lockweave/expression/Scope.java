@@ -59,12 +59,17 @@ final class Scope {
     }
   }
 
+  /** The loader through which the method's own class finds other classes. */
+  ClassLoader classLoader() {
+    ClassLoader own = signature.owner.getClassLoader();
+    return own == null ? ClassLoader.getSystemClassLoader() : own;
+  }
+
   /** The class of that name as the method's own class sees it, not initialised; or null. */
   @Nullable Class<?> findClass(String name) {
-    ClassLoader own = signature.owner.getClassLoader();
-    ClassLoader loader = own == null ? ClassLoader.getSystemClassLoader() : own;
     try {
-      return Class.forName(name.indexOf('.') < 0 ? "java.lang." + name : name, false, loader);
+      return Class.forName(
+          name.indexOf('.') < 0 ? "java.lang." + name : name, false, classLoader());
     } catch (ClassNotFoundException | NoClassDefFoundError notTopLevel) {
       int dot = name.lastIndexOf('.');
       return dot < 0 ? null : findClass(name.substring(0, dot) + '$' + name.substring(dot + 1));

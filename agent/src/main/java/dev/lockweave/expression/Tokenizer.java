@@ -104,10 +104,8 @@ final class Tokenizer {
     }
     String advice =
         first == '='
-            ? " (compare with ==; an expression cannot assign)"
-            : first == ';'
-                ? " (write one expression; statements belong in a static method)"
-                : first == '@' ? " (Spring beans are out of reach; call a static method)" : "";
+            ? " (compare with ==)"
+            : first == '@' ? " (Spring beans are out of reach; call a static method)" : "";
     throw syntaxError("unexpected '" + first + "'" + advice, at);
   }
 

@@ -43,6 +43,13 @@ public final class IdentityChecks {
             || PRINTED.matcher(text).find());
   }
 
+  /** A script can join any object into its text, so the text itself is searched. */
+  public static void checkScriptText(String text) {
+    if (text.indexOf('@') >= 0 && PRINTED.matcher(text).find()) {
+      throw new KeyException("its result shows an identity hash, which differs on every node");
+    }
+  }
+
   public static String onlyIdentityText(String source, Class<?> type) {
     return "'"
         + source

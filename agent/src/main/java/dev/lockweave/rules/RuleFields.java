@@ -123,10 +123,32 @@ final class RuleFields {
   }
 
   static Expression expression(YamlValue value) {
+    if (value.isMap()) {
+      return script(value);
+    }
     if (isCutOffByComment(value, ENDS_IN_OPERATOR)) {
       throw value.cutOffByComment();
     }
     return expression(textWithoutCurlyQuotes(value), value);
+  }
+
+  /** Reads {@code {mvel: ...}}. */
+  private static Expression script(YamlValue map) {
+    MistakeCollector repeats = new MistakeCollector();
+    List<YamlValue> fields = new ArrayList<>(YamlFields.of(map, repeats));
+    if (fields.size() != 1 || repeats.count() > 0 || !Keywords.same(fields.get(0).field, "mvel")) {
+      throw map.mistake(
+          "takes one value or {mvel: \"...\"}, not another map. Quote it if it is text.");
+    }
+    YamlValue script = fields.get(0);
+    if (isCutOffByComment(script, ENDS_IN_OPERATOR)) {
+      throw script.cutOffByComment();
+    }
+    try {
+      return Expression.parseScript(textWithoutCurlyQuotes(script));
+    } catch (KeyException e) {
+      throw map.invalid(String.valueOf(e.getMessage()));
+    }
   }
 
   private static boolean isCutOffByComment(YamlValue value, Pattern remainder) {
@@ -201,7 +223,8 @@ final class RuleFields {
     if (only.isNull() && !only.written().isEmpty()) {
       return OnBusy.returning(Expression.parse("null"));
     }
-    return OnBusy.returning(only.text().isEmpty() ? Expression.parse("''") : expression(only));
+    return OnBusy.returning(
+        !only.isMap() && only.text().isEmpty() ? Expression.parse("''") : expression(only));
   }
 
   private static OnBusy onBusy(String word, String detail, YamlValue value) {

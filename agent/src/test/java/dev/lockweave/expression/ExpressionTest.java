@@ -165,7 +165,7 @@ class ExpressionTest {
           (a => expected ')'
           'a => no closing quote
           a = 1 => compare with ==
-          a; b => statements belong in a static method
+          a; b => write {mvel: "a; b"}
           @users.id => Spring beans
           max(a, b) => needs an object or a class
           12x => '12x' is not a number

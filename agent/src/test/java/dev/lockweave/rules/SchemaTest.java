@@ -115,6 +115,12 @@ class SchemaTest {
           true  | store: local;rules: [{annotation: a.B, replaces: a.C#d, exact-key: k, wait: '{t}s'}]
           false | store: local;rules: [{annotation: a.B, wait: soon}]
           false | store: local;rules: [{annotation: a.B, method: a.B#c}]
+          true  | store: local;user: {mvel: a.B.c()};rules: [{method: a.B#c, key: [a, {mvel: b}], when: {mvel: c}}]
+          true  | store: local;rules: [{method: a.B#c, each: {mvel: b}, on-busy: {return: {mvel: c}}}]
+          true  | store: local;rules: [{annotation: a.B, key: {mvel: b}}]
+          false | store: local;rules: [{method: a.B#c, key: {spel: b}}]
+          false | store: local;rules: [{method: a.B#c, key: {mvel: ''}}]
+          false | store: local;rules: [{method: a.B#c, key: {mvel: a, b: c}}]
           false | rules: []
           false | store: localhost
           false | store: {timeout: 1s}
