@@ -20,7 +20,10 @@ public @interface DistributedLock {
   /** The lock's name; by default {@code pkg.Class#method}. */
   String name() default "";
 
-  /** Expressions over the arguments that make up the key; none means one lock for the name. */
+  /**
+   * Expressions over the arguments that make up the key; none means one lock for the name. An
+   * expression that starts with {@code mvel:} is a script that MVEL itself runs.
+   */
   String[] key() default {};
 
   /** In place of {@link #key}: expressions that give values or collections, one lock per value. */

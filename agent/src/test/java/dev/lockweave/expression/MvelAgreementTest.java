@@ -65,7 +65,12 @@ public class MvelAgreementTest {
     for (int count = 0; count < 3000; count++) {
       String expression =
           oneOf(
-              () -> whole(3), () -> fraction(2), () -> text(3), () -> condition(3), () -> list(2));
+              () -> whole(3),
+              this::bits,
+              () -> fraction(2),
+              () -> text(3),
+              () -> condition(3),
+              () -> list(2));
       String checked = key(expression);
       String mvel = key("mvel: " + expression);
       if (checked.equals(FAILS) || !checked.equals(mvel)) {
@@ -129,10 +134,14 @@ public class MvelAgreementTest {
                 + whole(0)
                 + ")",
         () -> "(" + whole(below) + " % " + word("3", "16", "i") + ")",
-        () -> "(" + whole(0) + word(" & ", " | ", " ^ ") + whole(0) + ")",
-        () -> "(" + whole(0) + word(" << ", " >> ") + word("1", "4") + ")",
         () -> "Math.max(" + word("i", "5", "line.count") + ", " + word("i", "40") + ")",
         () -> choice(below, () -> whole(below)));
+  }
+
+  private String bits() {
+    return oneOf(
+        () -> whole(0) + word(" & ", " | ", " ^ ") + whole(0),
+        () -> whole(0) + word(" << ", " >> ") + word("1", "4"));
   }
 
   private String fraction(int depth) {
@@ -176,7 +185,7 @@ public class MvelAgreementTest {
           "s.isEmpty()",
           "(none == null)",
           "(e == empty)",
-          "(status == 'PAID')",
+          "(status.name() == 'PAID')",
           "(s instanceof String)");
     }
     int below = random.nextInt(depth);
@@ -210,71 +219,5 @@ public class MvelAgreementTest {
   @SafeVarargs
   private String oneOf(Supplier<String>... forms) {
     return forms[random.nextInt(forms.length)].get();
-  }
-
-  @Test
-  void zProbe() {
-    for (String x :
-        new String[] {
-          "7 / 2",
-          "i / 2",
-          "9007199254740993L % 16",
-          "(9007199254740993L + n) % 16",
-          "2147483647 + i",
-          "'a' + none",
-          "'a' + 1.0",
-          "'a' + ids",
-          "'a' + [1, 2]",
-          "'1' + 2",
-          "'5' * 2",
-          "'10' > 9",
-          "'10' > '9'",
-          "'1.0' == 1",
-          "ids contains 3L",
-          "none?.id ?: 'root'",
-          "map.size",
-          "ids.size",
-          "s.trim",
-          "map.missing",
-          "i / 0",
-          "2 ** 62 + 1",
-          "2 ** -1",
-          "010",
-          "#p0",
-          "e or 'b'",
-          "none or 'b'",
-          "0 or 'b'",
-          "i > 0 and yes",
-          "none > 1",
-          "s[0]",
-          "-2 ** 2",
-          "1 + 2 << 3",
-          "1 | 2 & 4",
-          "{1, 2}",
-          "'a' # 1",
-          "1 + 1 + 'a'",
-          "yes ? 1 : yes ? 2 : 3",
-          "(int) d",
-          "(long) '5'",
-          "~i",
-          "-i",
-          "s.?length()",
-          "line.?sku",
-          "i ? 1 : 2",
-          "s + status",
-          "1 == 1.0",
-          "0.1 + 0.2",
-          "1.1B * 3",
-          "s soundslike 'abc'",
-          "1e3",
-          "s.hashCode()",
-          "status.hashCode() != 0",
-          "'it''s'",
-          "(sku in lines if count > 0)",
-          "ids + ids",
-          "ids + 4",
-          "i >>> 1",
-          "n >>> 60"
-        }) System.out.println("PROBE " + x + "   =>  " + key(x) + "  |  " + key("mvel: " + x));
   }
 }

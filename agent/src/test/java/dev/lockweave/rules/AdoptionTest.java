@@ -2,6 +2,7 @@ package dev.lockweave.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lockweave.expression.Expression;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -58,6 +59,14 @@ class AdoptionTest {
     assertThat(rule.lease).isNull();
     assertThat(rule.message).isEqualTo("pay: ${not.a.variable}");
     assertThat(rule.replaces).isEqualTo(MethodPattern.parse("com.acme.Aspect#around"));
+  }
+
+  @Test
+  void aTemplateCanMakeAScriptAndAScriptIsNoTemplate() {
+    assertThat(rule("key: 'mvel: n = {time}; n * a'").key)
+        .containsExactly(Expression.parseScript("n = 2; n * a"));
+    assertThat(rule("key: {mvel: 'if (a) {time} else {1}'}").key)
+        .containsExactly(Expression.parseScript("if (a) {time} else {1}"));
   }
 
   @Test

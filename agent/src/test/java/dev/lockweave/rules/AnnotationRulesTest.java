@@ -19,6 +19,16 @@ class AnnotationRulesTest {
   private Settings settings = RulesFile.parse("store: local");
 
   @Test
+  void aScriptInAnAnnotationIsTheSameAsOneInAFile() {
+    assertThat(
+            on(
+                "reserve",
+                DistributedLock.class,
+                Map.of("key", "mvel: b = a; b", "onBusy", "return: mvel: [1: 2]")))
+        .containsExactly(rule("key: {mvel: b = a; b}", "on-busy: {return: {mvel: '[1: 2]'}}"));
+  }
+
+  @Test
   void anAnnotationMeansWhatTheSameFieldsMeanInAFile() {
     Map<String, Object> attributes =
         Map.of(

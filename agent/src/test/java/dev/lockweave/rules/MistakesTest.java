@@ -176,6 +176,7 @@ class MistakesTest {
             key: [a.b, "c + 1"]
             on-busy: {return: 1}
         """;
+    RulesFile.parse(clean);
     String marks = "#:-[]{}!&*<>'\"$%\\|?, \n\t~";
     Random random = new Random(7);
     int refused = 0;
