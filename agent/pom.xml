@@ -237,6 +237,10 @@
                 <replaceregexp match="slf4j\.(provider|internal)" replace="slf4j-\1" flags="g" encoding="ISO-8859-1">
                   <fileset dir="${packed}/isolated/org/slf4j" includes="LoggerFactory.*,helpers/Reporter.*"/>
                 </replaceregexp>
+                <!-- So are these for its Netty, Byte Buddy and MVEL. Names of classes must not change. -->
+                <replaceregexp match="(io\.netty|org\.jboss\.netty|net\.bytebuddy|(?&lt;!org\.)mvel2?)\.(?=[a-z])(?!([a-z0-9]+\.)*[A-Z])" replace="\1-" flags="g" encoding="ISO-8859-1">
+                  <fileset dir="${packed}/isolated" includes="io/netty/**/*.class.bin,net/bytebuddy/**/*.class.bin,org/mvel2/**/*.class.bin" excludes="net/bytebuddy/agent/**"/>
+                </replaceregexp>
                 <!-- MVEL must not start java.util.logging; see the package dev.lockweave.jul. -->
                 <replaceregexp match="java/util/logging/" replace="dev/lockweave/jul/" flags="g" encoding="ISO-8859-1">
                   <fileset dir="${packed}/isolated/org/mvel2" includes="*Runtime.*,ast/NewObjectNode.*,conversion/UnitConversion.*,optimizers/**/*Optimizer*,util/ErrorUtil.*"/>

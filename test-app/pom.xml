@@ -19,6 +19,7 @@
     <module>locking</module>
     <module>mixed-versions</module>
     <module>host-compatibility</module>
+    <module>application-log</module>
     <module>transactions-java8</module>
     <module>transactions</module>
     <module>operations</module>

@@ -16,30 +16,28 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-/** The agent at work, from its start or an attach until a detach. */
+/** The running agent, from its start or an attach until a detach. */
 final class Agent {
   private static final long DRAIN_POLL_MILLIS = 20;
 
-  /** For what may block, unlike the keeper's thread: reading the rules, and weaving. */
-  private final ScheduledThreadPoolExecutor timer =
-      new ScheduledThreadPoolExecutor(1, DaemonThreads.named("rules"));
+  /** Reads the rules and weaves classes. Both can block, so leases are renewed elsewhere. */
+  private final ScheduledThreadPoolExecutor timer = DaemonThreads.scheduler("rules");
 
   private final CompletableFuture<Void> ended = new CompletableFuture<>();
-  private final LockRuntime locking;
-  private final Instrumenter weaver;
-  private final NodeMonitor reporter;
-  private final Thread atExit;
+  private final LockRuntime runtime;
+  private final Instrumenter instrumenter;
+  private final NodeMonitor monitor;
+  private final Thread exitHook;
   private volatile Settings settings;
-  private Future<?> watching = CompletableFuture.completedFuture(null);
+  private Future<?> rulesWatch = CompletableFuture.completedFuture(null);
   private boolean stopped;
 
   private Agent(Settings settings, Instrumentation instrumentation) {
     this.settings = settings;
-    this.locking = new LockRuntime(settings);
-    this.weaver = new Instrumenter(instrumentation, timer);
-    this.reporter = locking.reporter(this::reading);
-    this.atExit = DaemonThreads.named("exit").newThread(this::exit);
-    timer.setRemoveOnCancelPolicy(true);
+    this.runtime = new LockRuntime(settings);
+    this.instrumenter = new Instrumenter(instrumentation, timer);
+    this.monitor = runtime.newMonitor(this::snapshot);
+    this.exitHook = DaemonThreads.named("exit").newThread(this::onExit);
   }
 
   /** If this throws, nothing is locked and nothing is left running. */
@@ -51,37 +49,36 @@ final class Agent {
       agent.stop();
       throw refused;
     }
-    Runtime.getRuntime().addShutdownHook(agent.atExit);
-    agent.watch();
-    agent.reporter.start(settings);
+    Runtime.getRuntime().addShutdownHook(agent.exitHook);
+    agent.watchRules();
+    agent.monitor.start(settings);
     Log.info(agent.toString());
     return agent;
   }
 
-  private synchronized void watch() {
+  private synchronized void watchRules() {
     RulesWatcher watcher = new RulesWatcher(settings, this::apply);
     long interval = RulesWatcher.INTERVAL.toMillis();
-    watching =
-        timer.scheduleWithFixedDelay(
-            DaemonThreads.survivable(watcher::poll), interval, interval, TimeUnit.MILLISECONDS);
+    rulesWatch =
+        timer.scheduleWithFixedDelay(watcher::poll, interval, interval, TimeUnit.MILLISECONDS);
   }
 
   private synchronized void apply(Settings next) {
     if (stopped) {
       throw new IllegalStateException("The agent has been detached.");
     }
-    weaver.apply(next, locking.sites.with(next));
+    instrumenter.apply(next, runtime.methods.with(next));
     Log.level(next.logLevel);
     settings = next;
   }
 
-  private NodeSnapshot reading() {
-    return new NodeSnapshot(settings, weaver.matched(), locking.sites, locking.locks);
+  private NodeSnapshot snapshot() {
+    return new NodeSnapshot(settings, instrumenter.matched(), runtime.methods, runtime.locks);
   }
 
-  private void exit() {
-    reporter.close();
-    weaver.reportUnmatched();
+  private void onExit() {
+    monitor.close();
+    instrumenter.reportUnmatched();
   }
 
   Settings settings() {
@@ -94,19 +91,18 @@ final class Agent {
    */
   synchronized CompletableFuture<Void> stop() {
     stopped = true;
-    weaver.stop();
-    reporter.close();
-    Runtime.getRuntime().removeShutdownHook(atExit);
-    watching.cancel(false);
-    timer.scheduleWithFixedDelay(
-        DaemonThreads.survivable(this::endIfIdle), 0, DRAIN_POLL_MILLIS, TimeUnit.MILLISECONDS);
+    instrumenter.stop();
+    monitor.close();
+    Runtime.getRuntime().removeShutdownHook(exitHook);
+    rulesWatch.cancel(false);
+    timer.scheduleWithFixedDelay(this::endIfIdle, 0, DRAIN_POLL_MILLIS, TimeUnit.MILLISECONDS);
     return ended;
   }
 
   private void endIfIdle() {
-    if (weaver.isIdle() && locking.sites.isIdle()) {
+    if (instrumenter.isIdle() && runtime.methods.isIdle()) {
       try {
-        locking.close();
+        runtime.close();
       } finally {
         timer.shutdownNow();
         ended.complete(null);
@@ -124,7 +120,7 @@ final class Agent {
     return "Lockweave " + Version.CURRENT + " is on: " + rules + ", " + store() + ".";
   }
 
-  /** The address may come from this JVM's environment, which whoever attaches does not see. */
+  /** Shows the address, since it can come from variables that the user who attaches cannot see. */
   private String store() {
     StoreSettings store = settings.store;
     return store.kind == StoreSettings.Kind.REDIS

@@ -9,7 +9,6 @@ import dev.lockweave.rules.Settings;
 import java.io.Closeable;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
-import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -20,26 +19,27 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the agent on and off. A JVM has at most one. */
 public final class AgentLauncher {
-  private static final int WRONG_RULES = 2;
-  private static final long DRAIN_PATIENCE_SECONDS = 3;
+  private static final int EXIT_CANNOT_START = 2;
+  private static final long DETACH_WAIT_SECONDS = 3;
 
   private static @Nullable Agent running;
-  private static @Nullable Closeable logFile;
+  private static @Nullable Closeable log;
 
   private AgentLauncher() {}
 
   /** An application must not start without the locks that it was meant to have. */
   public static synchronized void premain(@Nullable String rules, Instrumentation instrumentation) {
-    Instrumenter.warmUp();
     try {
+      Instrumenter.warmUp();
       start(rules, instrumentation);
-    } catch (RuntimeException wrong) {
+    } catch (RuntimeException | Error failure) {
       if (running != null) {
         running.stop();
+        running = null;
       }
-      Log.toStandardError();
-      reasons(wrong).forEach(Log::error);
-      System.exit(WRONG_RULES);
+      closeLogIfOff();
+      reasons(failure).forEach(Log::error);
+      System.exit(EXIT_CANNOT_START);
     }
   }
 
@@ -61,7 +61,7 @@ public final class AgentLauncher {
   private static Agent start(@Nullable String rules, Instrumentation instrumentation) {
     Settings settings = RulesFile.locate(rules);
     if (running == null) {
-      logTo(settings.logFile);
+      openLog(settings, instrumentation);
       Log.level(settings.logLevel);
       try {
         running = Agent.start(settings, instrumentation);
@@ -96,28 +96,34 @@ public final class AgentLauncher {
       Log.info("Lockweave is off: new calls take no lock.");
     }
     try {
-      ended.get(DRAIN_PATIENCE_SECONDS, TimeUnit.SECONDS);
+      ended.get(DETACH_WAIT_SECONDS, TimeUnit.SECONDS);
       return "Lockweave is off.";
-    } catch (InterruptedException | ExecutionException | TimeoutException draining) {
+    } catch (InterruptedException | ExecutionException | TimeoutException stillRunning) {
       return "Lockweave is off. Calls that were already running keep their locks until they end.";
     }
   }
 
-  private static synchronized void closeLogIfOff() {
-    if (running == null) {
-      logTo(null);
+  private static void openLog(Settings settings, Instrumentation instrumentation) {
+    // After a detach the last log stays open for as long as that agent's calls run.
+    closeLogIfOff();
+    boolean toApplication = settings.logTo == Log.Destination.APPLICATION;
+    try {
+      log = Log.inBackground(settings.logFile, toApplication ? instrumentation : null);
+    } catch (IOException e) {
+      throw refusal("The log file cannot be written: " + e.getMessage());
     }
   }
 
-  private static void logTo(@Nullable Path file) {
-    Log.toStandardError();
+  private static synchronized void closeLogIfOff() {
+    if (running != null || log == null) {
+      return;
+    }
     try {
-      if (logFile != null) {
-        logFile.close();
-      }
-      logFile = file == null ? null : Log.toFile(file);
+      log.close();
     } catch (IOException e) {
-      throw refusal("The log file cannot be written: " + e.getMessage());
+      Log.warn("The log file could not be closed: " + e.getMessage());
+    } finally {
+      log = null;
     }
   }
 
@@ -128,6 +134,10 @@ public final class AgentLauncher {
   private static List<String> reasons(Throwable failure) {
     if (failure instanceof RulesException) {
       return ((RulesException) failure).mistakes();
+    }
+    if (failure instanceof OutOfMemoryError) {
+      return Collections.singletonList(
+          "Lockweave cannot start: " + failure + ". Give the JVM more memory, or use fewer rules.");
     }
     return failure instanceof WeavingException
         ? ((WeavingException) failure).reasons()

@@ -26,7 +26,7 @@ public final class AttachRequest {
   public static final String DONE = "done";
   public static final String FAILED = "failed";
 
-  /** Begins the agent's argument where it names such a file and not the rules. */
+  /** Marks an agent argument that is the path of a request file, and not of the rules. */
   public static final String PREFIX = "request:";
 
   private final @Nullable Path file;
@@ -39,9 +39,11 @@ public final class AttachRequest {
 
   /** Other tools, such as jcmd, attach with the path of the rules and read the log. */
   static AttachRequest from(@Nullable String argument) {
-    boolean ours = argument != null && argument.startsWith(PREFIX);
+    boolean isRequestFile = argument != null && argument.startsWith(PREFIX);
     return new AttachRequest(
-        ours ? Paths.get(Objects.requireNonNull(argument).substring(PREFIX.length())) : null,
+        isRequestFile
+            ? Paths.get(Objects.requireNonNull(argument).substring(PREFIX.length()))
+            : null,
         argument);
   }
 
@@ -71,7 +73,7 @@ public final class AttachRequest {
         Files.write(file, lines, UTF_8, StandardOpenOption.TRUNCATE_EXISTING);
       }
       return file != null;
-    } catch (IOException unanswerable) {
+    } catch (IOException e) {
       return false;
     }
   }

@@ -15,8 +15,8 @@ import java.util.function.Supplier;
 
 /** The store and the threads that serve it: everything that a reload leaves as it is. */
 final class LockRuntime implements AutoCloseable {
-  final LockedMethodFactory sites;
-  final LockTimer timer;
+  final LockedMethodFactory methods;
+  private final LockTimer timer;
   final LockManager locks;
   private final CompletableFuture<NodeIdentity> node = NodeIdentifier.identify();
   private final LockStore store;
@@ -27,16 +27,16 @@ final class LockRuntime implements AutoCloseable {
     timer = new LockTimer();
     timer.every(AdaptiveYield.INTERVAL, () -> AdaptiveYield.reconsider(store.health().isNear()));
     locks = new LockManager(store, settings.store.timeout, timer, node);
-    sites =
+    methods =
         new LockedMethodFactory(
             settings, locks, new LockManager(localStore, settings.store.timeout, timer, node));
   }
 
-  NodeMonitor reporter(Supplier<NodeSnapshot> readings) {
-    return new NodeMonitor(store, node, readings);
+  NodeMonitor newMonitor(Supplier<NodeSnapshot> snapshots) {
+    return new NodeMonitor(store, node, snapshots);
   }
 
-  /** Only once the sites are idle: a lock that is still held would no longer be renewed. */
+  /** Call this only when no call is running: a lock that is still held would not be renewed. */
   @Override
   public void close() {
     timer.close();

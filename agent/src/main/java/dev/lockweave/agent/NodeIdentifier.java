@@ -12,20 +12,22 @@ import java.nio.file.Paths;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 
-/** Finds out who this JVM is. */
+/** Finds this JVM's host name and process id, and gives it a random node id. */
 final class NodeIdentifier {
   private static final Path PROC = Paths.get("/proc");
 
   private NodeIdentifier() {}
 
-  /** In the background, because away from Linux the host's name can take a DNS time-out to find. */
+  /** Works in the background, because except on Linux the host name can take a DNS time-out. */
   static CompletableFuture<NodeIdentity> identify() {
-    return CompletableFuture.supplyAsync(
-        NodeIdentifier::node,
-        task -> DaemonThreads.inTurn(DaemonThreads.named("node").newThread(task)::start));
+    CompletableFuture<NodeIdentity> identity = new CompletableFuture<>();
+    Runnable lookUp = () -> DaemonThreads.retryUntilDone(() -> identity.complete(lookUp()));
+    Thread thread = DaemonThreads.named("node").newThread(lookUp);
+    DaemonThreads.inTurn(() -> DaemonThreads.retryUntilDone(thread::start));
+    return identity;
   }
 
-  private static NodeIdentity node() {
+  private static NodeIdentity lookUp() {
     String id = UUID.randomUUID().toString().replace("-", "").substring(16);
     try {
       String host =

@@ -1,4 +1,4 @@
-/** Puts the parts together, and takes them apart again. */
+/** Starts and stops the agent, and wires its parts together. */
 @NullMarked
 package dev.lockweave.agent;
 

@@ -5,37 +5,67 @@ import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.net.JarURLConnection;
 import java.net.URISyntaxException;
-import java.security.ProtectionDomain;
+import java.net.URL;
+import java.security.AllPermission;
+import java.security.CodeSource;
+import java.util.Objects;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
 import org.jspecify.annotations.Nullable;
 
 /** The jar's entry points. */
 public final class Boot {
-  /** One for the life of the JVM, so that a second agent or a later attach meets the first. */
-  private static final ClassLoader LOADER = loader();
+  private static final int EXIT_CANNOT_START = 2;
+
+  /** One for the life of the JVM, so that a second agent or a later attach finds the first. */
+  private static @Nullable ClassLoader loader;
 
   private Boot() {}
 
   public static void premain(@Nullable String rules, Instrumentation instrumentation)
       throws Throwable {
-    if (!runsCommand()) {
-      run(entry("premain"), rules, instrumentation);
+    if (!checkPermissions()) {
+      System.exit(EXIT_CANNOT_START);
+    }
+    if (!isRunningOwnCommand()) {
+      invoke(launcherMethod("premain"), rules, instrumentation);
     }
   }
 
   public static void agentmain(@Nullable String request, Instrumentation instrumentation)
       throws Throwable {
-    run(entry("agentmain"), request, instrumentation);
+    if (checkPermissions()) {
+      invoke(launcherMethod("agentmain"), request, instrumentation);
+    }
   }
 
   public static void main(String[] args) throws Throwable {
-    run(LOADER.loadClass("dev.lockweave.cli.Cli").getMethod("main", String[].class), (Object) args);
+    Class<?> cli = loader().loadClass("dev.lockweave.cli.Cli");
+    invoke(cli.getMethod("main", String[].class), (Object) args);
+  }
+
+  /** Prints the grant that is missing, if a security manager restricts the agent. */
+  private static boolean checkPermissions() throws IOException {
+    SecurityManager manager = System.getSecurityManager();
+    try {
+      if (manager != null) {
+        manager.checkPermission(new AllPermission());
+      }
+      return true;
+    } catch (SecurityException denied) {
+      System.err.println(
+          "[lockweave] ERROR Lockweave cannot start under this security policy. Add to it: grant"
+              + " codeBase \""
+              + jarFromResource()
+              + "\" { permission java.security.AllPermission; };");
+      return false;
+    }
   }
 
   /** JAVA_TOOL_OPTIONS gives the agent to our own commands too, which must not become nodes. */
-  private static boolean runsCommand() {
+  private static boolean isRunningOwnCommand() {
     String jar = System.getProperty("java.class.path", "").split(File.pathSeparator, 2)[0];
     if (jar.isEmpty() || !System.getProperty("sun.java.command", "").startsWith(jar)) {
       return false;
@@ -49,18 +79,18 @@ public final class Boot {
     }
   }
 
-  private static Method entry(String name) throws ReflectiveOperationException {
-    return LOADER
+  private static Method launcherMethod(String name) throws ReflectiveOperationException {
+    return loader()
         .loadClass("dev.lockweave.agent.AgentLauncher")
         .getMethod(name, String.class, Instrumentation.class);
   }
 
-  private static void run(Method entry, @Nullable Object... args) throws Throwable {
+  private static void invoke(Method method, @Nullable Object... args) throws Throwable {
     Thread thread = Thread.currentThread();
     ClassLoader context = thread.getContextClassLoader();
-    thread.setContextClassLoader(LOADER);
+    thread.setContextClassLoader(loader());
     try {
-      entry.invoke(null, args);
+      method.invoke(null, args);
     } catch (InvocationTargetException e) {
       throw e.getTargetException();
     } finally {
@@ -68,13 +98,25 @@ public final class Boot {
     }
   }
 
-  private static ClassLoader loader() {
-    ProtectionDomain domain = Boot.class.getProtectionDomain();
-    try {
-      File jar = new File(domain.getCodeSource().getLocation().toURI());
-      return new IsolatedLoader(new JarFile(jar, false), domain);
-    } catch (IOException | URISyntaxException e) {
-      throw new IllegalStateException("Lockweave cannot read its own jar", e);
+  private static synchronized ClassLoader loader() {
+    if (loader == null) {
+      // A class on the boot class path has no code source.
+      CodeSource source = Boot.class.getProtectionDomain().getCodeSource();
+      try {
+        URL jar = source == null ? jarFromResource() : source.getLocation();
+        loader =
+            new IsolatedLoader(
+                new JarFile(new File(jar.toURI()), false), Boot.class.getProtectionDomain());
+      } catch (IOException | URISyntaxException e) {
+        throw new IllegalStateException("Lockweave cannot read its own jar", e);
+      }
     }
+    return loader;
+  }
+
+  /** Unlike the code source, this needs no permission. */
+  private static URL jarFromResource() throws IOException {
+    URL classFile = Objects.requireNonNull(Boot.class.getResource("Boot.class"));
+    return ((JarURLConnection) classFile.openConnection()).getJarFileURL();
   }
 }

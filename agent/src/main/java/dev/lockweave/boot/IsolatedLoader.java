@@ -7,6 +7,9 @@ import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLConnection;
 import java.net.URLStreamHandler;
+import java.security.AccessController;
+import java.security.PrivilegedActionException;
+import java.security.PrivilegedExceptionAction;
 import java.security.ProtectionDomain;
 import java.util.Collections;
 import java.util.Enumeration;
@@ -28,15 +31,15 @@ final class IsolatedLoader extends ClassLoader implements BooleanSupplier {
   private final ProtectionDomain domain;
   private final ThreadLocal<Boolean> defining = new ThreadLocal<>();
 
-  IsolatedLoader(JarFile jar, ProtectionDomain domain) {
-    super(platform());
+  IsolatedLoader(JarFile jar, ProtectionDomain domain) throws IOException {
+    super(platformLoader());
     this.jar = jar;
     this.domain = domain;
-    String version = IsolatedLoader.class.getPackage().getImplementationVersion();
+    String version = jar.getManifest().getMainAttributes().getValue("Implementation-Version");
     definePackage("dev.lockweave.host", null, null, null, null, version, null, null);
   }
 
-  private static ClassLoader platform() {
+  private static ClassLoader platformLoader() {
     ClassLoader loader = getSystemClassLoader();
     while (loader.getParent() != null) {
       loader = loader.getParent();
@@ -47,6 +50,18 @@ final class IsolatedLoader extends ClassLoader implements BooleanSupplier {
   /** The jar comes first: a library on the boot or extension path must not replace ours. */
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+    if (System.getSecurityManager() == null) {
+      return load(name);
+    }
+    // The thread can be the application's, whose permissions may not allow loading sun.* classes.
+    try {
+      return AccessController.doPrivileged((PrivilegedExceptionAction<Class<?>>) () -> load(name));
+    } catch (PrivilegedActionException e) {
+      throw (ClassNotFoundException) e.getException();
+    }
+  }
+
+  private Class<?> load(String name) throws ClassNotFoundException {
     // Netty would set up the JVM's flight recorder, and fill the application's recordings.
     if (name.startsWith("jdk.jfr.")) {
       throw new ClassNotFoundException(name);
@@ -64,7 +79,7 @@ final class IsolatedLoader extends ClassLoader implements BooleanSupplier {
    * thread that is loading one of those may be in our transformer, waiting for this very class.
    */
   private Class<?> defineOnce(String name, ZipEntry entry) throws ClassNotFoundException {
-    Boolean enclosing = defining.get();
+    Boolean alreadyDefining = defining.get();
     defining.set(true);
     try {
       return define(name, entry);
@@ -75,13 +90,13 @@ final class IsolatedLoader extends ClassLoader implements BooleanSupplier {
       }
       return byAnotherThread;
     } finally {
-      if (enclosing == null) {
+      if (alreadyDefining == null) {
         defining.remove();
       }
     }
   }
 
-  /** Whether this thread is defining a class, which the agent's code then cannot use yet. */
+  /** Whether this thread is in the middle of defining one of the agent's classes. */
   @Override
   public boolean getAsBoolean() {
     return defining.get() != null;
@@ -107,7 +122,9 @@ final class IsolatedLoader extends ClassLoader implements BooleanSupplier {
   protected @Nullable URL findResource(String name) {
     ZipEntry entry = entry(name);
     try {
-      return entry == null ? null : new URL("lockweave", "", -1, "/" + name, new Opener(entry));
+      return entry == null
+          ? null
+          : new URL("lockweave", "", -1, "/" + name, new JarEntryHandler(entry));
     } catch (MalformedURLException e) {
       throw new IllegalArgumentException(name, e);
     }
@@ -126,12 +143,13 @@ final class IsolatedLoader extends ClassLoader implements BooleanSupplier {
   }
 
   /**
-   * Reads from the open jar: applications replace the handler of jar URLs, and deploys the file.
+   * Reads from the jar that is already open, because an application can replace the handler of jar
+   * URLs, and a deployment can replace the file.
    */
-  private final class Opener extends URLStreamHandler {
+  private final class JarEntryHandler extends URLStreamHandler {
     private final ZipEntry entry;
 
-    Opener(ZipEntry entry) {
+    JarEntryHandler(ZipEntry entry) {
       this.entry = entry;
     }
 

@@ -6,22 +6,28 @@ import java.security.AccessController;
 import java.security.PrivilegedAction;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 
-/** Makes the agent's threads, which neither keep the JVM alive nor pin an application's classes. */
+/**
+ * Makes the agent's threads, which neither keep the JVM alive nor pin an application's classes. The
+ * application can fill the heap at any time, so any line on these threads can throw an error.
+ */
 public final class DaemonThreads {
-  private static final Executor START =
+  private static final long RETRY_MILLIS = 200;
+
+  private static final Executor STARTUP =
       new ThreadPoolExecutor(0, 1, 0, SECONDS, new LinkedBlockingQueue<>(), named("start"));
 
   private DaemonThreads() {}
 
   /**
-   * Runs a step of the agent's start, which must not block, once those given before it are done. On
-   * few cores, steps that ran side by side would hold up the one that the application waits for.
+   * Runs a step of the agent's start in the background, after the steps given before it. It must
+   * not block. On few cores, parallel steps would slow the one that the application waits for.
    */
   public static void inTurn(Runnable step) {
-    START.execute(step);
+    STARTUP.execute(step);
   }
 
   /** A factory of threads named {@code lockweave-<name>}. */
@@ -32,22 +38,68 @@ public final class DaemonThreads {
         AccessController.doPrivileged((PrivilegedAction<Thread>) () -> daemon(name, task));
   }
 
-  /** An executor drops a repeating task that throws once, even for the application's OOM. */
+  /** An executor with one thread, whose thread and repeating tasks go on after any error. */
+  public static ScheduledThreadPoolExecutor scheduler(String name) {
+    return new ResilientScheduler(named(name));
+  }
+
+  /** A task that logs whatever it throws. An executor stops repeating a task that throws once. */
   public static Runnable survivable(Runnable task) {
     return () -> {
       try {
         task.run();
-      } catch (Throwable bug) {
-        Log.error("A timer task failed", bug);
+      } catch (Throwable failure) {
+        logFailure(failure);
       }
     };
+  }
+
+  /**
+   * Runs a step again, after a pause, for as long as it throws. Only the first failure is logged.
+   * An interrupt ends the attempts.
+   */
+  public static void retryUntilDone(Runnable step) {
+    for (boolean first = true; ; first = false) {
+      try {
+        step.run();
+        return;
+      } catch (Throwable failure) {
+        if (first) {
+          logFailure(failure);
+        }
+      }
+      if (!pauseBeforeRetry()) {
+        return;
+      }
+    }
+  }
+
+  /** Returns false if the thread was interrupted. */
+  static boolean pauseBeforeRetry() {
+    try {
+      Thread.sleep(RETRY_MILLIS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } catch (OutOfMemoryError e) {
+      // Newer JDKs allocate in sleep. The caller just tries again sooner.
+    }
+    return !Thread.currentThread().isInterrupted();
+  }
+
+  /** Never throws. */
+  static void logFailure(Throwable failure) {
+    try {
+      Log.error("A task failed on the thread " + Thread.currentThread().getName(), failure);
+    } catch (Throwable noMemory) {
+      // Even a string constant takes memory when it is first used.
+    }
   }
 
   private static Thread daemon(String name, Runnable task) {
     Thread thread = new Thread(task, "lockweave-" + name);
     thread.setDaemon(true);
     thread.setContextClassLoader(DaemonThreads.class.getClassLoader());
-    thread.setUncaughtExceptionHandler((dead, bug) -> Log.error(dead.getName() + " died", bug));
+    thread.setUncaughtExceptionHandler((dying, failure) -> logFailure(failure));
     return thread;
   }
 }

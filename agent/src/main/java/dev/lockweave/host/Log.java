@@ -2,23 +2,27 @@ package dev.lockweave.host;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.lockweave.text.Printable;
+import java.io.Closeable;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.PrintStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.Comparator;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The agent's log. It uses no logging framework, because touching one before the application has
- * configured it changes how the application logs. It writes to the process's standard error rather
- * than {@code System.err}, which servers redirect into their own, possibly locked, code.
+ * The agent's log. Logging never throws, and while the agent is on it never blocks. It starts no
+ * logging framework, because that would change how the application logs. It writes to the process's
+ * standard error rather than {@code System.err}, which servers redirect into their own code.
  */
 public final class Log {
   /** How much is logged. */
@@ -29,20 +33,29 @@ public final class Log {
     ERROR
   }
 
-  /** The longest first, since one password can contain another. */
-  private static final int UNMISTAKABLE = 8;
+  /** Where the log goes. */
+  public enum Destination {
+    STDERR,
+    APPLICATION
+  }
 
+  /** A password of this length is masked even inside a longer word. */
+  private static final int LONG_SECRET = 8;
+
+  /** The longest first, since one password can contain another. */
   private static final Set<String> SECRETS =
       new ConcurrentSkipListSet<>(
           Comparator.comparingInt(String::length)
               .reversed()
               .thenComparing(Comparator.naturalOrder()));
 
-  private static final Consumer<String> STANDARD_ERROR =
-      lines(new FileOutputStream(FileDescriptor.err));
+  private static final StackTraceElement[] NO_STACK = {};
+  private static final AtomicLong DROPPED = new AtomicLong();
+  private static final Consumer<LogEntry> STANDARD_ERROR =
+      writingTo(new FileOutputStream(FileDescriptor.err));
 
   private static volatile Level threshold = Level.INFO;
-  private static volatile Consumer<String> sink = STANDARD_ERROR;
+  private static volatile Consumer<LogEntry> sink = STANDARD_ERROR;
 
   private Log() {}
 
@@ -50,19 +63,42 @@ public final class Log {
     threshold = level;
   }
 
-  /** Appends to {@code file} from now on, and returns it to be closed when the agent stops. */
-  public static java.io.Closeable toFile(Path file) throws IOException {
-    FileOutputStream out = new FileOutputStream(file.toFile(), true);
-    to(lines(out));
-    return out;
+  /**
+   * Writes on a background thread until the result is closed.
+   *
+   * @param file a file to append to, or null for standard error
+   * @param application if not null, the application's logging gets the entries once it has started
+   */
+  public static Closeable inBackground(@Nullable Path file, @Nullable Instrumentation application)
+      throws IOException {
+    OutputStream out = file == null ? null : new FileOutputStream(file.toFile(), true);
+    Predicate<LogEntry> offer =
+        application == null ? entry -> false : new ApplicationLog(application)::offer;
+    LogWriter writer = new LogWriter(offer, out == null ? STANDARD_ERROR : writingTo(out), DROPPED);
+    writer.start();
+    sink = writer::add;
+    return () -> {
+      toStandardError();
+      writer.close();
+      if (out != null) {
+        out.close();
+      }
+    };
   }
 
+  /** Writes on the thread that logs, as commands do. */
   public static void toStandardError() {
-    to(STANDARD_ERROR);
+    sink = STANDARD_ERROR;
   }
 
-  public static void to(Consumer<String> entries) {
-    sink = entries;
+  /** Passes each line to {@code lines} on the thread that logs it. For tests. */
+  public static void to(Consumer<String> lines) {
+    sink = entry -> lines.accept(entry.line());
+  }
+
+  /** How many lines were never written: the log was blocked or broken, or memory was full. */
+  public static long droppedLines() {
+    return DROPPED.get();
   }
 
   /** Keeps a password out of everything that is logged or passed through {@link #scrub}. */
@@ -72,13 +108,13 @@ public final class Log {
     }
   }
 
-  /** Text from a library, which may quote its settings, without any concealed password. */
+  /** Masks every concealed password in text from a library, which may quote its settings. */
   public static String scrub(String text) {
     String scrubbed = text;
     for (String secret : SECRETS) {
-      // Starring a short one inside other words would garble the text, and spell the password out.
+      // Masking a short one inside other words would garble them, and so give the password away.
       scrubbed =
-          secret.length() >= UNMISTAKABLE
+          secret.length() >= LONG_SECRET
               ? scrubbed.replace(secret, "***")
               : scrubbed.replaceAll(
                   "(?<![\\p{L}\\d])" + Pattern.quote(secret) + "(?![\\p{L}\\d])", "***");
@@ -87,15 +123,15 @@ public final class Log {
   }
 
   public static void debug(String message) {
-    write(Level.DEBUG, message);
+    write(Level.DEBUG, message, NO_STACK);
   }
 
   public static void info(String message) {
-    write(Level.INFO, message);
+    write(Level.INFO, message, NO_STACK);
   }
 
   public static void warn(String message) {
-    write(Level.WARN, message);
+    write(Level.WARN, message, NO_STACK);
   }
 
   public static void warn(String message, StackTraceElement[] stack) {
@@ -103,32 +139,35 @@ public final class Log {
   }
 
   public static void error(String message) {
-    write(Level.ERROR, message);
+    write(Level.ERROR, message, NO_STACK);
   }
 
-  /** For a fault in the agent itself, where the stack is what a bug report needs. */
+  /** For a fault in the agent itself, where a bug report needs the stack. */
   public static void error(String message, Throwable bug) {
-    write(Level.ERROR, message + ": " + bug, bug.getStackTrace());
+    try {
+      write(Level.ERROR, message + ": " + bug, bug.getStackTrace());
+    } catch (Throwable noMemory) {
+      DROPPED.incrementAndGet();
+    }
   }
 
-  private static void write(Level level, String message, StackTraceElement... stack) {
-    if (level.compareTo(threshold) < 0) {
-      return;
+  private static void write(Level level, String message, StackTraceElement[] stack) {
+    try {
+      if (level.compareTo(threshold) >= 0) {
+        sink.accept(new LogEntry(level, message, stack));
+      }
+    } catch (Throwable noMemory) {
+      DROPPED.incrementAndGet();
     }
-    StringBuilder entry = new StringBuilder();
-    entry.append(Instant.ofEpochMilli(System.currentTimeMillis()));
-    entry.append(" [lockweave] ").append(level).append(' ').append(Printable.text(scrub(message)));
-    for (StackTraceElement frame : stack) {
-      entry.append(System.lineSeparator()).append("\tat ").append(Printable.text(frame.toString()));
-    }
-    sink.accept(entry.toString());
   }
 
-  private static Consumer<String> lines(FileOutputStream out) {
-    PrintStream stream = new PrintStream(out);
+  private static Consumer<LogEntry> writingTo(OutputStream out) {
     return entry -> {
-      byte[] line = (entry + System.lineSeparator()).getBytes(UTF_8);
-      stream.write(line, 0, line.length);
+      try {
+        out.write((entry.line() + System.lineSeparator()).getBytes(UTF_8));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
     };
   }
 }

@@ -6,11 +6,11 @@ import java.lang.reflect.Proxy;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The public API of a library that the application brings, and that the agent cannot link to. */
+/** Calls into a library that the application brings, and that the agent cannot link to. */
 public final class ReflectiveCalls {
   private ReflectiveCalls() {}
 
-  /** A class as {@code neighbour} sees it. */
+  /** Finds a class through the class loader of {@code neighbour}. */
   public static Class<?> type(String name, Class<?> neighbour) {
     try {
       return Class.forName(name, false, neighbour.getClassLoader());
@@ -49,7 +49,7 @@ public final class ReflectiveCalls {
     return Objects.requireNonNull(call(method, on, args));
   }
 
-  /** An object with identity, whose other methods are all answered by {@code callbacks}. */
+  /** A proxy that is equal only to itself, and passes its other methods to {@code callbacks}. */
   public static Object implement(Callback callbacks, Class<?>... interfaces) {
     return Proxy.newProxyInstance(
         interfaces[0].getClassLoader(),
@@ -63,7 +63,8 @@ public final class ReflectiveCalls {
             case "toString":
               return "Lockweave's " + interfaces[0].getSimpleName();
             default:
-              return callbacks.answer(method.getName(), args == null ? new Object[0] : args);
+              Object[] given = args == null ? new Object[0] : args;
+              return Privileged.call(() -> callbacks.answer(method.getName(), given));
           }
         });
   }
@@ -78,6 +79,7 @@ public final class ReflectiveCalls {
         : new IllegalStateException(cause);
   }
 
+  /** The implementation of a proxy's methods. */
   public interface Callback {
     @Nullable Object answer(String method, Object[] args);
   }

@@ -1,4 +1,4 @@
-/** The agent's manners in someone else's JVM: its log, its threads and its access to classes. */
+/** What the agent needs from the host JVM: a log, threads, permissions and reflective access. */
 @NullMarked
 package dev.lockweave.host;
 

@@ -1,6 +1,7 @@
 package dev.lockweave.instrument;
 
 import dev.lockweave.hook.InterceptedCall;
+import dev.lockweave.host.Privileged;
 
 /** The agent's end of the bridge. */
 @SuppressWarnings("NullAway") // The bridge cannot carry annotations of a library.
@@ -20,7 +21,9 @@ final class BridgeHandler extends LockweaveBridge {
   @Override
   protected Object onEnter(Class<?> type, String method, Object self, Object[] args)
       throws Throwable {
-    return entrance.enter(type, method, self, args);
+    return Privileged.isNeeded()
+        ? Privileged.call(() -> entrance.enter(type, method, self, args))
+        : entrance.enter(type, method, self, args);
   }
 
   @Override
@@ -30,6 +33,9 @@ final class BridgeHandler extends LockweaveBridge {
 
   @Override
   protected Object onExit(Object call, Object result, Throwable thrown) throws Throwable {
-    return ((InterceptedCall) call).exit(result, thrown);
+    InterceptedCall intercepted = (InterceptedCall) call;
+    return Privileged.isNeeded()
+        ? Privileged.call(() -> intercepted.exit(result, thrown))
+        : intercepted.exit(result, thrown);
   }
 }

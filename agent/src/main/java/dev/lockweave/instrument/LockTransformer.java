@@ -1,5 +1,6 @@
 package dev.lockweave.instrument;
 
+import dev.lockweave.host.Privileged;
 import dev.lockweave.transaction.OpenTransactions;
 import java.lang.instrument.ClassFileTransformer;
 import java.security.ProtectionDomain;
@@ -54,12 +55,19 @@ final class LockTransformer implements ClassFileTransformer {
       sweepSoon.run();
       return null;
     }
+    return Privileged.isNeeded()
+        ? Privileged.call(() -> weave(loader, name, redefined != null, classFile))
+        : weave(loader, name, redefined != null, classFile);
+  }
+
+  private byte @Nullable [] weave(
+      @Nullable ClassLoader loader, @Nullable String name, boolean redefined, byte[] classFile) {
     if (name != null) {
       OpenTransactions.notice(name.replace('/', '.'), loader);
     }
     Plans now = plans;
     ClassTransformation arrival =
-        new ClassTransformation(domains.of(loader), classFile, redefined != null, lender);
+        new ClassTransformation(domains.of(loader), classFile, redefined, lender);
     try {
       if (now.next != null) {
         try {

@@ -2,6 +2,7 @@ package dev.lockweave.invocation;
 
 import dev.lockweave.async.FutureResult;
 import dev.lockweave.expression.BoundExpression;
+import dev.lockweave.host.Privileged;
 import dev.lockweave.lock.InterceptionPoint;
 import dev.lockweave.lock.LockManager;
 import java.util.Collections;
@@ -84,6 +85,6 @@ final class Invocation {
   }
 
   @Nullable Object proceed() throws Throwable {
-    return rest.run(self, args);
+    return Privileged.asCaller(() -> rest.run(self, args));
   }
 }

@@ -1,5 +1,6 @@
 package dev.lockweave.invocation;
 
+import dev.lockweave.host.ApplicationLog;
 import dev.lockweave.lock.LockManager;
 import dev.lockweave.lock.LockSpec;
 import dev.lockweave.lock.LockSpec.HeldUntil;
@@ -52,6 +53,7 @@ public final class LockedMethodFactory {
   }
 
   public LockedMethod of(TargetMethod target, List<RuleMatch> matches) {
+    ApplicationLog.noteLockedClass(target.type.getClassLoader());
     List<BoundRule> rules = new ArrayList<>();
     for (RuleMatch match : matches) {
       if (match.rule.mode != RuleMode.OFF) {

@@ -79,6 +79,7 @@ public final class RulesChange {
     compare("prefix", running.prefix, saved.prefix, fields);
     compare("watchdog", running.watchdog, saved.watchdog, fields);
     compare("metrics", running.metrics, saved.metrics, fields);
+    compare("log.to", running.logTo, saved.logTo, fields);
     compare("log.file", running.logFile, saved.logFile, fields);
     return fields;
   }

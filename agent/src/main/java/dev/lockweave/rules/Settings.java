@@ -27,6 +27,7 @@ public final class Settings {
   public final @Nullable InetSocketAddress metrics;
 
   public final Log.Level logLevel;
+  public final Log.Destination logTo;
   public final @Nullable Path logFile;
 
   /** Absolute, with its links not followed; null where there is no file. */
@@ -45,6 +46,7 @@ public final class Settings {
     this.adoptions = Collections.unmodifiableList(read.adoptions);
     this.metrics = read.metrics;
     this.logLevel = read.logLevel;
+    this.logTo = read.logTo;
     this.logFile = read.logFile;
     this.file = file;
     this.text = text;
@@ -58,6 +60,7 @@ public final class Settings {
     this.prefix = running.prefix;
     this.watchdog = running.watchdog;
     this.metrics = running.metrics;
+    this.logTo = running.logTo;
     this.logFile = running.logFile;
     this.file = running.file;
     this.user = saved.user;

@@ -22,7 +22,7 @@ final class SettingsReader {
           Arrays.asList(
               "store", "prefix", "watchdog", "defaults", "user", "rules", "metrics", "log"));
   static final List<String> LOG_NAMES =
-      Collections.unmodifiableList(Arrays.asList("level", "file"));
+      Collections.unmodifiableList(Arrays.asList("level", "to", "file"));
 
   private static final Duration MIN_WATCHDOG = Duration.ofMillis(100);
 
@@ -39,6 +39,7 @@ final class SettingsReader {
   @Nullable Expression user;
   @Nullable InetSocketAddress metrics;
   Log.Level logLevel = Log.Level.INFO;
+  Log.Destination logTo = Log.Destination.STDERR;
   @Nullable Path logFile;
 
   private final MistakeCollector mistakes;
@@ -129,9 +130,13 @@ final class SettingsReader {
             ? YamlFields.withNames(LOG_NAMES, log, mistakes)
             : Collections.singletonMap("level", log);
     YamlValue level = fields.get("level");
+    YamlValue to = fields.get("to");
     YamlValue file = fields.get("file");
     if (level != null) {
       mistakes.attempt(() -> logLevel = Keywords.oneOf(Log.Level.values(), level));
+    }
+    if (to != null) {
+      mistakes.attempt(() -> logTo = Keywords.oneOf(Log.Destination.values(), to));
     }
     if (file != null) {
       logFile = file.is("") ? null : file.as(folder::resolve);

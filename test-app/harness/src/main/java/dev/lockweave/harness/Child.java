@@ -55,6 +55,15 @@ public final class Child implements AutoCloseable {
     return this;
   }
 
+  /** Stops reading standard error, as a stuck log collector would. */
+  public void stopReadingErrors() {
+    stderr.pause(true);
+  }
+
+  public void resumeReadingErrors() {
+    stderr.pause(false);
+  }
+
   /** Sends a line, and returns the next line of standard output. */
   public String ask(String line) {
     return send(line).nextLine();
@@ -136,6 +145,7 @@ public final class Child implements AutoCloseable {
   /** Ends the program and its descendants with no warning, as a crash would. */
   public void kill() {
     Leftovers.kill(process);
+    resumeReadingErrors();
   }
 
   @Override
@@ -158,7 +168,7 @@ public final class Child implements AutoCloseable {
   }
 
   private AssertionError failure(String expected) {
-    // A dying program closes one stream while its last words are still in the other.
+    // A program that exits can close one stream while the other still has lines to read.
     Unchecked.get(() -> stderr.awaitEnd(Duration.ofSeconds(2)));
     return new AssertionError("Expected " + expected + " from " + this);
   }

@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A private database on a free loopback port, as durable as its makers' defaults make it. */
+/** A private database on a free loopback port, with its default durability. */
 public abstract class DatabaseServer implements AutoCloseable {
   /** The name of the database, and of the user who may do anything in it. */
   public static final String USER = "tester";

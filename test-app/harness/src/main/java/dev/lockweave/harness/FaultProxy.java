@@ -8,14 +8,14 @@ import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** A loopback TCP proxy that plays a bad network. Faults last until {@link #heal()}. */
+/** A loopback TCP proxy that simulates a bad network. Faults last until {@connection #heal()}. */
 public final class FaultProxy implements AutoCloseable {
   private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
 
   private final ServerSocket listener = Unchecked.get(() -> new ServerSocket(0, 512, LOOPBACK));
-  private final Set<Link> links = ConcurrentHashMap.newKeySet();
-  private final Link.Faults requests = new Link.Faults();
-  private final Link.Faults replies = new Link.Faults();
+  private final Set<ProxiedConnection> connections = ConcurrentHashMap.newKeySet();
+  private final ProxiedConnection.Faults requests = new ProxiedConnection.Faults();
+  private final ProxiedConnection.Faults replies = new ProxiedConnection.Faults();
   private final int serverPort;
   private boolean refusing;
 
@@ -25,7 +25,7 @@ public final class FaultProxy implements AutoCloseable {
 
   public static FaultProxy to(int serverPort) {
     var proxy = new FaultProxy(serverPort);
-    Link.spawn(proxy::accept);
+    ProxiedConnection.startThread(proxy::accept);
     return proxy;
   }
 
@@ -66,7 +66,7 @@ public final class FaultProxy implements AutoCloseable {
 
   /** Closes every connection, losing what is on its way. New ones are accepted. */
   public synchronized void cut() {
-    links.forEach(Link::close);
+    connections.forEach(ProxiedConnection::close);
   }
 
   /** Closes every connection, and each new one. */
@@ -82,34 +82,35 @@ public final class FaultProxy implements AutoCloseable {
   }
 
   public int connections() {
-    return links.size();
+    return connections.size();
   }
 
   @Override
   public synchronized void close() {
     refuse();
-    Link.close(listener);
+    ProxiedConnection.close(listener);
     requests.heal();
     replies.heal();
   }
 
   private void accept() throws IOException {
     while (true) {
-      link(listener.accept());
+      connect(listener.accept());
     }
   }
 
-  private synchronized void link(Socket client) {
+  private synchronized void connect(Socket client) {
     if (refusing) {
-      Link.close(client);
+      ProxiedConnection.close(client);
       return;
     }
     try {
-      var link = new Link(client, new Socket(LOOPBACK, serverPort), links::remove);
-      links.add(link);
-      link.start(requests, replies);
+      var connection =
+          new ProxiedConnection(client, new Socket(LOOPBACK, serverPort), connections::remove);
+      connections.add(connection);
+      connection.start(requests, replies);
     } catch (IOException serverIsDown) {
-      Link.close(client);
+      ProxiedConnection.close(client);
     }
   }
 }

@@ -22,6 +22,7 @@ public final class Jvm {
   private static final List<String> QUICK_START =
       List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
 
+  private final List<String> wrapper = new ArrayList<>();
   private final List<String> launch;
   private final List<String> options = new ArrayList<>(QUICK_START);
   private final List<String> classPath = new ArrayList<>();
@@ -92,6 +93,12 @@ public final class Jvm {
     return this;
   }
 
+  /** Lowers the number of files and sockets that the JVM can have open. */
+  public Jvm maxOpenFiles(int limit) {
+    wrapper.addAll(List.of("sh", "-c", "ulimit -n " + limit + " && exec \"$@\"", "sh"));
+    return this;
+  }
+
   /** Adds the jars or folders that these classes came from. */
   public Jvm classPath(Class<?>... types) {
     return classPath(Stream.of(types).map(Project::locationOf).toArray(Path[]::new));
@@ -132,7 +139,8 @@ public final class Jvm {
   }
 
   public Child start() {
-    var command = new ArrayList<>(List.of(jdk.program("java").toString()));
+    var command = new ArrayList<>(wrapper);
+    command.add(jdk.program("java").toString());
     command.addAll(options);
     if (!classPath.isEmpty()) {
       command.addAll(List.of("-cp", String.join(File.pathSeparator, classPath)));

@@ -20,6 +20,7 @@ final class Output {
   private final List<String> lines = new ArrayList<>();
   private int read;
   private boolean ended;
+  private boolean paused;
 
   Output(InputStream stream) {
     var drain = new Thread(() -> drain(stream), "child-output");
@@ -62,15 +63,28 @@ final class Output {
     return String.join("\n", lines.subList(Math.max(0, lines.size() - TAIL_LINES), lines.size()));
   }
 
+  /** While paused, the pipe fills up, and then the child blocks when it writes. */
+  synchronized void pause(boolean paused) {
+    this.paused = paused;
+    notifyAll();
+  }
+
   private void drain(InputStream stream) {
     try (var reader = new BufferedReader(new InputStreamReader(stream, UTF_8))) {
       for (String line = reader.readLine(); line != null; line = reader.readLine()) {
         add(line);
+        awaitUnpaused();
       }
-    } catch (IOException e) {
+    } catch (IOException | InterruptedException e) {
       add("(the rest is lost: " + e + ")");
     } finally {
       end();
+    }
+  }
+
+  private synchronized void awaitUnpaused() throws InterruptedException {
+    while (paused) {
+      wait();
     }
   }
 

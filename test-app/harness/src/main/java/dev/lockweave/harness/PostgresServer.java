@@ -35,7 +35,7 @@ public final class PostgresServer extends DatabaseServer {
 
   @Override
   void crash(Child server) {
-    // It saves nothing, as after KILL, but gives back its shared memory.
+    // QUIT saves nothing, like KILL, but it frees the shared memory.
     thaw();
     server.signal("QUIT");
     server.awaitExit();

@@ -17,8 +17,9 @@ public final class Project {
     return file;
   }
 
+  /** The jar that this build packaged, unless the property {@code lockweave.jar} names another. */
   public static Path agentJar() {
-    return file("agent/target/lockweave-agent.jar");
+    return file(System.getProperty("lockweave.jar", "agent/target/lockweave-agent.jar"));
   }
 
   /** The jar or folder that a class came from. */

@@ -19,7 +19,7 @@ public final class RedisCluster implements AutoCloseable {
 
   private RedisCluster() {}
 
-  /** With no replicas, and no node is ever thought to have failed. */
+  /** With no replicas, and a node time-out so long that no node is ever marked as failed. */
   public static RedisCluster start() {
     return start(MASTERS, RedisServer::start, "cluster-node-timeout 60000");
   }
@@ -85,7 +85,7 @@ public final class RedisCluster implements AutoCloseable {
     return new Move(slot, from, to);
   }
 
-  /** Whether every node knows that all slots are served, and every replica is in step. */
+  /** Whether every node knows that all slots are served, and every replica is in sync. */
   public boolean isSettled() {
     return nodes.stream().allMatch(this::isSettled);
   }
@@ -116,7 +116,7 @@ public final class RedisCluster implements AutoCloseable {
         .anyMatch(ends -> ends.get(0) <= slot && slot <= ends.get(ends.size() - 1));
   }
 
-  /** A slot on its way between two masters. */
+  /** A slot that is being migrated between two masters. */
   public final class Move {
     private final int slot;
     private final RedisServer from;

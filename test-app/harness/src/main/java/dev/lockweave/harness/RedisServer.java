@@ -45,7 +45,7 @@ public final class RedisServer implements AutoCloseable {
       try {
         return new RedisServer(launcher, config);
       } catch (AssertionError e) {
-        // Another process can take the port between our look and the server's bind.
+        // Another process can take the port between our check and the server's bind.
         if (attempt == PORT_ATTEMPTS || !e.getMessage().contains("Address already in use")) {
           throw e;
         }

@@ -8,7 +8,7 @@ import redis.clients.jedis.Jedis;
 
 /** Replicas of a {@link RedisServer}. */
 public final class Replication {
-  /** Lets a replica's first copy start at once. */
+  /** A line of redis.conf that lets a replica's first synchronization start at once. */
   public static final String PROMPT = "repl-diskless-sync no";
 
   private Replication() {}

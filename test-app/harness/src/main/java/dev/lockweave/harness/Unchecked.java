@@ -3,7 +3,7 @@ package dev.lockweave.harness;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
-/** Spares tests the checked exceptions that none of them could handle. */
+/** Wraps checked exceptions, which no test could handle. */
 final class Unchecked {
   interface Action<T> {
     T run() throws IOException, InterruptedException;

@@ -7,7 +7,7 @@ import java.io.InputStreamReader;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 
-/** Makes the calls that a test asks for, whatever host it finds itself in. */
+/** Makes the calls that a test asks for, in whichever host it runs. */
 public final class Teller {
   private final boolean inMonitor = Boolean.getBoolean("bank.synchronized");
   private final CompletableFuture<Void> mayLeave = new CompletableFuture<>();
@@ -26,8 +26,11 @@ public final class Teller {
               try {
                 System.out.println(answers.apply(command));
               } catch (RuntimeException e) {
-                e.printStackTrace();
-                System.out.println(e.getClass().getSimpleName());
+                String name = e.getClass().getSimpleName();
+                if (!name.equals("LockBusyException")) {
+                  e.printStackTrace();
+                }
+                System.out.println(name);
               }
             });
   }
@@ -38,6 +41,9 @@ public final class Teller {
       case "post":
         post(words[1], () -> {});
         return "posted";
+      case "read-home":
+        post(words[1], () -> System.getProperty("user.home"));
+        return "read";
       case "enter":
         enter(words[1]);
         return "inside";
@@ -67,7 +73,7 @@ public final class Teller {
     CompletableFuture.anyOf(inside, heldCall).join();
   }
 
-  // A ledger for each call, so that no monitor does the lock's work.
+  // A ledger for each call, so that its monitor cannot be what keeps calls apart.
   private void post(String account, Runnable work) {
     if (inMonitor) {
       new Ledger().postInMonitor(new Entry(account), work);

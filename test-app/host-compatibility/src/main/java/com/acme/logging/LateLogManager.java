@@ -5,7 +5,7 @@ import java.util.logging.LogManager;
 
 /** Chosen by the application once it is running, as WildFly chooses its own. */
 public final class LateLogManager extends LogManager {
-  /** Apart from the manager, because initialising that class would settle the choice. */
+  /** A separate class, because initialising the manager would make the JVM choose one. */
   public static final class Main {
     private Main() {}
 

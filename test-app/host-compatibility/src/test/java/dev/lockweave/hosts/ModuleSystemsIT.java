@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class ModuleSystemsIT {
-  @AutoClose private final Bank bank = new Bank();
+  @AutoClose private final BankFixture bank = new BankFixture();
 
   @Test
   void aNamedModuleThatExportsNothingIsLocked() throws IOException {
@@ -76,7 +76,7 @@ class ModuleSystemsIT {
   }
 
   private void assertLocksOnlyWithTheAgent(Jvm jvm, String host) {
-    Bank.assertOverlaps(jvm);
+    BankFixture.assertOverlaps(jvm);
     bank.assertLocks(jvm.rules(bank.rules()), host);
   }
 }

@@ -25,19 +25,19 @@ class OtherAgentsIT {
     LOCKWEAVE_LAST
   }
 
-  @AutoClose private final Bank bank = new Bank();
+  @AutoClose private final BankFixture bank = new BankFixture();
   @TempDir private Path folder;
 
   @Test
   void theAgentGivenTwiceTakesOneLockForEachCall() {
-    Bank.assertOverlaps(Bank.plain());
-    bank.assertLocks(Bank.plain().rules(bank.rules()).rules(bank.rules()));
+    BankFixture.assertOverlaps(BankFixture.plain());
+    bank.assertLocks(BankFixture.plain().rules(bank.rules()).rules(bank.rules()));
   }
 
   @Test
   @Tag("all")
   void theOtherAgentsAloneLetCallsOverlap() {
-    Bank.assertOverlaps(withJacoco(withOpenTelemetry(Bank.plain())));
+    BankFixture.assertOverlaps(withJacoco(withOpenTelemetry(BankFixture.plain())));
   }
 
   @ParameterizedTest
@@ -66,8 +66,8 @@ class OtherAgentsIT {
 
   private Jvm both(Order order, UnaryOperator<Jvm> other) {
     return order == Order.LOCKWEAVE_FIRST
-        ? other.apply(Bank.plain().rules(bank.rules()))
-        : other.apply(Bank.plain()).rules(bank.rules());
+        ? other.apply(BankFixture.plain().rules(bank.rules()))
+        : other.apply(BankFixture.plain()).rules(bank.rules());
   }
 
   private static Jvm withOpenTelemetry(Jvm jvm) {

@@ -31,12 +31,12 @@ class TomcatIT {
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
-  @AutoClose private final Bank bank = new Bank();
+  @AutoClose private final BankFixture bank = new BankFixture();
 
   @Test
   void withoutTheAgentCallsInAWarOverlap() throws IOException {
     try (Child tomcat = tomcat().start()) {
-      Bank.assertOverlaps(tellerAt(tomcat.nextLine()), tomcat);
+      BankFixture.assertOverlaps(tellerAt(tomcat.nextLine()), tomcat);
     }
   }
 

@@ -1,4 +1,4 @@
-package com.acme.dated;
+package com.acme.oldlibraries;
 
 import com.acme.bank.Teller;
 import io.netty.util.Version;
@@ -15,19 +15,22 @@ import org.redisson.client.codec.StringCodec;
 import org.redisson.config.Config;
 import org.yaml.snakeyaml.Yaml;
 
-/** {@code DatedBank REDIS_URL}: the bank, using old copies of every library that the agent has. */
-public final class DatedBank {
+/**
+ * {@code BankWithOldLibraries REDIS_URL}: the bank, using old copies of every library that the
+ * agent has.
+ */
+public final class BankWithOldLibraries {
   private final Teller teller = new Teller();
   private final RedissonClient redisson;
 
-  private DatedBank(String url) {
+  private BankWithOldLibraries(String url) {
     Config config = new Config().setCodec(StringCodec.INSTANCE).setNettyThreads(2);
     config.useSingleServer().setAddress(url).setConnectionMinimumIdleSize(1).setTimeout(60_000);
     redisson = Redisson.create(config);
   }
 
   public static void main(String[] args) {
-    DatedBank bank = new DatedBank(args[0]);
+    BankWithOldLibraries bank = new BankWithOldLibraries(args[0]);
     Teller.serve(bank::answer);
     bank.redisson.shutdown();
   }
@@ -65,7 +68,7 @@ public final class DatedBank {
           .method(ElementMatchers.isToString())
           .intercept(FixedValue.value("generated"))
           .make()
-          .load(DatedBank.class.getClassLoader())
+          .load(BankWithOldLibraries.class.getClassLoader())
           .getLoaded()
           .getConstructor()
           .newInstance();

@@ -11,8 +11,8 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
 /** One connection through a {@link FaultProxy}. */
-final class Link {
-  /** What is wrong with one direction. */
+final class ProxiedConnection {
+  /** The faults of one direction. */
   static final class Faults {
     volatile long delayNanos;
     volatile boolean dropping;
@@ -36,18 +36,19 @@ final class Link {
     }
   }
 
-  interface Pump {
+  interface SocketTask {
     void run() throws IOException, InterruptedException;
   }
 
   /** Bytes on their way; none at all mark the end of the stream. */
-  private record Packet(byte[] bytes, long due) {}
+  private record Packet(byte[] bytes, long dueNanos) {}
 
   private final Socket client;
   private final Socket server;
-  private final Consumer<Link> onClose;
+  private final Consumer<ProxiedConnection> onClose;
 
-  Link(Socket client, Socket server, Consumer<Link> onClose) throws IOException {
+  ProxiedConnection(Socket client, Socket server, Consumer<ProxiedConnection> onClose)
+      throws IOException {
     this.client = client;
     this.server = server;
     this.onClose = onClose;
@@ -56,8 +57,8 @@ final class Link {
   }
 
   void start(Faults requests, Faults replies) {
-    carry(client, server, requests);
-    carry(server, client, replies);
+    forward(client, server, requests);
+    forward(server, client, replies);
   }
 
   void close() {
@@ -66,32 +67,34 @@ final class Link {
     onClose.accept(this);
   }
 
-  // Reading and writing are apart so that the delays of packets overlap, as on a real wire.
-  private void carry(Socket from, Socket to, Faults faults) {
-    BlockingQueue<Packet> wire = new LinkedBlockingQueue<>();
-    spawn(() -> read(from, wire, faults));
-    spawn(() -> write(wire, to, faults));
+  // Reading and writing have a thread each, so that the delays of packets overlap, as on a real
+  // network.
+  private void forward(Socket from, Socket to, Faults faults) {
+    BlockingQueue<Packet> inTransit = new LinkedBlockingQueue<>();
+    startThread(() -> read(from, inTransit, faults));
+    startThread(() -> write(inTransit, to, faults));
   }
 
-  private static void read(Socket from, BlockingQueue<Packet> wire, Faults faults)
+  private static void read(Socket from, BlockingQueue<Packet> inTransit, Faults faults)
       throws IOException {
     byte[] buffer = new byte[16_384];
     try {
       for (int count; (count = from.getInputStream().read(buffer)) > 0; ) {
-        wire.add(new Packet(Arrays.copyOf(buffer, count), System.nanoTime() + faults.delayNanos));
+        inTransit.add(
+            new Packet(Arrays.copyOf(buffer, count), System.nanoTime() + faults.delayNanos));
       }
     } finally {
-      wire.add(new Packet(new byte[0], System.nanoTime()));
+      inTransit.add(new Packet(new byte[0], System.nanoTime()));
     }
   }
 
-  private void write(BlockingQueue<Packet> wire, Socket to, Faults faults)
+  private void write(BlockingQueue<Packet> inTransit, Socket to, Faults faults)
       throws IOException, InterruptedException {
     try {
       while (true) {
-        Packet packet = wire.take();
-        while (packet.due - System.nanoTime() > 0) {
-          LockSupport.parkNanos(packet.due - System.nanoTime());
+        Packet packet = inTransit.take();
+        while (packet.dueNanos - System.nanoTime() > 0) {
+          LockSupport.parkNanos(packet.dueNanos - System.nanoTime());
         }
         faults.awaitOpen();
         if (packet.bytes.length == 0 || faults.dropping) {
@@ -104,14 +107,14 @@ final class Link {
     }
   }
 
-  static void spawn(Pump pump) {
+  static void startThread(SocketTask task) {
     var thread =
         new Thread(
             () -> {
               try {
-                pump.run();
+                task.run();
               } catch (IOException | InterruptedException closed) {
-                // A closed socket is how every pump ends.
+                // A closed socket is how every task ends.
               }
             },
             "fault-proxy");

@@ -1,15 +1,17 @@
 package dev.lockweave.hosts;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.acme.bank.Teller;
 import dev.lockweave.harness.Child;
 import dev.lockweave.harness.Jvm;
 import dev.lockweave.harness.RedisServer;
 import java.util.function.UnaryOperator;
+import org.awaitility.core.ConditionFactory;
 
 /** The rules for the bank, a Redis for them, and what must be true of the bank in every host. */
-final class Bank implements AutoCloseable {
+final class BankFixture implements AutoCloseable {
   static final String BUSY = "LockBusyException";
 
   final RedisServer redis = RedisServer.start();
@@ -20,6 +22,22 @@ final class Bank implements AutoCloseable {
 
   static String key(String account) {
     return "lockweave:account:north:" + account;
+  }
+
+  static ConditionFactory eventually() {
+    return await().pollInSameThread().atMost(Child.PATIENCE);
+  }
+
+  /** Waits until Redis has been told to keep the account's lock for longer. */
+  void awaitRenewal(String account) {
+    long before = expiry(account);
+    eventually().until(() -> expiry(account) > before + 1000);
+  }
+
+  private long expiry(String account) {
+    long millisLeft = redis.jedis().pttl(key(account));
+    assertThat(millisLeft).as("what is left of the lease").isPositive();
+    return System.currentTimeMillis() + millisLeft;
   }
 
   String rules() {
