@@ -19,8 +19,6 @@ import picocli.CommandLine.Spec;
     description =
         "Draft rules, on standard output, from an application's classes, without running it.")
 final class ScanCommand implements Callable<Integer> {
-  private static final int MAX_PACKAGES_NAMED = 5;
-
   @Spec
   @SuppressWarnings("NullAway.Init")
   CommandSpec spec;
@@ -57,34 +55,25 @@ final class ScanCommand implements Callable<Integer> {
   }
 
   private ApplicationScanner scan() {
+    boolean withLibraries = libraries || !packages.isEmpty();
     try (ProgressLine progress = ProgressLine.onTerminal(spec.commandLine().getErr());
-        ApplicationClasses application =
-            ApplicationClasses.open(paths, libraries || !packages.isEmpty())) {
-      List<ClassFile> chosen = new ArrayList<>(application.classes());
+        ApplicationClasses application = ApplicationClasses.open(paths, withLibraries)) {
+      List<ClassFile> chosen =
+          new ArrayList<>(withLibraries ? application.classes() : application.ownClasses());
       if (!packages.isEmpty()) {
         chosen.removeIf(
             file -> packages.stream().noneMatch(name -> file.name.startsWith(name + ".")));
       }
       if (chosen.isEmpty()) {
         throw new CommandException(
-            "There are no classes in "
-                + (packages.isEmpty() ? paths : packages)
-                + "."
-                + packageSuggestion());
+            ("There are no classes in "
+                    + (packages.isEmpty() ? paths : packages)
+                    + ". "
+                    + ApplicationScanner.suggestPackages(application))
+                .trim());
       }
-      return new ApplicationScanner(application, chosen, progress.counting(chosen.size()));
-    }
-  }
-
-  /** Someone without the source does not know the application's package either. */
-  private String packageSuggestion() {
-    try (ApplicationClasses whole = ApplicationClasses.open(paths, true)) {
-      List<String> found = whole.packages();
-      return found.isEmpty()
-          ? ""
-          : " Name its own code with --package, or scan every library with --libraries."
-              + " The likeliest packages: "
-              + String.join(", ", found.subList(0, Math.min(found.size(), MAX_PACKAGES_NAMED)));
+      return new ApplicationScanner(
+          application, chosen, withLibraries, progress.counting(chosen.size()));
     }
   }
 }

@@ -15,6 +15,12 @@ import org.jspecify.annotations.Nullable;
  * are filled once for each annotated method, from the annotation's attributes.
  */
 public final class Template {
+  /**
+   * An entry beside the attributes, for a method with annotated parameters. For each parameter it
+   * has a map from an annotation's class name to that annotation's attributes.
+   */
+  public static final String PARAMETER_ANNOTATIONS = "@parameters";
+
   public final String text;
 
   /** The plain text, as literals, and the placeholders, in order. */
@@ -52,7 +58,7 @@ public final class Template {
    * @param attributes strings, numbers, booleans and lists of them
    */
   public List<String> fill(Map<String, Object> attributes, String methodName) {
-    List<@Nullable Object> values = values(attributes, methodName);
+    List<@Nullable Object> values = values(new TemplateContext(attributes), methodName);
     if (values.size() == 1 && values.get(0) instanceof List) {
       return ((List<?>) values.get(0)).stream().map(this::constant).collect(Collectors.toList());
     }
@@ -65,16 +71,27 @@ public final class Template {
    * escapes nor hashes it.
    */
   public Expression exactKey(Map<String, Object> attributes, String methodName) {
-    ExactKeyNode key = ExactKeyNode.join("", values(attributes, methodName));
+    ExactKeyNode key = ExactKeyNode.join("", values(new TemplateContext(attributes), methodName));
     return new Expression(key.source, key);
+  }
+
+  /** Why the SpEL that an annotation gives to this template cannot be reproduced, or null. */
+  public @Nullable String unsupportedSpel(Map<String, Object> attributes, String methodName) {
+    TemplateContext context = new TemplateContext(attributes);
+    try {
+      values(context, methodName);
+      return null;
+    } catch (KeyException e) {
+      return context.spelFailure;
+    }
   }
 
   private String constant(@Nullable Object value) {
     return KeyText.of(ExactKeyNode.requireConstant(value), text);
   }
 
-  private List<@Nullable Object> values(Map<String, Object> attributes, String methodName) {
-    Map<String, Object> names = new LinkedHashMap<>(attributes);
+  private List<@Nullable Object> values(TemplateContext context, String methodName) {
+    Map<String, Object> names = new LinkedHashMap<>(context.attributes);
     names.putIfAbsent("methodName", methodName);
     names.putIfAbsent("className", ExactKeyNode.ofOwner("className", Class::getName));
     names.putIfAbsent(
@@ -87,7 +104,7 @@ public final class Template {
     List<@Nullable Object> values = new ArrayList<>();
     for (SyntaxNode piece : pieces) {
       try {
-        values.add(piece.bind(scope).evaluate(null, names.values().toArray()));
+        values.add(piece.bind(scope).evaluate(context, names.values().toArray()));
       } catch (RuntimeException e) {
         throw inPlaceholder(piece.source, e);
       }

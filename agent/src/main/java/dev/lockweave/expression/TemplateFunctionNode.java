@@ -6,6 +6,7 @@ import java.lang.reflect.Type;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -13,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 /** A call of one of the functions that a {@link Template} has. */
 final class TemplateFunctionNode extends SyntaxNode {
   private static final List<String> ONE_ARGUMENT =
-      Arrays.asList("blank", "spel", "spelText", "eval");
-  private static final List<String> TWO_ARGUMENTS = Arrays.asList("join", "duration");
+      Arrays.asList("blank", "spel", "spelText", "eval", "annotated");
+  private static final List<String> TWO_ARGUMENTS = Arrays.asList("join", "duration", "annotated");
 
   private final String name;
   private final List<SyntaxNode> arguments;
@@ -29,7 +30,7 @@ final class TemplateFunctionNode extends SyntaxNode {
           "there is no function "
               + source
               + "; there are blank(text), spel(text), spelText(text), eval(text), join(separator,"
-              + " list) and duration(amount, unit)");
+              + " list), duration(amount, unit) and annotated(annotation)");
     }
   }
 
@@ -38,16 +39,24 @@ final class TemplateFunctionNode extends SyntaxNode {
     Evaluator[] evaluators = bindAll(arguments, scope);
     return (self, args) -> {
       @Nullable Object[] values = evaluateAll(evaluators, self, args);
-      return apply(arguments.get(0).requireNonNull(values[0]), values[values.length - 1]);
+      // A template has no 'this', so its place carries the context.
+      TemplateContext context = (TemplateContext) Objects.requireNonNull(self);
+      return apply(context, arguments.get(0).requireNonNull(values[0]), values[values.length - 1]);
     };
   }
 
-  private Object apply(Object first, @Nullable Object last) {
+  private Object apply(TemplateContext context, Object first, @Nullable Object last) {
     switch (name) {
       case "blank":
         return items(first).stream().allMatch(item -> text(item).trim().isEmpty());
       case "eval":
         return ExactKeyNode.ofExpression(Expression.parse(text(first)));
+      case "annotated":
+        return context
+            .annotatedArguments(text(first), arguments.size() == 2 ? text(last) : null)
+            .stream()
+            .map(argument -> spel(context, argument))
+            .collect(Collectors.toList());
       case "join":
         return ExactKeyNode.join(text(first), items(last));
       case "duration":
@@ -58,14 +67,20 @@ final class TemplateFunctionNode extends SyntaxNode {
         return first instanceof List
             ? items(first).stream()
                 .filter(item -> !"".equals(item))
-                .map(this::spel)
+                .map(item -> spel(context, item))
                 .collect(Collectors.toList())
-            : spel(first);
+            : spel(context, first);
     }
   }
 
-  private ExactKeyNode spel(@Nullable Object expression) {
-    return ExactKeyNode.ofSpel(text(expression), name.equals("spelText"));
+  private ExactKeyNode spel(TemplateContext context, @Nullable Object expression) {
+    String spel = text(expression);
+    try {
+      return ExactKeyNode.ofSpel(spel, name.equals("spelText"));
+    } catch (KeyException e) {
+      context.spelFailure = e.getMessage();
+      throw e;
+    }
   }
 
   private String text(@Nullable Object value) {

@@ -63,12 +63,12 @@ final class AspectHook implements MethodHook {
     }
     Object bean = point.bean();
     Method method = point.method();
-    if (bean == null || method == null) {
+    if (aspect == null || bean == null || method == null) {
       return null;
     }
     LockedMethod site = chains.lockedMethod(bean.getClass(), method);
     return site == null
         ? null
-        : site.replace(advice, bean, point.arguments(), (self, same) -> point.proceed());
+        : site.replace(advice, aspect, bean, point.arguments(), (self, same) -> point.proceed());
   }
 }

@@ -65,6 +65,9 @@ final class MatchReport {
       return;
     }
     Log.debug("Rule " + rule + " selects " + method + ".");
+    if (rule.leftToAspect != null) {
+      notices.warn(method + " is left to its aspect: " + rule.leftToAspect);
+    }
     if (Modifier.isSynchronized(method.access)
         && rule.mode == RuleMode.ENFORCE
         && !rule.wait.isZero()) {

@@ -1,5 +1,6 @@
 package dev.lockweave.invocation;
 
+import dev.lockweave.adoption.ReplacedAspect;
 import dev.lockweave.expression.BoundExpression;
 import dev.lockweave.expression.KeyGenerator;
 import dev.lockweave.expression.MethodSignature;
@@ -29,6 +30,7 @@ final class BoundRule {
   private final @Nullable BoundExpression condition;
   private final KeyGenerator keyGenerator;
   private final BusyPolicy busyPolicy;
+  private final @Nullable ReplacedAspect replacedAspect;
   private final @Nullable String unsupportedResult;
   private final LogThrottle keyErrors = new LogThrottle(Duration.ofMinutes(1));
 
@@ -50,6 +52,8 @@ final class BoundRule {
     this.condition = rule.when == null ? null : rule.when.bind(signature);
     this.keyGenerator = keyGenerator(settings.keyPrefix(rule), signature);
     this.busyPolicy = new BusyPolicy(rule, target, signature, metrics);
+    this.replacedAspect =
+        rule.replaces == null ? null : ReplacedAspect.of(rule.replaces, target.type);
     this.unsupportedResult =
         target
             .whyResultIsUnsupported(rule)
@@ -74,12 +78,23 @@ final class BoundRule {
   }
 
   /** Whether the rule is enforced in place of this advice of an old aspect. */
-  boolean replaces(MethodPattern advice) {
-    return !spec.observed && advice.equals(rule.replaces);
+  boolean replaces(MethodPattern advice, Object aspect) {
+    return replacedAspect != null
+        && advice.equals(rule.replaces)
+        && !replacedAspect.mustRun(aspect, rule)
+        && !spec.observed;
+  }
+
+  /** Whether the old aspect may yet turn out to stay, and so to need this rule's key itself. */
+  boolean awaitsAspect() {
+    return replacedAspect != null && !replacedAspect.isInspected() && rule.hasExactKey();
   }
 
   /** The keys that this call must hold; none if the rule does not apply to it. */
   List<String> computeKeys(@Nullable Object self, @Nullable Object[] args) {
+    if (replacedAspect != null && replacedAspect.locksInPlaceOf(rule)) {
+      return Collections.emptyList();
+    }
     if (unsupportedResult != null) {
       if (spec.observed) {
         return countWouldFail();

@@ -71,6 +71,12 @@ public final class LockedMethod {
    */
   public @Nullable InterceptedCall intercept(
       Object self, @Nullable Object[] args, boolean joins, MethodBody again) throws Throwable {
+    for (BoundRule rule : rules) {
+      if (rule.awaitsAspect()) {
+        // The call is locked at the aspect or at its body, and then until its transaction ends.
+        return null;
+      }
+    }
     // Each call has a point of its own, because a bean can have two interceptors. The body's point
     // is enough to tell a repeated call.
     InterceptionPoint point = InterceptionPoint.atInterceptor(target.name, again);
@@ -86,10 +92,10 @@ public final class LockedMethod {
    * @return null, for the aspect to run, unless a rule that replaces it is enforced on this call
    */
   public @Nullable InterceptedCall replace(
-      MethodPattern advice, Object self, @Nullable Object[] args, MethodBody proceed)
+      MethodPattern advice, Object aspect, Object self, @Nullable Object[] args, MethodBody proceed)
       throws Throwable {
     for (BoundRule rule : rules) {
-      if (rule.replaces(advice) && !rule.computeKeys(self, args).isEmpty()) {
+      if (rule.replaces(advice, aspect) && !rule.computeKeys(self, args).isEmpty()) {
         InterceptionPoint point = InterceptionPoint.atInterceptor(target.name, advice);
         Invocation invocation = new Invocation(this, self, args, point, proceed, true);
         // An aspect can proceed only once and at once, so a publisher is locked at its body alone.

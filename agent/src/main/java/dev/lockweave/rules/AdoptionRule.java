@@ -22,6 +22,7 @@ public final class AdoptionRule {
   static final List<String> NAMES = names();
 
   private static final String EXACT_KEY = "exact-key";
+  private static final String FORCE_REPLACE = "force-replace";
   private static final List<String> TYPE_FIELDS = Arrays.asList("type", "permits", "window");
 
   /** {@code lock-rules.yaml:12}. */
@@ -33,6 +34,7 @@ public final class AdoptionRule {
   /** The old aspect's advice method. */
   public final @Nullable MethodPattern replaces;
 
+  private final boolean forceReplace;
   private final RuleReader reader;
   private final Map<String, YamlValue> plainFields = new LinkedHashMap<>();
   private final Map<String, Template> templates = new LinkedHashMap<>();
@@ -46,6 +48,8 @@ public final class AdoptionRule {
     this.annotation =
         Objects.requireNonNull(fields.remove("annotation")).as(AdoptionRule::binaryName);
     this.replaces = aspect == null ? null : aspect.as(MethodPattern::parse);
+    YamlValue force = fields.remove(FORCE_REPLACE);
+    this.forceReplace = force != null && force.as(AdoptionRule::trueOrFalse);
     this.reader = reader;
     fields.forEach((name, value) -> mistakes.attempt(() -> addField(name, value)));
   }
@@ -101,7 +105,12 @@ public final class AdoptionRule {
     // here.
     mistakes.attempt(() -> fields.compute("mode", (name, content) -> mode(use)));
     YamlValue chosen = fields.get("mode");
-    if (chosen != null ? chosen.is("off") : builder.mode == RuleMode.OFF) {
+    boolean off = chosen != null ? chosen.is("off") : builder.mode == RuleMode.OFF;
+    Template exactKey = templates.get(EXACT_KEY);
+    if (!off && replaces != null && exactKey != null) {
+      builder.leftToAspect = exactKey.unsupportedSpel(use.rawAttributes, use.method.methodName);
+    }
+    if (off || builder.leftToAspect != null) {
       builder.mode = RuleMode.OFF;
       return new Rule(use.origin, builder);
     }
@@ -154,7 +163,15 @@ public final class AdoptionRule {
     RuleBuilder builder = reader.newBuilder();
     builder.methods = Collections.singletonList(method);
     builder.replaces = replaces;
+    builder.forceReplace = forceReplace;
     return builder;
+  }
+
+  private static boolean trueOrFalse(String text) {
+    if (!text.matches("(?i)true|false")) {
+      throw new IllegalArgumentException("Write true or false.");
+    }
+    return Boolean.parseBoolean(text);
   }
 
   /** By Java's conventions, a name that follows a capitalised one is that of a nested type. */
@@ -181,7 +198,8 @@ public final class AdoptionRule {
   }
 
   private static List<String> names() {
-    List<String> names = new ArrayList<>(Arrays.asList("annotation", "replaces", EXACT_KEY));
+    List<String> names =
+        new ArrayList<>(Arrays.asList("annotation", "replaces", FORCE_REPLACE, EXACT_KEY));
     names.addAll(RuleFields.NAMES);
     names.remove("method");
     return Collections.unmodifiableList(names);

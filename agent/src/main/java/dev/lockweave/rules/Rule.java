@@ -21,6 +21,12 @@ public final class Rule {
   /** The old aspect's advice method, which calls under this rule bypass. */
   public final @Nullable MethodPattern replaces;
 
+  /** Whether the aspect is bypassed even if it does more than lock. */
+  public final boolean forceReplace;
+
+  /** Why an adopted method's rule is off, so that its aspect locks it; null for any other rule. */
+  public final @Nullable String leftToAspect;
+
   public final String name;
   public final List<Expression> key;
   public final List<Expression> each;
@@ -51,6 +57,8 @@ public final class Rule {
     this.origin = origin;
     this.methods = builder.methods;
     this.replaces = builder.replaces;
+    this.forceReplace = builder.forceReplace;
+    this.leftToAspect = builder.leftToAspect;
     this.name = builder.name != null ? builder.name : methods.get(0).lockName();
     this.key = builder.key;
     this.each = builder.each;
@@ -75,10 +83,32 @@ public final class Rule {
     return type == LockType.DEDUPE && key.isEmpty() && each.isEmpty();
   }
 
+  public boolean hasExactKey() {
+    return Expression.isExactKey(key);
+  }
+
   private List<?> content() {
     return Arrays.asList(
-        methods, name, key, each, when, type, permits, window, wait, lease, onBusy, message,
-        onOutage, onLost, release, warnWait, warnHold, mode, replaces);
+        methods,
+        name,
+        key,
+        each,
+        when,
+        type,
+        permits,
+        window,
+        wait,
+        lease,
+        onBusy,
+        message,
+        onOutage,
+        onLost,
+        release,
+        warnWait,
+        warnHold,
+        mode,
+        replaces,
+        forceReplace);
   }
 
   @Override

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 final class RuleBuilder implements Cloneable {
   List<MethodPattern> methods = Collections.emptyList();
   @Nullable MethodPattern replaces;
+  boolean forceReplace;
+  @Nullable String leftToAspect;
   @Nullable String name;
   List<Expression> key = Collections.emptyList();
   List<Expression> each = Collections.emptyList();

@@ -3,6 +3,7 @@ package dev.lockweave.rules;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockweave.expression.Expression;
+import dev.lockweave.expression.Template;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -121,6 +122,38 @@ class AdoptionTest {
     assertThat(
             rule("exact-key: '{spel(bean)}'", "mode: \"{bean.startsWith('@') ? 'off' : ''}\"").mode)
         .isEqualTo(RuleMode.OFF);
+  }
+
+  @Test
+  void spelThatCannotBeReproducedLeavesTheMethodToTheReplacedAspect() {
+    Rule rule = rule("exact-key: '{spel(bean)}'", "replaces: com.acme.Aspect#around");
+
+    assertThat(rule.mode).isEqualTo(RuleMode.OFF);
+    assertThat(rule.leftToAspect).contains("@users.id", "Spring beans");
+    assertThat(SampleRules.mistakes(() -> rule("exact-key: '{tiem}'", "replaces: a.B#c")))
+        .hasSize(1);
+  }
+
+  @Test
+  void annotatedGivesTheMarkedArgumentsOrAPropertyOfEach() {
+    List<?> parameters =
+        List.of(
+            Map.of("com.acme.Key", Map.of("path", "")),
+            Map.of("com.acme.OtherKey", Map.of()),
+            Map.of("com.acme.Key", Map.of("path", "user.id")));
+    String key =
+        "exact-key: \"{join(':', annotated('Key'))}/{join(':', annotated('com.acme.Key', 'path'))}\"";
+
+    List<Rule> rules =
+        RulesFile.parse(file(key))
+            .rulesForAnnotation(
+                "com.acme.Locks$Guarded",
+                Map.of(Template.PARAMETER_ANNOTATIONS, parameters),
+                "a.B",
+                "c");
+
+    assertThat(rules.get(0).key.get(0).text)
+        .isEqualTo("<spel #p0>:<spel #p2>/<spel #p0>:<spel #p2.user.id>");
   }
 
   @Test

@@ -1,5 +1,7 @@
 package dev.lockweave.cli.application;
 
+import dev.lockweave.bytecode.ClassIndex;
+import dev.lockweave.bytecode.RootPackages;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
@@ -9,9 +11,12 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -25,21 +30,27 @@ public final class ApplicationClasses implements AutoCloseable {
       Pattern.compile("(?:^|/)(?:libs?|lib-provided)/");
 
   private final Map<String, ClassFile> classes = new LinkedHashMap<>();
-  private final List<String> skippedLibraries = new ArrayList<>();
+  private final List<ConfigFile> configFiles = new ArrayList<>();
+  private final Set<String> libraries = new LinkedHashSet<>();
+  private final Set<String> ownModules = new HashSet<>();
   private final ArchiveReader archives = new ArchiveReader(this);
-  private final boolean withLibraries;
-  private final OwnModuleDetector ownModules;
+  private final ClassIndex index = new ClassIndex(this::bytesOf);
+  private final boolean needsLibraries;
 
-  private ApplicationClasses(List<Path> paths, boolean withLibraries) {
-    this.ownModules = new OwnModuleDetector(paths);
-    this.withLibraries = withLibraries;
+  private ApplicationClasses(boolean needsLibraries) {
+    this.needsLibraries = needsLibraries;
   }
 
-  /** Throws an {@link UnreadableArchiveException} for what is missing, broken or past a limit. */
-  public static ApplicationClasses open(List<Path> paths, boolean withLibraries) {
-    ApplicationClasses application = new ApplicationClasses(paths, withLibraries);
+  /**
+   * Throws an {@link UnreadableArchiveException} for what is missing, broken or past a limit.
+   *
+   * @param needsLibraries whether that goes for a bundled library too
+   */
+  public static ApplicationClasses open(List<Path> paths, boolean needsLibraries) {
+    ApplicationClasses application = new ApplicationClasses(needsLibraries);
     try {
       paths.forEach(application::read);
+      application.ownModules.addAll(OwnModuleDetector.ownArchives(paths, application.classes()));
       return application;
     } catch (RuntimeException e) {
       application.close();
@@ -57,23 +68,46 @@ public final class ApplicationClasses implements AutoCloseable {
     return classes.get(name.replace('/', '.'));
   }
 
-  /** The bundled libraries that were not read; first those that are named after the application. */
-  public List<String> skippedLibraries() {
-    return skippedLibraries.stream()
-        .sorted(Comparator.comparing(library -> !ownModules.isOwnModule(library)))
+  /** Whether a class is the application's, in one of its own modules or outside any library. */
+  public boolean isOwn(ClassFile file) {
+    return !file.inLibrary || ownModules.contains(file.origin);
+  }
+
+  public List<ClassFile> ownClasses() {
+    return classes().stream().filter(this::isOwn).collect(Collectors.toList());
+  }
+
+  public List<ConfigFile> ownConfigFiles() {
+    return configFiles.stream()
+        .filter(file -> !file.inLibrary || ownModules.contains(file.origin))
         .collect(Collectors.toList());
   }
 
-  /** The packages, to three parts, with the likeliest to be the application's own first. */
+  public ClassIndex index() {
+    return index;
+  }
+
+  /** Null if there is no such class. */
+  public byte @Nullable [] bytesOf(String className) {
+    ClassFile file = find(className);
+    return file == null ? null : file.bytes();
+  }
+
+  /** The bundled archives that are not the application's own modules. */
+  public List<String> libraries() {
+    return libraries.stream().filter(one -> !ownModules.contains(one)).collect(Collectors.toList());
+  }
+
+  /** The packages outside the well-known frameworks, to three parts, with the largest first. */
   public List<String> packages() {
-    Map<String, List<ClassFile>> byOrigin =
-        classes().stream().collect(Collectors.groupingBy(file -> file.origin));
-    if (byOrigin.keySet().stream().anyMatch(ownModules::isOwnModule)) {
-      byOrigin.keySet().removeIf(origin -> !ownModules.isOwnModule(origin));
-    }
+    Set<String> frameworks =
+        classes().stream()
+            .filter(file -> file.inLibrary && RootPackages.isFramework(file.name))
+            .map(file -> file.origin)
+            .collect(Collectors.toSet());
     Map<String, Long> sizes =
-        byOrigin.values().stream()
-            .flatMap(List::stream)
+        classes().stream()
+            .filter(file -> !frameworks.contains(file.origin))
             .filter(file -> file.name.contains("."))
             .map(file -> file.name.replaceFirst("(?s)^([^.]*(\\.[^.]*){0,2})\\..*", "$1"))
             .collect(Collectors.groupingBy(name -> name, TreeMap::new, Collectors.counting()));
@@ -94,11 +128,26 @@ public final class ApplicationClasses implements AutoCloseable {
         file.name, file, (first, next) -> first.inLibrary && !next.inLibrary ? next : first);
   }
 
-  boolean wantsLibrary(String origin) {
-    if (!withLibraries) {
-      skippedLibraries.add(origin);
+  void add(ConfigFile file) {
+    configFiles.add(file);
+  }
+
+  /** A library that is broken does not stop a command that can do without it. */
+  void readArchive(String origin, boolean isLibrary, Runnable read) {
+    try {
+      if (isLibrary) {
+        addLibrary(origin);
+      }
+      read.run();
+    } catch (UnreadableArchiveException e) {
+      if (needsLibraries || !isLibrary) {
+        throw e;
+      }
     }
-    return withLibraries;
+  }
+
+  void addLibrary(String origin) {
+    libraries.add(origin);
   }
 
   static boolean isArchive(String path) {
@@ -139,8 +188,11 @@ public final class ApplicationClasses implements AutoCloseable {
       String path = folder.relativize(file).toString().replace('\\', '/');
       if (isClass(path)) {
         addClassFile(folder, file);
-      } else if (isArchive(path) && (!isLibrary(path) || wantsLibrary(file.toString()))) {
-        archives.read(file, file.toString(), isLibrary(path));
+      } else if (isArchive(path)) {
+        String origin = file.toString();
+        readArchive(origin, isLibrary(path), () -> archives.read(file, origin, isLibrary(path)));
+      } else if (ConfigFile.isConfigFile(path, Files.size(file))) {
+        add(new ConfigFile(path, folder.toString(), false, () -> Files.readAllBytes(file)));
       }
     }
   }
@@ -150,7 +202,7 @@ public final class ApplicationClasses implements AutoCloseable {
     archives.checkSizeLimits(file.toString(), Files.size(file), true);
     String name;
     try {
-      name = ClassFile.reader(Files.readAllBytes(file)).getClassName().replace('/', '.');
+      name = ClassIndex.reader(Files.readAllBytes(file)).getClassName().replace('/', '.');
     } catch (RuntimeException malformed) {
       name = file.toString();
     }

@@ -35,6 +35,8 @@ final class ArchiveReader {
   /** After WEB, BOOT or APP. */
   private static final String CLASS_ROOT = "-INF/classes/";
 
+  private static final String BOOT_LAUNCHER = "org/springframework/boot/loader/";
+
   private final ApplicationClasses application;
   private final List<ZipFile> open = new ArrayList<>();
   private long unpacked;
@@ -92,39 +94,57 @@ final class ArchiveReader {
   private void list(ZipFile zip, String origin, boolean library, int depth) throws IOException {
     List<? extends ZipEntry> entries = Collections.list(zip.entries());
     String own = library ? "" : ownPackage(zip, entries);
-    boolean wantsOthers =
-        own.isEmpty() || application.wantsLibrary(origin + " outside " + own + "*");
+    String mergedLibraries = origin + " outside " + own + "*";
+    if (!own.isEmpty()) {
+      application.addLibrary(mergedLibraries);
+    }
     List<ZipEntry> nested = new ArrayList<>();
     for (ZipEntry entry : entries) {
       String path = entry.getName().replace('\\', '/');
-      if (ApplicationClasses.isClass(path)) {
+      if (ApplicationClasses.isClass(path) && !path.startsWith(BOOT_LAUNCHER)) {
+        checkSizeLimits(origin, entry.getSize(), true);
         int root = path.indexOf(CLASS_ROOT);
-        String name = path.substring(root < 0 ? 0 : root + CLASS_ROOT.length()).replace('/', '.');
-        boolean other = !name.startsWith(own);
-        if ((wantsOthers || !other) && !path.startsWith("org/springframework/boot/loader/")) {
-          checkSizeLimits(origin, entry.getSize(), true);
-          name = name.substring(0, name.length() - ".class".length());
-          application.add(new ClassFile(name, origin, library || other, () -> bytes(zip, entry)));
-        }
-      } else if (ApplicationClasses.isArchive(path)
-          && (!ApplicationClasses.isLibrary(path)
-              || application.wantsLibrary(origin + "!/" + path))) {
-        checkSizeLimits(origin, entry.getSize(), false);
+        String name =
+            path.substring(root < 0 ? 0 : root + CLASS_ROOT.length(), path.lastIndexOf('.'))
+                .replace('/', '.');
+        boolean merged = !name.startsWith(own);
+        application.add(
+            new ClassFile(
+                name,
+                merged ? mergedLibraries : origin,
+                library || merged,
+                () -> bytes(zip, entry)));
+      } else if (ApplicationClasses.isArchive(path)) {
         nested.add(entry);
+      } else if (ConfigFile.isConfigFile(path, entry.getSize())) {
+        application.add(new ConfigFile(path, origin, library, () -> bytes(zip, entry)));
       }
     }
     for (ZipEntry entry : nested) {
+      String inner = origin + "!/" + entry.getName();
+      boolean inLibrary =
+          library || ApplicationClasses.isLibrary(entry.getName().replace('\\', '/'));
+      application.readArchive(
+          inner, inLibrary, () -> readNested(zip, entry, inner, inLibrary, depth + 1));
+    }
+  }
+
+  private void readNested(ZipFile zip, ZipEntry entry, String origin, boolean library, int depth) {
+    checkSizeLimits(origin, entry.getSize(), false);
+    try {
       Path copy = Files.createTempFile("lockweave", ".jar");
       try {
         try (OutputStream out = Files.newOutputStream(copy)) {
           unpack(zip, entry, out);
         }
-        boolean inLibrary = library || ApplicationClasses.isLibrary(entry.getName());
-        read(copy, origin + "!/" + entry.getName(), inLibrary, depth + 1);
+        read(copy, origin, library, depth);
       } finally {
         // Windows keeps an open file until it is closed, and refuses this.
         copy.toFile().delete();
       }
+    } catch (IOException e) {
+      throw new UnreadableArchiveException(
+          origin, "It cannot be unpacked: " + e.getMessage() + ".");
     }
   }
 

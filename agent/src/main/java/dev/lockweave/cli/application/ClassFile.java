@@ -2,18 +2,16 @@ package dev.lockweave.cli.application;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.lockweave.bytecode.ClassIndex;
 import java.io.IOException;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
 
 /** One class of an application, read when it is asked for. */
 public final class ClassFile {
   static final int MAX_BYTES = 32 << 20;
-
-  private static final int MAJOR_VERSION_OFFSET = 6;
 
   interface ByteSource {
     byte[] read() throws IOException;
@@ -25,7 +23,7 @@ public final class ClassFile {
   /** The archive or folder that it is in, such as {@code shop.war!/WEB-INF/lib/core.jar}. */
   public final String origin;
 
-  /** Whether it came with a bundled library, rather than being the application's own. */
+  /** Whether it came in a bundled archive, which may yet be a module of the application's own. */
   public final boolean inLibrary;
 
   private final ByteSource bytes;
@@ -56,7 +54,7 @@ public final class ClassFile {
   public <T> T read(BiFunction<ClassReader, byte[], T> parser) {
     byte[] content = bytes();
     try {
-      return parser.apply(reader(content), content);
+      return parser.apply(ClassIndex.reader(content), content);
     } catch (RuntimeException | StackOverflowError malformed) {
       throw new IllegalArgumentException(
           name + " in " + origin + " is not a valid class file", malformed);
@@ -75,15 +73,5 @@ public final class ClassFile {
           reader.accept(tree, ClassReader.SKIP_FRAMES);
           return tree;
         });
-  }
-
-  /** The reader refuses a release that is newer than itself, though the format rarely changes. */
-  static ClassReader reader(byte[] content) {
-    if (content.length < 10 || content[0] != (byte) 0xca || content[1] != (byte) 0xfe) {
-      throw new IllegalArgumentException("not a class file");
-    }
-    content[MAJOR_VERSION_OFFSET + 1] =
-        (byte) Math.min(content[MAJOR_VERSION_OFFSET + 1] & 0xff, Opcodes.V25);
-    return new ClassReader(content);
   }
 }

@@ -35,9 +35,9 @@ final class CodeStripper extends ClassVisitor {
       String parent,
       String[] interfaces) {
     boolean hasParent = loader.isAvailable(parent);
-    if (!hasParent) {
-      loader.recordMissingSuperclass(name, parent);
-    }
+    // An abstract type has the methods of its interfaces without declaring them.
+    loader.recordSupertypes(
+        name, parent, (access & Opcodes.ACC_ABSTRACT) != 0 ? interfaces : new String[0]);
     String superclass = hasParent ? parent : "java/lang/Object";
     String[] present = Arrays.stream(interfaces).filter(loader::isAvailable).toArray(String[]::new);
     super.visit(

@@ -2,11 +2,13 @@ package dev.lockweave.cli.application;
 
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
@@ -27,7 +29,7 @@ public final class StrippedClassLoader extends ClassLoader {
     this.application = application;
   }
 
-  /** The loaded classes that lack a superclass, or are absent themselves, with what they lack. */
+  /** The loaded classes that lack a supertype, or are absent themselves, with what they lack. */
   public Map<String, String> incomplete() {
     return Collections.unmodifiableMap(incomplete);
   }
@@ -70,7 +72,24 @@ public final class StrippedClassLoader extends ClassLoader {
     return isAvailable;
   }
 
-  void recordMissingSuperclass(String internalName, String superclass) {
-    incomplete.put(internalName.replace('/', '.'), superclass.replace('/', '.'));
+  /** Notes the first of the supertypes that is absent, or has an absent supertype itself. */
+  void recordSupertypes(String internalName, String superclass, String[] interfaces) {
+    Stream.concat(Stream.of(superclass), Arrays.stream(interfaces))
+        .flatMap(this::withAncestors)
+        .filter(supertype -> !isAvailable(supertype))
+        .findFirst()
+        .ifPresent(
+            missing -> incomplete.put(internalName.replace('/', '.'), missing.replace('/', '.')));
+  }
+
+  private Stream<String> withAncestors(String type) {
+    return Stream.concat(
+        Stream.of(type),
+        application.index().hierarchy(type).stream()
+            .flatMap(
+                above ->
+                    (above.access & Opcodes.ACC_INTERFACE) != 0
+                        ? above.interfaces.stream()
+                        : Stream.of(above.superName)));
   }
 }

@@ -2,7 +2,7 @@ package dev.lockweave.cli.check;
 
 import dev.lockweave.cli.application.ApplicationClasses;
 import dev.lockweave.cli.application.StrippedClassLoader;
-import dev.lockweave.cli.scan.ScheduledJobs;
+import dev.lockweave.cli.scan.JobPeriods;
 import dev.lockweave.expression.Expression;
 import dev.lockweave.expression.ExpressionChecker;
 import dev.lockweave.expression.MethodSignature;
@@ -21,7 +21,6 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.objectweb.asm.Type;
 
 /** Tries one rule on one method: its expressions, its on-busy policy, and its window. */
@@ -30,7 +29,8 @@ final class RuleMethodCheck {
 
   private final Settings settings;
   private final StrippedClassLoader strippedClasses;
-  private final ScheduledJobs jobs;
+  private final JobPeriods jobs;
+  private final ReplacedAspectCheck aspects;
   private final CheckReport report;
 
   RuleMethodCheck(
@@ -40,12 +40,8 @@ final class RuleMethodCheck {
       CheckReport report) {
     this.settings = settings;
     this.strippedClasses = strippedClasses;
-    this.jobs =
-        new ScheduledJobs(
-            application,
-            application.classes().stream()
-                .filter(file -> !file.inLibrary)
-                .collect(Collectors.toList()));
+    this.jobs = new JobPeriods(application);
+    this.aspects = new ReplacedAspectCheck(application, report);
     this.report = report;
   }
 
@@ -53,7 +49,14 @@ final class RuleMethodCheck {
     Rule rule = match.rule;
     String messagePrefix = messagePrefix(rule, declared);
     report.match(rule, declared.toString(), rule.mode == RuleMode.OFF ? "no lock" : "not known");
+    if (rule.leftToAspect != null) {
+      report.warning(sentence(messagePrefix + "it is left to its aspect: " + rule.leftToAspect));
+    }
     if (rule.mode == RuleMode.OFF) {
+      return;
+    }
+    if (aspects.isKept(rule) && rule.hasExactKey()) {
+      report.match(rule, declared.toString(), "left to its aspect");
       return;
     }
     try {
@@ -90,7 +93,9 @@ final class RuleMethodCheck {
             : misfit(rule.onBusy.value, method.getReturnType(), signature, expressionChecker);
     busy.ifPresent(why -> reportMismatch(messagePrefix, "its on-busy does not fit: " + why));
     expressionChecker.problems().forEach(problem -> reportMismatch(messagePrefix, problem));
-    expressionChecker.warnings().forEach(doubt -> report.warning(sentence(messagePrefix + doubt)));
+    for (String warning : expressionChecker.warnings()) {
+      report.warning(sentence(messagePrefix + missingClass(warning).orElse(warning)));
+    }
   }
 
   private static Method reflect(Class<?> owner, MethodDeclaration declared)
@@ -142,7 +147,7 @@ final class RuleMethodCheck {
     if (rule.type != LockType.ONCE) {
       return Optional.empty();
     }
-    return jobs.period(job.owner, job.name, job.descriptor)
+    return jobs.of(job.owner, job.name, job.descriptor)
         .filter(period -> rule.window.compareTo(period) >= 0)
         .map(
             period ->
@@ -152,21 +157,31 @@ final class RuleMethodCheck {
                     Printable.duration(rule.window), Printable.duration(period)));
   }
 
-  /** What a class seems to lack may be in a superclass that was not given. */
-  private void reportMismatch(String messagePrefix, String misfit) {
+  private void reportMismatch(String messagePrefix, String mismatch) {
+    Optional<String> missing = missingClass(mismatch);
+    if (missing.isPresent()) {
+      report.warning(messagePrefix + missing.get());
+    } else {
+      report.problem(sentence(messagePrefix + mismatch));
+    }
+  }
+
+  /** A class that is absent, or whose supertype is, only seems to lack what a rule asks of it. */
+  private Optional<String> missingClass(String mismatch) {
     for (Map.Entry<String, String> incomplete : strippedClasses.incomplete().entrySet()) {
-      if (Pattern.compile(Pattern.quote(incomplete.getKey()) + "(?![\\w$#])")
-          .matcher(misfit)
+      String type = incomplete.getKey();
+      String missing = incomplete.getValue();
+      if (Pattern.compile("(?<![\\w.])" + Pattern.quote(type) + "(?![\\w$#])")
+          .matcher(mismatch)
           .find()) {
-        report.warning(
-            sentence(messagePrefix + misfit)
-                + " To be sure, give the jar of "
-                + incomplete.getValue()
-                + " too.");
-        return;
+        return Optional.of(
+            String.format(
+                "its use of %s could not be checked, because %s is not in the archive. Give its jar"
+                    + " to check as well.",
+                type, missing.equals(type) ? "that class" : "its supertype " + missing));
       }
     }
-    report.problem(sentence(messagePrefix + misfit));
+    return Optional.empty();
   }
 
   private static String messagePrefix(Rule rule, MethodDeclaration method) {

@@ -3,53 +3,68 @@ package dev.lockweave.cli.scan;
 import com.grack.nanojson.JsonWriter;
 import dev.lockweave.cli.application.ApplicationClasses;
 import dev.lockweave.cli.application.ClassFile;
-import dev.lockweave.instrument.match.MethodDeclaration;
-import dev.lockweave.instrument.match.MethodDeclarations;
 import dev.lockweave.text.Printable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import org.objectweb.asm.Opcodes;
-import org.objectweb.asm.tree.ClassNode;
-import org.objectweb.asm.tree.MethodNode;
 
 /** Finds what needs a distributed lock in an application's classes, and drafts the rules. */
 public final class ApplicationScanner {
   private static final int MAX_LIBRARIES_NAMED = 10;
 
+  private static final int MAX_PACKAGES_NAMED = 5;
+
+  private final ApplicationClasses application;
   private final int classes;
   private final List<String> skippedLibraries;
-  private final DraftRules draft;
-
   private final Set<String> invalid = new ConcurrentSkipListSet<>();
-  private final ClassIndex classIndex;
-  private final ScheduledJobs jobs;
+  private final ScheduleAnnotations schedules;
+  private final LockAnnotations lockAnnotations;
+  private final DraftRules draft;
 
   /** Reads the classes on every core, and calls {@code progress} after each. */
   public ApplicationScanner(
-      ApplicationClasses application, List<ClassFile> chosen, Runnable progress) {
+      ApplicationClasses application,
+      List<ClassFile> chosen,
+      boolean withLibraries,
+      Runnable progress) {
+    this.application = application;
     this.classes = chosen.size();
-    this.skippedLibraries = application.skippedLibraries();
-    this.classIndex = new ClassIndex(application);
+    this.skippedLibraries = withLibraries ? Collections.emptyList() : application.libraries();
+    CodeReferences references = new CodeReferences(application.index(), chosen);
+    ApplicationProperties properties = new ApplicationProperties(application);
+    this.schedules = new ScheduleAnnotations(application.index(), properties);
+    this.lockAnnotations = new LockAnnotations(application, properties);
     List<ClassFile> candidates =
         chosen.parallelStream()
             .filter(file -> isCandidate(file, progress))
             .sorted(Comparator.comparing(file -> file.name))
             .collect(Collectors.toList());
-    this.jobs = new ScheduledJobs(classIndex, candidates);
-    List<Finding> findings =
-        candidates.parallelStream()
-            .flatMap(file -> findIn(file).stream())
-            .collect(Collectors.toCollection(ArrayList::new));
-    findings.addAll(0, LockAnnotations.in(candidates, classIndex));
+    JobRules jobs = new JobRules(application, references, properties);
+    List<Finding> findings = new ArrayList<>();
+    // A job's rule comes before a lock's on the same method, so that a repeat does not wait first.
+    findings.addAll(findIn(candidates, file -> jobs.in(internalName(file))));
+    JobRules.dropRepeats(findings);
+    findings.addAll(findIn(candidates, this::findLocks));
+    findings.addAll(0, readOrReport(() -> lockAnnotations.findings(chosen), new ArrayList<>()));
     this.draft = new DraftRules(findings);
+  }
+
+  /** Someone without the source does not know the application's package either. */
+  public static String suggestPackages(ApplicationClasses application) {
+    List<String> found = application.packages();
+    return found.isEmpty()
+        ? ""
+        : "Name its own code with --package, or scan every library with --libraries."
+            + " The likeliest packages: "
+            + String.join(", ", found.subList(0, Math.min(found.size(), MAX_PACKAGES_NAMED)));
   }
 
   public List<String> yaml() {
@@ -62,6 +77,9 @@ public final class ApplicationScanner {
     }
     if (skippedLibraries.size() > MAX_LIBRARIES_NAMED) {
       comments.add("  and " + (skippedLibraries.size() - MAX_LIBRARIES_NAMED) + " more");
+    }
+    if (!skippedLibraries.isEmpty() && !draft.hasRules()) {
+      comments.add(suggestPackages(application));
     }
     return draft.yaml("scan", "from " + classes + " class(es)", comments);
   }
@@ -85,12 +103,23 @@ public final class ApplicationScanner {
 
   private boolean isCandidate(ClassFile file, Runnable progress) {
     progress.run();
+    Predicate<String> isWanted =
+        annotation -> {
+          lockAnnotations.recordUse(annotation, file);
+          return schedules.isSchedule(annotation);
+        };
     return readOrReport(
-        () -> file.read((reader, bytes) -> ClassFilter.accepts(reader, bytes, classIndex)), false);
+        () -> file.read((reader, bytes) -> ClassFilter.accepts(reader, bytes, isWanted)), false);
   }
 
-  private List<Finding> findIn(ClassFile file) {
-    return readOrReport(() -> examine(file), Collections.emptyList());
+  private List<Finding> findIn(List<ClassFile> files, Function<ClassFile, List<Finding>> finder) {
+    return files.parallelStream()
+        .flatMap(file -> readOrReport(() -> finder.apply(file), new ArrayList<Finding>()).stream())
+        .collect(Collectors.toList());
+  }
+
+  private static String internalName(ClassFile file) {
+    return file.name.replace('.', '/');
   }
 
   private <T> T readOrReport(Supplier<T> reading, T fallback) {
@@ -102,22 +131,11 @@ public final class ApplicationScanner {
     }
   }
 
-  private List<Finding> examine(ClassFile file) {
-    ClassNode type = file.tree();
-    Map<String, List<String>> names = new HashMap<>();
-    for (MethodDeclaration method : MethodDeclarations.in(file.bytes())) {
-      names.put(method.name + method.descriptor, method.argumentNames);
-    }
-    List<Finding> found = new ArrayList<>();
-    for (MethodNode node : type.methods) {
-      List<String> arguments = names.get(node.name + node.desc);
-      if (arguments != null && (node.access & (Opcodes.ACC_BRIDGE | Opcodes.ACC_NATIVE)) == 0) {
-        ScannedMethod method = new ScannedMethod(type, node, arguments, classIndex);
-        jobs.in(method).ifPresent(found::add);
-
-        found.addAll(InJvmLocks.in(method));
-      }
-    }
+  private List<Finding> findLocks(ClassFile file) {
+    List<ScannedMethod> methods = ScannedMethod.allIn(file, application.index());
+    List<Finding> found = new ArrayList<>(SingletonBeans.in(internalName(file), application));
+    QuartzRules.oneAtATime(internalName(file), application).ifPresent(found::add);
+    methods.forEach(method -> found.addAll(InJvmLocks.in(method)));
     return found;
   }
 }

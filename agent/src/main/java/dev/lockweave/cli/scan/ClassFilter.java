@@ -1,5 +1,8 @@
 package dev.lockweave.cli.scan;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.AnnotationVisitor;
 import org.objectweb.asm.ClassReader;
@@ -12,17 +15,14 @@ final class ClassFilter extends ClassVisitor {
   private static final int ALOAD_0 = 0x2a;
   private static final int CLASS_CONSTANT = 7;
 
-  private final String owner;
-  private final ClassIndex classIndex;
+  private final Predicate<String> isWantedAnnotation;
   private boolean accepted;
 
   private final MethodVisitor code =
       new MethodVisitor(Opcodes.ASM9) {
         @Override
         public @Nullable AnnotationVisitor visitAnnotation(String descriptor, boolean visible) {
-          accepted |=
-              ScheduleAnnotations.isSchedule(descriptor)
-                  || LockAnnotations.isLockOrAdvice(descriptor);
+          accepted |= isWantedAnnotation.test(descriptor);
           return null;
         }
 
@@ -34,19 +34,21 @@ final class ClassFilter extends ClassVisitor {
         @Override
         public void visitMethodInsn(
             int opcode, String type, String name, String descriptor, boolean itf) {
-          accepted |= InJvmLocks.isAcquire(type, name) || type.equals(ScheduledJobs.TIMER);
+          accepted |= InJvmLocks.isAcquire(type, name) || SchedulerCalls.isScheduler(type);
         }
       };
 
-  private ClassFilter(String owner, ClassIndex classIndex) {
+  private ClassFilter(Predicate<String> isWantedAnnotation) {
     super(Opcodes.ASM9);
-    this.owner = owner;
-    this.classIndex = classIndex;
+    this.isWantedAnnotation = isWantedAnnotation;
   }
 
-  static boolean accepts(ClassReader reader, byte[] bytes, ClassIndex classIndex) {
-    ClassFilter filter = new ClassFilter(reader.getClassName(), classIndex);
-    boolean readsCode = mayLeaveMonitor(bytes, reader.header) || mayCallLockOrTimer(reader);
+  /** Shows {@code isWantedAnnotation} the descriptor of every annotation on a method. */
+  static boolean accepts(ClassReader reader, byte[] bytes, Predicate<String> isWantedAnnotation) {
+    ClassFilter filter = new ClassFilter(isWantedAnnotation);
+    boolean readsCode =
+        mayLeaveMonitor(bytes, reader.header)
+            || referencedClasses(reader).stream().anyMatch(ClassFilter::isLockOrScheduler);
     reader.accept(
         filter,
         ClassReader.SKIP_DEBUG | (readsCode ? ClassReader.SKIP_FRAMES : ClassReader.SKIP_CODE));
@@ -66,29 +68,37 @@ final class ClassFilter extends ClassVisitor {
     return false;
   }
 
-  private static boolean mayCallLockOrTimer(ClassReader reader) {
+  /** The classes in the constant pool: supertypes, and the owners of whatever the code uses. */
+  static List<String> referencedClasses(ClassReader reader) {
+    List<String> names = new ArrayList<>();
     char[] buffer = new char[reader.getMaxStringLength()];
     for (int item = 1; item < reader.getItemCount(); item++) {
       int at = reader.getItem(item);
       if (at > 0 && reader.readByte(at - 1) == CLASS_CONSTANT) {
-        String type = reader.readUTF8(at, buffer);
-        if (type.startsWith("java/util/concurrent/locks/")
-            || type.equals(InJvmLocks.SEMAPHORE)
-            || type.equals(ScheduledJobs.TIMER)) {
-          return true;
-        }
+        names.add(reader.readUTF8(at, buffer));
       }
     }
-    return false;
+    return names;
+  }
+
+  private static boolean isLockOrScheduler(String type) {
+    return type.startsWith("java/util/concurrent/locks/")
+        || type.equals(InJvmLocks.SEMAPHORE)
+        || SchedulerCalls.isScheduler(type);
   }
 
   @Override
-  public @Nullable MethodVisitor visitMethod(
-      int access, String name, String descriptor, String signature, String[] exceptions) {
+  public @Nullable AnnotationVisitor visitAnnotation(String descriptor, boolean visible) {
     accepted |=
-        (access & Opcodes.ACC_SYNCHRONIZED) != 0
-            || ScheduledJobs.isQuartz(name, descriptor)
-            || ScheduledJobs.isTimerTask(classIndex, owner, name, descriptor);
-    return accepted ? null : code;
+        descriptor.endsWith("/ejb/Singleton;")
+            || descriptor.endsWith("/DisallowConcurrentExecution;");
+    return null;
+  }
+
+  @Override
+  public MethodVisitor visitMethod(
+      int access, String name, String descriptor, String signature, String[] exceptions) {
+    accepted |= (access & Opcodes.ACC_SYNCHRONIZED) != 0 || QuartzRules.isJob(name, descriptor);
+    return code;
   }
 }

@@ -6,7 +6,7 @@ import java.util.BitSet;
 import java.util.Locale;
 import java.util.Optional;
 
-/** How close together the runs of one of Spring's six-field cron expressions can be. */
+/** How close together the runs of six-field cron expressions, such as Spring's, can be. */
 final class CronPeriod {
   private static final String MONTHS = "JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC";
   private static final String DAYS = "MON TUE WED THU FRI SAT SUN";
@@ -17,32 +17,43 @@ final class CronPeriod {
 
   private CronPeriod() {}
 
-  /** Empty for a placeholder, and for forms such as {@code L} that it does not know. */
-  static Optional<Duration> shortestGap(String expression) {
-    String[] fields = expand(expression.trim().toUpperCase(Locale.ROOT)).split("\\s+", -1);
-    if (fields.length != 6) {
-      return Optional.empty();
-    }
-    try {
-      BitSet times =
-          times(
-              values(fields[0], 0, 59, ""),
-              values(fields[1], 0, 59, ""),
-              values(fields[2], 0, 23, ""));
-      BitSet days =
-          days(
-              values(fields[3], 1, 31, ""),
-              values(fields[4], 1, 12, MONTHS),
-              values(fields[5], 0, 7, DAYS));
-      if (days.cardinality() < 2) {
+  /**
+   * The least time between two runs on any of these schedules. With several it is a lower bound,
+   * and zero if they may coincide. It is empty for a form, such as {@code L}, that is not known.
+   */
+  static Optional<Duration> shortestGap(String... expressions) {
+    BitSet times = new BitSet();
+    BitSet days = new BitSet();
+    boolean coincide = false;
+    for (String expression : expressions) {
+      String[] fields = expand(expression.trim().toUpperCase(Locale.ROOT)).split("\\s+", -1);
+      if (fields.length != 6) {
         return Optional.empty();
       }
-      long overnight =
-          shortestGap(days) * SECONDS_PER_DAY + times.nextSetBit(0) - (times.length() - 1);
-      return Optional.of(Duration.ofSeconds(Math.min(shortestGap(times), overnight)));
-    } catch (IllegalArgumentException unknownForm) {
+      try {
+        BitSet ownTimes =
+            times(
+                values(fields[0], 0, 59, ""),
+                values(fields[1], 0, 59, ""),
+                values(fields[2], 0, 23, ""));
+        BitSet ownDays =
+            days(
+                values(fields[3], 1, 31, ""),
+                values(fields[4], 1, 12, MONTHS),
+                values(fields[5], 0, 7, DAYS));
+        coincide |= times.intersects(ownTimes) && days.intersects(ownDays);
+        times.or(ownTimes);
+        days.or(ownDays);
+      } catch (IllegalArgumentException unknownForm) {
+        return Optional.empty();
+      }
+    }
+    if (days.cardinality() < 2) {
       return Optional.empty();
     }
+    long overnight =
+        shortestGap(days) * SECONDS_PER_DAY + times.nextSetBit(0) - (times.length() - 1);
+    return Optional.of(Duration.ofSeconds(coincide ? 0 : Math.min(shortestGap(times), overnight)));
   }
 
   private static String expand(String expression) {

@@ -121,7 +121,13 @@ public final class DraftRules {
   private static void addRule(Finding finding, List<String> lines) {
     lines.add("");
     lines.add(comment("  ", finding.reason));
-    lines.add(comment("  ", finding.rule.isEmpty() ? finding.method : finding.signature));
+    if (finding.rule.isEmpty()) {
+      lines.add(comment("  ", finding.method));
+    }
+    // An annotation has the methods that carry it in place of a signature.
+    if (!finding.rule.isEmpty() || finding.method.startsWith("@")) {
+      lines.add(comment("  ", finding.signature));
+    }
     finding.warnings.forEach(warning -> lines.add(comment("  ", "WARNING: " + warning)));
     if (finding.rule.isEmpty()) {
       return;

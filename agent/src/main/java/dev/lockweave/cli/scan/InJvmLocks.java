@@ -1,5 +1,6 @@
 package dev.lockweave.cli.scan;
 
+import dev.lockweave.adoption.AspectInspector;
 import dev.lockweave.cli.scan.ValueOrigin.Kind;
 import dev.lockweave.store.LockType;
 import java.util.ArrayList;
@@ -31,7 +32,7 @@ final class InJvmLocks {
   private static final Pattern RELEASING = Pattern.compile("(?i).*(unlock|release).*");
 
   /** Collections, loggers and the garbage collector call these, and none expects to wait. */
-  private static final List<String> OBJECT_METHODS =
+  static final List<String> OBJECT_METHODS =
       Arrays.asList(
           "toString()Ljava/lang/String;",
           "hashCode()I",
@@ -75,6 +76,11 @@ final class InJvmLocks {
           finding ->
               finding.noRule(
                   "It waits for or wakes other threads, which a distributed lock would hold up."));
+    }
+    if (AspectInspector.takesJoinPoint(method.node)) {
+      findings.forEach(
+          finding ->
+              finding.noRule("It is an aspect's advice. Select the methods that it is around."));
     }
     if (OBJECT_METHODS.contains(method.node.name + method.node.desc)) {
       findings.forEach(finding -> finding.noRule("It only shows, compares or frees an object."));
@@ -161,13 +167,7 @@ final class InJvmLocks {
         finding.set("permits", permits).note("The permits will be for all nodes together.");
       }
     }
-    InMemoryState.touchedBy(method, lock.text)
-        .ifPresent(
-            fields -> {
-              finding.guardsMemory = true;
-              finding.warn(
-                  "It guards state in memory, which no lock shares between nodes: " + fields + ".");
-            });
+    InMemoryState.warnOfUse(finding, method, lock.text);
     return finding;
   }
 
@@ -199,7 +199,7 @@ final class InJvmLocks {
     } else if (lock.kind != Kind.THIS) {
       return owner + ".locks";
     }
-    for (ClassNode type : method.classIndex.of(method.owner.name)) {
+    for (ClassNode type : method.classIndex.hierarchy(method.owner.name)) {
       int mask = Opcodes.ACC_SYNCHRONIZED | Opcodes.ACC_STATIC;
       if (type.methods.stream().anyMatch(m -> (m.access & mask) == Opcodes.ACC_SYNCHRONIZED)) {
         owner = ScannedMethod.className(type.name);

@@ -3,7 +3,6 @@ package dev.lockweave.cli.scan;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -23,11 +22,22 @@ final class InMemoryState {
 
   private InMemoryState() {}
 
+  static void warnOfUse(Finding finding, ScannedMethod method, String lockField) {
+    Set<String> fields = usedFields(method, lockField);
+    if (!fields.isEmpty()) {
+      finding.guardsMemory = true;
+      finding.warn(
+          "It guards state in memory, which no lock shares between nodes: "
+              + String.join(", ", fields)
+              + ".");
+    }
+  }
+
   /**
    * The fields of its class that a method, or one of that class's that it calls, assigns or keeps a
    * container in; all but the field that holds the lock.
    */
-  static Optional<String> touchedBy(ScannedMethod method, String lockField) {
+  private static Set<String> usedFields(ScannedMethod method, String lockField) {
     Set<String> fields = new TreeSet<>();
     Set<String> called = new HashSet<>();
     Deque<MethodNode> pending = new ArrayDeque<>();
@@ -49,7 +59,7 @@ final class InMemoryState {
         }
       }
     }
-    return fields.isEmpty() ? Optional.empty() : Optional.of(String.join(", ", fields));
+    return fields;
   }
 
   private static boolean isState(FieldInsnNode field, ClassNode owner) {

@@ -1,114 +1,179 @@
 package dev.lockweave.cli.scan;
 
+import dev.lockweave.adoption.AspectInspector;
+import dev.lockweave.bytecode.AnnotationNodes;
+import dev.lockweave.bytecode.ClassIndex;
+import dev.lockweave.bytecode.Instruction;
+import dev.lockweave.bytecode.MethodCode;
+import dev.lockweave.bytecode.RootPackages;
+import dev.lockweave.cli.application.ApplicationClasses;
 import dev.lockweave.cli.application.ClassFile;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.objectweb.asm.Type;
-import org.objectweb.asm.tree.AnnotationNode;
-import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
 
-/** The lock annotations that an application already has, and a rule that adopts each. */
+/**
+ * Finds an application's lock annotations: those whose aspect takes a lock, and well-known ones.
+ */
 final class LockAnnotations {
-  private static final String AROUND = "Lorg/aspectj/lang/annotation/Around;";
-  private static final String LOCK4J = "com.baomidou.lock.annotation.Lock4j";
+  private static final String LOCK4J = "Lcom/baomidou/lock/annotation/Lock4j;";
   private static final int MAX_METHODS_NAMED = 5;
-  private static final Pattern KNOWN =
+  private static final Pattern WELL_KNOWN =
       Pattern.compile(
-          "L(?!dev/lockweave/).*[/$](Lock4j|RLock|Klock|(Redis|Redisson|Distributed?|Cluster)Lock"
+          ".*[/$](RLock|Klock|(Redis|Redisson|Distributed?|Cluster)Lock"
               + "|PreventRepeat|(No)?RepeatSubmit);");
 
-  private final ClassIndex classIndex;
-  private final Map<String, List<ScannedMethod>> annotatedMethods = new TreeMap<>();
-  private final List<ScannedMethod> advice = new ArrayList<>();
+  private final ApplicationClasses application;
+  private final ClassIndex index;
+  private final AdoptionDrafter drafter;
+  private final ArchivedCollaborators collaborators;
 
-  private LockAnnotations(ClassIndex classIndex) {
-    this.classIndex = classIndex;
+  /** By an annotation's descriptor, the classes that have it on a method. */
+  private final Map<String, Set<String>> users = new ConcurrentHashMap<>();
+
+  LockAnnotations(ApplicationClasses application, ApplicationProperties properties) {
+    this.application = application;
+    this.index = application.index();
+    this.drafter = new AdoptionDrafter(index, properties);
+    this.collaborators = new ArchivedCollaborators(application);
   }
 
-  /** Whether a method's annotation is a lock, or marks what may be the aspect behind one. */
-  static boolean isLockOrAdvice(String descriptor) {
-    return descriptor.equals(AROUND)
-        || ((descriptor.contains("ock") || descriptor.contains("Repeat"))
-            && KNOWN.matcher(descriptor).matches());
+  void recordUse(String descriptor, ClassFile user) {
+    users
+        .computeIfAbsent(descriptor, first -> new ConcurrentSkipListSet<>())
+        .add(user.name.replace('.', '/'));
   }
 
-  static List<Finding> in(List<ClassFile> files, ClassIndex classIndex) {
-    LockAnnotations found = new LockAnnotations(classIndex);
-    files.forEach(file -> classIndex.declaration(file.name).ifPresent(found::note));
-    return found.annotatedMethods.keySet().stream().map(found::adopt).collect(Collectors.toList());
-  }
-
-  private void note(ClassNode type) {
-    for (MethodNode node : type.methods) {
-      for (AnnotationNode annotation : ScheduleAnnotations.annotations(node)) {
-        if (annotation.desc.equals(AROUND)) {
-          advice.add(new ScannedMethod(type, node, classIndex));
-        } else if (isLockOrAdvice(annotation.desc)) {
-          annotatedMethods
-              .computeIfAbsent(
-                  Type.getType(annotation.desc).getClassName(), name -> new ArrayList<>())
-              .add(new ScannedMethod(type, node, classIndex));
-        }
+  List<Finding> findings(List<ClassFile> scanned) {
+    List<String> annotations =
+        users.keySet().stream()
+            .filter(descriptor -> !descriptor.matches("L(dev/lockweave|net/javacrumbs)/.*"))
+            .sorted()
+            .collect(Collectors.toList());
+    Map<MethodCode, AspectInspector> aspects = lockingAspects(scanned, annotations);
+    List<Finding> findings = new ArrayList<>();
+    for (String annotation : annotations) {
+      Map<MethodCode, AspectInspector> own = new LinkedHashMap<>(aspects);
+      own.entrySet().removeIf(aspect -> !serves(aspect.getKey(), aspect.getValue(), annotation));
+      if (annotation.equals(LOCK4J)) {
+        findings.add(drafter.lock4j(newFinding(annotation), collaborators));
+      } else if (own.size() == 1) {
+        own.forEach(
+            (advice, aspect) ->
+                findings.add(drafter.homeMade(newFinding(annotation), annotation, advice, aspect)));
+      } else if (!own.isEmpty()) {
+        findings.add(
+            newFinding(annotation).noRule("Several aspects lock for it: " + own.keySet() + "."));
+      } else if (WELL_KNOWN.matcher(annotation).matches()) {
+        findings.add(
+            newFinding(annotation)
+                .noRule("No aspect that locks for it was found, so its keys are not known."));
       }
     }
+    return findings;
   }
 
-  private Finding adopt(String annotation) {
-    List<ScannedMethod> methods = annotatedMethods.getOrDefault(annotation, new ArrayList<>());
-    String named =
-        methods.stream()
-            .limit(MAX_METHODS_NAMED)
-            .map(ScannedMethod::pattern)
-            .collect(Collectors.joining(", "));
-    Finding finding =
-        new Finding(
-            "A lock annotation, on " + methods.size() + " method(s).",
-            "@" + annotation,
-            named + (methods.size() > MAX_METHODS_NAMED ? ", ..." : ""));
-    finding.set("annotation", annotation);
-    if (annotation.equals(LOCK4J)) {
-      return AdoptionTemplates.lock4j(finding);
-    }
-    List<ScannedMethod> aspects = aspectsOf(annotation);
-    if (aspects.size() == 1) {
-      finding.set("replaces", aspects.get(0).pattern());
-    } else {
-      finding.note("Its aspect does not show. Name its @Around method in 'replaces'.");
-    }
-    Set<String> attributes =
-        classIndex
-            .declaration(annotation)
-            .map(type -> type.methods)
-            .orElseGet(ArrayList::new)
-            .stream()
-            .map(attribute -> attribute.name)
+  /** A library that defines an annotation usually has its aspect too. */
+  private Map<MethodCode, AspectInspector> lockingAspects(
+      List<ClassFile> scanned, List<String> annotations) {
+    Set<String> libraries =
+        annotations.stream()
+            .filter(
+                one ->
+                    WELL_KNOWN.matcher(one).matches()
+                        || !RootPackages.isFramework(one.substring(1)))
+            .map(one -> application.find(Type.getType(one).getClassName()))
+            .filter(file -> file != null && !application.isOwn(file))
+            .map(file -> file.origin)
             .collect(Collectors.toSet());
-    return AdoptionTemplates.homeMade(finding, attributes);
-  }
-
-  /** An aspect names its annotation as a parameter's type, or in a pointcut's text. */
-  private List<ScannedMethod> aspectsOf(String annotation) {
-    String simpleName = annotation.replaceAll(".*[.$]", "");
-    Pattern named = Pattern.compile("[/$.(]" + Pattern.quote(simpleName) + "[;)]");
-    List<ScannedMethod> aspects = new ArrayList<>(advice);
-    aspects.removeIf(around -> !mentions(around.node, named));
-    if (aspects.isEmpty()) {
-      aspects.addAll(advice);
-      aspects.removeIf(
-          around -> around.owner.methods.stream().noneMatch(other -> mentions(other, named)));
+    Collection<ClassFile> files = new LinkedHashSet<>(scanned);
+    application.classes().stream()
+        .filter(file -> libraries.contains(file.origin))
+        .forEach(files::add);
+    List<ClassFile> withAdvice =
+        files.parallelStream()
+            .filter(
+                file ->
+                    file.mentions("ProceedingJoinPoint;") || file.mentions("/MethodInterceptor"))
+            .collect(Collectors.toList());
+    Map<MethodCode, AspectInspector> aspects = new LinkedHashMap<>();
+    for (ClassFile file : withAdvice) {
+      for (MethodCode method : index.methodsOf(file.name.replace('.', '/'))) {
+        if (isAdvice(method.node)) {
+          AspectInspector inspector = new AspectInspector(index, collaborators, method);
+          if (!inspector.acquires().isEmpty()) {
+            aspects.put(method, inspector);
+          }
+        }
+      }
     }
     return aspects;
   }
 
-  private static boolean mentions(MethodNode method, Pattern annotation) {
-    return annotation.matcher(method.desc).find()
-        || ScheduleAnnotations.annotations(method).stream()
-            .anyMatch(pointcut -> annotation.matcher(String.valueOf(pointcut.values)).find());
+  private static boolean isAdvice(MethodNode method) {
+    return AnnotationNodes.find(AnnotationNodes.on(method), "Around").isPresent()
+        || (method.name.equals("invoke") && AspectInspector.takesJoinPoint(method));
+  }
+
+  /** Advice names its annotation as a parameter, in its pointcut, or where it looks it up. */
+  private static boolean serves(MethodCode advice, AspectInspector inspector, String annotation) {
+    if (advice.node.desc.contains(annotation)) {
+      return true;
+    }
+    String pointcut = pointcutText(advice.node);
+    for (MethodNode named : advice.owner.methods) {
+      if (pointcut.contains(named.name + "(")) {
+        pointcut += pointcutText(named);
+      }
+    }
+    String simpleName = annotation.replaceAll(".*[/$]|^L|;", "");
+    if (pointcut.contains("@")) {
+      return Pattern.compile("[@.($ ]" + Pattern.quote(simpleName) + "[ )]")
+          .matcher(pointcut)
+          .find();
+    }
+    return inspector.instructions().stream()
+        .map(Instruction::constant)
+        .anyMatch(Type.getType(annotation)::equals);
+  }
+
+  private static String pointcutText(MethodNode method) {
+    return AnnotationNodes.on(method).stream()
+        .map(annotation -> AnnotationNodes.text(annotation, "value", ""))
+        .collect(Collectors.joining(" "));
+  }
+
+  private Finding newFinding(String annotation) {
+    List<String> methods = new ArrayList<>();
+    for (String user : users.getOrDefault(annotation, Collections.emptySet())) {
+      index
+          .declaration(user)
+          .ifPresent(
+              type ->
+                  type.methods.stream()
+                      .filter(
+                          one ->
+                              AnnotationNodes.on(one).stream()
+                                  .anyMatch(it -> it.desc.equals(annotation)))
+                      .forEach(one -> methods.add(new ScannedMethod(type, one, index).pattern())));
+    }
+    String name = Type.getType(annotation).getClassName();
+    String named = methods.stream().limit(MAX_METHODS_NAMED).collect(Collectors.joining(", "));
+    return new Finding(
+            "A lock annotation, on " + methods.size() + " method(s).",
+            "@" + name,
+            named + (methods.size() > MAX_METHODS_NAMED ? ", ..." : ""))
+        .set("annotation", name);
   }
 }

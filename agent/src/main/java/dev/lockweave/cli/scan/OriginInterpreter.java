@@ -1,5 +1,6 @@
 package dev.lockweave.cli.scan;
 
+import dev.lockweave.bytecode.Instruction;
 import dev.lockweave.cli.scan.ValueOrigin.Kind;
 import java.util.Collections;
 import java.util.List;
@@ -8,9 +9,7 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
-import org.objectweb.asm.tree.IntInsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
-import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.TypeInsnNode;
 import org.objectweb.asm.tree.analysis.Interpreter;
@@ -49,7 +48,7 @@ final class OriginInterpreter extends Interpreter<ValueOrigin> {
   @Override
   public ValueOrigin newOperation(AbstractInsnNode instruction) {
     int size = SIZES.newOperation(instruction).size;
-    Object constant = constant(instruction);
+    Object constant = Instruction.constant(instruction);
     if (constant instanceof Type) {
       return ValueOrigin.of(Kind.SHARED, ((Type) constant).getClassName() + ".class", 1);
     } else if (constant != null) {
@@ -60,17 +59,6 @@ final class OriginInterpreter extends Interpreter<ValueOrigin> {
     return instruction instanceof TypeInsnNode
         ? ValueOrigin.of(Kind.NEW, ((TypeInsnNode) instruction).desc, 1)
         : ValueOrigin.unknown(size);
-  }
-
-  static @Nullable Object constant(AbstractInsnNode instruction) {
-    int opcode = instruction.getOpcode();
-    if (instruction instanceof LdcInsnNode) {
-      return ((LdcInsnNode) instruction).cst;
-    } else if (opcode == Opcodes.BIPUSH || opcode == Opcodes.SIPUSH) {
-      return ((IntInsnNode) instruction).operand;
-    }
-    boolean small = opcode >= Opcodes.ICONST_M1 && opcode <= Opcodes.ICONST_5;
-    return small ? Integer.valueOf(opcode - Opcodes.ICONST_0) : null;
   }
 
   private ValueOrigin field(FieldInsnNode field, int size) {

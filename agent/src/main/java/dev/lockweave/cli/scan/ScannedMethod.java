@@ -1,8 +1,17 @@
 package dev.lockweave.cli.scan;
 
+import dev.lockweave.bytecode.ClassIndex;
+import dev.lockweave.bytecode.MethodCode;
+import dev.lockweave.cli.application.ApplicationClasses;
+import dev.lockweave.cli.application.ClassFile;
+import dev.lockweave.instrument.match.MethodDeclaration;
+import dev.lockweave.instrument.match.MethodDeclarations;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
@@ -36,6 +45,34 @@ final class ScannedMethod {
     this.node = node;
     this.classIndex = classIndex;
     this.types = Type.getArgumentTypes(node.desc);
+  }
+
+  /** The methods that a rule can select, or that hold a lambda's code. */
+  static List<ScannedMethod> allIn(ClassFile file, ClassIndex classIndex) {
+    ClassNode type = file.tree();
+    Map<String, List<String>> names = new HashMap<>();
+    for (MethodDeclaration method : MethodDeclarations.in(file.bytes())) {
+      names.put(method.name + method.descriptor, method.argumentNames);
+    }
+    List<ScannedMethod> methods = new ArrayList<>();
+    for (MethodNode node : type.methods) {
+      List<String> arguments = names.get(node.name + node.desc);
+      if (arguments != null && (node.access & (Opcodes.ACC_BRIDGE | Opcodes.ACC_NATIVE)) == 0) {
+        methods.add(new ScannedMethod(type, node, arguments, classIndex));
+      }
+    }
+    return methods;
+  }
+
+  static ScannedMethod of(MethodCode code, ApplicationClasses application) {
+    ClassFile file = Objects.requireNonNull(application.find(code.owner.name));
+    List<String> names =
+        MethodDeclarations.in(file.bytes()).stream()
+            .filter(one -> one.name.equals(code.node.name) && one.descriptor.equals(code.node.desc))
+            .findFirst()
+            .map(declared -> declared.argumentNames)
+            .orElse(Collections.emptyList());
+    return new ScannedMethod(code.owner, code.node, names, application.index());
   }
 
   static String className(String internalName) {
@@ -81,7 +118,7 @@ final class ScannedMethod {
     return argument(position);
   }
 
-  private String argument(int position) {
+  String argument(int position) {
     return names.isEmpty() ? "args[" + position + "]" : names.get(position);
   }
 
@@ -96,7 +133,7 @@ final class ScannedMethod {
   /** Qualified by the declaring class, so that every subclass gives a field the same name. */
   String fieldName(FieldInsnNode field) {
     String declaring =
-        classIndex.of(field.owner).stream()
+        classIndex.hierarchy(field.owner).stream()
             .filter(type -> type.fields.stream().anyMatch(own -> own.name.equals(field.name)))
             .map(type -> type.name)
             .findFirst()

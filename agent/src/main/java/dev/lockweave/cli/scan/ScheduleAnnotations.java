@@ -1,86 +1,135 @@
 package dev.lockweave.cli.scan;
 
+import dev.lockweave.bytecode.AnnotationNodes;
+import dev.lockweave.bytecode.ClassIndex;
 import java.time.Duration;
-import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Collectors;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AnnotationNode;
 import org.objectweb.asm.tree.MethodNode;
 
-/** What an annotation says about when a job runs. */
+/** Reads {@code @Scheduled} of Spring, Quarkus and Micronaut, and {@code @Schedule} of EJB. */
 final class ScheduleAnnotations {
-  private static final String SPRING = "Lorg/springframework/scheduling/annotation/Scheduled;";
+  private final ClassIndex index;
+  private final ApplicationProperties properties;
+  private final Map<String, Boolean> isScheduleByDescriptor = new ConcurrentHashMap<>();
 
-  private ScheduleAnnotations() {}
-
-  static boolean isSchedule(String descriptor) {
-    return descriptor.endsWith("/Scheduled;")
-        || descriptor.endsWith("/Schedules;")
-        || descriptor.endsWith("/ejb/Schedule;");
+  ScheduleAnnotations(ClassIndex index, ApplicationProperties properties) {
+    this.index = index;
+    this.properties = properties;
   }
 
-  static List<AnnotationNode> annotations(MethodNode method) {
-    List<AnnotationNode> all = new ArrayList<>();
-    if (method.visibleAnnotations != null) {
-      all.addAll(method.visibleAnnotations);
+  /** Also true of an annotation of the application's that is itself annotated with a schedule. */
+  boolean isSchedule(String descriptor) {
+    return isScheduleByDescriptor.computeIfAbsent(
+        descriptor,
+        absent ->
+            isDirect(descriptor)
+                || metaAnnotations(descriptor).stream().anyMatch(meta -> isDirect(meta.desc)));
+  }
+
+  /** The method's schedules, with those that are repeated or on its other annotations. */
+  List<AnnotationNode> on(MethodNode method) {
+    List<AnnotationNode> schedules = new ArrayList<>();
+    for (AnnotationNode annotation : withMetaAnnotations(method)) {
+      if (annotation.desc.endsWith("Schedules;") && isDirect(annotation.desc)) {
+        Object repeated = AnnotationNodes.attributes(annotation).get("value");
+        if (repeated instanceof List) {
+          ((List<?>) repeated).forEach(one -> schedules.add((AnnotationNode) one));
+        }
+      } else if (isDirect(annotation.desc)) {
+        schedules.add(annotation);
+      }
     }
-    if (method.invisibleAnnotations != null) {
-      all.addAll(method.invisibleAnnotations);
-    }
+    return schedules;
+  }
+
+  List<AnnotationNode> withMetaAnnotations(MethodNode method) {
+    List<AnnotationNode> all = AnnotationNodes.on(method);
+    AnnotationNodes.on(method).forEach(one -> all.addAll(metaAnnotations(one.desc)));
     return all;
   }
 
-  /** Those that were written; a constant of an enum is given by its name. */
-  static Map<String, Object> attributes(AnnotationNode annotation) {
-    Map<String, Object> attributes = new LinkedHashMap<>();
-    for (int i = 0; annotation.values != null && i < annotation.values.size(); i += 2) {
-      Object value = annotation.values.get(i + 1);
-      attributes.put(
-          (String) annotation.values.get(i),
-          value instanceof String[] ? ((String[]) value)[1] : value);
+  Schedule scheduleOf(List<AnnotationNode> annotations) {
+    if (annotations.size() == 1) {
+      return scheduleOf(annotations.get(0));
     }
-    return attributes;
+    // Each cron expression as it is in any profile, which can only shorten the gap.
+    List<String> crons = new ArrayList<>();
+    for (AnnotationNode annotation : annotations) {
+      List<String> values = new ArrayList<>(properties.resolve(cron(annotation).orElse("")));
+      crons.addAll(values.isEmpty() ? Arrays.asList("") : values);
+    }
+    Optional<Duration> gap = CronPeriod.shortestGap(crons.toArray(new String[0]));
+    return gap.isPresent() && !gap.get().isZero()
+        ? Schedule.every(gap)
+        : Schedule.unsuitable("It has several schedules, whose runs would skip each other.");
   }
 
   static String describe(AnnotationNode annotation) {
-    Map<String, Object> attributes = attributes(annotation);
-    attributes.values().removeIf(value -> value.toString().contains("AnnotationNode@"));
+    Map<String, Object> attributes = AnnotationNodes.attributes(annotation);
     String text = attributes.toString();
     return "@"
-        + ScannedMethod.simpleName(Type.getType(annotation.desc))
+        + AnnotationNodes.simpleName(annotation)
         + (attributes.isEmpty() ? "" : "(" + text.substring(1, text.length() - 1) + ")");
   }
 
-  /** The least time between two runs, where Spring's annotation has it written out. */
-  static Optional<Duration> period(AnnotationNode annotation) {
-    if (!annotation.desc.equals(SPRING)) {
-      return Optional.empty();
+  private Schedule scheduleOf(AnnotationNode annotation) {
+    Optional<String> cron = cron(annotation);
+    if (cron.isPresent()) {
+      return Schedule.ofSetting(cron.get(), properties, CronPeriod::shortestGap);
     }
-    Map<String, Object> attributes = attributes(annotation);
-    if (attributes.containsKey("cron")) {
-      return CronPeriod.shortestGap(attributes.get("cron").toString());
+    boolean isSpring = annotation.desc.startsWith("Lorg/springframework/");
+    TimeUnit unit =
+        TimeUnit.valueOf(
+            AnnotationNodes.text(annotation, "timeUnit", isSpring ? "MILLISECONDS" : "SECONDS"));
+    for (Map.Entry<String, Object> attribute : AnnotationNodes.attributes(annotation).entrySet()) {
+      if (attribute.getKey().matches("fixed(Rate|Delay)(String)?|every")) {
+        return Schedule.ofSetting(
+            attribute.getValue().toString(), properties, text -> Schedule.duration(text, unit));
+      }
     }
-    String unit = attributes.getOrDefault("timeUnit", "MILLISECONDS").toString();
-    return attributes.entrySet().stream()
-        .filter(attribute -> attribute.getKey().startsWith("fixed"))
-        .findFirst()
-        .map(attribute -> duration(attribute.getValue().toString(), TimeUnit.valueOf(unit)));
+    return isSpring
+        ? Schedule.unsuitable("It does not repeat, but runs when its own node has started.")
+        : Schedule.UNKNOWN;
   }
 
-  static @Nullable Duration duration(String text, TimeUnit unit) {
-    if (text.matches("[1-9]\\d{0,14}")) {
-      return Duration.ofMillis(unit.toMillis(Long.parseLong(text)));
+  private static Optional<String> cron(AnnotationNode annotation) {
+    if (!annotation.desc.endsWith("/ejb/Schedule;")) {
+      return Optional.ofNullable(AnnotationNodes.attributes(annotation).get("cron"))
+          .map(Object::toString);
     }
-    try {
-      return Duration.parse(text.matches("\\d+[smh]") ? "PT" + text : text);
-    } catch (DateTimeParseException placeholder) {
-      return null;
+    List<String> fields = new ArrayList<>();
+    for (String time : Arrays.asList("second", "minute", "hour")) {
+      fields.add(AnnotationNodes.text(annotation, time, "0"));
     }
+    for (String date : Arrays.asList("dayOfMonth", "month", "dayOfWeek")) {
+      fields.add(AnnotationNodes.text(annotation, date, "*"));
+    }
+    if (!fields.get(3).equals("*") && !fields.get(5).equals("*")) {
+      // An EJB then runs on the days that match either field, so on any two days in a row.
+      fields.set(3, "*");
+      fields.set(5, "*");
+    }
+    return Optional.of(
+        fields.stream().map(field -> field.replace(" ", "")).collect(Collectors.joining(" ")));
+  }
+
+  private static boolean isDirect(String descriptor) {
+    return descriptor.matches(".*[/$](Scheduled|Schedules|ejb/Schedule);");
+  }
+
+  private List<AnnotationNode> metaAnnotations(String descriptor) {
+    return index
+        .declaration(Type.getType(descriptor).getInternalName())
+        .map(AnnotationNodes::on)
+        .orElseGet(ArrayList::new);
   }
 }

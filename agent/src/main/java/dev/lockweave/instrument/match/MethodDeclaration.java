@@ -28,6 +28,9 @@ public final class MethodDeclaration {
    */
   public final Map<String, Map<String, Object>> annotations;
 
+  /** The same for each parameter; empty if none has an annotation. */
+  final List<Map<String, Map<String, Object>>> parameterAnnotations;
+
   /** For a bridge, the descriptor of the method of the same name that it calls. */
   final @Nullable String bridgesTo;
 
@@ -41,6 +44,7 @@ public final class MethodDeclaration {
       int access,
       List<String> argumentNames,
       Map<String, Map<String, Object>> annotations,
+      List<Map<String, Map<String, Object>>> parameterAnnotations,
       @Nullable String bridgesTo) {
     this.owner = owner;
     this.name = name;
@@ -48,6 +52,7 @@ public final class MethodDeclaration {
     this.access = access;
     this.argumentNames = argumentNames;
     this.annotations = annotations;
+    this.parameterAnnotations = parameterAnnotations;
     this.bridgesTo = bridgesTo;
     this.id = owner + "." + name + descriptor;
   }

@@ -46,6 +46,7 @@ public final class MethodDeclarations extends ClassVisitor {
     private final List<String> parameters = new ArrayList<>();
     private final Map<Integer, String> variables = new HashMap<>();
     private final Map<String, Map<String, Object>> annotations = new LinkedHashMap<>();
+    private final List<Map<String, Map<String, Object>>> parameterAnnotations = new ArrayList<>(0);
     private final Map<Label, Integer> labels = new HashMap<>();
     private final Map<Integer, Integer> variableStarts = new HashMap<>();
     private @Nullable String bridgesTo;
@@ -68,6 +69,16 @@ public final class MethodDeclarations extends ClassVisitor {
     public AnnotationVisitor visitAnnotation(String type, boolean visible) {
       Map<String, Object> attributes = new LinkedHashMap<>();
       annotations.put(Type.getType(type).getClassName(), attributes);
+      return new AnnotationValues(attributes::put);
+    }
+
+    @Override
+    public AnnotationVisitor visitParameterAnnotation(int position, String type, boolean visible) {
+      while (parameterAnnotations.size() <= position) {
+        parameterAnnotations.add(new LinkedHashMap<>());
+      }
+      Map<String, Object> attributes = new LinkedHashMap<>();
+      parameterAnnotations.get(position).put(Type.getType(type).getClassName(), attributes);
       return new AnnotationValues(attributes::put);
     }
 
@@ -101,7 +112,15 @@ public final class MethodDeclarations extends ClassVisitor {
     @Override
     public void visitEnd() {
       methods.add(
-          new MethodDeclaration(owner, name, descriptor, access, names(), annotations, bridgesTo));
+          new MethodDeclaration(
+              owner,
+              name,
+              descriptor,
+              access,
+              names(),
+              annotations,
+              parameterAnnotations,
+              bridgesTo));
     }
 
     private List<String> names() {

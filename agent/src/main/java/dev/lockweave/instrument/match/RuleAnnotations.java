@@ -1,5 +1,6 @@
 package dev.lockweave.instrument.match;
 
+import dev.lockweave.expression.Template;
 import dev.lockweave.rules.AdoptionRule;
 import dev.lockweave.rules.MethodPattern;
 import dev.lockweave.rules.Rule;
@@ -46,11 +47,26 @@ final class RuleAnnotations {
       MethodDeclaration method, String type, Map<String, Object> written, ClassCatalog catalog) {
     Map<String, Object> attributes = OURS.contains(type) ? new HashMap<>() : catalog.defaults(type);
     attributes.putAll(written);
+    if (!OURS.contains(type) && !method.parameterAnnotations.isEmpty()) {
+      attributes.put(Template.PARAMETER_ANNOTATIONS, parameterAnnotations(method, catalog));
+    }
     List<MatchReason> reasons = new ArrayList<>();
     for (Rule rule : settings.rulesForAnnotation(type, attributes, method.owner, method.name)) {
       reasons.add(new MatchReason(rule, null, null, MatchReason.ANNOTATION, method.argumentNames));
     }
     return reasons;
+  }
+
+  private static List<Object> parameterAnnotations(MethodDeclaration method, ClassCatalog catalog) {
+    List<Object> parameters = new ArrayList<>();
+    for (Map<String, Map<String, Object>> written : method.parameterAnnotations) {
+      Map<String, Map<String, Object>> withDefaults = new HashMap<>();
+      written.forEach(
+          (type, attributes) ->
+              withDefaults.computeIfAbsent(type, catalog::defaults).putAll(attributes));
+      parameters.add(withDefaults);
+    }
+    return parameters;
   }
 
   /** The lock's name, which can be told even of an invalid annotation. */

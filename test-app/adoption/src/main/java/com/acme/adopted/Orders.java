@@ -72,8 +72,18 @@ public class Orders {
     work.run();
   }
 
+  @Lockable("transfer")
+  public void transfer(@LockKey int from, String note, @LockKey int to) {
+    work.run();
+  }
+
+  @Lock4j(name = "greet", keys = "@session.id()", acquireTimeout = 0)
+  public void greet() {
+    work.run();
+  }
+
   /** Makes one of the calls above on {@code this}, which no proxy sees. */
   public Object selfCall(String name) throws IOException {
-    return Node.call(this, name);
+    return OrdersNode.call(this, name);
   }
 }

@@ -6,7 +6,7 @@ import java.util.concurrent.TimeUnit;
 import org.aspectj.lang.ProceedingJoinPoint;
 import org.aspectj.lang.annotation.Around;
 
-/** Lock annotations of the usual shapes, the outlines of two aspects, and a use of each. */
+/** Lock annotations of the usual shapes, two aspects that take no lock, and a use of each. */
 public class HomeMade {
   @Retention(RetentionPolicy.RUNTIME)
   @interface RedisLock {

@@ -1,6 +1,6 @@
 package com.acme.billing;
 
-/** A bean with no text of its own. */
+/** A bean with no toString() of its own. */
 public class Invoice {
   private long customerId;
 

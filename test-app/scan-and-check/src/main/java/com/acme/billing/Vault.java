@@ -3,7 +3,7 @@ package com.acme.billing;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 
-/** Guards for which the obvious rule would be the wrong one. */
+/** Locks for which the obvious rule would be the wrong one. */
 public class Vault {
   private final Lock door = new ReentrantLock();
   private int coins;

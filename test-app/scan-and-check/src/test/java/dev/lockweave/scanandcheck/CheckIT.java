@@ -22,7 +22,7 @@ class CheckIT {
 
   @TempDir static Path folder;
   private static Path war;
-  private static Child faulty;
+  private static Child checkOfFaults;
 
   static List<Fault> faults() {
     return List.of(
@@ -58,10 +58,10 @@ class CheckIT {
 
   @BeforeAll
   static void checkEveryFaultInOneRun() throws IOException {
-    war = Packaging.bundle("WEB-INF").save(folder.resolve("billing.war"));
-    faulty = check(rules(faults().stream().map(Fault::rule).toArray(String[]::new)), war);
-    assertThat(faulty.awaitExit()).isEqualTo(1);
-    assertThat(faulty.stderr()).isEmpty();
+    war = ArchiveBuilder.billingApplication("WEB-INF").save(folder.resolve("billing.war"));
+    checkOfFaults = check(rules(faults().stream().map(Fault::rule).toArray(String[]::new)), war);
+    assertThat(checkOfFaults.awaitExit()).isEqualTo(1);
+    assertThat(checkOfFaults.stderr()).isEmpty();
   }
 
   @ParameterizedTest
@@ -69,16 +69,16 @@ class CheckIT {
   void whatWouldFailAtRunTimeIsAProblemOfItsRule(Fault fault) {
     int line = 3 + faults().stream().map(Fault::rule).toList().indexOf(fault.rule);
 
-    assertThat(faulty.stdout())
+    assertThat(checkOfFaults.stdout())
         .filteredOn(text -> text.startsWith("Problem: ") && text.contains("(r.yaml:" + line + ")"))
-        .as("%s in%n%s", fault.rule, String.join("\n", faulty.stdout()))
+        .as("%s in%n%s", fault.rule, String.join("\n", checkOfFaults.stdout()))
         .singleElement()
         .asString()
         .contains(fault.words);
   }
 
   @Test
-  void soundRulesAreListedWithTheirKeysAndTheApplicationDoesNotRun() throws IOException {
+  void validRulesAreListedWithTheirKeysAndTheApplicationDoesNotRun() throws IOException {
     String rules =
         rules(
             "method: ~Billing#charge, name: c, key: invoice.customerId, on-busy: {return: false}",
@@ -123,8 +123,30 @@ class CheckIT {
   }
 
   @Test
+  void aClassThatIsNotInTheArchiveIsNamedAsSuch() throws IOException {
+    String rules =
+        rules(
+            "method: ~PayServlet#doPost, key: \"request.getHeader('X')\"",
+            "method: ~PayServlet.RefundServlet#refund, key: [request.remoteUser, this.servletName]");
+
+    assertThat(check(rules, war).awaitSuccess().stdout())
+        .noneMatch(line -> line.contains("has no"))
+        .filteredOn(line -> line.startsWith("Warning: "))
+        .satisfiesExactlyInAnyOrder(
+            line ->
+                assertThat(line)
+                    .contains("#doPost", "HttpServletRequest", "that class is not in the archive"),
+            line ->
+                assertThat(line)
+                    .contains("SignedRequest could", "HttpServletRequest is not in the archive"),
+            line ->
+                assertThat(line)
+                    .contains("RefundServlet could", "HttpServlet is not in the archive"));
+  }
+
+  @Test
   void namesThatWereCompiledOutAreAProblemThatOffersPositions() throws IOException {
-    Path stripped = Packaging.billingCompiledWith(folder.resolve("stripped"), "-g:none");
+    Path stripped = ArchiveBuilder.billingCompiledWith(folder.resolve("stripped"), "-g:none");
     Child check = check(rules("method: ~Billing#remind, key: email"), stripped);
 
     assertThat(check.awaitExit()).isEqualTo(1);

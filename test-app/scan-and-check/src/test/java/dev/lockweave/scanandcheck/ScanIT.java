@@ -3,6 +3,7 @@ package dev.lockweave.scanandcheck;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.acme.jobs.QuartzJobs;
 import dev.lockweave.harness.Child;
 import dev.lockweave.harness.Jvm;
 import dev.lockweave.harness.Project;
@@ -16,6 +17,7 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.opentest4j.TestAbortedException;
 import org.quartz.Job;
 
 class ScanIT {
@@ -25,7 +27,7 @@ class ScanIT {
 
   @BeforeAll
   static void scanTheWar() throws IOException {
-    war = Packaging.bundle("WEB-INF").save(folder.resolve("billing.war"));
+    war = ArchiveBuilder.billingApplication("WEB-INF").save(folder.resolve("billing.war"));
     draft = scan(war);
   }
 
@@ -90,19 +92,54 @@ class ScanIT {
   }
 
   @Test
-  void anApplicationWhoseCodeIsAllInLibrariesIsToldItsPackage() throws IOException {
-    Packaging modules =
-        new Packaging()
-            .file("WEB-INF/lib/quartz.jar", Files.readAllBytes(Project.locationOf(Job.class)))
-            .file(
-                "WEB-INF/lib/shop-core.jar", new Packaging().folder("", Packaging.CLASSES).bytes());
-    Path shop = modules.save(folder.resolve("shop-1.0.war"));
-    Child scan = Jvm.command("scan", shop).run();
+  void modulesInTheApplicationsOwnPackagesAreScannedWhereverTheyAre() throws IOException {
+    Path boot =
+        withModule("BOOT-INF", "core-1.0.jar")
+            .file("BOOT-INF/classes/com/acme/jobs/QuartzJobs.class", bytesOf(QuartzJobs.class))
+            .file("BOOT-INF/lib/broken.jar", new byte[3])
+            .save(folder.resolve("quartz-demo.jar"));
 
-    assertThat(scan.awaitExit()).isEqualTo(1);
-    assertThat(scan.stderr()).singleElement().asString().endsWith("packages: com.acme.billing");
-    assertThat(scan(modules.folder("WEB-INF/classes/", Packaging.CLASSES).save(shop)))
-        .containsSubsequence("shop-core.jar", "quartz.jar");
+    assertThat(scan(boot))
+        .contains("#closeMonth(", "lib/quartz.jar")
+        .doesNotContain("core-1.0.jar", "method: org.quartz");
+  }
+
+  @Test
+  void withNoClassOutsideItsModulesTheyAreKnownByNameOrElseSuggested() throws IOException {
+    ArchiveBuilder modules = withModule("WEB-INF", "shop-core.jar");
+    Child unrelated = Jvm.command("scan", modules.save(folder.resolve("ROOT.war"))).run();
+
+    assertThat(scan(modules.save(folder.resolve("shop-1.0.war")))).contains("#closeMonth(");
+    assertThat(unrelated.awaitExit()).isEqualTo(1);
+    assertThat(unrelated.stderr())
+        .singleElement()
+        .asString()
+        .contains("packages: com.acme.billing");
+  }
+
+  @Test
+  void anEmptyDraftSuggestsThePackagesOfWhatWasLeftOut() throws IOException {
+    Path boot =
+        withModule("BOOT-INF", "core.jar")
+            .file(
+                "BOOT-INF/classes/org/opentest4j/TestAbortedException.class",
+                bytesOf(TestAbortedException.class))
+            .save(folder.resolve("launcher.jar"));
+
+    assertThat(scan(boot)).contains("rules: []", "packages: com.acme.billing");
+  }
+
+  private static ArchiveBuilder withModule(String root, String name) throws IOException {
+    return new ArchiveBuilder()
+        .file(root + "/lib/quartz.jar", Files.readAllBytes(Project.locationOf(Job.class)))
+        .file(
+            root + "/lib/" + name, new ArchiveBuilder().folder("", ArchiveBuilder.CLASSES).bytes());
+  }
+
+  private static byte[] bytesOf(Class<?> type) throws IOException {
+    try (var in = type.getResourceAsStream(type.getSimpleName() + ".class")) {
+      return in.readAllBytes();
+    }
   }
 
   @Test
@@ -111,18 +148,20 @@ class ScanIT {
     assertThat(rule("nightly")).contains("window: 21h\n");
     assertThat(rule("run")).contains("TimerTask", "Jobs$Sweep#run()", "window: 1800ms\n");
     assertThat(rule("poll")).contains("wait: 0\n", "on-busy: skip\n");
-    assertThat(rule("execute")).contains("Quartz", "on-busy: skip\n");
+    assertThat(rule("execute")).contains("Quartz", "context.scheduledFireTime.time");
   }
 
   @Test
-  void aLockAnnotationIsAdoptedAsInItsTestedExample() throws IOException {
+  void lock4jIsAdoptedAsInItsTestedExample() throws IOException {
     assertThat(rule("settle"))
         .contains("- annotation: com.baomidou.lock.annotation.Lock4j", exactKeyOf("lock4j"));
-    assertThat(rule("move"))
-        .contains("replaces: com.acme.billing.HomeMade#redisLock(", exactKeyOf("redis-lock"));
-    assertThat(rule("hold"))
-        .contains("replaces: com.acme.billing.HomeMade#rlock(", exactKeyOf("rlock"));
-    assertThat(rule("submit")).contains("aspect does not show", exactKeyOf("prevent-repeat"));
+  }
+
+  @Test
+  void anAnnotationWhoseAspectTakesNoLockIsOnlyAComment() {
+    for (String method : List.of("move", "hold", "submit")) {
+      assertThat(rule(method)).contains("its keys are not known").doesNotContain("- annotation");
+    }
   }
 
   private static String exactKeyOf(String example) throws IOException {
@@ -147,14 +186,16 @@ class ScanIT {
   @Test
   void everyPackagingGivesTheSameRules() throws IOException {
     byte[] script = "#!/bin/sh\nexec java -jar \"$0\"\n".getBytes(UTF_8);
-    byte[] boot = Packaging.bundle("BOOT-INF").bytes();
+    byte[] boot = ArchiveBuilder.billingApplication("BOOT-INF").bytes();
     Path executable = folder.resolve("boot.jar");
     Files.write(
         executable, ByteBuffer.allocate(script.length + boot.length).put(script).put(boot).array());
     Path ear =
-        new Packaging().file("billing.war", Files.readAllBytes(war)).save(folder.resolve("a.ear"));
+        new ArchiveBuilder()
+            .file("billing.war", Files.readAllBytes(war))
+            .save(folder.resolve("a.ear"));
 
-    for (Path application : List.of(executable, ear, Packaging.CLASSES)) {
+    for (Path application : List.of(executable, ear, ArchiveBuilder.CLASSES)) {
       assertThat(scan(application)).endsWith(draft.substring(draft.indexOf("store:")));
     }
   }
@@ -176,12 +217,12 @@ class ScanIT {
   @Test
   void librariesMergedIntoOneJarAreLeftOutToo() throws IOException {
     Path jar =
-        new Packaging()
+        new ArchiveBuilder()
             .file("META-INF/MANIFEST.MF", "Main-Class: com.acme.Main\n".getBytes(UTF_8))
             .file("META-INF/maven/com.acme/billing/pom.properties", new byte[0])
             .file("META-INF/maven/org.other/lib/pom.properties", new byte[0])
             .file("org/other/NeverRead.class", new byte[0])
-            .folder("", Packaging.CLASSES)
+            .folder("", ArchiveBuilder.CLASSES)
             .save(folder.resolve("shaded.jar"));
 
     assertThat(scan(jar)).contains("outside com.acme.*", "#closeMonth");
@@ -189,7 +230,7 @@ class ScanIT {
 
   @Test
   void newerCodeWithoutArgumentNamesGetsKeysByPosition() {
-    Path classes = Packaging.billingCompiledWith(folder.resolve("stripped"), "-g:none");
+    Path classes = ArchiveBuilder.billingCompiledWith(folder.resolve("stripped"), "-g:none");
 
     assertThat(scan("--json", classes))
         .contains(
@@ -200,7 +241,7 @@ class ScanIT {
   @Test
   void aBrokenClassIsReportedAndTheRestIsDrafted() throws IOException {
     Path jar =
-        Packaging.bundle("WEB-INF")
+        ArchiveBuilder.billingApplication("WEB-INF")
             .file(
                 "WEB-INF/classes/com/acme/Sealed.class", "encrypted by its vendor".getBytes(UTF_8))
             .save(folder.resolve("sealed.war"));
@@ -216,24 +257,24 @@ class ScanIT {
     byte[] whole = Files.readAllBytes(war);
     byte[] nested = whole;
     for (int depth = 0; depth < 4; depth++) {
-      nested = new Packaging().file("inner.jar", nested).bytes();
+      nested = new ArchiveBuilder().file("inner.jar", nested).bytes();
     }
 
-    assertThat(refusal(Arrays.copyOf(whole, whole.length / 2))).contains("it is broken");
-    assertThat(refusal(nested)).contains("nest 4 deep");
-    assertThat(refusal(declaring("inner.jar", 3L << 30))).contains("more than 2 GB");
-    assertThat(refusal(declaring("A.class", 33 << 20))).contains("32 MB");
-    assertThat(refusal(declaring("inner.jar", 10))).contains("stated size");
+    assertThat(scanError(Arrays.copyOf(whole, whole.length / 2))).contains("it is broken");
+    assertThat(scanError(nested)).contains("nest 4 deep");
+    assertThat(scanError(withFalseSize("inner.jar", 3L << 30))).contains("more than 2 GB");
+    assertThat(scanError(withFalseSize("A.class", 33 << 20))).contains("32 MB");
+    assertThat(scanError(withFalseSize("inner.jar", 10))).contains("stated size");
   }
 
   /** An archive whose directory misstates the unpacked size of its one entry. */
-  private static byte[] declaring(String name, long size) throws IOException {
-    ByteBuffer zip = ByteBuffer.wrap(new Packaging().file(name, new byte[1 << 20]).bytes());
+  private static byte[] withFalseSize(String name, long size) throws IOException {
+    ByteBuffer zip = ByteBuffer.wrap(new ArchiveBuilder().file(name, new byte[1 << 20]).bytes());
     int directory = zip.order(ByteOrder.LITTLE_ENDIAN).getInt(zip.limit() - 6);
     return zip.putInt(directory + 24, (int) size).array();
   }
 
-  private static String refusal(byte[] archive) throws IOException {
+  private static String scanError(byte[] archive) throws IOException {
     Child scan = Jvm.command("scan", Files.write(folder.resolve("bad.jar"), archive)).run();
     assertThat(scan.awaitExit()).isEqualTo(1);
     assertThat(scan.stdout()).isEmpty();

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import com.acme.adopted.Node;
+import com.acme.adopted.OrdersNode;
 import dev.lockweave.harness.Child;
 import dev.lockweave.harness.Jvm;
 import dev.lockweave.harness.Project;
@@ -27,36 +27,59 @@ import org.junit.jupiter.params.provider.MethodSource;
 /**
  * A rolling deploy: one node has only its old aspects, and each of the others an example's rules.
  */
-class AdoptingIT {
+class AdoptionIT {
   private static final String ORDERS = "com.acme.adopted.Orders";
   private static final String LOCK4J_BUSY = "LockFailureException: request failed,please retry it.";
   private static final String ASPECT_BUSY = "BusyException: The aspect found move:1a:b taken";
   private static final Map<String, Child> AGENTS = new HashMap<>();
 
   private static RedisServer redis;
-  private static Child old;
+  private static Child oldNode;
 
   @BeforeAll
   static void start() {
     redis = RedisServer.start();
-    old = node().start();
-    for (String shape :
-        List.of("rlock", "prevent-repeat", "prevent-repeat-dedupe", "redis-lock", "lock4j")) {
-      AGENTS.put(shape, node().agent(example(shape)).start());
+    oldNode = node().start();
+    for (String example :
+        List.of(
+            "rlock",
+            "prevent-repeat",
+            "prevent-repeat-dedupe",
+            "redis-lock",
+            "lockable",
+            "lock4j")) {
+      AGENTS.put(example, node().agent(example(example)).start());
     }
-    // Answering once the context is up keeps the others' start-up out of any store's time-out.
+    AGENTS.put("scan's draft", node().rules(enforcedDraft()).start());
+    // Waits until every node has started, so that no call times out on a busy machine.
     AGENTS.values().forEach(agent -> agent.ask("sign-in"));
-    old.ask("sign-in");
+    oldNode.ask("sign-in");
   }
 
   @AfterAll
   static void stop() {
     AGENTS.values().forEach(Child::close);
-    old.close();
+    oldNode.close();
     redis.close();
   }
 
+  private static String enforcedDraft() {
+    Path classes = Project.file("test-app/adoption/target/classes/com/acme/adopted");
+    String draft = String.join("\n", Jvm.command("scan", classes).run().awaitSuccess().stdout());
+    return draft.replace("observe", "enforce").replaceAll("(?m)^store: .*", "store: " + redis.url())
+        + "\nuser: com.acme.adopted.Security.currentUserId()\n";
+  }
+
+  /** Each call under its example's rules, and under those that {@code scan} drafts. */
   static Stream<Arguments> calls() {
+    return callsByExample()
+        .flatMap(
+            call ->
+                Stream.of(
+                    call, arguments("scan's draft", call.get()[1], call.get()[2], call.get()[3])));
+  }
+
+  private static Stream<Arguments> callsByExample() {
     return Stream.of(
         arguments("rlock", "pay", "REDISSON_LOCK:pay:1.50", "BusyException: Payment in progress"),
         arguments(
@@ -80,15 +103,17 @@ class AdoptingIT {
             "prevent:" + ORDERS + ":vote:" + Objects.hash("Aa", 2),
             "BusyException: Already voted"),
         arguments("redis-lock", "move", "move:1a:b", "BusyException: "),
+        arguments("lockable", "transfer", "lock:transfer:3:4", "BusyException: Try again"),
         arguments("lock4j", "ship", "lock4j:" + ORDERS + "ship#u%1.x,y", LOCK4J_BUSY),
         arguments("lock4j", "count", "lock4j:stock-take#", LOCK4J_BUSY));
   }
 
   @ParameterizedTest(name = "{0} {1}")
   @MethodSource("calls")
-  void theOldAspectAndTheAgentExcludeEachOther(String shape, String call, String key, String busy) {
-    Child agent = AGENTS.get(shape);
-    for (List<Child> pair : List.of(List.of(old, agent), List.of(agent, old))) {
+  void theOldAspectAndTheAgentExcludeEachOther(
+      String example, String call, String key, String busy) {
+    Child agent = AGENTS.get(example);
+    for (List<Child> pair : List.of(List.of(oldNode, agent), List.of(agent, oldNode))) {
       whileHolding(
           pair.get(0),
           call,
@@ -102,13 +127,13 @@ class AdoptingIT {
 
   @ParameterizedTest(name = "{0} {1}")
   @MethodSource("calls")
-  void aSelfCallThatTheAspectMissesIsLocked(String shape, String call, String key, String busy) {
+  void aSelfCallThatTheAspectMissesIsLocked(String example, String call, String key, String busy) {
     whileHolding(
-        old,
+        oldNode,
         call,
         () -> {
-          assertThat(old.ask("self " + call)).as("without the agent").isEqualTo("ran");
-          assertThat(AGENTS.get(shape).ask("self " + call)).startsWith(busy);
+          assertThat(oldNode.ask("self " + call)).as("without the agent").isEqualTo("ran");
+          assertThat(AGENTS.get(example).ask("self " + call)).startsWith(busy);
         });
   }
 
@@ -135,7 +160,7 @@ class AdoptingIT {
   void aKeyThatCouldNeverExcludeFailsTheCall() {
     Child agent = AGENTS.get("rlock");
 
-    assertThat(old.ask("call upload")).isEqualTo("ran");
+    assertThat(oldNode.ask("call upload")).isEqualTo("ran");
     assertThat(agent.ask("call upload")).startsWith("LockKeyException").contains("identity");
     agent.ask("sign-out");
     String anonymous = agent.ask("call export");
@@ -144,11 +169,18 @@ class AdoptingIT {
   }
 
   @Test
-  void spelThatCannotBeReproducedIsRefusedAtLoad() {
-    Child agent = AGENTS.get("redis-lock");
+  void aMethodWhoseSpelCannotBeReproducedIsLeftToItsAspect() {
+    Child agent = AGENTS.get("lock4j");
 
-    assertThat(agent.ask("call rename")).contains("Lockweave cannot lock");
-    assertThat(agent.awaitErrorLine("@session.id")).contains("com.acme.adopted.Users#rename");
+    whileHolding(
+        agent,
+        "greet",
+        () -> {
+          assertThat(redis.jedis().exists("lock4j:greet#7")).isTrue();
+          assertThat(oldNode.ask("call greet")).isEqualTo(LOCK4J_BUSY);
+        });
+    assertThat(agent.awaitErrorLine("@session.id()"))
+        .contains("Orders#greet", "left to its aspect");
   }
 
   @Test
@@ -156,16 +188,17 @@ class AdoptingIT {
     Child agent = AGENTS.get("lock4j");
 
     assertThat(agent.ask("call notify")).isEqualTo("ran");
-    assertThat(old.ask("call notify")).isEqualTo(LOCK4J_BUSY);
+    assertThat(oldNode.ask("call notify")).isEqualTo(LOCK4J_BUSY);
   }
 
   @Test
   void theDedupeRuleTurnsAwayTheRepeatThatTheAspectLetsThrough() {
     Child agent = AGENTS.get("prevent-repeat-dedupe");
 
-    whileHolding(old, "submit", () -> assertThat(agent.ask("call submit")).startsWith("Busy"));
+    whileHolding(oldNode, "submit", () -> assertThat(agent.ask("call submit")).startsWith("Busy"));
     for (String call : List.of("submit", "vote", "vote-other")) {
-      assertThat(List.of(old.ask("call " + call), old.ask("call " + call))).containsOnly("ran");
+      assertThat(List.of(oldNode.ask("call " + call), oldNode.ask("call " + call)))
+          .containsOnly("ran");
       assertThat(agent.ask("call " + call)).isEqualTo("ran");
       assertThat(agent.ask("call " + call)).startsWith("BusyException");
     }
@@ -178,7 +211,7 @@ class AdoptingIT {
     try (Child agent = jvm.start()) {
       agent.ask("sign-in");
       whileHolding(
-          old,
+          oldNode,
           "move",
           () -> assertThat(agent.ask("call move")).startsWith("Busy").isNotEqualTo(ASPECT_BUSY));
 
@@ -188,11 +221,12 @@ class AdoptingIT {
         Files.writeString(jvm.rulesFile(), rules + "    " + field + "\n");
         awaitReloads(agent, ++reloads);
         if (field.equals("mode: enforce")) {
-          whileHolding(old, "move", () -> assertThat(agent.ask("self move")).startsWith("Busy"));
+          whileHolding(
+              oldNode, "move", () -> assertThat(agent.ask("self move")).startsWith("Busy"));
           Jvm.command("detach", agent.pid()).run().awaitSuccess();
         }
         whileHolding(
-            old,
+            oldNode,
             "move",
             () -> {
               assertThat(agent.ask("call move")).as(field).isEqualTo(ASPECT_BUSY);
@@ -213,7 +247,7 @@ class AdoptingIT {
         """;
     try (Child agent =
         node().rules(Files.readString(example("prevent-repeat-dedupe")) + more).start()) {
-      whileHolding(old, "submit", () -> assertThat(agent.ask("call submit")).isEqualTo("ran"));
+      whileHolding(oldNode, "submit", () -> assertThat(agent.ask("call submit")).isEqualTo("ran"));
       assertThat(agent.ask("call submit")).isEqualTo("BusyException: Do not submit twice");
 
       agent.closeInput().awaitSuccess();
@@ -243,10 +277,10 @@ class AdoptingIT {
   }
 
   private static Jvm node() {
-    return Jvm.main(Node.class).inheritClassPath().env("REDIS_URL", redis.url());
+    return Jvm.main(OrdersNode.class).inheritClassPath().env("REDIS_URL", redis.url());
   }
 
-  private static Path example(String shape) {
-    return Project.file("agent-config-examples/adopt-" + shape + ".yaml");
+  private static Path example(String example) {
+    return Project.file("agent-config-examples/adopt-" + example + ".yaml");
   }
 }

@@ -12,27 +12,27 @@ import org.springframework.context.annotation.AnnotationConfigApplicationContext
  * Answers each line of its input with one line: {@code call NAME}, {@code self NAME}, {@code hold
  * NAME} (stays inside the method until {@code release}), {@code sign-out}, {@code sign-in}.
  */
-public final class Node {
+public final class OrdersNode {
   private final Semaphore release = new Semaphore(0);
   private final Orders orders;
   private CompletableFuture<String> held;
 
-  private Node(Orders orders) {
+  private OrdersNode(Orders orders) {
     this.orders = orders;
   }
 
   public static void main(String[] args) {
-    try (var context = new AnnotationConfigApplicationContext(Wiring.class);
+    try (var context = new AnnotationConfigApplicationContext(OrdersConfiguration.class);
         var input = new Scanner(System.in)) {
-      Node node = new Node(context.getBean(Orders.class));
+      OrdersNode node = new OrdersNode(context.getBean(Orders.class));
       while (input.hasNextLine()) {
         String[] words = input.nextLine().split(" ");
-        System.out.println(node.answer(words[0], words[words.length - 1]));
+        System.out.println(node.execute(words[0], words[words.length - 1]));
       }
     }
   }
 
-  private String answer(String command, String name) {
+  private String execute(String command, String name) {
     switch (command) {
       case "hold":
         var entered = new CompletableFuture<String>();
@@ -42,7 +42,7 @@ public final class Node {
               entered.complete("holding");
               release.acquireUninterruptibly();
             };
-        held = CompletableFuture.supplyAsync(() -> answer("call", name));
+        held = CompletableFuture.supplyAsync(() -> execute("call", name));
         return entered.applyToEither(held, first -> first).join();
       case "release":
         release.release();
@@ -75,7 +75,8 @@ public final class Node {
       case "ship" -> orders.ship(request, List.of("x", "y"));
       case "count" -> orders.count();
       case "notify" -> orders.notifyOnce();
-      case "rename" -> new Users().rename();
+      case "transfer" -> orders.transfer(3, "rent", 4);
+      case "greet" -> orders.greet();
       case "move-and-tell" -> {
         return orders.move(2, "b");
       }

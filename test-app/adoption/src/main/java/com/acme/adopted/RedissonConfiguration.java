@@ -2,25 +2,23 @@ package com.acme.adopted;
 
 import com.baomidou.lock.DefaultLockFailureStrategy;
 import com.baomidou.lock.DefaultLockKeyBuilder;
+import com.baomidou.lock.LockFailureStrategy;
 import com.baomidou.lock.LockTemplate;
 import com.baomidou.lock.aop.LockAnnotationAdvisor;
 import com.baomidou.lock.aop.LockInterceptor;
 import com.baomidou.lock.executor.RedissonLockExecutor;
 import com.baomidou.lock.spring.boot.autoconfigure.Lock4jProperties;
 import java.util.List;
+import java.util.Optional;
 import org.redisson.Redisson;
 import org.redisson.api.RedissonClient;
 import org.redisson.config.Config;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.EnableAspectJAutoProxy;
-import org.springframework.context.annotation.Import;
 import org.springframework.core.Ordered;
 
-/** The application's beans, with lock4j set up as its Spring Boot starter does. */
-@EnableAspectJAutoProxy(proxyTargetClass = true)
-@Import({Orders.class, RLockAspect.class, PreventRepeatAspect.class, RedisLockAspect.class})
-class Wiring {
+/** Redisson, and lock4j set up as its Spring Boot starter does. */
+public class RedissonConfiguration {
   @Bean(destroyMethod = "shutdown")
   RedissonClient redisson() {
     Config config = new Config().setLazyInitialization(true).setThreads(1).setNettyThreads(1);
@@ -34,7 +32,9 @@ class Wiring {
   }
 
   @Bean
-  LockAnnotationAdvisor lock4j(RedissonClient redisson, BeanFactory beans) throws Exception {
+  LockAnnotationAdvisor lock4j(
+      RedissonClient redisson, BeanFactory beans, Optional<LockFailureStrategy> ownStrategy)
+      throws Exception {
     var properties = new Lock4jProperties();
     var template = new LockTemplate();
     template.setProperties(properties);
@@ -44,7 +44,7 @@ class Wiring {
         new LockInterceptor(
             template,
             List.of(new DefaultLockKeyBuilder(beans)),
-            List.of(new DefaultLockFailureStrategy()),
+            List.of(ownStrategy.orElseGet(DefaultLockFailureStrategy::new)),
             properties);
     interceptor.afterPropertiesSet();
     return new LockAnnotationAdvisor(interceptor, Ordered.HIGHEST_PRECEDENCE);

@@ -16,7 +16,7 @@ import javax.tools.ToolProvider;
 import org.quartz.Job;
 
 /** Builds the archives in which applications are shipped. */
-final class Packaging {
+final class ArchiveBuilder {
   static final Path CLASSES = Project.file("test-app/scan-and-check/target/classes");
 
   private final Map<String, byte[]> entries = new LinkedHashMap<>();
@@ -25,8 +25,8 @@ final class Packaging {
    * The billing application, with Quartz and lock4j bundled and the servlet API left to the
    * container.
    */
-  static Packaging bundle(String root) throws IOException {
-    return new Packaging()
+  static ArchiveBuilder billingApplication(String root) throws IOException {
+    return new ArchiveBuilder()
         .folder(root + "/classes/", CLASSES)
         .file(root + "/lib/lock4j.jar", Files.readAllBytes(Project.locationOf(Lock4j.class)))
         .file(root + "/lib/quartz.jar", Files.readAllBytes(Project.locationOf(Job.class)));
@@ -45,12 +45,12 @@ final class Packaging {
     return folder;
   }
 
-  Packaging file(String name, byte[] content) {
+  ArchiveBuilder file(String name, byte[] content) {
     entries.put(name, content);
     return this;
   }
 
-  Packaging folder(String root, Path folder) throws IOException {
+  ArchiveBuilder folder(String root, Path folder) throws IOException {
     try (Stream<Path> files = Files.walk(folder)) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
         file(root + folder.relativize(file), Files.readAllBytes(file));

@@ -1,0 +1,92 @@
+package dev.lockweave.adoption;
+
+import dev.lockweave.bytecode.ClassIndex;
+import dev.lockweave.bytecode.MethodCode;
+import dev.lockweave.host.Log;
+import dev.lockweave.instrument.match.ClassFileSource;
+import dev.lockweave.rules.MethodPattern;
+import dev.lockweave.rules.Rule;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.WeakHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An aspect that rules replace, in one application. It is inspected at its first call, because only
+ * the running aspect shows which beans it was given. The result outlives a reload, so that a call
+ * which is inside a kept aspect does not then meet a rule that wants the same lock.
+ */
+public final class ReplacedAspect {
+  private static final Map<@Nullable ClassLoader, Map<MethodPattern, ReplacedAspect>> BY_LOADER =
+      new WeakHashMap<>();
+
+  private final MethodPattern advice;
+  private volatile @Nullable AspectBehavior behavior;
+  private volatile boolean reported;
+
+  private ReplacedAspect(MethodPattern advice) {
+    this.advice = advice;
+  }
+
+  /** The aspect of the application that {@code lockedClass} belongs to. */
+  public static synchronized ReplacedAspect of(MethodPattern advice, Class<?> lockedClass) {
+    return BY_LOADER
+        .computeIfAbsent(lockedClass.getClassLoader(), loader -> new HashMap<>())
+        .computeIfAbsent(advice, ReplacedAspect::new);
+  }
+
+  /** Whether a call that has reached the aspect must still go through it, in spite of the rule. */
+  public boolean mustRun(Object aspect, Rule rule) {
+    AspectBehavior known = behavior;
+    Optional<String> reason = (known != null ? known : inspectOnce(aspect)).whyNotReplacedBy(rule);
+    if (reason.isPresent() && !reported) {
+      reported = true;
+      Log.error(refusal(advice, reason.get(), rule));
+    }
+    return reason.isPresent();
+  }
+
+  public boolean isInspected() {
+    return behavior != null;
+  }
+
+  /** Whether the aspect is kept and takes the rule's very key, so that the rule must not. */
+  public boolean locksInPlaceOf(Rule rule) {
+    AspectBehavior known = behavior;
+    return known != null && rule.hasExactKey() && known.whyNotReplacedBy(rule).isPresent();
+  }
+
+  /** What the log and {@code check} say of an aspect that is kept. */
+  public static String refusal(MethodPattern advice, String reason, Rule rule) {
+    return advice
+        + " is not replaced, because "
+        + reason
+        + ". "
+        + (rule.hasExactKey()
+            ? "Its methods are left to it, and the agent does not lock them."
+            : "It runs as before, beside the rule.")
+        + " To skip all that it does, set force-replace: true.";
+  }
+
+  private synchronized AspectBehavior inspectOnce(Object aspect) {
+    if (behavior == null) {
+      behavior = inspect(aspect);
+    }
+    return behavior;
+  }
+
+  private AspectBehavior inspect(Object aspect) {
+    try {
+      Class<?> type = aspect.getClass();
+      ClassIndex classes = new ClassIndex(ClassFileSource.of(type.getClassLoader()));
+      Optional<MethodCode> code =
+          AspectInspector.findAdvice(classes, type.getName().replaceFirst("\\$\\$.*", ""), advice);
+      return code.isPresent()
+          ? new AspectInspector(classes, new LiveCollaborators(aspect), code.get()).behavior()
+          : new AspectBehavior("its class file cannot be read", false);
+    } catch (RuntimeException | LinkageError e) {
+      return new AspectBehavior("it could not be inspected (" + e + ")", false);
+    }
+  }
+}

@@ -1,0 +1,34 @@
+package dev.lockweave.cli.application;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.util.regex.Pattern;
+
+/** A properties or YAML file of an application, read when it is asked for. */
+public final class ConfigFile {
+  private static final int MAX_BYTES = 1 << 20;
+  private static final Pattern NAME = Pattern.compile("(?s).*\\.(properties|ya?ml)");
+
+  /** Within its archive or folder. */
+  public final String path;
+
+  final String origin;
+  final boolean inLibrary;
+  private final ClassFile.ByteSource bytes;
+
+  ConfigFile(String path, String origin, boolean inLibrary, ClassFile.ByteSource bytes) {
+    this.path = path;
+    this.origin = origin;
+    this.inLibrary = inLibrary;
+    this.bytes = bytes;
+  }
+
+  static boolean isConfigFile(String path, long size) {
+    return size >= 0 && size <= MAX_BYTES && NAME.matcher(path).matches();
+  }
+
+  public String text() throws IOException {
+    return new String(bytes.read(), UTF_8);
+  }
+}

@@ -1,0 +1,55 @@
+package dev.lockweave.cli.scan;
+
+import dev.lockweave.bytecode.ClassIndex;
+import dev.lockweave.bytecode.MethodCode;
+import dev.lockweave.cli.application.ApplicationClasses;
+import dev.lockweave.cli.scan.SchedulerCalls.RepeatingTask;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.tree.AnnotationNode;
+
+/** Tells {@code check} how often a job runs. */
+public final class JobPeriods {
+  private final ClassIndex index;
+  private final CodeReferences references;
+  private final ScheduleAnnotations annotations;
+  private final SchedulerCalls schedulerCalls;
+
+  public JobPeriods(ApplicationClasses application) {
+    ApplicationProperties properties = new ApplicationProperties(application);
+    this.index = application.index();
+    this.references = new CodeReferences(index, application.ownClasses());
+    this.annotations = new ScheduleAnnotations(index, properties);
+    this.schedulerCalls = new SchedulerCalls(index, references, properties);
+  }
+
+  /** The least time between two runs of a method, if the application shows it. */
+  public Optional<Duration> of(String className, String name, String descriptor) {
+    MethodCode job = index.method(className.replace('.', '/'), name, descriptor).orElse(null);
+    if (job == null) {
+      return Optional.empty();
+    }
+    List<AnnotationNode> schedules = annotations.on(job.node);
+    if (!schedules.isEmpty()) {
+      // Of several schedules only a lower bound is known, which proves no window too long.
+      return schedules.size() == 1 ? annotations.scheduleOf(schedules).period : Optional.empty();
+    }
+    return references.referrersOf(job.owner.name).stream()
+        .flatMap(referrer -> schedulerCalls.in(referrer).stream())
+        .filter(task -> codeOf(task).equals(Optional.of(job)))
+        .map(task -> task.schedule.period)
+        .filter(Optional::isPresent)
+        .map(Optional::get)
+        .min(Comparator.naturalOrder());
+  }
+
+  private Optional<MethodCode> codeOf(RepeatingTask task) {
+    Handle lambda = task.task.lambdaBody();
+    return lambda != null
+        ? index.method(lambda.getOwner(), lambda.getName(), lambda.getDesc())
+        : SchedulerCalls.declaredClass(task.task).flatMap(type -> index.method(type, "run", "()V"));
+  }
+}

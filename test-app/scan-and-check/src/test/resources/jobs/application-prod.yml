@@ -1,0 +1,2 @@
+jobs:
+  syncRate: PT10M
