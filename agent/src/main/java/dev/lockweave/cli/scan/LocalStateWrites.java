@@ -22,10 +22,12 @@ import org.objectweb.asm.tree.MethodInsnNode;
 final class LocalStateWrites {
   private static final int MAX_DEPTH = 3;
 
-  private static final Pattern CHANGES_CACHE =
+  /** Library calls on a cache, a buffer, a session manager or a connection pool. */
+  private static final Pattern TENDS_LOCAL_STATE =
       Pattern.compile(
           "(com/(google|github)|net/sf/ehcache|org/ehcache)/.*Cache\\.(put|invalidate|refresh|cleanUp|remove)\\w*"
-              + "|java/util/concurrent/.*\\.(drainTo|sumThenReset|getAndSet)");
+              + "|java/util/concurrent/.*\\.(drainTo|sumThenReset|getAndSet)"
+              + "|.*\\.(validateSessions|close(Expired|Idle)(Connections)?|softEvictConnections)");
 
   private static final Pattern CLOCK =
       Pattern.compile("java/(lang/System\\.(currentTimeMillis|nanoTime)|time/\\w+\\.now)");
@@ -87,7 +89,7 @@ final class LocalStateWrites {
   private static boolean changesReceiver(Instruction call) {
     boolean isAtomic =
         ((MethodInsnNode) call.node).owner.startsWith("java/util/concurrent/atomic/");
-    return call.calls(CHANGES_CACHE)
+    return call.calls(TENDS_LOCAL_STATE)
         || (call.calls(LibraryCalls.CHANGES_CONTAINER)
             && !(isAtomic
                 && (((MethodInsnNode) call.node).name.startsWith("add")
