@@ -71,6 +71,11 @@ final class InJvmLocks {
     method.forEachWithOperands(
         InJvmLocks::acquiresLock, (acquire, operands) -> locks.add(acquire, operands.get(0)));
     List<Finding> findings = new ArrayList<>(locks.byLock.values());
+    // The code waits without limit too. But a rule holds its lock for the whole method, so two
+    // rules could deadlock where the code took its locks one after the other.
+    if (findings.size() == 1) {
+      findings.get(0).set("wait", "forever");
+    }
     if (!findings.isEmpty() && method.has(InJvmLocks::waitsOrSignals)) {
       findings.forEach(
           finding ->
@@ -129,9 +134,9 @@ final class InJvmLocks {
     if (!method.has(InJvmLocks::releases)) {
       finding.warn(RETURNS_HOLDING_LOCK);
     }
-    if (call.name.startsWith("try") && call.desc.startsWith("()")) {
-      finding.set("wait", 0);
-      finding.note("The code does not wait for its lock. Set on-busy to what it does then.");
+    if (call.name.startsWith("try")) {
+      finding.noRule(
+          "The code has an answer of its own for a busy lock. Write a rule that gives it in on-busy.");
     }
   }
 

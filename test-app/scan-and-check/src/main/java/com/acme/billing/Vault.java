@@ -12,6 +12,10 @@ public class Vault {
     door.lock();
   }
 
+  public boolean tryEnter() {
+    return door.tryLock();
+  }
+
   public void leave() {
     door.unlock();
   }

@@ -39,6 +39,7 @@ class ScanIT {
             """
               - method: com.acme.billing.Billing#closeMonth(int)
                 name: com.acme.billing.Billing
+                wait: forever
                 mode: observe\
             """);
     assertThat(rule("reopenMonth"))
@@ -73,6 +74,7 @@ class ScanIT {
   @Test
   void whatNoRuleWouldHelpIsOnlyAComment() {
     assertThat(rule("awaitPayment")).contains("No rule is drafted").doesNotContain("- method");
+    assertThat(rule("tryEnter")).contains("answer of its own").doesNotContain("- method");
     assertThat(rule("lambda$later$1")).contains("in a lambda").doesNotContain("- method");
   }
 
