@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** The key of a {@code dedupe} rule that has no {@code key}. */
 final class DigestKeys implements KeyGenerator {
   static final String NO_CONTENT_MESSAGE =
-      "every argument is a request, a response, a stream or the like, so nothing tells one call"
+      "every argument is a request, a response, a callback or the like, so nothing tells one call"
           + " from another. Give the rule a 'key'";
 
   private final String prefix;

@@ -2,6 +2,7 @@ package dev.lockweave.expression;
 
 import dev.lockweave.key.JavaTypes;
 import dev.lockweave.key.KeyException;
+import dev.lockweave.key.Sequences;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -42,7 +43,7 @@ final class EachKeys implements KeyGenerator {
       return Collections.singletonList(prefix + PartKeys.part(wrapped, source, false));
     }
     List<String> keys = new ArrayList<>();
-    for (Object element : JavaTypes.elements(value)) {
+    for (Object element : Sequences.elementsOf(value, source)) {
       if (element == null) {
         throw new KeyException("'" + source + "' contains a null");
       }

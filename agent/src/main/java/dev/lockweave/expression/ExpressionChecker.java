@@ -1,9 +1,11 @@
 package dev.lockweave.expression;
 
-import dev.lockweave.key.DigestStrategy;
+import dev.lockweave.key.ContentDigest;
+import dev.lockweave.key.DigestKind;
 import dev.lockweave.key.IdentityChecks;
 import dev.lockweave.key.JavaTypes;
 import dev.lockweave.key.KeyException;
+import dev.lockweave.key.Sequences;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
@@ -72,6 +74,7 @@ public final class ExpressionChecker {
   public String each(String prefix, List<Expression> values) {
     for (Expression value : values) {
       Type type = JavaTypes.unwrap(typeOf(value));
+      checkRepeatable(value.root, type);
       if (is(type, Map.class)) {
         report(problems, EachKeys.MAP_MESSAGE);
       } else {
@@ -87,13 +90,16 @@ public final class ExpressionChecker {
 
   /** Checks that the arguments can be digested, and returns the shape of the key. */
   public String digest(String prefix) {
-    if (!parameters.isEmpty()
-        && parameters.stream()
-            .allMatch(
-                type ->
-                    DigestStrategy.kindOf(JavaTypes.raw(type)) == DigestStrategy.Kind.SKIPPED)) {
+    List<Class<?>> types =
+        parameters.stream().<Class<?>>map(JavaTypes::raw).collect(Collectors.toList());
+    if (!types.isEmpty()
+        && types.stream().allMatch(type -> DigestKind.ofSupertypes(type) == DigestKind.IGNORED)) {
       problems.add(DigestKeys.NO_CONTENT_MESSAGE);
     }
+    types.stream()
+        .filter(type -> DigestKind.ofSupertypes(type) == DigestKind.UNREADABLE)
+        .forEach(
+            type -> problems.add("the digest of the arguments: " + ContentDigest.unreadable(type)));
     if (signature.user == null) {
       return prefix + ":<digest of the arguments>";
     }
@@ -163,6 +169,20 @@ public final class ExpressionChecker {
               + actual.getTypeName()
               + ", not "
               + (wanted == Boolean.class ? "true or false" : "a number"));
+    }
+  }
+
+  void checkHashable(SyntaxNode node, Type type) {
+    Class<?> culprit = IdentityChecks.identityHashedIn(type);
+    if (culprit != null) {
+      report(problems, IdentityChecks.identityHash(node.source, culprit));
+    }
+  }
+
+  /** Checks a value whose elements are read. */
+  void checkRepeatable(SyntaxNode node, Type type) {
+    if (JavaTypes.raw(type) == Iterable.class) {
+      warn(Sequences.mayBeConsumed(node.source));
     }
   }
 

@@ -2,7 +2,9 @@ package dev.lockweave.expression;
 
 import dev.lockweave.key.IdentityChecks;
 import dev.lockweave.key.JavaTypes;
+import dev.lockweave.key.KeyException;
 import dev.lockweave.key.Members;
+import dev.lockweave.key.Sequences;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Type;
 import java.util.List;
@@ -32,8 +34,13 @@ final class MethodCallNode extends SyntaxNode {
     ExpressionDialect dialect = scope.dialect;
     Class<?> owner = target.asClass(scope);
     if (owner != null) {
+      if (IdentityChecks.givesIdentity(owner, name)) {
+        throw new KeyException(
+            "'" + source + "' gives an identity hash, which differs on every node");
+      }
       Overloads overloads = new Overloads(owner, name, evaluators.length, true);
-      return (self, args) -> call(overloads, null, evaluateAll(evaluators, self, args), dialect);
+      return (self, args) ->
+          call(overloads, null, evaluateAll(evaluators, self, args), args, dialect);
     }
     Evaluator object = PropertyNode.bindTarget(target, scope);
     ClassValue<Overloads> methods =
@@ -49,11 +56,18 @@ final class MethodCallNode extends SyntaxNode {
         return null;
       }
       Object receiver = target.requireNonNull(value);
+      if (isArgument(receiver, args)) {
+        Sequences.checkReceiver(receiver, name, source);
+      }
       if (evaluators.length == 0) {
         IdentityChecks.checkReceiver(name, receiver, target.source);
       }
       return call(
-          methods.get(receiver.getClass()), receiver, evaluateAll(evaluators, self, args), dialect);
+          methods.get(receiver.getClass()),
+          receiver,
+          evaluateAll(evaluators, self, args),
+          args,
+          dialect);
     };
   }
 
@@ -61,17 +75,43 @@ final class MethodCallNode extends SyntaxNode {
       Overloads overloads,
       @Nullable Object receiver,
       @Nullable Object[] values,
+      @Nullable Object[] args,
       ExpressionDialect dialect) {
+    for (Object value : values) {
+      if (value != null && isArgument(value, args)) {
+        Sequences.checkPassed(value, source);
+      }
+    }
     IdentityChecks.checkArguments(
         overloads.type, name, values, source, dialect == ExpressionDialect.SPEL);
     return overloads.call(receiver, values);
   }
 
+  @SuppressWarnings("ReferenceEquality") // A stream that the expression itself opened may be read.
+  private static boolean isArgument(Object value, @Nullable Object[] args) {
+    for (Object argument : args) {
+      if (argument == value) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   @Override
   Type checkType(Scope scope, ExpressionChecker checker) {
-    arguments.forEach(argument -> argument.checkType(scope, checker));
     Class<?> owner = target.asClass(scope);
-    Class<?> type = owner == null ? JavaTypes.raw(target.checkType(scope, checker)) : owner;
+    Type declared = owner == null ? target.checkType(scope, checker) : owner;
+    Class<?> type = JavaTypes.raw(declared);
+    for (SyntaxNode argument : arguments) {
+      Type given = argument.checkType(scope, checker);
+      if (IdentityChecks.hashesArguments(type, name)) {
+        checker.checkHashable(
+            this, JavaTypes.raw(given).isArray() ? JavaTypes.element(given) : given);
+      }
+    }
+    if (name.equals("hashCode") && arguments.isEmpty()) {
+      checker.checkHashable(target, declared);
+    }
     List<Executable> candidates = Overloads.candidates(type, name, arguments.size(), owner != null);
     if (candidates.isEmpty()) {
       checker.reportIfCertain(

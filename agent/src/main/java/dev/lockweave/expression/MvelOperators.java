@@ -3,7 +3,9 @@ package dev.lockweave.expression;
 import dev.lockweave.key.JavaTypes;
 import dev.lockweave.key.KeyException;
 import dev.lockweave.key.NumberText;
+import dev.lockweave.key.Sequences;
 import java.math.BigDecimal;
+import java.util.Collection;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.mvel2.DataConversion;
@@ -36,9 +38,10 @@ final class MvelOperators {
       case CONTAINS:
         return contains(a, b);
       case SOUNDS_LIKE:
-        return Objects.equals(Soundex.soundex(a.toString()), Soundex.soundex(b.toString()));
+        return Objects.equals(
+            Soundex.soundex(ValueComparison.text(a)), Soundex.soundex(ValueComparison.text(b)));
       case SIMILARITY:
-        return ParseTools.similarity(a.toString(), b.toString());
+        return ParseTools.similarity(ValueComparison.text(a), ValueComparison.text(b));
       default:
         throw new KeyException("bit operators take whole numbers only");
     }
@@ -57,10 +60,11 @@ final class MvelOperators {
 
   private static boolean contains(Object whole, Object part) {
     if (!JavaTypes.isSequence(whole.getClass())) {
-      return ParseTools.containsCheck(whole, part);
+      return ParseTools.containsCheck(
+          whole, whole instanceof String ? ValueComparison.text(part) : part);
     }
     // MVEL would not find a long among ints, or an enum among names.
-    for (Object element : JavaTypes.elements(whole)) {
+    for (Object element : Sequences.elementsOf(whole, "contains")) {
       if (ValueComparison.equal(element, part, ExpressionDialect.MVEL)) {
         return true;
       }
@@ -69,6 +73,10 @@ final class MvelOperators {
   }
 
   static boolean isEmpty(@Nullable Object value) {
+    // MVEL would first print the whole collection.
+    if (value instanceof Collection) {
+      return ((Collection<?>) value).isEmpty();
+    }
     return BlankLiteral.INSTANCE.equals(value);
   }
 

@@ -1,6 +1,7 @@
 package dev.lockweave.expression;
 
 import dev.lockweave.key.JavaTypes;
+import dev.lockweave.key.Sequences;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -46,7 +47,7 @@ final class ProjectionNode extends SyntaxNode {
           JavaTypes.isOrdered(value) || scope.dialect == ExpressionDialect.SPEL
               ? new ArrayList<>()
               : new LinkedHashSet<>();
-      for (Object element : JavaTypes.elements(value)) {
+      for (Object element : Sequences.elementsOf(value, items.source)) {
         withElement[args.length] = element;
         if (condition.requireBoolean(kept.evaluate(self, withElement))) {
           results.add(mapped.evaluate(self, withElement));
@@ -59,8 +60,9 @@ final class ProjectionNode extends SyntaxNode {
   @Override
   Type checkType(Scope scope, ExpressionChecker checker) {
     Scope inner = scope.inProjection(argumentsWithoutHash);
-    ExpressionChecker ofElement =
-        checker.ofElement(JavaTypes.element(items.checkType(scope, checker)));
+    Type sequence = items.checkType(scope, checker);
+    checker.checkRepeatable(items, sequence);
+    ExpressionChecker ofElement = checker.ofElement(JavaTypes.element(sequence));
     if (filter != null) {
       ofElement.expect(filter, filter.checkType(inner, ofElement), Boolean.class);
     }

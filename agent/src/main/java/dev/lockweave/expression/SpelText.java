@@ -37,6 +37,7 @@ final class SpelText {
     } else if (value == null || !(value instanceof Collection || value.getClass().isArray())) {
       return printed(value, source);
     }
+    IdentityChecks.checkOrder(value, source);
     List<String> items = new ArrayList<>();
     for (Object element : JavaTypes.elements(value)) {
       if (element != null && !isPlain(element)) {

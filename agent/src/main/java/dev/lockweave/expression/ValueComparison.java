@@ -1,5 +1,6 @@
 package dev.lockweave.expression;
 
+import dev.lockweave.key.IdentityChecks;
 import dev.lockweave.key.JavaTypes;
 import dev.lockweave.key.KeyException;
 import dev.lockweave.key.KeyText;
@@ -42,10 +43,15 @@ final class ValueComparison {
       case AT_LEAST:
         return order(a, b) >= 0;
       case MATCHES:
-        return a.toString().matches(b.toString());
+        return text(a).matches(text(b));
       default:
         return MvelOperators.apply(operator, a, b);
     }
+  }
+
+  /** A value's own text, for the operators that work on text. */
+  static String text(Object value) {
+    return value instanceof String ? (String) value : IdentityChecks.ownText(value, "the operand");
   }
 
   @SuppressWarnings("unchecked")

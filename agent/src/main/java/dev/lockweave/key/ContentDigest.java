@@ -37,8 +37,8 @@ public final class ContentDigest {
     if (value == null) {
       return mark('0', 0);
     }
-    DigestStrategy contents = DigestStrategy.of(value.getClass());
-    if (contents.kind == DigestStrategy.Kind.SKIPPED) {
+    DigestStrategy strategy = DigestStrategy.of(value.getClass());
+    if (strategy.kind == DigestKind.IGNORED) {
       return skip();
     } else if (value instanceof byte[]) {
       return bytes(ByteBuffer.wrap((byte[]) value));
@@ -59,9 +59,9 @@ public final class ContentDigest {
       throw tooLarge("are nested more than " + MAX_DEPTH + " deep");
     }
     path.put(value, path.size());
-    boolean content = composite(value, contents);
+    boolean hasContent = composite(value, strategy);
     path.remove(value);
-    return content;
+    return hasContent;
   }
 
   public String hex() {
@@ -69,48 +69,64 @@ public final class ContentDigest {
     return Sha256.hex(sha.digest());
   }
 
-  private boolean composite(Object value, DigestStrategy contents) {
-    List<@Nullable Object> standIn = contents.standIn(value);
+  private boolean composite(Object value, DigestStrategy strategy) {
+    List<@Nullable Object> standIn = strategy.standIn(value);
     if (standIn != null) {
       return sequence('R', standIn);
-    } else if (value instanceof Map) {
-      return unordered('M', ((Map<?, ?>) value).entrySet());
-    } else if (value instanceof Collection || value.getClass().isArray()) {
-      return JavaTypes.isOrdered(value)
-          ? sequence('L', JavaTypes.elements(value))
-          : unordered('U', JavaTypes.elements(value));
-    } else if (contents.kind == DigestStrategy.Kind.PRINTED) {
-      String text = value.toString();
-      boolean identity =
-          JavaTypes.hasIdentityText(value.getClass()) || IdentityChecks.isShownIn(text, value);
-      return identity ? skip() : text('V', text);
+    } else if (value instanceof Map || value instanceof Collection || value.getClass().isArray()) {
+      return elements(value, strategy);
+    } else if (strategy.kind == DigestKind.FIELDS) {
+      return fields(value, strategy);
     }
-    text('O', contents.name);
-    boolean content = contents.fields.isEmpty();
-    for (Field field : contents.fields) {
+    boolean printable =
+        strategy.kind == DigestKind.PRINTED && !JavaTypes.hasIdentityText(value.getClass());
+    String text = printable ? value.toString() : null;
+    if (text == null || IdentityChecks.isShownIn(text, value)) {
+      throw new KeyException(unreadable(value.getClass()));
+    }
+    return text('V', text);
+  }
+
+  private boolean elements(Object container, DigestStrategy strategy) {
+    boolean hasContent =
+        container instanceof Map
+            ? unordered('M', ((Map<?, ?>) container).entrySet())
+            : JavaTypes.isOrdered(container)
+                ? sequence('L', JavaTypes.elements(container))
+                : unordered('U', JavaTypes.elements(container));
+    if (!strategy.fields.isEmpty()) {
+      hasContent |= fields(container, strategy);
+    }
+    return hasContent;
+  }
+
+  private boolean fields(Object value, DigestStrategy strategy) {
+    text('O', strategy.className);
+    boolean hasContent = strategy.fields.isEmpty();
+    for (Field field : strategy.fields) {
       Object held = Members.read(field, value);
       // Left out, so that a release which adds a field agrees with the last until the field is set.
       if (held == null) {
-        content = true;
+        hasContent = true;
       } else {
         text('F', field.getName());
-        content |= add(held);
+        hasContent |= add(held);
       }
     }
     mark('.', 0);
-    return content;
+    return hasContent;
   }
 
   private boolean sequence(char tag, Iterable<?> elements) {
     mark(tag, 0);
-    boolean content = false;
+    boolean hasContent = false;
     int count = 0;
     for (Object element : elements) {
-      content |= add(element);
+      hasContent |= add(element);
       count++;
     }
     mark('.', 0);
-    return content || count == 0;
+    return hasContent || count == 0;
   }
 
   private boolean unordered(char tag, Iterable<?> elements) {
@@ -118,16 +134,16 @@ public final class ContentDigest {
     MessageDigest outer = sha;
     sha = Sha256.start();
     List<String> digests = new ArrayList<>();
-    boolean content = false;
+    boolean hasContent = false;
     for (Object element : elements) {
-      content |= add(element);
+      hasContent |= add(element);
       digests.add(hex());
     }
     sha = outer;
     Collections.sort(digests);
     mark(tag, digests.size());
     digests.forEach(this::write);
-    return content || digests.isEmpty();
+    return hasContent || digests.isEmpty();
   }
 
   private boolean bytes(ByteBuffer bytes) {
@@ -179,6 +195,11 @@ public final class ContentDigest {
     if (characters > MAX_CHARACTERS) {
       throw tooLarge("hold more than 64 Mi characters and bytes");
     }
+  }
+
+  /** Leaving such a value out would make different requests look like repeats. */
+  public static String unreadable(Class<?> type) {
+    return "the content of a " + type.getTypeName() + " cannot be compared. Give the rule a 'key'";
   }
 
   private static KeyException tooLarge(String how) {

@@ -1,27 +1,43 @@
 package dev.lockweave.key;
 
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Hashtable;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps identity hashes out of keys: they differ on every node, so such a key excludes nobody. */
 public final class IdentityChecks {
   /** What {@code Object.toString()} gives, as when a generated one prints a field that has none. */
   private static final Pattern PRINTED =
-      Pattern.compile("(\\.[A-Z][\\w$]*+;?|\\[[BCDFIJSZ])@[0-9a-f]{5,8}(?![\\w.-])");
+      Pattern.compile("(\\.\\$?[A-Z][\\w$]*+(/\\w++)*+;?|\\[[BCDFIJSZ])@[0-9a-f]{5,8}(?![\\w.-])");
 
   private IdentityChecks() {}
 
-  /** The value's own {@code toString()}, unless that shows an identity. */
+  /** The value's own {@code toString()}, unless that would differ between nodes. */
   public static String ownText(Object value, String source) {
     if (JavaTypes.hasIdentityText(value.getClass())) {
       throw new KeyException(onlyIdentityText(source, value.getClass()));
     }
+    checkPrintedParts(value, source, new SizeLimit(source), 0);
     String text = value.toString();
     if (text == null || isShownIn(text, value)) {
       throw new KeyException(
@@ -36,7 +52,52 @@ public final class IdentityChecks {
     return text;
   }
 
-  public static boolean isShownIn(String text, Object value) {
+  /** Walks what the JDK's own {@code toString()} methods will print, before they do. */
+  private static void checkPrintedParts(Object value, String source, SizeLimit limit, int depth) {
+    limit.countValue(depth);
+    if (value instanceof CharSequence && depth > 0) {
+      limit.countCharacters(((CharSequence) value).length());
+    }
+    checkOrder(value, source);
+    List<@Nullable Object> components = new ArrayList<>();
+    KeyText.printedComponents(value.getClass())
+        .forEach(field -> components.add(Members.read(field, value)));
+    for (Object part : JavaTypes.isJdk(value.getClass()) ? partsOf(value) : components) {
+      if (part != null) {
+        checkPrintedParts(part, source, limit, depth + 1);
+      }
+    }
+  }
+
+  /** Throws for a set or a map whose order of iteration differs between nodes. */
+  public static void checkOrder(Object value, String source) {
+    Collection<?> keys =
+        value instanceof Map
+            ? ((Map<?, ?>) value).keySet()
+            : value instanceof Set ? (Set<?>) value : Collections.emptySet();
+    if (keys.size() < 2) {
+      return;
+    }
+    // Set.of and Map.of shuffle their elements anew in each JVM.
+    boolean random =
+        value instanceof IdentityHashMap
+            || value.getClass().getName().startsWith("java.util.ImmutableCollections");
+    boolean byHash =
+        (value instanceof HashMap && !(value instanceof LinkedHashMap))
+            || (value instanceof HashSet && !(value instanceof LinkedHashSet))
+            || value instanceof ConcurrentHashMap
+            || value instanceof Hashtable;
+    if (random || (byHash && identityHashed(keys, new SizeLimit(source), 0) != null)) {
+      throw new KeyException(
+          "'"
+              + source
+              + "' prints "
+              + JavaTypes.describe(value)
+              + ", whose order differs on every node");
+    }
+  }
+
+  static boolean isShownIn(String text, Object value) {
     return text.indexOf('@') >= 0
         && !(value instanceof CharSequence)
         && (text.contains('@' + Integer.toHexString(System.identityHashCode(value)))
@@ -59,6 +120,16 @@ public final class IdentityChecks {
         + " properties";
   }
 
+  public static String identityHash(String source, Class<?> type) {
+    return "'"
+        + source
+        + "' hashes a "
+        + type.getTypeName()
+        + ", which has only the identity hashCode() and so differs on every node. Use the value"
+        + " itself, or its properties";
+  }
+
+  /** Checks the object on which a method without parameters is called. */
   public static void checkReceiver(String method, Object receiver, String source) {
     if (method.equals("toString")) {
       ownText(receiver, source);
@@ -67,14 +138,31 @@ public final class IdentityChecks {
     }
   }
 
-  /** Checks what is handed to the JDK's own ways of printing and hashing any object. */
+  /** Whether this is a method of the JDK's that exposes an object's identity. */
+  public static boolean givesIdentity(Class<?> type, String method) {
+    return (type == System.class && method.equals("identityHashCode"))
+        || (type == Objects.class && method.equals("toIdentityString"));
+  }
+
+  /** Whether this is a method of the JDK's that hashes its arguments. */
+  public static boolean hashesArguments(Class<?> type, String method) {
+    return (type == Objects.class || type == Arrays.class)
+        && method.matches("hash|hashCode|deepHashCode");
+  }
+
+  /**
+   * Checks what is passed to the JDK's own ways of printing and hashing any object.
+   *
+   * @param printsNull whether a null may become the text "null"
+   */
   public static void checkArguments(
       Class<?> type, String method, @Nullable Object[] values, String source, boolean printsNull) {
-    boolean text = type == String.class || type == StringBuilder.class;
+    boolean text =
+        type == String.class || type == StringBuilder.class || type == StringBuffer.class;
     if (!text && type != Objects.class && type != Arrays.class) {
       return;
     }
-    boolean hashes = method.equals("hash") || method.equals("hashCode");
+    boolean hashes = hashesArguments(type, method);
     boolean prints =
         method.equals("valueOf")
             || method.startsWith("format")
@@ -86,14 +174,14 @@ public final class IdentityChecks {
       }
       boolean varargs =
           value instanceof Object[] && (method.equals("hash") || method.startsWith("format"));
-      boolean opened =
+      boolean byElements =
           varargs
               || (prints && value instanceof char[])
               || (type == Arrays.class && value != null && value.getClass().isArray());
       for (Object each :
-          value != null && opened ? JavaTypes.elements(value) : Collections.singleton(value)) {
+          value != null && byElements ? JavaTypes.elements(value) : Collections.singleton(value)) {
         if (each != null && hashes) {
-          checkHash(each, source);
+          checkHash(method.equals("deepHashCode") ? deepElements(each) : each, source);
         } else if (each != null && prints) {
           ownText(each, source);
         }
@@ -102,26 +190,84 @@ public final class IdentityChecks {
   }
 
   private static void checkHash(Object value, String source) {
-    if (JavaTypes.hasIdentityHash(value.getClass())) {
-      throw new KeyException(
-          "'"
-              + source
-              + "' hashes "
-              + JavaTypes.describe(value)
-              + ", which has only the identity hashCode() and so differs on every node");
+    Class<?> culprit = identityHashed(value, new SizeLimit(source), 0);
+    if (culprit != null) {
+      throw new KeyException(identityHash(source, culprit));
     }
-    Iterable<?> hashed = Collections.emptyList();
-    if (value instanceof Collection) {
-      hashed = (Collection<?>) value;
-    } else if (value instanceof Map) {
-      hashed =
-          Arrays.asList(
-              ((Map<?, ?>) value).keySet(), new ArrayList<>(((Map<?, ?>) value).values()));
+  }
+
+  /** The class of an object whose identity goes into the value's hash code; null if none does. */
+  private static @Nullable Class<?> identityHashed(Object value, SizeLimit limit, int depth) {
+    limit.countValue(depth);
+    HashCodeInputs inputs = HashCodeInputs.of(value.getClass());
+    if (inputs.usesIdentity()) {
+      return value.getClass();
     }
-    for (Object each : hashed) {
-      if (each != null) {
-        checkHash(each, source);
+    List<@Nullable Object> parts = new ArrayList<>(partsOf(value));
+    inputs.fields.forEach(field -> parts.add(Members.read(field, value)));
+    inputs.arrays.forEach(field -> parts.add(deepElements(Members.read(field, value))));
+    for (Object part : parts) {
+      Class<?> culprit = part == null ? null : identityHashed(part, limit, depth + 1);
+      if (culprit != null) {
+        return culprit;
       }
     }
+    return null;
+  }
+
+  /** As {@link #identityHashed}, from a declared type. It finds only what is certain. */
+  public static @Nullable Class<?> identityHashedIn(Type type) {
+    return identityHashedIn(type, new HashSet<>());
+  }
+
+  private static @Nullable Class<?> identityHashedIn(Type type, Set<Type> seen) {
+    Class<?> raw = JavaTypes.raw(type);
+    if (raw == Object.class || !seen.add(type)) {
+      return null;
+    }
+    boolean concrete = raw.isArray() || raw.isEnum() || !Modifier.isAbstract(raw.getModifiers());
+    HashCodeInputs inputs = HashCodeInputs.of(raw);
+    if (concrete && inputs.usesIdentity()) {
+      return raw;
+    }
+    List<Type> parts = new ArrayList<>();
+    if (type instanceof ParameterizedType && JavaTypes.isJdk(raw)) {
+      parts.addAll(Arrays.asList(((ParameterizedType) type).getActualTypeArguments()));
+    }
+    inputs.fields.stream().map(Field::getGenericType).forEach(parts::add);
+    inputs.arrays.stream()
+        .map(field -> JavaTypes.element(field.getGenericType()))
+        .filter(element -> !JavaTypes.raw(element).isArray())
+        .forEach(parts::add);
+    return parts.stream()
+        .map(part -> identityHashedIn(part, seen))
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** What a container of the JDK's prints and hashes. */
+  private static Collection<?> partsOf(Object value) {
+    if (value instanceof Collection) {
+      return (Collection<?>) value;
+    } else if (value instanceof Map) {
+      return ((Map<?, ?>) value).entrySet();
+    } else if (value instanceof Map.Entry) {
+      return Arrays.asList(
+          ((Map.Entry<?, ?>) value).getKey(), ((Map.Entry<?, ?>) value).getValue());
+    }
+    return value instanceof Optional
+        ? Collections.singleton(JavaTypes.unwrap(value))
+        : Collections.emptyList();
+  }
+
+  /** An array as nested lists, which are hashed by their elements; any other value as it is. */
+  private static Object deepElements(@Nullable Object value) {
+    if (value instanceof Object[]) {
+      return Arrays.stream((Object[]) value)
+          .map(IdentityChecks::deepElements)
+          .collect(Collectors.toList());
+    }
+    return value == null || value.getClass().isArray() ? Collections.emptyList() : value;
   }
 }

@@ -17,8 +17,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Helpers for classes and generic types. */
 public final class JavaTypes {
-  private static final ClassValue<Boolean> IDENTITY_TEXT = inheritsFromJdkRoot("toString");
-  private static final ClassValue<Boolean> IDENTITY_HASH = inheritsFromJdkRoot("hashCode");
+  private static final ClassValue<Boolean> IDENTITY_TEXT =
+      new ClassValue<Boolean>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+          return declarerOf(type, "toString") == Object.class;
+        }
+      };
 
   private JavaTypes() {}
 
@@ -35,8 +40,13 @@ public final class JavaTypes {
     return IDENTITY_TEXT.get(type);
   }
 
-  public static boolean hasIdentityHash(Class<?> type) {
-    return IDENTITY_HASH.get(type);
+  /** The class that declares a public method without parameters; {@code Object} if none does. */
+  static Class<?> declarerOf(Class<?> type, String method) {
+    try {
+      return type.getMethod(method).getDeclaringClass();
+    } catch (NoSuchMethodException onAnInterface) {
+      return Object.class;
+    }
   }
 
   public static Class<?> boxed(Class<?> type) {
@@ -109,20 +119,5 @@ public final class JavaTypes {
    */
   public static String describe(@Nullable Object value) {
     return value == null ? "null" : "a " + value.getClass().getTypeName();
-  }
-
-  private static ClassValue<Boolean> inheritsFromJdkRoot(String method) {
-    return new ClassValue<Boolean>() {
-      @Override
-      protected Boolean computeValue(Class<?> type) {
-        try {
-          Class<?> declaring = type.getMethod(method).getDeclaringClass();
-          return declaring == Object.class
-              || (declaring == Enum.class && method.equals("hashCode"));
-        } catch (NoSuchMethodException onAnInterface) {
-          return true;
-        }
-      }
-    };
   }
 }

@@ -1,5 +1,6 @@
 package dev.lockweave.key;
 
+import dev.lockweave.text.Printable;
 import org.jspecify.annotations.Nullable;
 
 /** An expression cannot be parsed, or a call's key cannot be computed. */
@@ -7,11 +8,12 @@ public final class KeyException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   public KeyException(String message) {
-    super(message);
+    this(message, null);
   }
 
+  /** The message is escaped, since it may quote an argument, as an exception's message does. */
   public KeyException(String message, @Nullable Throwable cause) {
-    super(message, cause);
+    super(Printable.text(message), cause);
   }
 
   /**

@@ -4,6 +4,7 @@ import dev.lockweave.host.ReflectiveAccess;
 import dev.lockweave.text.Sha256;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.nio.Buffer;
 import java.time.OffsetDateTime;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
@@ -26,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  * change.
  */
 public final class KeyText {
-  private static final int MAX_DEPTH = 32;
 
   /** The fields of records that have the compiler's own {@code toString()}, which is final. */
   private static final ClassValue<Optional<List<Field>>> COMPONENTS =
@@ -51,19 +51,35 @@ public final class KeyText {
         }
       };
 
-  private KeyText() {}
+  /** Found by name, since a small runtime image may lack the XML module. */
+  private static final ClassValue<Boolean> DOM_NODES =
+      new ClassValue<Boolean>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+          return DigestKind.supertypeNames(type).contains(DigestKind.DOM_NODE);
+        }
+      };
 
+  private final String source;
+  private final SizeLimit limit;
+
+  private KeyText(String source) {
+    this.source = source;
+    this.limit = new SizeLimit(source);
+  }
+
+  /** {@code source} is the expression that gave the value, for messages. */
   public static String of(@Nullable Object value, String source) {
     if (value instanceof String) {
       return (String) value;
     }
     return value instanceof Long || value instanceof Integer
         ? value.toString()
-        : of(value, source, 0);
+        : new KeyText(source).format(value, 0);
   }
 
   /** The text of a value that has a fixed format and no parts; else null. */
-  public static @Nullable String scalar(Object value) {
+  static @Nullable String scalar(Object value) {
     if (value instanceof CharSequence
         || value instanceof Boolean
         || value instanceof Character
@@ -92,54 +108,75 @@ public final class KeyText {
     return value instanceof Class ? ((Class<?>) value).getName() : null;
   }
 
-  private static String of(@Nullable Object wrapped, String source, int depth) {
+  private String format(@Nullable Object wrapped, int depth) {
     Object value = JavaTypes.unwrap(wrapped);
     if (value == null) {
       throw new KeyException(
           "'"
               + source
               + (depth > 0 ? "' contains a null" : wrapped == null ? "' is null" : "' is empty"));
-    } else if (depth > MAX_DEPTH) {
-      throw new KeyException(
-          "'" + source + "' contains itself, or is nested over " + MAX_DEPTH + " deep");
     }
+    limit.countValue(depth);
     String text = value instanceof byte[] ? Sha256.hex((byte[]) value) : scalar(value);
     if (text == null) {
-      String composite = composite(value, source, depth + 1);
+      String composite = composite(value, depth + 1);
       if (composite != null) {
         return composite;
       }
-      text = IdentityChecks.ownText(value, source);
+      text = ownText(value);
     }
-    return depth == 0 ? text : escape(text, "%,=[]");
+    if (depth == 0) {
+      return text;
+    }
+    limit.countCharacters(text.length());
+    return escape(text, "%,=[]");
   }
 
-  private static @Nullable String composite(Object value, String source, int depth) {
+  /**
+   * The text of a DOM node or a buffer is the same whatever it holds, so all calls would share it.
+   */
+  private String ownText(Object value) {
+    if (value instanceof Buffer || DOM_NODES.get(value.getClass())) {
+      throw new KeyException(
+          "'"
+              + source
+              + "' is "
+              + JavaTypes.describe(value)
+              + ", whose toString() does not show its content. Use one of its properties");
+    }
+    return IdentityChecks.ownText(value, source);
+  }
+
+  private @Nullable String composite(Object value, int depth) {
     List<String> items = new ArrayList<>();
     if (value instanceof Map) {
-      ((Map<?, ?>) value)
-          .forEach((k, v) -> items.add(of(k, source, depth) + '=' + of(v, source, depth)));
+      ((Map<?, ?>) value).forEach((k, v) -> items.add(format(k, depth) + '=' + format(v, depth)));
       Collections.sort(items);
     } else if (value instanceof Collection || value.getClass().isArray()) {
-      JavaTypes.elements(value).forEach(element -> items.add(of(element, source, depth)));
+      JavaTypes.elements(value).forEach(element -> items.add(format(element, depth)));
       if (!JavaTypes.isOrdered(value)) {
         Collections.sort(items);
       }
     } else {
       return COMPONENTS
           .get(value.getClass())
-          .map(fields -> record(value, fields, source, depth))
+          .map(fields -> record(value, fields, depth))
           .orElse(null);
     }
     return '[' + String.join(",", items) + ']';
   }
 
-  private static String record(Object value, List<Field> fields, String source, int depth) {
+  private String record(Object value, List<Field> fields, int depth) {
     List<String> items = new ArrayList<>();
     for (Field field : fields) {
-      items.add(field.getName() + '=' + of(Members.read(field, value), source, depth));
+      items.add(field.getName() + '=' + format(Members.read(field, value), depth));
     }
     return value.getClass().getSimpleName() + '[' + String.join(", ", items) + ']';
+  }
+
+  /** The components of a record whose {@code toString()} prints them all; else none. */
+  static List<Field> printedComponents(Class<?> type) {
+    return COMPONENTS.get(type).orElse(Collections.emptyList());
   }
 
   /** Percent-encodes the {@code reserved} characters, which are ASCII. */

@@ -29,7 +29,7 @@ class ArchitectureTest {
     "org.yaml, rules",
     "io.prometheus, monitoring",
     "picocli, cli",
-    "org.objectweb.asm, cli store.jdbc",
+    "org.objectweb.asm, key cli store.jdbc",
     "com.grack, monitoring cli",
     "net.bytebuddy.agent, cli",
     "net.bytebuddy.asm, instrument",

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class EachTest {
@@ -53,8 +53,8 @@ class EachTest {
     TestCall call = TestCall.with("ids", IntStream.range(0, 10_000).toArray());
     assertThat(call.each("ids")).hasSize(10_000);
     assertThatThrownBy(() -> call.each("ids", "-1")).hasMessageContaining("more than 10,000");
-    Iterable<Integer> endless = () -> Stream.iterate(0, i -> i + 1).iterator();
-    assertThatThrownBy(() -> TestCall.with("ids", endless).each("ids"))
+    List<Integer> huge = Collections.nCopies(Integer.MAX_VALUE, 1);
+    assertThatThrownBy(() -> TestCall.with("ids", huge).each("ids"))
         .hasMessageContaining("more than 10,000");
   }
 }

@@ -9,14 +9,38 @@ import dev.lockweave.expression.TestCall;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletRequestWrapper;
 import java.io.ByteArrayInputStream;
+import java.io.Closeable;
+import java.io.StringReader;
 import java.lang.reflect.Proxy;
 import java.math.BigDecimal;
+import java.net.URI;
 import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.text.SimpleDateFormat;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Currency;
 import java.util.List;
+import java.util.Locale;
+import java.util.OptionalInt;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
+import javax.crypto.spec.SecretKeySpec;
+import javax.sql.rowset.serial.SerialBlob;
+import javax.xml.parsers.DocumentBuilderFactory;
+import javax.xml.transform.dom.DOMSource;
+import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class DigestTest {
   static final class Bean {
@@ -102,14 +126,103 @@ class DigestTest {
   }
 
   @Test
-  void requestsAndStreamsAreSkippedAndLeftUnread() {
-    ByteArrayInputStream stream = new ByteArrayInputStream(new byte[3]);
+  void theCallsContextIsIgnoredAndABufferIsLeftUnread() {
     ByteBuffer buffer = ByteBuffer.allocate(3);
-    assertThat(TestCall.with("a", request(), "b", new Bean(stream), "c", buffer).digest())
+
+    assertThat(TestCall.with("a", request(), "b", new Bean(System.out), "c", buffer).digest())
         .isEqualTo(
-            TestCall.with("a", request(), "b", new Bean(Stream.of(1)), "c", new byte[3]).digest());
-    assertThat(stream.available()).isEqualTo(3);
+            TestCall.with("a", request(), "b", new Bean(new SimpleDateFormat()), "c", new byte[3])
+                .digest());
     assertThat(buffer.remaining()).isEqualTo(3);
+  }
+
+  static Stream<Object> unreadable() throws Exception {
+    Iterable<Integer> supplied = () -> List.of(1).iterator();
+    final class Attachment implements Closeable {
+      @Override
+      public void close() {}
+    }
+    final class Corner extends java.awt.Point {
+      private static final long serialVersionUID = 1L;
+    }
+    return Stream.<Object>of(
+            DocumentBuilderFactory.newInstance().newDocumentBuilder().newDocument(),
+            new DOMSource(),
+            new ByteArrayInputStream(new byte[1]),
+            new StringReader("a"),
+            Stream.of(1),
+            List.of(1).iterator(),
+            supplied,
+            CompletableFuture.completedFuture(1),
+            IntBuffer.allocate(1),
+            new SecretKeySpec(new byte[1], "AES"),
+            new SerialBlob(new byte[1]),
+            new Attachment(),
+            new Corner(),
+            Proxy.newProxyInstance(
+                DigestTest.class.getClassLoader(),
+                new Class<?>[] {Comparable.class},
+                (proxy, method, args) -> null))
+        .map(value -> Named.of(value.getClass().getName(), value));
+  }
+
+  @ParameterizedTest
+  @MethodSource("unreadable")
+  void contentThatCannotBeSeenAsksForAKeyEvenBesideOtherContent(Object value) {
+    assertThatThrownBy(TestCall.with("id", 7, "v", new Bean(value))::digest)
+        .isInstanceOf(KeyException.class)
+        .hasMessageContaining("cannot be compared. Give the rule a 'key'");
+  }
+
+  @Test
+  void valuesOfTheJdkCountByTheirText() {
+    assertThat(
+            Stream.of(
+                    LocalDate.EPOCH,
+                    Duration.ofDays(1),
+                    URI.create("a:b"),
+                    Path.of("a"),
+                    Locale.UK,
+                    Currency.getInstance("EUR"),
+                    OptionalInt.of(1),
+                    new AtomicBoolean(),
+                    StandardCharsets.UTF_8,
+                    Instant.EPOCH,
+                    ZoneId.of("Asia/Tokyo"))
+                .map(DigestTest::digest))
+        .doesNotHaveDuplicates();
+  }
+
+  @Test
+  void theFieldsThatASubclassAddsToACollectionCount() {
+    final class Page extends ArrayList<String> {
+      private static final long serialVersionUID = 1L;
+      final int number;
+
+      Page(int number) {
+        this.number = number;
+      }
+    }
+
+    assertThat(digest(new Page(1)))
+        .isEqualTo(digest(new Page(1)))
+        .isNotEqualTo(digest(new Page(2)));
+  }
+
+  @Test
+  void theVariablesThatAnAnonymousClassCapturesCount() {
+    assertThat(digest(capturing(1)))
+        .isEqualTo(digest(capturing(1)))
+        .isNotEqualTo(digest(capturing(2)));
+  }
+
+  private static Object capturing(int id) {
+    return new Object() {
+      @Override
+      public String toString() {
+        return "request " + id;
+      }
+    };
   }
 
   @Test

@@ -63,6 +63,18 @@ class HibernateDigestTest {
     }
   }
 
+  @Test
+  void aLoadedProxyCountsByItsContents() {
+    try (Session session = database.openSession()) {
+      Customer proxy = session.load(Customer.class, 1L);
+      Customer loaded = (Customer) Hibernate.unproxy(proxy);
+      String before = digest(proxy);
+      loaded.tags.add("changed");
+
+      assertThat(digest(proxy)).isNotEqualTo(before);
+    }
+  }
+
   private static String ofProxy(long id) {
     try (Session session = database.openSession()) {
       Customer proxy = session.load(Customer.class, id);
