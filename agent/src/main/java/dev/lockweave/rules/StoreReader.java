@@ -5,6 +5,7 @@ import dev.lockweave.store.StoreSettings;
 import dev.lockweave.store.StoreSettings.Kind;
 import dev.lockweave.store.jdbc.SqlDialect;
 import dev.lockweave.store.redis.RedisStore;
+import dev.lockweave.store.redis.RedisUrl;
 import dev.lockweave.text.Spelling;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,8 +18,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads {@code store}. Its mistakes never quote an address, which may hold a password. */
@@ -34,10 +33,6 @@ final class StoreReader {
               "timeout",
               "replicas",
               "driver"));
-
-  private static final Pattern REDIS =
-      Pattern.compile(
-          "(?i)rediss?://(?:.*@)?([\\w.-]+|\\[[\\w:.%]+])(?::(\\d{1,5}))?(?:/\\d{0,9})?");
 
   private final Path folder;
   private final MistakeCollector mistakes;
@@ -140,7 +135,7 @@ final class StoreReader {
     if (url.regionMatches(true, 0, "jdbc:", 0, 5)) {
       kind = Kind.JDBC;
       addDatabase("jdbc:" + url.substring(5), value);
-    } else if (url.toLowerCase(Locale.ROOT).matches("rediss?://.*")) {
+    } else if (RedisUrl.hasRedisScheme(url)) {
       kind = Kind.REDIS;
       addRedis(value);
     } else if (!value.is("local")) {
@@ -179,10 +174,10 @@ final class StoreReader {
   /** Returns the server's host and port. */
   private String addRedis(YamlValue value) {
     String url = address(value);
-    Matcher parts = REDIS.matcher(url);
-    int port =
-        !parts.matches() ? 0 : parts.group(2) == null ? 6379 : Integer.parseInt(parts.group(2));
-    if (port < 1 || port > 65_535) {
+    RedisUrl parsed;
+    try {
+      parsed = new RedisUrl(url);
+    } catch (IllegalArgumentException malformed) {
       throw value.invalid(
           "A Redis URL is redis://host:port or rediss://host:port, with user:password@ before the"
               + " host and /database after the port if need be. Several servers go under"
@@ -190,7 +185,7 @@ final class StoreReader {
     }
     int colon = url.indexOf(':');
     urls.add(url.substring(0, colon).toLowerCase(Locale.ROOT) + url.substring(colon));
-    return parts.group(1).toLowerCase(Locale.ROOT) + ":" + port;
+    return parsed.hostAndPort;
   }
 
   private static String address(YamlValue value) {

@@ -2,9 +2,11 @@ package dev.lockweave.bench;
 
 import dev.lockweave.harness.Jvm;
 import dev.lockweave.harness.Project;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import picocli.CommandLine.Option;
 
@@ -40,6 +42,12 @@ final class BenchOptions {
         "Relative paths start at benchmarks/target."
       })
   List<String> flags = new ArrayList<>();
+
+  @Option(
+      names = "--baseline",
+      paramLabel = "JAR",
+      description = "Another build of the agent, to measure beside this one where it is exclusive.")
+  Optional<Path> baseline = Optional.empty();
 
   Duration round() {
     return Duration.ofMillis(Math.round(seconds * 1000));

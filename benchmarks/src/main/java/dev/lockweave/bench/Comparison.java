@@ -9,9 +9,16 @@ record Comparison(
     String name, Workload load, List<Contender> lockweave, PerformanceTarget... targets) {
   void run(WorkerPool pool, BenchOptions options) throws InterruptedException {
     String heading = name + ": " + load;
+    Stream<Contender> baseline =
+        options.baseline.stream()
+            .filter(jar -> lockweave.contains(Contender.YAML))
+            .map(jar -> Contender.BASELINE);
     List<Contender> contenders =
-        Stream.concat(
-                lockweave.stream(), Stream.of(targets).flatMap(target -> target.peers().stream()))
+        Stream.of(
+                lockweave.stream(),
+                baseline,
+                Stream.of(targets).flatMap(target -> target.peers().stream()))
+            .flatMap(group -> group)
             .distinct()
             .filter(contender -> options.only.matcher(contender.label).find())
             .toList();

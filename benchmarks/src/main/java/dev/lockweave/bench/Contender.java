@@ -26,6 +26,7 @@ enum Contender {
   DEDUPE_ANNOTATION("Lockweave `dedupe`, annotation", WINDOW, LockedService::annotatedDedupe),
   DIGEST("Lockweave `dedupe`, no key", WINDOW, LockedService::digest),
   ONCE("Lockweave `once`", WINDOW, LockedService::once),
+  BASELINE("Lockweave, baseline jar", Library.BASELINE, WHOLE, YAML.runner),
 
   RLOCK("`RLock`", Library.REDISSON, WHOLE, PeerLocks::rlock),
   RLOCK_TRY_LOCK(
@@ -66,6 +67,7 @@ enum Contender {
   /** Contenders on one library share JVMs, and so their warm-up. */
   enum Library {
     LOCKWEAVE,
+    BASELINE,
     REDISSON,
     SPRING,
     JEDIS,

@@ -57,6 +57,7 @@ record RedisBackend(List<RedisServer> servers, Optional<FaultProxy> proxy) imple
   @Override
   public void clear() {
     servers.forEach(server -> server.jedis().flushAll(FlushMode.SYNC));
+    servers.forEach(RedisServer::skipGracePeriod);
   }
 
   @Override

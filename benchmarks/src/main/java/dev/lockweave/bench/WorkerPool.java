@@ -121,6 +121,9 @@ final class WorkerPool implements AutoCloseable {
       Jvm jvm = Jvm.main(Worker.class.getName()).inheritClassPath().options("-Xms512m", "-Xmx512m");
       if (library == Library.LOCKWEAVE) {
         jvm.agent(RulesFile.on(backend.store()));
+      } else if (library == Library.BASELINE) {
+        Path jar = options.baseline.orElseThrow().toAbsolutePath();
+        jvm.options("-javaagent:" + jar + "=" + RulesFile.on(backend.store()));
       }
       nodes.add(
           options

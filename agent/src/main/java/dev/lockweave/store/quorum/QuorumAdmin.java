@@ -20,23 +20,25 @@ import java.util.function.Function;
 
 /** The operator's view of all the servers, of which a majority must answer. */
 final class QuorumAdmin implements StoreAdmin {
-  private final List<Member> members;
-  private final Roster roster;
+  private final List<QuorumServer> members;
+  private final ServerTrust trust;
   private final CompletableFuture<Void> warmedUp;
   private final int majority;
 
-  QuorumAdmin(List<Member> members, Roster roster, CompletableFuture<Void> warmedUp) {
+  QuorumAdmin(List<QuorumServer> members, ServerTrust trust, CompletableFuture<Void> warmedUp) {
     this.members = members;
-    this.roster = roster;
+    this.trust = trust;
     this.warmedUp = warmedUp;
     majority = Votes.majorityOf(members.size());
   }
 
-  /** The locks that a majority has, or may have, each with the time for which it will. */
+  /**
+   * The locks that a majority has or may have, each with the time for which a majority keeps it.
+   */
   @Override
   public List<StoredLock> locks(Collection<String> keyPrefixes) {
     List<List<StoredLock>> lists = askAll(registry -> registry.locks(keyPrefixes));
-    long young = members.stream().filter(member -> !roster.isSeasoned(member)).count();
+    long young = members.stream().filter(member -> !trust.remembersAllLocks(member)).count();
     long needed = majority - (members.size() - lists.size()) - young;
     return lists.stream()
         .flatMap(List::stream)
@@ -78,7 +80,7 @@ final class QuorumAdmin implements StoreAdmin {
     warmedUp.join();
     List<T> answers = new ArrayList<>();
     List<String> reasons = new ArrayList<>();
-    for (Member member : members) {
+    for (QuorumServer member : members) {
       try {
         answers.add(question.apply(member.store.registry()));
       } catch (StoreException failure) {

@@ -18,25 +18,28 @@ import org.jspecify.annotations.Nullable;
 /** Exclusive, dedupe and once locks that survive the loss of a minority of the servers. */
 public final class QuorumStore implements LockStore {
   private final StoreHealth health = new StoreHealth();
-  private final Quorum quorum;
+  private final MajorityRequests quorum;
 
-  /** The last open request about each key. An acquire can take rounds, which none may overtake. */
+  /**
+   * The last unanswered request about each key. An acquire can take several rounds, and later
+   * requests must wait for it.
+   */
   private final Map<String, CompletableFuture<?>> last = new ConcurrentHashMap<>();
 
   private volatile Runnable renewAll = () -> {};
 
   /** Returns at once, and connects in the background. */
   public QuorumStore(StoreSettings settings) {
-    quorum = new Quorum(settings, health);
-    for (Member member : quorum.members) {
+    quorum = new MajorityRequests(settings, health);
+    for (QuorumServer member : quorum.members) {
       member.store.health().onRoundTrip(health::roundTrip);
       member.store.onDoubt(
           () -> {
-            quorum.survey.soon(member);
+            quorum.heartbeat.pollSoon(member);
             renewAll.run();
           });
     }
-    quorum.survey.start();
+    quorum.heartbeat.start();
   }
 
   @Override
@@ -56,7 +59,7 @@ public final class QuorumStore implements LockStore {
 
   @Override
   public Watch watch(Claim claim, Runnable wake) {
-    return quorum.lookouts.watch(claim, wake);
+    return quorum.watches.watch(claim, wake);
   }
 
   @Override
@@ -66,12 +69,12 @@ public final class QuorumStore implements LockStore {
 
   @Override
   public CompletableFuture<Void> warmedUp() {
-    return quorum.survey.warmedUp;
+    return quorum.heartbeat.warmedUp;
   }
 
   @Override
   public StoreAdmin registry() {
-    return new QuorumAdmin(quorum.members, quorum.roster, warmedUp());
+    return new QuorumAdmin(quorum.members, quorum.trust, warmedUp());
   }
 
   @Override
@@ -92,7 +95,7 @@ public final class QuorumStore implements LockStore {
         .whenComplete(
             (earlier, earlierFailure) -> {
               CompletableFuture<StoreReply> answer = request.get();
-              // Each end starts the next request, so a run of ready answers would overflow the
+              // Each answer starts the next request, so a run of ready answers would overflow the
               // stack.
               Executor executor =
                   answer.isDone() ? task -> quorum.after(0, NANOSECONDS, task) : Runnable::run;

@@ -22,12 +22,13 @@ import org.jspecify.annotations.Nullable;
 final class Votes {
   final int servers;
   final int majority;
-  final Map<Member, StoreReply> replies;
+  final Map<QuorumServer, StoreReply> replies;
 
   /** Why each server that could not answer could not. */
-  final Map<Member, String> failures;
+  final Map<QuorumServer, String> failures;
 
-  private Votes(int servers, Map<Member, StoreReply> replies, Map<Member, String> failures) {
+  private Votes(
+      int servers, Map<QuorumServer, StoreReply> replies, Map<QuorumServer, String> failures) {
     this.servers = servers;
     this.replies = replies;
     this.failures = failures;
@@ -39,14 +40,14 @@ final class Votes {
   }
 
   /** Asks every server at once, and shows the votes after each answer. */
-  static void gather(
-      List<Member> members,
-      Function<Member, CompletableFuture<StoreReply>> request,
+  static void askAll(
+      List<QuorumServer> members,
+      Function<QuorumServer, CompletableFuture<StoreReply>> request,
       Consumer<Votes> count) {
     AtomicReference<Votes> votes =
         new AtomicReference<>(
             new Votes(members.size(), Collections.emptyMap(), Collections.emptyMap()));
-    for (Member member : members) {
+    for (QuorumServer member : members) {
       request
           .apply(member)
           .whenComplete(
@@ -72,28 +73,29 @@ final class Votes {
     return servers - replies.size() - failures.size();
   }
 
-  Stream<Member> saying(Status status) {
+  Stream<QuorumServer> serversThatSaid(Status status) {
     return replies.entrySet().stream()
         .filter(vote -> vote.getValue().status == status)
         .map(Map.Entry::getKey);
   }
 
   long count(Status status) {
-    return saying(status).count();
+    return serversThatSaid(status).count();
   }
 
   StoreException outage() {
     return outage(servers, failures.values());
   }
 
-  private Votes and(Member member, StoreReply reply, @Nullable Throwable failure) {
+  private Votes and(QuorumServer member, StoreReply reply, @Nullable Throwable failure) {
     return failure == null
         ? new Votes(servers, with(replies, member, reply), failures)
         : new Votes(servers, replies, with(failures, member, reason(failure)));
   }
 
-  private static <T> Map<Member, T> with(Map<Member, T> before, Member member, T value) {
-    Map<Member, T> after = new LinkedHashMap<>(before);
+  private static <T> Map<QuorumServer, T> with(
+      Map<QuorumServer, T> before, QuorumServer member, T value) {
+    Map<QuorumServer, T> after = new LinkedHashMap<>(before);
     after.put(member, value);
     return after;
   }

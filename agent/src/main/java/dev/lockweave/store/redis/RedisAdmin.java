@@ -1,12 +1,12 @@
 package dev.lockweave.store.redis;
 
+import dev.lockweave.store.RequestDispatcher;
 import dev.lockweave.store.StoreAdmin;
 import dev.lockweave.store.StoreException;
 import dev.lockweave.store.StoredLock;
 import dev.lockweave.text.Printable;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -19,155 +19,183 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.redisson.client.RedisException;
 
-/** The operator's view of Redis, through registry.lua. */
+/** The operator's view of Redis, through admin.lua. */
 final class RedisAdmin implements StoreAdmin {
-  private static final String PAGE = "2000";
-  private static final int MOST_REDIRECTIONS = 5;
+  private static final int KEYS_IN_FLIGHT = 100;
 
-  private final Connector store;
+  private final RequestDispatcher dispatcher;
+  private final RedisTransport transport;
   private final Duration timeout;
 
-  RedisAdmin(Connector store, Duration timeout) {
-    this.store = store;
+  RedisAdmin(RequestDispatcher dispatcher, RedisTransport transport, Duration timeout) {
+    this.dispatcher = dispatcher;
+    this.transport = transport;
     this.timeout = timeout;
   }
 
   @Override
   public List<StoredLock> locks(Collection<String> keyPrefixes) {
     List<StoredLock> locks = new ArrayList<>();
-    List<String> keys = new ArrayList<>(scan(keyPrefixes));
-    for (int from = 0; from < keys.size(); from += 100) {
-      Map<String, CompletableFuture<Object>> page = new LinkedHashMap<>();
-      keys.subList(from, Math.min(keys.size(), from + 100))
-          .forEach(key -> page.put(key, run(key, "holders")));
-      page.forEach(
-          (key, holders) -> rows(await(holders)).forEach(row -> locks.add(heldLock(key, row))));
+    List<String> keys = scan(keyPrefixes);
+    for (int from = 0; from < keys.size(); from += KEYS_IN_FLIGHT) {
+      Map<String, CompletableFuture<List<List<?>>>> page = new LinkedHashMap<>();
+      keys.subList(from, Math.min(keys.size(), from + KEYS_IN_FLIGHT))
+          .forEach(key -> page.put(key, run(key, "", "holders")));
+      page.forEach((key, rows) -> await(rows).forEach(row -> locks.add(storedLock(key, row))));
     }
     return locks;
   }
 
   @Override
   public boolean evict(StoredLock lock) {
-    return await(run(lock.key, "evict", lock.holder, Names.EVICTIONS)).equals(1L);
+    // A lock that was handed over is shown under another name than its owner's.
+    return await(run(lock.key, "", "holders")).stream()
+        .filter(row -> row.get(0).equals(lock.holder))
+        .map(row -> run(lock.key, (String) row.get(3), "evict", lock.holder, KeyNames.EVICTIONS))
+        .anyMatch(evicted -> !await(evicted).isEmpty());
   }
 
   @Override
   public void announce(String fleet, String node, String status, Duration ttl) {
-    await(announcing(fleet, node, status, ttl));
+    await(announceAsync(fleet, node, status, ttl));
   }
 
   @Override
   public Map<String, String> nodes(String fleet) {
-    return await(listing(fleet));
+    return await(nodesAsync(fleet));
   }
 
-  CompletableFuture<?> announcing(String fleet, String node, String status, Duration ttl) {
-    return run(fleetKey(fleet), "announce", node, status, Long.toString(ttl.toMillis()));
+  @Override
+  public List<String> describe() {
+    List<String> lines =
+        await(
+            onLoop(
+                () ->
+                    transport.masters().stream()
+                        .map(ServerReport::describe)
+                        .flatMap(List::stream)
+                        .collect(Collectors.toList())));
+    if (!lines.isEmpty() && !canSubscribe()) {
+      lines.add("Redis accepts no subscription, so waiters ask once a second. Locks are as safe.");
+    }
+    return lines;
   }
 
-  CompletableFuture<Map<String, String>> listing(String fleet) {
-    return run(fleetKey(fleet), "nodes")
+  CompletableFuture<?> announceAsync(String fleet, String node, String status, Duration ttl) {
+    return run(fleetKey(fleet), "", "announce", node, status, Long.toString(ttl.toMillis()));
+  }
+
+  CompletableFuture<Map<String, String>> nodesAsync(String fleet) {
+    return run(fleetKey(fleet), "", "nodes")
         .thenApply(
-            reply -> {
+            rows -> {
               Map<String, String> nodes = new TreeMap<>();
-              rows(reply).forEach(row -> nodes.put((String) row.get(0), (String) row.get(1)));
+              rows.forEach(row -> nodes.put((String) row.get(0), (String) row.get(1)));
               return nodes;
             });
   }
 
+  private boolean canSubscribe() {
+    try {
+      return await(transport.subscriptions().firstOutcome());
+    } catch (StoreException noAnswer) {
+      return false;
+    }
+  }
+
   /** One pass over each master, however many prefixes there are. */
-  private Set<String> scan(Collection<String> prefixes) {
-    Set<String> keys = new TreeSet<>();
+  private List<String> scan(Collection<String> prefixes) {
     if (prefixes.isEmpty()) {
-      return keys;
+      return new ArrayList<>();
     }
-    String common = prefixes.stream().reduce(RedisAdmin::commonStart).orElse("");
-    String pattern = common.replaceAll("[\\\\*?\\[\\]]", "\\\\$0") + '*';
-    for (Link link : await(store.ask(all -> CompletableFuture.completedFuture(all.all())))) {
-      String cursor = "0";
-      do {
-        List<String> scan =
-            Arrays.asList("SCAN", cursor, "MATCH", pattern, "COUNT", PAGE, "TYPE", "hash");
-        List<?> page = (List<?>) checked(link, await(store.ask(all -> call(link, scan, false))));
-        cursor = (String) page.get(0);
-        ((List<?>) page.get(1))
-            .stream()
-                .map(String.class::cast)
-                .filter(key -> prefixes.stream().anyMatch(key::startsWith))
-                .forEach(keys::add);
-      } while (!cursor.equals("0"));
+    RedissonSession session = await(onLoop(this::sessionIfAllAreUp));
+    String common = prefixes.stream().reduce(RedisAdmin::commonPrefix).orElse("");
+    Set<String> keys = new TreeSet<>();
+    try {
+      for (String key : session.scan(common.replaceAll("[\\\\*?\\[\\]]", "\\\\$0") + '*')) {
+        if (prefixes.stream().anyMatch(key::startsWith)) {
+          keys.add(key);
+        }
+      }
+    } catch (RedisException e) {
+      throw new StoreException("Redis cannot list its keys with SCAN: " + RedisErrors.describe(e));
     }
-    return keys;
+    return new ArrayList<>(keys);
   }
 
-  private CompletableFuture<Object> run(String key, String... arguments) {
-    return store.ask(
-        masters -> {
-          Link link = masters.linkOf(key);
-          if (link == null) {
-            throw masters.unrouted();
-          }
-          return evaluate(link, key, arguments, false, 0);
-        });
+  private RedissonSession sessionIfAllAreUp() {
+    List<RedisMaster> masters = transport.masters();
+    masters.forEach(this::requireUp);
+    return requireUp(masters.isEmpty() ? null : masters.get(0)).session;
   }
 
-  private CompletableFuture<Object> evaluate(
-      Link link, String key, String[] arguments, boolean asking, int attempt) {
-    List<String> command =
-        Script.REGISTRY.call(attempt == 0, Collections.singletonList(key), link.topology.names);
-    command.add(asking ? "1" : "");
-    Collections.addAll(command, arguments);
-    return call(link, command, asking)
-        .thenCompose(
-            reply -> {
-              Fault fault = reply instanceof Fault ? (Fault) reply : null;
-              if (fault != null && attempt < MOST_REDIRECTIONS) {
-                if (fault.is("NOSCRIPT")) {
-                  return evaluate(link, key, arguments, asking, attempt + 1);
-                }
-                if (fault.is("MOVED") || fault.is("ASK")) {
-                  Link next = link.masters.redirected(link, fault);
-                  return evaluate(next, key, arguments, fault.is("ASK"), attempt + 1);
-                }
+  /** {@code owner} is the one whose side keys the command uses, or empty. */
+  private CompletableFuture<List<List<?>>> run(String key, String owner, String... command) {
+    return onLoop(() -> requireUp(transport.masterOf(key)))
+        .thenComposeAsync(master -> run(master, key, owner, command), dispatcher::execute);
+  }
+
+  private static CompletableFuture<List<List<?>>> run(
+      RedisMaster master, String key, String owner, String[] command) {
+    StringBuilder known = new StringBuilder();
+    List<String> keys = new ArrayList<>(Collections.singleton(key));
+    for (RedisServerState server : master.prober.servers()) {
+      server.describeTo(known, 0, System.nanoTime(), master.mayBeImporting(server));
+      if (server.mustDeclareKeys && !owner.isEmpty()) {
+        keys.addAll(master.names.sideKeys(key, owner));
+      }
+    }
+    List<String> arguments = master.names.commonArguments(key, known.toString());
+    Collections.addAll(arguments, command);
+    return master
+        .session
+        .run(LuaScript.ADMIN, master.names.slot(key), keys, arguments)
+        .handle(
+            (rows, failure) -> {
+              if (failure != null) {
+                throw new StoreException(master.unavailable(RedisErrors.describe(failure)));
               }
-              return CompletableFuture.completedFuture(checked(link, reply));
+              List<List<?>> typed = new ArrayList<>();
+              rows.forEach(row -> typed.add((List<?>) row));
+              return typed;
             });
   }
 
-  private static CompletableFuture<Object> call(Link link, List<String> command, boolean asking) {
-    CompletableFuture<Object> reply = new CompletableFuture<>();
-    link.call(command, asking, reply::complete);
-    return reply;
-  }
-
-  private static Object checked(Link link, Object reply) {
-    if (reply instanceof Fault) {
-      throw new StoreException(link.unavailable(((Fault) reply).message));
+  private RedisMaster requireUp(@Nullable RedisMaster master) {
+    if (master == null) {
+      throw transport.noMaster();
     }
-    return reply;
+    String outage = master.outage();
+    if (outage != null) {
+      throw new StoreException(outage);
+    }
+    return master;
   }
 
-  private static Stream<List<?>> rows(Object reply) {
-    return ((List<?>) reply).stream().map(row -> (List<?>) row);
+  private <T> CompletableFuture<T> onLoop(Supplier<T> task) {
+    return CompletableFuture.supplyAsync(task, dispatcher::execute);
   }
 
   private <T> T await(CompletableFuture<T> reply) {
     try {
-      store.warmedUp.get();
+      transport.warmedUp.get();
       return reply.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new StoreException("Interrupted while waiting for Redis");
     } catch (ExecutionException e) {
-      throw new StoreException(Fault.describe(e));
+      throw new StoreException(RedisErrors.describe(e));
     } catch (TimeoutException e) {
       throw new StoreException("Redis did not answer within " + Printable.duration(timeout));
     }
   }
 
-  private static StoredLock heldLock(String key, List<?> row) {
+  private static StoredLock storedLock(String key, List<?> row) {
     return new StoredLock(key, (String) row.get(0), (Long) row.get(1), row.get(2).equals(1L));
   }
 
@@ -175,7 +203,7 @@ final class RedisAdmin implements StoreAdmin {
     return "lockweave_nodes:" + fleet;
   }
 
-  private static String commonStart(String one, String other) {
+  private static String commonPrefix(String one, String other) {
     int length = 0;
     while (length < Math.min(one.length(), other.length())
         && one.codePointAt(length) == other.codePointAt(length)) {

@@ -29,7 +29,7 @@ final class RedissonFields {
     this.folder = folder;
   }
 
-  /** Adds fields, over any of the same name. Redisson's examples spell an unset one null. */
+  /** Adds fields, over any of the same name. Redisson's examples write null for an unset one. */
   void putAll(Map<?, ?> fields) {
     fields.forEach(
         (name, value) -> {

@@ -2,6 +2,9 @@ package dev.lockweave.store.redis;
 
 import dev.lockweave.host.Log;
 import dev.lockweave.store.StoreSettings;
+import io.netty.util.ResourceLeakDetector;
+import io.netty.util.internal.logging.InternalLoggerFactory;
+import io.netty.util.internal.logging.Slf4JLoggerFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,19 +20,21 @@ import org.redisson.config.BaseConfig;
 import org.redisson.config.BaseMasterSlaveServersConfig;
 import org.redisson.config.ClusterServersConfig;
 import org.redisson.config.Config;
+import org.redisson.config.DelayStrategy;
 import org.redisson.config.HostNatMapper;
 import org.redisson.config.HostPortNatMapper;
 import org.redisson.config.NatMapper;
 import org.redisson.config.ReadMode;
 import org.redisson.config.SentinelServersConfig;
 import org.redisson.config.ShardedSubscriptionMode;
+import org.redisson.config.SingleServerConfig;
 import org.redisson.config.SslVerificationMode;
 import org.redisson.misc.RedisURI;
 
 /**
- * A URL or a Redisson file as Redisson's configuration. Only what says where the servers are and
- * how to log in is taken over. Redisson's own parser refuses 3.x files, loads the classes that a
- * file names, and quotes passwords in its errors.
+ * A URL or a Redisson file as Redisson's configuration. Only the settings for finding the servers
+ * and logging in are used. Redisson's own parser refuses 3.x files, loads the classes that a file
+ * names, and quotes passwords in its errors.
  */
 final class RedissonSettings {
   private static final List<String> SECTIONS =
@@ -41,18 +46,29 @@ final class RedissonSettings {
           "replicatedServersConfig");
   private static final int SCAN_MILLIS = 1000;
 
-  final Config config;
+  /** Redisson's time-outs are only a backstop behind the store's own. */
+  private static final int TIMEOUT_MARGIN_MILLIS = 300;
 
-  /** The master, where the settings name it. Null where it has to be discovered. */
-  final @Nullable RedisURI fixedMaster;
+  /**
+   * For Redisson's own commands. It finds no new master while a frozen node keeps it waiting, and
+   * it waits this long for a subscription that Redis has refused or redirected.
+   */
+  private static final int HOUSEKEEPING_MILLIS = 2000;
+
+  private static final DelayStrategy RETRY_DELAY = attempt -> Duration.ofMillis(400);
+
+  final Config config;
+  final Duration commandTimeout;
 
   private final RedissonFields fields;
   private final StoreSettings store;
 
   RedissonSettings(StoreSettings store) {
-    Loop.silenceNetty();
+    silenceNetty();
     this.store = store;
-    config = new Config().setCodec(StringCodec.INSTANCE);
+    commandTimeout = Duration.ofMillis(connectMillis(store.timeout) + TIMEOUT_MARGIN_MILLIS);
+    config = new Config().setCodec(StringCodec.INSTANCE).setUseScriptCache(false);
+    config.setUseThreadClassLoader(false).setReferenceEnabled(false);
     fields = new RedissonFields(store.folder);
     fields.putAll(store.redisson);
     if (!store.urls.isEmpty()) {
@@ -64,7 +80,7 @@ final class RedissonSettings {
       throw new IllegalArgumentException("exactly one of " + SECTIONS + " is needed");
     }
     fields.map(sections.get(0)).ifPresent(fields::putAll);
-    fixedMaster = servers(sections.get(0));
+    servers(sections.get(0));
     login();
     tls();
   }
@@ -75,28 +91,54 @@ final class RedissonSettings {
     }
   }
 
-  /** How long a new connection may take. Loading classes on a busy machine is not an outage. */
-  static int connectMillis(Duration timeout) {
-    return (int) Math.min(Integer.MAX_VALUE, Math.max(2000, timeout.toMillis()));
+  /** How messages name the store before any master is known. */
+  static String serverName(StoreSettings store) {
+    return store.urls.isEmpty()
+        ? "Redis"
+        : "Redis at " + new RedisUrl(store.urls.get(0)).hostAndPort;
   }
 
-  private @Nullable RedisURI servers(String section) {
+  static String serverName(RedisURI address) {
+    return "Redis at " + address.getHost() + ':' + address.getPort();
+  }
+
+  /** Must precede any use of Netty, which would otherwise start java.util.logging. */
+  @SuppressWarnings("deprecation")
+  private static void silenceNetty() {
+    InternalLoggerFactory.setDefaultFactory(Slf4JLoggerFactory.INSTANCE);
+    // It samples stack traces on the hot path, for a log that nobody would see.
+    ResourceLeakDetector.setLevel(ResourceLeakDetector.Level.DISABLED);
+  }
+
+  /** How long a new connection may take. Loading classes on a busy machine is not an outage. */
+  static int connectMillis(Duration timeout) {
+    return (int) Math.min(Integer.MAX_VALUE / 4, Math.max(2000, timeout.toMillis()));
+  }
+
+  private void servers(String section) {
     switch (section) {
       case "sentinelServersConfig":
         sentinels(config.useSentinelServers().addSentinelAddress(addresses("sentinelAddresses")));
-        return null;
+        break;
       case "clusterServersConfig":
         cluster(config.useClusterServers().addNodeAddress(addresses("nodeAddresses")));
-        return null;
+        break;
       case "replicatedServersConfig":
         mastersOnly(config.useReplicatedServers().addNodeAddress(addresses("nodeAddresses")));
         config.useReplicatedServers().setScanInterval(SCAN_MILLIS).setDatabase(database());
-        return null;
+        break;
       default:
         String master = addresses(section.startsWith("single") ? "address" : "masterAddress")[0];
-        common(config.useSingleServer().setAddress(master).setDatabase(database()));
-        return new RedisURI(master);
+        single(config.useSingleServer().setAddress(master).setDatabase(database()));
     }
+  }
+
+  private void single(SingleServerConfig server) {
+    server.setConnectionMinimumIdleSize(0).setConnectionPoolSize(1);
+    server.setSubscriptionConnectionMinimumIdleSize(0).setSubscriptionConnectionPoolSize(1);
+    server.setSubscriptionsPerConnection(Integer.MAX_VALUE);
+    server.setDnsMonitoringInterval(SCAN_MILLIS);
+    common(server);
   }
 
   private void sentinels(SentinelServersConfig servers) {
@@ -124,14 +166,24 @@ final class RedissonSettings {
     servers.setMasterConnectionMinimumIdleSize(0);
     servers.setSlaveConnectionMinimumIdleSize(0);
     servers.setSubscriptionConnectionMinimumIdleSize(0);
+    servers.setMasterConnectionPoolSize(1);
+    servers.setSubscriptionsPerConnection(Integer.MAX_VALUE);
+    servers.setSubscriptionConnectionPoolSize(1);
     common(servers);
   }
 
+  /**
+   * A master gets one connection for commands, which Redisson then pipelines, so that a WAIT covers
+   * the scripts before it. The store times out and repeats its requests itself.
+   */
   private void common(BaseConfig<?> servers) {
     servers.setConnectTimeout(connectMillis(store.timeout));
-    servers.setTimeout(connectMillis(store.timeout));
+    servers.setTimeout(HOUSEKEEPING_MILLIS);
+    // This finds a dead subscription connection. A PING has half of the interval to be answered.
+    servers.setPingConnectionInterval(2 * (int) commandTimeout.toMillis());
     servers.setRetryAttempts(0);
-    servers.setPingConnectionInterval(0);
+    servers.setRetryDelay(RETRY_DELAY);
+    servers.setReconnectionDelay(RETRY_DELAY);
     fields.text("clientName").ifPresent(servers::setClientName);
   }
 

@@ -1,176 +1,233 @@
 package dev.lockweave.store.redis;
 
+import static dev.lockweave.store.redis.RedisEventLoop.TICK_MILLIS;
+
+import dev.lockweave.host.DaemonThreads;
 import dev.lockweave.host.Log;
 import dev.lockweave.store.Claim;
 import dev.lockweave.store.LockType;
-import java.util.ArrayList;
+import dev.lockweave.store.StoreHealth;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The channels that waiters listen on: one subscription for each, however many wait. */
+/**
+ * The topics that waiters listen to: one for each channel, however many wait. Redisson keeps a
+ * subscription up once it is made. This class tries again where it could not be made.
+ */
 final class Subscriptions {
   /** A contended key is soon waited for again, and subscribing costs a round trip. */
   private static final long LINGER_MILLIS = 200;
 
-  private static final long RETRY_MILLIS = 1000;
+  private static final long MAX_RETRY_MILLIS = 10_000;
+  private static final int FAILURES_TO_WARN = 2;
 
-  private final Masters masters;
-  private final Map<String, Topic> topics = new HashMap<>();
+  private final Map<String, Subscription> byChannel = new HashMap<>();
 
-  /** Watchers that came before the masters were found, when channels had no names yet. */
-  private final Set<Watcher> early = new HashSet<>();
+  /** Channels have no names until the topology is known. */
+  private final Set<Watcher> beforeConnecting = new HashSet<>();
 
-  Subscriptions(Masters masters) {
-    this.masters = masters;
+  private final StoreHealth health;
+  private final Subscription evictions;
+  private final CompletableFuture<Boolean> firstOutcome = new CompletableFuture<>();
+  private @Nullable RedissonSession session;
+  private @Nullable KeyNames names;
+  private int failuresWhileUp;
+  private boolean refused;
+
+  /** {@code onResubscribed} runs when an eviction may have gone unheard. */
+  Subscriptions(StoreHealth health, Consumer<String> onEviction, Runnable onResubscribed) {
+    this.health = health;
+    evictions = new Subscription(KeyNames.EVICTIONS, onEviction, onResubscribed);
+  }
+
+  /** Completes when the first attempt to subscribe has ended, with whether it worked. */
+  CompletableFuture<Boolean> firstOutcome() {
+    return firstOutcome;
+  }
+
+  void use(RedissonSession connected) {
+    session = connected;
+    names = connected.keyNames();
+    evictions.subscribe();
+    byChannel.values().forEach(Subscription::subscribe);
+    beforeConnecting.forEach(this::add);
+    beforeConnecting.clear();
+  }
+
+  void close() {
+    session = null;
   }
 
   void add(Watcher watcher) {
-    Names names = masters.names();
     if (names == null) {
-      early.add(watcher);
+      beforeConnecting.add(watcher);
       return;
     }
-    Topic topic =
-        topics.computeIfAbsent(
-            names.channel(watcher.claim), channel -> new Topic(channel, watcher.claim, names));
-    watcher.topic = topic;
-    topic.watchers.add(watcher);
-    topic.idleMillis = 0;
-    if (topic.isLive()) {
-      watcher.wake();
-    } else {
-      subscribe(topic);
+    String channel = names.channel(watcher.claim);
+    Subscription subscription = byChannel.get(channel);
+    if (subscription == null) {
+      subscription = new Subscription(channel, message -> {}, () -> {});
+      byChannel.put(channel, subscription);
+      subscription.subscribe();
+    }
+    subscription.watchers.add(watcher);
+    subscription.idleMillis = 0;
+    if (subscription.active) {
+      watcher.wake.run();
     }
   }
 
   void remove(Watcher watcher) {
-    early.remove(watcher);
-    if (watcher.topic != null) {
-      watcher.topic.watchers.remove(watcher);
-    }
+    Subscription subscription = find(watcher.claim);
+    (subscription == null ? beforeConnecting : subscription.watchers).remove(watcher);
   }
 
   /** Whether a release of the claim is published to this node too. */
-  boolean hears(Claim claim) {
-    Names names = masters.names();
-    Topic topic = names == null ? null : topics.get(names.channel(claim));
-    return topic != null && topic.wire != null;
-  }
-
-  void confirmed(Wire wire, String channel, boolean subscribed) {
-    Topic topic = topics.get(channel);
-    if (topic != null && topic.wire == wire) {
-      topic.confirmed = subscribed;
-      topic.refused = !subscribed;
-      if (subscribed) {
-        topic.watchers.forEach(Watcher::wake);
-      }
-    }
-  }
-
-  /** An error names no channel, so it may concern any that is not yet confirmed. */
-  void refused(Wire wire) {
-    topics.values().forEach(topic -> topic.refused |= topic.wire == wire && !topic.confirmed);
-  }
-
-  /** A fair lock's message is the owner whose turn it is. */
-  void published(String channel, String message) {
-    Topic topic = topics.get(channel);
-    if (topic != null) {
-      for (Watcher watcher : topic.watchers) {
-        if (watcher.claim.terms.type != LockType.FAIR || watcher.claim.owner.equals(message)) {
-          watcher.wake();
-        }
-      }
-    }
-  }
-
-  void subscribeAll() {
-    topics.values().forEach(this::subscribe);
+  boolean isSubscribedTo(Claim claim) {
+    Subscription subscription = find(claim);
+    return subscription != null && subscription.topic != null;
   }
 
   void tick() {
-    new ArrayList<>(early).forEach(this::add);
-    early.clear();
-    for (Iterator<Topic> each = topics.values().iterator(); each.hasNext(); ) {
-      Topic topic = each.next();
-      topic.idleMillis = topic.watchers.isEmpty() ? topic.idleMillis + Masters.TICK_MILLIS : 0;
-      topic.refusedMillis = topic.refused ? topic.refusedMillis + Masters.TICK_MILLIS : 0;
-      if (topic.idleMillis >= LINGER_MILLIS) {
-        topic.moveTo(null);
+    evictions.retryIfDue();
+    for (Iterator<Subscription> each = byChannel.values().iterator(); each.hasNext(); ) {
+      Subscription subscription = each.next();
+      subscription.idleMillis += subscription.watchers.isEmpty() ? TICK_MILLIS : 0;
+      if (subscription.idleMillis >= LINGER_MILLIS) {
+        subscription.unsubscribe();
         each.remove();
       } else {
-        subscribe(topic);
+        subscription.retryIfDue();
       }
     }
   }
 
-  /** Follows the key to its master, and asks again if Redis refused or ended the subscription. */
-  private void subscribe(Topic topic) {
-    Link link = masters.linkOf(topic.key);
-    Wire wire = link == null ? null : link.feed.wire();
-    if (wire != topic.wire || topic.refusedMillis >= RETRY_MILLIS) {
-      topic.moveTo(wire);
-    }
+  private @Nullable Subscription find(Claim claim) {
+    return names == null ? null : byChannel.get(names.channel(claim));
   }
 
   /** A refused claim that wants to hear of releases. */
   static final class Watcher {
     private final Claim claim;
     private final Runnable wake;
-    private @Nullable Topic topic;
 
     Watcher(Claim claim, Runnable wake) {
       this.claim = claim;
-      this.wake = wake;
-    }
-
-    private void wake() {
-      try {
-        wake.run();
-      } catch (RuntimeException bug) {
-        Log.error("Waking a waiter went wrong", bug);
-      }
+      this.wake = DaemonThreads.survivable(wake);
     }
   }
 
-  private static final class Topic {
-    final String channel;
-    final String key;
-    final boolean sharded;
+  private final class Subscription {
     final Set<Watcher> watchers = new LinkedHashSet<>();
-    @Nullable Wire wire;
-    boolean confirmed;
-    boolean refused;
-    long refusedMillis;
+    private final String channel;
+    private final Consumer<String> onMessage;
+    private final Runnable onSubscribed;
+
+    /** Null between a failed attempt and the next. */
+    @Nullable Topic topic;
+
+    boolean active;
     long idleMillis;
+    private long retryMillis = TICK_MILLIS;
+    private long millisSinceFailure;
 
-    Topic(String channel, Claim claim, Names names) {
+    Subscription(String channel, Consumer<String> onMessage, Runnable onSubscribed) {
       this.channel = channel;
-      key = claim.key;
-      sharded = names.sharded;
+      this.onMessage = onMessage;
+      this.onSubscribed = onSubscribed;
     }
 
-    boolean isLive() {
-      return confirmed && wire != null && !wire.closed.isDone();
+    void subscribe() {
+      if (session == null || names == null) {
+        return;
+      }
+      Topic attempt =
+          this.equals(evictions)
+              ? session.topic(channel)
+              : session.lockTopic(channel, names.slot(channel));
+      topic = attempt;
+      active = false;
+      attempt
+          .listen(this::received, this::renewed)
+          .whenComplete((done, failure) -> attemptEnded(attempt, failure));
     }
 
-    void moveTo(@Nullable Wire next) {
-      if (wire != null && wire != next) {
-        wire.send(reply -> {}, sharded ? "SUNSUBSCRIBE" : "UNSUBSCRIBE", channel);
+    void retryIfDue() {
+      if (topic != null && topic.hasMoved()) {
+        topic.stop();
+        subscribe();
       }
-      wire = next;
-      confirmed = false;
-      refused = false;
-      refusedMillis = 0;
-      if (next != null) {
-        next.send(reply -> {}, sharded ? "SSUBSCRIBE" : "SUBSCRIBE", channel);
+      if (topic == null && (millisSinceFailure += TICK_MILLIS) >= retryMillis) {
+        millisSinceFailure = 0;
+        retryMillis = Math.min(2 * retryMillis, MAX_RETRY_MILLIS);
+        subscribe();
       }
+    }
+
+    /** An attempt that is still under way is stopped again when it ends. */
+    void unsubscribe() {
+      if (topic != null) {
+        topic.stop();
+      }
+      topic = null;
+      active = false;
+    }
+
+    private void attemptEnded(Topic attempt, @Nullable Throwable failure) {
+      firstOutcome.complete(failure == null);
+      if (!attempt.equals(topic)) {
+        if (!byChannel.containsKey(channel)) {
+          attempt.stop();
+        }
+      } else if (failure == null) {
+        active = true;
+        retryMillis = TICK_MILLIS;
+        wakeAll();
+      } else {
+        topic = null;
+        attempt.stop();
+        if (this.equals(evictions)) {
+          noteFailure(failure);
+        }
+      }
+    }
+
+    /** A fair lock's message is the owner whose turn it is. */
+    private void received(String message) {
+      onMessage.accept(message);
+      for (Watcher watcher : watchers) {
+        if (watcher.claim.terms.type != LockType.FAIR || watcher.claim.owner.equals(message)) {
+          watcher.wake.run();
+        }
+      }
+    }
+
+    private void renewed() {
+      if (active) {
+        wakeAll();
+      }
+    }
+
+    private void wakeAll() {
+      onSubscribed.run();
+      watchers.forEach(watcher -> watcher.wake.run());
+    }
+  }
+
+  /** Redisson reports a refusal only as a time-out, so a refusal is failures while Redis is up. */
+  private void noteFailure(Throwable failure) {
+    failuresWhileUp = health.isUp() ? failuresWhileUp + 1 : 0;
+    if (!refused && session != null && failuresWhileUp >= FAILURES_TO_WARN) {
+      refused = true;
+      Log.warn(
+          "Waiters will poll, as Redis refuses to subscribe: " + RedisErrors.describe(failure));
     }
   }
 }

@@ -1,7 +1,7 @@
 -- Redisson's RLock: {owner: 1}. After a hand-over the value is the text of the call that has it.
-function builders.x()
+function lockTypes.exclusive()
   return {
-    a = function(key, owner, lease)
+    acquire = function(key, owner, lease)
       if call('exists', key) == 0 then
         call('hset', key, owner, '1')
       elseif call('hexists', key, owner) == 0 then
@@ -11,7 +11,7 @@ function builders.x()
       return DONE
     end,
 
-    n = function(key, owner, lease, shown)
+    renew = function(key, owner, lease, shown)
       local before = call('hget', key, owner)
       if not before then
         return LOST
@@ -25,8 +25,8 @@ function builders.x()
       return DONE
     end,
 
-    r = function(key, owner)
-      return call('hdel', key, owner) == 1 and freed(key) or LOST
+    release = function(key, owner)
+      return call('hdel', key, owner) == 1 and announceFree(key) or LOST
     end,
 
     holders = function(key)
@@ -34,11 +34,11 @@ function builders.x()
         return {}
       end
       local owner, value = unpack(call('hgetall', key))
-      local counted = string.find(value, '^%d+$')
-      if not counted and string.sub(owner, 1, 2) ~= 'lw' then
+      local isCount = string.find(value, '^%d+$')
+      if not isCount and not isAgent(owner) then
         return {}
       end
-      return {{counted and owner or value, call('pttl', key), 1, owner, 'x'}}
+      return {{isCount and owner or value, call('pttl', key), 1, owner, 'exclusive'}}
     end,
   }
 end

@@ -1,7 +1,7 @@
 -- {mode: fair, holder: owner, until: end of lease, head: n, tail: n}, and for each waiter
 -- {#n: owner, @owner: when it counts as dead}. The key stays while anyone queues.
-function builders.f()
-  local function read(key)
+function lockTypes.fair()
+  local function readLock(key)
     local mode, holder, ends, head, tail =
       unpack(call('hmget', key, 'mode', 'holder', 'until', 'head', 'tail'))
     local left = (tonumber(ends) or 0) - now
@@ -15,13 +15,13 @@ function builders.f()
   end
 
   -- Drops those at the front who died or gave up. Returns the first who is left, how long that
-  -- one's place is kept, and whether it has only now come to the front.
-  local function front(key, lock)
-    local from, owner, due = lock.head
+  -- one's place is placeLeft, and whether it has only now come to the front.
+  local function firstWaiter(key, lock)
+    local from, owner, deadAt = lock.head
     while lock.head <= lock.tail do
       owner = call('hget', key, '#' .. lock.head)
-      due = tonumber(call('hget', key, '@' .. owner)) or 0
-      if due > now then
+      deadAt = tonumber(call('hget', key, '@' .. owner)) or 0
+      if deadAt > now then
         break
       end
       call('hdel', key, '#' .. lock.head, '@' .. owner)
@@ -30,81 +30,81 @@ function builders.f()
     if lock.head > from then
       call('hset', key, 'head', lock.head)
     end
-    return owner, owner and due - now, lock.head > from
+    return owner, owner and deadAt - now, lock.head > from
   end
 
-  local function turn(key, owner)
-    return announce('lockweave_turn:', key, owner)
+  local function wakeNext(key, owner)
+    return wakeWaiters('lockweave_turn:', key, owner)
   end
 
-  local function queue(key, lock, owner)
-    if call('hset', key, '@' .. owner, now + PLACE) == 1 then
+  local function enqueue(key, lock, owner)
+    if call('hset', key, '@' .. owner, now + PLACE_MILLIS) == 1 then
       call('hset', key, '#' .. (lock.tail + 1), owner, 'tail', lock.tail + 1)
     end
-    outlast(key, PLACE)
+    keepAtLeast(key, PLACE_MILLIS)
   end
 
   return {
-    a = function(key, owner, lease, waits)
-      local lock = read(key)
+    acquire = function(key, owner, lease, waits)
+      local lock = readLock(key)
       if not lock.fair and call('exists', key) == 1 then
         return busy(key)
       end
-      local first, kept, advanced = front(key, lock)
+      local first, placeLeft, advanced = firstWaiter(key, lock)
       if lock.holder == owner or not lock.holder and (not first or first == owner) then
         call('hset', key, 'mode', 'fair', 'holder', owner, 'until', now + lease)
         if first then
           call('hdel', key, '@' .. owner)
         end
-        call('pexpire', key, first and math.max(lease, PLACE) or lease)
+        call('pexpire', key, first and math.max(lease, PLACE_MILLIS) or lease)
         return DONE
       end
       if waits ~= '' then
-        queue(key, lock, owner)
+        enqueue(key, lock, owner)
       end
       if lock.holder then
         return {lock.left, lock.holder}
       end
       if advanced then
-        turn(key, first)
+        wakeNext(key, first)
       end
-      return {kept, ''}
+      return {placeLeft, ''}
     end,
 
-    n = function(key, owner, lease)
-      if read(key).holder ~= owner then
+    renew = function(key, owner, lease)
+      if readLock(key).holder ~= owner then
         return LOST
       end
       if lease ~= '' then
-        outlast(key, lease)
+        keepAtLeast(key, lease)
         call('hset', key, 'until', now + lease)
       end
       return DONE
     end,
 
-    r = function(key, owner)
-      local lock = read(key)
+    release = function(key, owner)
+      local lock = readLock(key)
       local held = lock.holder == owner
       if held then
         call('hdel', key, 'holder', 'until')
       elseif not lock.fair or call('hdel', key, '@' .. owner) == 0 then
         return LOST
       end
-      local first = front(key, lock)
+      local first = firstWaiter(key, lock)
       if lock.holder and not held then
         return DONE
       end
       if first then
-        call('pexpire', key, PLACE)
-        return turn(key, first)
+        call('pexpire', key, PLACE_MILLIS)
+        return wakeNext(key, first)
       end
       call('del', key)
-      return freed(key)
+      return announceFree(key)
     end,
 
     holders = function(key)
-      local lock = read(key)
-      return lock.holder and {{lock.holder, lock.left, 1, lock.holder, 'f'}} or {}
+      local lock = readLock(key)
+      return lock.holder and {{lock.holder, lock.left, 1, lock.holder, 'fair'}} or {}
     end,
   }
 end

@@ -1,143 +1,180 @@
 -- Redisson's RReadWriteLock: {mode: read or write, reader: count, writer:write: count}. Each
 -- reader's lease is a key of its own, which is touched before the hash is changed: while the slot
 -- moves that can fail, and the request is then sent again.
-local function readWrite()
+local function readAndWriteTypes()
   local CHANNEL, WAKE_ONE, WAKE_ALL = 'redisson_rwlock:', '0', '1'
 
-  local function leaseKey(key, reader, n)
-    return stem(key) .. ':' .. reader .. ':rwlock_timeout:' .. n
+  -- Holds back new readers. Its value, `until owner`, is no number, so Redisson passes over it.
+  local WAITING_WRITER = 'lockweave_waiting_writer'
+
+  local function leaseKey(key, reader)
+    return tagged(key) .. ':' .. reader .. ':rwlock_timeout:1'
   end
 
-  local function leaseLeft(key, reader, count)
-    local left = NO_KEY
-    for n = 1, tonumber(count) or 0 do
-      left = math.max(left, call('pttl', leaseKey(key, reader, n)))
+  -- A reader whose lease cannot be trusted or read counts as alive for as long as the hash. Up to
+  -- 3.8.0 Redisson renews only the hash, and some servers refuse a key that was not declared.
+  local function leaseLeft(key, reader)
+    local left = isAgent(reader) and redis.pcall('pttl', leaseKey(key, reader))
+    if type(left) ~= 'number' or left == NO_KEY and mayBeImporting then
+      return call('pttl', key)
     end
-    return left == NO_KEY and importing and call('pttl', key) or left
+    return left
   end
 
-  -- Up to `most` live holders other than `except`, and the dead readers met on the way.
-  local function survey(key, most, except)
+  -- Up to `limit` live holders other than `except`, and the dead readers met on the way.
+  local function listHolders(key, limit, except)
     local fields, live, dead = call('hgetall', key), {}, {}
     for i = 1, #fields, 2 do
       local field = fields[i]
-      if #live == most then
+      if #live == limit then
         break
-      elseif field ~= 'mode' and field ~= except then
+      elseif field ~= 'mode' and field ~= WAITING_WRITER and field ~= except then
         local writer = string.match(field, '^(.*):write$')
-        local left = writer and call('pttl', key) or leaseLeft(key, field, fields[i + 1])
+        local left = writer and call('pttl', key) or leaseLeft(key, field)
         if left == NO_KEY then
           dead[#dead + 1] = field
         else
-          live[#live + 1] = {writer or field, left, 1, writer or field, writer and 'w' or 'r'}
+          live[#live + 1] = {writer or field, left, 1, writer or field, writer and 'write' or 'read'}
         end
       end
     end
     return live, dead
   end
 
-  -- Takes a holder out, and says whether that has freed the lock.
-  local function leave(key, field, live, dead)
-    if #live == 0 then
-      call('del', key)
-      return true
+  -- For how long new readers are held back, and for which writer.
+  local function waitingWriter(value)
+    local ends, writer = string.match(value or '', '^(%d+) (.*)$')
+    if ends and tonumber(ends) > now then
+      return ends - now, writer
     end
-    call('hdel', key, field)
-    for _, reader in ipairs(dead) do
-      call('hdel', key, reader)
-    end
-    return false
   end
 
-  local function reads(key, owner)
-    return leaseLeft(key, owner, call('hget', key, owner)) ~= NO_KEY and call('hexists', key, owner) == 1
+  local function removeFields(key, fields)
+    for _, field in ipairs(fields) do
+      call('hdel', key, field)
+    end
+  end
+
+  local function isReader(key, owner)
+    return call('hexists', key, owner) == 1
+      and (call('pttl', leaseKey(key, owner)) ~= NO_KEY or mayBeImporting)
   end
 
   local read = {
-    a = function(key, owner, lease)
-      local mode = call('hget', key, 'mode')
+    acquire = function(key, owner, lease, restoring)
+      local mode, writer, count = unpack(call('hmget', key, 'mode', WAITING_WRITER, owner))
       if mode ~= 'read' and call('exists', key) == 1 then
         return busy(key)
       end
-      call('set', leaseKey(key, owner, 1), '1', 'px', lease)
+      local heldBack = waitingWriter(writer)
+      if heldBack and not count and restoring == '' then
+        return {heldBack, busy(key)[2]}
+      end
+      call('set', leaseKey(key, owner), '1', 'px', lease)
       call('hset', key, 'mode', 'read', owner, '1')
-      outlast(key, lease)
+      keepAtLeast(key, lease)
       return DONE
     end,
 
-    n = function(key, owner, lease)
-      if not reads(key, owner) then
+    renew = function(key, owner, lease)
+      if not isReader(key, owner) then
         return LOST
       end
       if lease ~= '' then
-        call('pexpire', leaseKey(key, owner, 1), lease)
-        outlast(key, lease)
+        call('pexpire', leaseKey(key, owner), lease)
+        keepAtLeast(key, lease)
       end
       return DONE
     end,
 
-    r = function(key, owner)
-      if not reads(key, owner) then
+    release = function(key, owner)
+      if not isReader(key, owner) then
         return LOST
       end
-      local live, dead = survey(key, 1, owner)
-      call('del', leaseKey(key, owner, 1))
-      return leave(key, owner, live, dead) and announce(CHANNEL, key, WAKE_ONE) or DONE
+      local live, dead = listHolders(key, 1, owner)
+      call('del', leaseKey(key, owner))
+      local heldBack = not live[1] and waitingWriter(call('hget', key, WAITING_WRITER))
+      if live[1] or heldBack then
+        call('hdel', key, owner)
+        removeFields(key, dead)
+      else
+        call('del', key)
+      end
+      if heldBack then
+        call('pexpire', key, heldBack)
+      end
+      return live[1] and DONE or wakeWaiters(CHANNEL, key, WAKE_ONE)
     end,
 
     holders = function(key)
-      return (survey(key))
+      return (listHolders(key))
     end,
   }
 
+  local function stopWaiting(key, owner)
+    if select(2, waitingWriter(call('hget', key, WAITING_WRITER))) ~= owner then
+      return LOST
+    end
+    call('hdel', key, WAITING_WRITER)
+    if call('hlen', key) == 1 then
+      call('del', key)
+    end
+    return wakeWaiters(CHANNEL, key, WAKE_ALL)
+  end
+
   local write = {
-    a = function(key, owner, lease)
+    acquire = function(key, owner, lease, waits)
       if call('exists', key) == 1 and call('hexists', key, owner .. ':write') == 0 then
         local mode = call('hget', key, 'mode')
         if mode ~= 'read' and mode ~= 'write' then
           return busy(key)
         end
-        local live, dead = survey(key, 1)
+        local live = listHolders(key, 1)
         if live[1] then
+          if mode == 'read' and waits ~= '' then
+            call('hset', key, WAITING_WRITER, (now + WRITER_WAIT_MILLIS) .. ' ' .. owner)
+          end
           return {live[1][2], live[1][1]}
         end
-        for _, reader in ipairs(dead) do
-          call('hdel', key, reader)
-        end
-        call('pexpire', key, lease)
+        call('del', key)
       end
       call('hset', key, 'mode', 'write', owner .. ':write', '1')
-      outlast(key, lease)
+      keepAtLeast(key, lease)
       return DONE
     end,
 
-    n = function(key, owner, lease)
+    renew = function(key, owner, lease)
       if call('hexists', key, owner .. ':write') == 0 then
         return LOST
       end
       if lease ~= '' then
-        outlast(key, lease)
+        keepAtLeast(key, lease)
       end
       return DONE
     end,
 
-    r = function(key, owner)
+    release = function(key, owner)
       local field = owner .. ':write'
       if call('hexists', key, field) == 0 then
-        return LOST
+        return stopWaiting(key, owner)
       end
-      if not leave(key, field, survey(key, 1, field)) then
+      if listHolders(key, 1, field)[1] then
+        call('hdel', key, field)
         call('hset', key, 'mode', 'read')
+      else
+        call('del', key)
       end
-      return announce(CHANNEL, key, WAKE_ALL)
+      return wakeWaiters(CHANNEL, key, WAKE_ALL)
     end,
+
+    holders = read.holders,
   }
 
   return read, write
 end
 
-builders.r = readWrite
+lockTypes.read = readAndWriteTypes
 
-function builders.w()
-  return select(2, readWrite())
+function lockTypes.write()
+  return select(2, readAndWriteTypes())
 end

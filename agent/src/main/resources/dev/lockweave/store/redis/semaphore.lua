@@ -1,19 +1,19 @@
 -- {mode: semaphore, owner: end of lease, ...}. The number of permits comes with each request and
 -- is not stored, so that a change needs no clean-up.
-function builders.s()
-  local function stands(key, owner)
+function lockTypes.semaphore()
+  local function isHolder(key, owner)
     return (tonumber(call('hget', key, owner)) or 0) > now
   end
 
   -- The live holders, the first to expire first, and the dead ones.
-  local function survey(key)
+  local function listHolders(key)
     local fields, live, dead = call('hgetall', key), {}, {}
     for i = 1, #fields, 2 do
       local owner, ends = fields[i], tonumber(fields[i + 1])
       if ends and ends <= now then
         dead[#dead + 1] = owner
       elseif ends then
-        live[#live + 1] = {owner, ends - now, 1, owner, 's'}
+        live[#live + 1] = {owner, ends - now, 1, owner, 'semaphore'}
         if ends - now < live[1][2] then
           live[1], live[#live] = live[#live], live[1]
         end
@@ -23,13 +23,13 @@ function builders.s()
   end
 
   return {
-    a = function(key, owner, lease, permits)
+    acquire = function(key, owner, lease, permits)
       local fields = call('hlen', key)
       if fields > 0 and call('hget', key, 'mode') ~= 'semaphore' then
         return busy(key)
       end
-      if fields > tonumber(permits) and not stands(key, owner) then
-        local live, dead = survey(key)
+      if fields > tonumber(permits) and not isHolder(key, owner) then
+        local live, dead = listHolders(key)
         for _, expired in ipairs(dead) do
           call('hdel', key, expired)
         end
@@ -38,31 +38,31 @@ function builders.s()
         end
       end
       call('hset', key, 'mode', 'semaphore', owner, now + lease)
-      outlast(key, lease)
+      keepAtLeast(key, lease)
       return DONE
     end,
 
-    n = function(key, owner, lease)
-      if not stands(key, owner) then
+    renew = function(key, owner, lease)
+      if not isHolder(key, owner) then
         return LOST
       end
       if lease ~= '' then
-        outlast(key, lease)
+        keepAtLeast(key, lease)
         call('hset', key, owner, now + lease)
       end
       return DONE
     end,
 
-    r = function(key, owner)
-      local stood = stands(key, owner)
+    release = function(key, owner)
+      local held = isHolder(key, owner)
       if call('hdel', key, owner) == 1 and call('hlen', key) == 1 then
         call('del', key)
       end
-      return stood and freed(key) or LOST
+      return held and announceFree(key) or LOST
     end,
 
     holders = function(key)
-      return (survey(key))
+      return (listHolders(key))
     end,
   }
 end

@@ -1,19 +1,19 @@
 -- Dedupe and once: {mode: window, holder: owner, until: end of window}, and {ended: 1} after the
 -- call. The key lasts until both the lease and the window have ended.
-function builders.d()
+function lockTypes.window()
   -- How long the window has left, if this owner's call is running.
-  local function running(key, owner)
+  local function windowLeft(key, owner)
     local holder, ends, ended = unpack(call('hmget', key, 'holder', 'until', 'ended'))
     return holder == owner and not ended and ends - now
   end
 
   return {
-    a = function(key, owner, lease, window)
+    acquire = function(key, owner, lease, window)
       local left = tonumber(window)
       if call('exists', key) == 0 then
         call('hset', key, 'mode', 'window', 'holder', owner, 'until', now + left)
       else
-        left = running(key, owner)
+        left = windowLeft(key, owner)
         if not left then
           return busy(key)
         end
@@ -22,15 +22,15 @@ function builders.d()
       return DONE
     end,
 
-    n = function(key, owner, lease)
-      local left = running(key, owner)
+    renew = function(key, owner, lease)
+      local left = windowLeft(key, owner)
       if left and lease ~= '' then
         call('pexpire', key, math.max(lease, left))
       end
       return left and DONE or LOST
     end,
 
-    r = function(key, owner, _, keepWindow)
+    release = function(key, owner, _, keepWindow)
       local holder, ends = unpack(call('hmget', key, 'holder', 'until'))
       if holder ~= owner then
         return LOST
@@ -42,12 +42,12 @@ function builders.d()
         call('del', key)
       end
       -- Waiters sleep for the time to live that they saw, which has just become shorter.
-      return freed(key)
+      return announceFree(key)
     end,
 
     holders = function(key)
       local holder, ended = unpack(call('hmget', key, 'holder', 'ended'))
-      return holder and {{holder, call('pttl', key), ended and 0 or 1, holder, 'd'}} or {}
+      return holder and {{holder, call('pttl', key), ended and 0 or 1, holder, 'window'}} or {}
     end,
   }
 end

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 
 /** The whole contract with two of five servers dead, so that one rival's vote splits any. */
 class DegradedQuorumTest extends StoreContract {
-  @AutoClose private final Servers servers = new Servers(5);
+  @AutoClose private final QuorumServers servers = new QuorumServers(5);
 
   DegradedQuorumTest() {
     servers.get(0).kill();

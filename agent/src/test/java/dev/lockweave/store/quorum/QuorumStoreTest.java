@@ -32,7 +32,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 class QuorumStoreTest extends StoreContract {
-  @AutoClose private final Servers servers = new Servers(3);
+  @AutoClose private final QuorumServers servers = new QuorumServers(3);
 
   @Override
   protected LockStore open() {

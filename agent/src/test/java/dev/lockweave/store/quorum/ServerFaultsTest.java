@@ -33,7 +33,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 class ServerFaultsTest {
   @RegisterExtension final LogLines log = new LogLines();
-  @AutoClose private final Servers servers = new Servers(3);
+  @AutoClose private final QuorumServers servers = new QuorumServers(3);
 
   @Test
   void noRequestWaitsForAFrozenServer() {
@@ -137,7 +137,7 @@ class ServerFaultsTest {
   }
 
   private boolean hasNote(String horizon) {
-    return servers.get(0).jedis().hexists("lockweave_nodes:" + Roster.FLEET, horizon);
+    return servers.get(0).jedis().hexists("lockweave_nodes:" + ServerTrust.FLEET, horizon);
   }
 
   /** Whether the node's claims reach the server: it has reconnected, and the grace has passed. */

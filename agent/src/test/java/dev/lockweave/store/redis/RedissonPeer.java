@@ -102,7 +102,7 @@ final class RedissonPeer implements AutoCloseable {
   }
 
   private long listeners(Claim claim) {
-    String channel = new Names(false, false).channel(claim);
+    String channel = new KeyNames(false, false).channel(claim);
     return redisson.getConfig().isClusterConfig()
         ? redisson.getShardedTopic(channel).countSubscribers()
         : redisson.getTopic(channel).countSubscribers();

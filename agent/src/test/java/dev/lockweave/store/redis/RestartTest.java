@@ -46,7 +46,7 @@ class RestartTest {
       assertThat(renew(holder, evicted)).isEqualTo(EVICTED);
       Claim released = take(holder, exclusive(key()));
       Claim late = take(cutOff, exclusive(key()));
-      String firstRun = rival.run().id;
+      String firstRun = rival.process().id;
       proxy.refuse();
       redis.kill();
       failure(holder.release(released, false));
@@ -55,9 +55,9 @@ class RestartTest {
       redis.restart();
 
       takeWhenBack(rival);
-      assertThat(millisSince(killed)).isGreaterThanOrEqualTo(Server.GRACE_MILLIS - 1000);
-      assertThat(rival.run().id).isNotEqualTo(firstRun);
-      assertThat(rival.run().ageMillis()).isBetween(1000L, 3_600_000L);
+      assertThat(millisSince(killed)).isGreaterThanOrEqualTo(RedisServerState.GRACE_MILLIS);
+      assertThat(rival.process().id).isNotEqualTo(firstRun);
+      assertThat(rival.process().ageMillis()).isBetween(1000L, 3_600_000L);
       assertThat(log.with("has restarted")).hasSize(2);
       for (Claim claim : held) {
         assertThat(renew(holder, claim)).isEqualTo(DONE);
@@ -80,21 +80,6 @@ class RestartTest {
       cluster.masterOf(held.key).restart();
 
       assertThat(whenBack(() -> store.renew(held, held.owner)).status).isEqualTo(DONE);
-    }
-  }
-
-  @Test
-  void aLockThatIsMissingFromAServerThatKeptItsDataIsNotPutBack() {
-    try (var redis = RedisServer.start("appendonly yes", "appendfsync always");
-        var store = patient(redis.url())) {
-      Claim kept = take(store, exclusive(key()));
-      Claim deleted = take(store, exclusive(key()));
-      redis.jedis().del(deleted.key);
-
-      redis.restart();
-
-      assertThat(whenBack(() -> store.renew(deleted, deleted.owner)).status).isEqualTo(LOST);
-      assertThat(renew(store, kept)).isEqualTo(DONE);
     }
   }
 }

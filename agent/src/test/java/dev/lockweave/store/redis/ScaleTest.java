@@ -49,8 +49,8 @@ class ScaleTest {
     assertThat(Integer.valueOf(calls.replaceFirst("(?s).*evalsha:calls=(\\d+).*", "$1")))
         .isLessThan(10_000);
     watches.forEach(LockStore.Watch::cancel);
-    eventually().until(() -> redis.jedis().pubsubChannels().equals(List.of(Names.EVICTIONS)));
-    assertThat(redis.jedis().dbSize()).isZero();
+    eventually().until(() -> redis.jedis().pubsubChannels().equals(List.of(KeyNames.EVICTIONS)));
+    assertThat(redis.jedis().keys("*")).containsOnly(RedisServer.RECOVERY_RECORD);
   }
 
   @Test
@@ -72,7 +72,7 @@ class ScaleTest {
 
     IntStream.range(0, 1000).forEach(this::cycle);
 
-    assertThat(redis.jedis().dbSize()).isZero();
+    assertThat(redis.jedis().keys("*")).containsOnly(RedisServer.RECOVERY_RECORD);
     eventually().until(() -> heap() - before < 4_000_000);
   }
 

@@ -101,7 +101,8 @@ class SettingsTest {
       store.registry().announce("lockweave", "node", "status", Duration.ofMinutes(9));
 
       assertThat(store.registry().nodes("lockweave")).containsOnlyKeys("node");
-      assertThat(redis.jedis().aclLog()).isEmpty();
+      // Redisson reads the keys test1 and test2 when it starts, to see whether this is a cluster.
+      assertThat(redis.jedis().aclLog()).allMatch(denial -> denial.getObject().equals("test1"));
       assertThat(log.all()).isEmpty();
     }
   }
@@ -140,7 +141,8 @@ class SettingsTest {
   void settingsThatCannotBeUsedAreRefusedAtLoadWithTheCause() {
     Map.of(
             "{singleServerConfig: {database: 1}}", "address is missing",
-            "{singleServerConfig: {address: 'localhost:6379'}}", "not of the form",
+            "{singleServerConfig: {address: 'localhost:6379'}}",
+                "must start with redis:// or rediss://",
             "{singleServerConfig: {address: 'redis://localhost', database: x}}", "database is 'x'",
             "{sentinelServersConfig: {sentinelAddresses: ['redis://localhost']}}", "masterName")
         .forEach(

@@ -35,6 +35,7 @@ class WireFormatTest {
   @Test
   void eachTypeIsStoredAsItAlwaysWas() {
     redis.jedis().flushAll();
+    redis.skipGracePeriod();
     for (LockType type : LockType.values()) {
       take(store, named(type, type.toString(), "me"));
     }
@@ -54,6 +55,7 @@ class WireFormatTest {
             fair {#1=you, @you=TIME, holder=me, mode=fair, tail=1, until=TIME}
             handed {me=heir}
             lockweave_nodes:fleet {node=TIME status}
+            lockweave_recovery {ends=0, epoch=RUN/}
             once {ended=1, holder=me, mode=window, until=TIME}
             read {me=1, mode=read}
             semaphore {me=TIME, mode=semaphore}
@@ -65,8 +67,8 @@ class WireFormatTest {
 
   @Test
   void channelsAreNamedAsTheyAlwaysWere() {
-    var single = new Names(false, false);
-    var cluster = new Names(true, true);
+    var single = new KeyNames(false, false);
+    var cluster = new KeyNames(true, true);
 
     assertThat(single.channel(claim(EXCLUSIVE, "k"))).isEqualTo("redisson_lock__channel:{k}");
     assertThat(single.channel(claim(READ, "a{b"))).isEqualTo("redisson_rwlock:a{b");
@@ -76,7 +78,7 @@ class WireFormatTest {
 
   @Test
   void aChannelIsInItsKeysSlotWhateverBracesTheKeyHas() {
-    var names = new Names(true, true);
+    var names = new KeyNames(true, true);
     var random = new Random(5);
     for (int i = 0; i < 5000; i++) {
       String key =
@@ -104,7 +106,10 @@ class WireFormatTest {
   private String dump(String key) {
     boolean hash = redis.jedis().type(key).equals("hash");
     Object value = hash ? new TreeMap<>(redis.jedis().hgetAll(key)) : redis.jedis().get(key);
-    return key + " " + value.toString().replaceAll("\\b\\d{13}\\b", "TIME") + "\n";
+    return key
+        + " "
+        + value.toString().replaceAll("\\b\\d{13}\\b", "TIME").replaceAll("\\p{XDigit}{40}", "RUN")
+        + "\n";
   }
 
   private static Claim named(LockType type, String key, String owner) {

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.util.JedisClusterCRC16;
@@ -55,7 +56,21 @@ public final class RedisCluster implements AutoCloseable {
       replica.jedis().clusterReplicate(master);
     }
     patiently().until(cluster::isSettled);
+    cluster.skipGracePeriod();
     return cluster;
+  }
+
+  /** As {@link RedisServer#skipGracePeriod}, while the slots are where they were at the start. */
+  public void skipGracePeriod() {
+    for (int i = 0; i < MASTERS; i++) {
+      int lowestSlot = i * SLOTS / MASTERS;
+      int tag =
+          IntStream.iterate(1, n -> n + 1)
+              .filter(n -> JedisClusterCRC16.getSlot(Integer.toString(n)) == lowestSlot)
+              .findFirst()
+              .orElseThrow();
+      nodes.get(i).skipGracePeriod(RedisServer.RECOVERY_RECORD + ":{" + tag + "}");
+    }
   }
 
   /** The value of {@code store.redisson}, on one line. */

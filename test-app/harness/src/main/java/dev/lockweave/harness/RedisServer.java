@@ -2,13 +2,19 @@ package dev.lockweave.harness;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
 import java.util.function.Function;
 import redis.clients.jedis.DefaultJedisClientConfig;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.Jedis;
+import redis.clients.jedis.exceptions.JedisDataException;
 
 /** A private Redis on a free loopback port. It saves nothing unless its config says to. */
 public final class RedisServer implements AutoCloseable {
+  /** Where the agent records a server's grace period. */
+  public static final String RECOVERY_RECORD = "lockweave_recovery";
+
   private static final String READY = "Ready to accept connections";
   private static final int PORT_ATTEMPTS = 5;
 
@@ -27,12 +33,14 @@ public final class RedisServer implements AutoCloseable {
 
   /** Starts a server with extra lines of redis.conf, such as {@code "cluster-enabled yes"}. */
   public static RedisServer start(String... config) {
-    return start(file -> RedisProcess.start(file, "", READY), withoutSnapshots(config));
+    return start(file -> RedisProcess.start(file, "", READY), withoutSnapshots(config))
+        .skipGracePeriod();
   }
 
   /** Starts a particular build of Redis or Valkey. */
   public static RedisServer start(Path program, String... config) {
-    return start(file -> RedisProcess.start(program, file, "", READY), withoutSnapshots(config));
+    return start(file -> RedisProcess.start(program, file, "", READY), withoutSnapshots(config))
+        .skipGracePeriod();
   }
 
   /** Starts a Sentinel with lines of sentinel.conf. */
@@ -55,6 +63,25 @@ public final class RedisServer implements AutoCloseable {
 
   private static String withoutSnapshots(String... config) {
     return "save \"\"\n" + String.join("\n", config);
+  }
+
+  /**
+   * The agent grants nothing for a few seconds on a server that has just started, in case it has
+   * lost locks. This records, as an agent would, that this run of the server has lost none.
+   */
+  public RedisServer skipGracePeriod() {
+    skipGracePeriod(RECOVERY_RECORD);
+    return this;
+  }
+
+  void skipGracePeriod(String record) {
+    try (Jedis jedis = connect()) {
+      String runId = jedis.info("server").replaceFirst("(?s).*run_id:(\\w+).*", "$1");
+      jedis.hset(record, Map.of("epoch", runId + "/", "ends", "0"));
+      jedis.pexpire(record, Duration.ofDays(1).toMillis());
+    } catch (JedisDataException refused) {
+      // It is a replica or a cluster node, or wants a password.
+    }
   }
 
   public int port() {

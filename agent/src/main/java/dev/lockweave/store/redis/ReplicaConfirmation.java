@@ -1,0 +1,207 @@
+package dev.lockweave.store.redis;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.lockweave.host.Log;
+import dev.lockweave.store.StoreHealth;
+import dev.lockweave.store.StoreSettings;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.redisson.client.RedisClient;
+import org.redisson.client.protocol.RedisCommands;
+import org.redisson.connection.MasterSlaveEntry;
+
+/** How many replicas of one master must confirm a grant or a renewal, and whether they do. */
+final class ReplicaConfirmation {
+  private final String master;
+  private final RedissonSession session;
+  private final MasterSlaveEntry entry;
+  private final StoreHealth health;
+  private final Duration timeout;
+  private final boolean auto;
+  private final FeatureTrial waitCommand = new FeatureTrial();
+
+  /** Under Sentinel, every replica that the master has had. */
+  private final Set<String> formerReplicas = new HashSet<>();
+
+  private int needed;
+  private boolean askingReplicas;
+  private @Nullable String shortage;
+
+  ReplicaConfirmation(
+      String master,
+      RedissonSession session,
+      MasterSlaveEntry entry,
+      StoreSettings settings,
+      StoreHealth health) {
+    this.master = master;
+    this.session = session;
+    this.entry = entry;
+    this.health = health;
+    timeout = settings.timeout;
+    auto = settings.replicas == StoreSettings.AUTO_REPLICAS;
+    needed = auto ? 0 : settings.replicas;
+  }
+
+  /** How many replicas a batch waits for. */
+  int needed() {
+    return waitCommand.isRefused() ? 0 : needed;
+  }
+
+  boolean isWaitRefused() {
+    return waitCommand.isRefused();
+  }
+
+  /** Why nothing can be granted, or null. */
+  @Nullable String shortage() {
+    return shortage;
+  }
+
+  /** Follows the replicas as they come and go, and finds out whether a shortage is over. */
+  CompletableFuture<?> probed(ServerInfo info) {
+    update(info);
+    if (needed == 0) {
+      return completedFuture(null);
+    }
+    return waitCommand
+        .run(() -> session.command(entry, "WAIT", 0, 1).thenApply(count -> true))
+        .thenCompose(
+            supported -> {
+              if (waitCommand.isRefused() && !auto) {
+                fallShort("it refuses WAIT. Set store.replicas to auto or 0");
+              } else if (waitCommand.isRefused()) {
+                recover();
+              }
+              return supported && shortage != null ? waitFor(1) : completedFuture(false);
+            });
+  }
+
+  /**
+   * Sends a WAIT for what this connection has just written. When the future completes, which it
+   * always does normally, {@link #shortage} has the answer.
+   */
+  CompletableFuture<?> confirm() {
+    if (needed() == 0 || shortage != null) {
+      return completedFuture(null);
+    }
+    return waitFor(Math.max(1, timeout.toMillis() / 2))
+        .thenCompose(confirmed -> confirmed ? completedFuture(null) : afterShortWait());
+  }
+
+  void retire() {
+    health.retired(healthPart());
+  }
+
+  private CompletableFuture<Boolean> waitFor(long millis) {
+    int asked = needed;
+    return session
+        .command(entry, "WAIT", asked, millis)
+        .handle(
+            (count, failure) -> {
+              if (failure == null && (Long) count >= asked) {
+                recover();
+                return true;
+              }
+              if (failure != null && !RedisErrors.isUnanswered(failure)) {
+                waitCommand.reset();
+              }
+              if (needed > 0) {
+                shortage =
+                    shortageBecause(
+                        failure != null
+                            ? RedisErrors.describe(failure)
+                            : count + " of the " + asked + " needed answered");
+              }
+              return false;
+            });
+  }
+
+  /** A replica that has just left the master is no outage under {@code auto}. */
+  private CompletableFuture<Void> afterShortWait() {
+    return session
+        .command(entry, "INFO", "replication")
+        .thenCompose(info -> update(new ServerInfo((String) info)))
+        .handle(
+            (updated, failure) -> {
+              if (shortage != null && (failure == null || !RedisErrors.isUnanswered(failure))) {
+                health.down(healthPart(), shortage);
+              }
+              return null;
+            });
+  }
+
+  private CompletableFuture<Void> update(ServerInfo info) {
+    List<String> online = info.onlineReplicas();
+    if (auto && info.isMaster() && !online.isEmpty()) {
+      needed = 1;
+      if (session.sentinel) {
+        formerReplicas.addAll(online);
+      }
+    } else if (auto && info.isMaster() && needed > 0 && !askingReplicas) {
+      askingReplicas = true;
+      return anyReplicaPromoted().thenAccept(this::lastReplicaLeft);
+    }
+    return completedFuture(null);
+  }
+
+  private void lastReplicaLeft(boolean promoted) {
+    askingReplicas = false;
+    if (!promoted) {
+      needed = 0;
+      Log.warn(master + " has no replica left: a failover can now lose the locks that it grants");
+      recover();
+    }
+  }
+
+  /**
+   * When Sentinel promotes a replica, the old master takes writes for some seconds more, and looks
+   * like a master whose replica has died. Only the replica can tell the two apart.
+   */
+  private CompletableFuture<Boolean> anyReplicaPromoted() {
+    return formerReplicas.stream()
+        .map(this::isMaster)
+        .reduce(completedFuture(false), (one, other) -> one.thenCombine(other, Boolean::logicalOr));
+  }
+
+  /** A replica that does not answer counts as not promoted. */
+  private CompletableFuture<Boolean> isMaster(String address) {
+    RedisClient replica = session.clientOf(entry.getClient(), address);
+    return replica
+        .connectAsync()
+        .thenCompose(
+            connection ->
+                connection.<Map<String, String>, Map<String, String>>async(
+                    RedisCommands.INFO_REPLICATION))
+        .handle(
+            (info, failure) -> {
+              replica.shutdownAsync();
+              return failure == null && "master".equals(info.get("role"));
+            })
+        .toCompletableFuture();
+  }
+
+  private void fallShort(String why) {
+    shortage = shortageBecause(why);
+    health.down(healthPart(), shortage);
+  }
+
+  private String shortageBecause(String why) {
+    return master + " cannot confirm locks on its replicas: " + why;
+  }
+
+  private void recover() {
+    if (shortage != null) {
+      shortage = null;
+      health.up(healthPart());
+    }
+  }
+
+  private String healthPart() {
+    return "Replication of " + master;
+  }
+}
