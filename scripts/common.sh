@@ -49,6 +49,13 @@ maven_archive() {
   echo "$2" >"$home/.installed"
 }
 
+maven_jar() {
+  local name version
+  IFS=: read -r _ name version <<<"$1"
+  [ ! -f "$cache/jars/$name-$version.jar" ] || return 0
+  maven --quiet --non-recursive dependency:copy -Dartifact="$1" -DoutputDirectory="$cache/jars"
+}
+
 conda_forge() {
   local home=$cache/$1 specs="${*:2}"
   # The marker is written last, so an install that was cut short is done again.

@@ -3,6 +3,7 @@
 #
 #   distribution PROGRAM PACKAGE...   from the system's packages, unless PROGRAM (a name or a path) exists
 #   maven_archive NAME ARTIFACT       from Maven Central, unpacked into ~/.cache/lockweave/NAME
+#   maven_jar ARTIFACT                from Maven Central, into ~/.cache/lockweave/jars
 #   conda_forge NAME SPEC...          into ~/.cache/lockweave/NAME; tests call Tools.program(NAME, ...)
 #   jdk VERSION                       an installed JDK, else conda-forge's; tests use Jdk
 #   release VERSION COMMIT            that release's jar, built from this repository's history
@@ -24,6 +25,17 @@ if ! has initdb && ! compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null; t
   fi
   install_packages postgresql
 fi
+if ! has pgbouncer && ! has /usr/sbin/pgbouncer; then
+  install_packages pgbouncer
+  if [ -d /run/systemd/system ]; then as_root systemctl disable --now pgbouncer; fi
+fi
+maven_jar org.postgresql:postgresql:9.4.1212
+maven_jar org.postgresql:postgresql:42.1.4
+maven_jar mysql:mysql-connector-java:5.1.18
+maven_jar mysql:mysql-connector-java:5.1.49
+maven_jar mysql:mysql-connector-java:8.0.16
+maven_jar org.mariadb.jdbc:mariadb-java-client:1.5.9
+maven_jar org.mariadb.jdbc:mariadb-java-client:2.7.12
 maven_archive wildfly org.wildfly:wildfly-dist:35.0.1.Final:zip
 distribution chromium chromium
 distribution chromedriver chromium-driver

@@ -1,11 +1,7 @@
 package dev.lockweave.store.jdbc;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
 import dev.lockweave.store.StoreAdmin;
-import dev.lockweave.store.StoreException;
 import dev.lockweave.store.StoredLock;
-import dev.lockweave.text.Printable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -16,17 +12,15 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 
 /** The operator's view of the table, on a connection that no lock waits for. */
 final class JdbcAdmin implements StoreAdmin {
-  private final Session session;
+  private final ConnectionWorker worker;
   private final CompletableFuture<Void> warmedUp;
 
-  JdbcAdmin(Session session, CompletableFuture<Void> warmedUp) {
-    this.session = session;
+  JdbcAdmin(ConnectionWorker worker, CompletableFuture<Void> warmedUp) {
+    this.worker = worker;
     this.warmedUp = warmedUp;
   }
 
@@ -93,41 +87,29 @@ final class JdbcAdmin implements StoreAdmin {
     return nodes;
   }
 
-  private void forEachLive(char kind, Consumer<Row> action) {
-    List<Row> page = await(table -> table.live(kind, String.valueOf(kind)));
+  @Override
+  public List<String> describe() {
+    return await(LockTable::describe);
+  }
+
+  private void forEachLive(char kind, Consumer<LockRow> action) {
+    List<LockRow> page = await(table -> table.liveRows(kind, String.valueOf(kind)));
     while (true) {
-      page.stream().filter(Row::isHeld).forEach(action);
-      if (page.size() < Table.PAGE) {
+      page.stream().filter(LockRow::isHeld).forEach(action);
+      if (page.size() < LockTable.PAGE_SIZE) {
         return;
       }
       String last = page.get(page.size() - 1).id;
-      page = await(table -> table.live(kind, last));
+      page = await(table -> table.liveRows(kind, last));
     }
   }
 
-  private void edit(RowId row, Consumer<Row> action) {
-    await(table -> table.edit(Collections.singletonList(new Edit(row, action))));
+  private void edit(RowId row, Consumer<LockRow> action) {
+    await(table -> table.edit(Collections.singletonList(new RowEdit(row, action))));
   }
 
-  private <T> T await(Session.Work<T> work) {
-    Database database = session.database;
-    try {
-      warmedUp.get();
-      CompletableFuture<T> result = session.run(work);
-      try {
-        return result.get(database.timeout.toNanos(), NANOSECONDS);
-      } finally {
-        // Work that has yet to start must not take effect after its caller was told otherwise.
-        result.cancel(false);
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new StoreException("Interrupted while waiting for the database");
-    } catch (ExecutionException e) {
-      throw new StoreException(database.unavailable(e.getCause() == null ? e : e.getCause()));
-    } catch (TimeoutException e) {
-      throw new StoreException(
-          database.name + " did not answer within " + Printable.duration(database.timeout));
-    }
+  private <T> T await(ConnectionWorker.TableWork<T> work) {
+    warmedUp.join();
+    return worker.submit(work, done -> {}).resultWithinTimeout();
   }
 }

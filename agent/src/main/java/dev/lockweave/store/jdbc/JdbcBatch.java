@@ -4,41 +4,66 @@ import dev.lockweave.store.KeyRequestQueue;
 import dev.lockweave.store.StoreRequest;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** The edits that go to the database together, and what follows when they have. */
+/** The edits that go to the database together, and what to do when they succeed or fail. */
 final class JdbcBatch {
-  private static final int MOST_PER_KEY = 64;
+  private static final int MAX_REQUESTS_PER_KEY = 64;
 
-  final List<Edit> edits = new ArrayList<>();
-  final long sentAt = System.nanoTime();
+  final long createdAt = System.nanoTime();
 
-  private final List<Runnable> sequels = new ArrayList<>();
-  private final List<Question> questions = new ArrayList<>();
-  private final List<KeyRequestQueue> lanes = new ArrayList<>();
+  private final List<RowEdit> edits = new ArrayList<>();
+  private final List<Runnable> onSuccess = new ArrayList<>();
+  private final List<Consumer<String>> onFailure = new ArrayList<>();
+  private final List<KeyRequestQueue> queues = new ArrayList<>();
+  private ConnectionWorker.@Nullable DatabaseTask<?> task;
 
-  void add(Edit edit, Runnable sequel) {
+  void add(RowEdit edit, Runnable whenWritten) {
     edits.add(edit);
-    sequels.add(sequel);
+    onSuccess.add(whenWritten);
   }
 
-  void add(KeyRequestQueue lane, Turns turns) {
-    lanes.add(lane);
-    RowId row = new RowId(RowId.LOCK, lane.key);
-    for (StoreRequest request : lane.open(MOST_PER_KEY)) {
-      Question question = new Question(lane, request, turns);
-      lane.sending(request, sentAt);
-      questions.add(question);
-      add(new Edit(row, question::ask), () -> lane.answer(request, question.reply));
+  void add(KeyRequestQueue queue, NodeWaitQueue nodeQueue) {
+    queues.add(queue);
+    RowId row = new RowId(RowId.LOCK, queue.key);
+    for (StoreRequest request : queue.open(MAX_REQUESTS_PER_KEY)) {
+      RowRequest rowRequest = new RowRequest(request, nodeQueue);
+      queue.sending(request, createdAt);
+      add(new RowEdit(row, rowRequest::applyTo), () -> queue.answer(request, rowRequest.reply()));
+      onFailure.add(why -> queue.abandon(request, why));
     }
   }
 
+  boolean isEmpty() {
+    return edits.isEmpty();
+  }
+
+  boolean isFull() {
+    return edits.size() >= LockTable.PAGE_SIZE;
+  }
+
+  void send(ConnectionWorker worker, Runnable whenReturned) {
+    task = worker.submit(table -> table.edit(edits), returned -> whenReturned.run());
+  }
+
+  boolean hasReturned() {
+    return Objects.requireNonNull(task).isDone();
+  }
+
+  /** Throws a StoreException if the batch failed. */
+  void awaitReturn() {
+    Objects.requireNonNull(task).result();
+  }
+
   void succeeded() {
-    sequels.forEach(Runnable::run);
-    lanes.forEach(KeyRequestQueue::handBack);
+    onSuccess.forEach(Runnable::run);
+    queues.forEach(KeyRequestQueue::handBack);
   }
 
   void failed(String why) {
-    questions.forEach(question -> question.lane.abandon(question.request, why));
-    lanes.forEach(KeyRequestQueue::handBack);
+    onFailure.forEach(action -> action.accept(why));
+    queues.forEach(KeyRequestQueue::handBack);
   }
 }

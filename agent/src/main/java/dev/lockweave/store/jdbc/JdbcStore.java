@@ -4,70 +4,57 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.lockweave.host.DaemonThreads;
 import dev.lockweave.store.Claim;
-import dev.lockweave.store.LockStore;
+import dev.lockweave.store.RemoteStore;
 import dev.lockweave.store.RequestDispatcher;
 import dev.lockweave.store.StoreAdmin;
-import dev.lockweave.store.StoreHealth;
-import dev.lockweave.store.StoreReply;
+import dev.lockweave.store.StoreException;
 import dev.lockweave.store.StoreSettings;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Exclusive, dedupe and once locks in a database, over two connections of the agent's own. */
-public final class JdbcStore implements LockStore {
+public final class JdbcStore extends RemoteStore {
   static final String CLOSED = "The store is closed";
 
-  private static final long SWEEP_SECONDS = 30;
+  private static final long CLEANUP_SECONDS = 30;
 
-  private final ScheduledThreadPoolExecutor thread =
-      new ScheduledThreadPoolExecutor(1, DaemonThreads.named("jdbc"));
+  private final ScheduledThreadPoolExecutor thread = DaemonThreads.scheduler("jdbc");
   private final CompletableFuture<Void> warmedUp = new CompletableFuture<>();
-  private final StoreHealth health = new StoreHealth();
   private final AtomicBoolean closed = new AtomicBoolean();
-  private final Database database;
-  private final Session locks;
-  private final Session chores;
-  private final RequestDispatcher dispatcher;
-  private final JdbcTransport courier;
-  private volatile Runnable renewAll = () -> {};
+  private final DatabaseConnector database;
+  private final ConnectionWorker lockWorker;
+
+  /** For the operator's commands, the node's status and the cleanup, so no lock waits for them. */
+  private final ConnectionWorker adminWorker;
+
+  private final ReleasePoller poller;
+  private final JdbcTransport transport;
 
   /** Returns at once, and connects in the background. */
   public JdbcStore(StoreSettings settings) {
-    database = new Database(settings);
-    locks = new Session(database, "jdbc-locks");
-    chores = new Session(database, "jdbc-chores");
-    dispatcher = new RequestDispatcher(database.name, settings.timeout);
-    courier = new JdbcTransport(locks, dispatcher, thread, health, () -> renewAll.run());
-    thread.setRemoveOnCancelPolicy(true);
+    this(new DatabaseConnector(settings));
+  }
+
+  private JdbcStore(DatabaseConnector database) {
+    super(new RequestDispatcher(database.name, database.timeout));
+    this.database = database;
+    lockWorker = new ConnectionWorker(database, "jdbc-locks");
+    adminWorker = new ConnectionWorker(database, "jdbc-admin");
+    NodeWaitQueue nodeQueue = new NodeWaitQueue();
+    poller = new ReleasePoller(nodeQueue);
+    transport =
+        new JdbcTransport(
+            database, lockWorker, nodeQueue, poller, dispatcher, thread, health(), this::renewAll);
     thread.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
-    courier.start(this::open);
-  }
-
-  @Override
-  public CompletableFuture<StoreReply> acquire(Claim claim) {
-    return dispatcher.acquire(claim);
-  }
-
-  @Override
-  public CompletableFuture<StoreReply> renew(Claim claim, String holder) {
-    return dispatcher.renew(claim, holder);
-  }
-
-  @Override
-  public CompletableFuture<StoreReply> release(Claim claim, boolean keepWindow) {
-    return dispatcher.release(claim, keepWindow);
+    thread.execute(() -> DaemonThreads.retryUntilDone(this::open));
   }
 
   @Override
   public Watch watch(Claim claim, Runnable wake) {
-    dispatcher.execute(() -> courier.waiters.add(claim.key, wake));
-    return () -> dispatcher.execute(() -> courier.waiters.remove(claim.key, wake));
-  }
-
-  @Override
-  public void onDoubt(Runnable renewAll) {
-    this.renewAll = renewAll;
+    dispatcher.execute(() -> poller.add(claim.key, wake));
+    return () -> dispatcher.execute(() -> poller.remove(claim.key, wake));
   }
 
   @Override
@@ -77,12 +64,7 @@ public final class JdbcStore implements LockStore {
 
   @Override
   public StoreAdmin registry() {
-    return new JdbcAdmin(chores, warmedUp);
-  }
-
-  @Override
-  public StoreHealth health() {
-    return health;
+    return new JdbcAdmin(adminWorker, warmedUp);
   }
 
   @Override
@@ -92,16 +74,16 @@ public final class JdbcStore implements LockStore {
     }
     thread.execute(
         () -> {
-          courier.stop();
+          transport.stop();
           dispatcher.close(CLOSED);
           warmedUp.complete(null);
-          locks.close();
-          chores.close();
+          lockWorker.close();
+          adminWorker.close();
           thread.shutdown();
         });
     try {
-      locks.awaitClosed();
-      chores.awaitClosed();
+      lockWorker.awaitClosed();
+      adminWorker.awaitClosed();
       thread.awaitTermination(1, SECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -111,26 +93,31 @@ public final class JdbcStore implements LockStore {
 
   private void open() {
     if (!closed.get()) {
-      dispatcher.open(thread, courier);
-      thread.scheduleWithFixedDelay(() -> sweep(""), 0, SWEEP_SECONDS, SECONDS);
+      transport.connect();
+      dispatcher.open(thread, transport);
+      thread.scheduleWithFixedDelay(() -> deleteExpiredRows(""), 0, CLEANUP_SECONDS, SECONDS);
       warmedUp.complete(null);
     }
   }
 
-  /** A page at a time, so that an operator's question can come between. */
-  private void sweep(String afterId) {
-    if (!health.isUp()) {
+  /** Deletes one page at a time, so that an operator's command does not wait for all of them. */
+  private void deleteExpiredRows(String afterId) {
+    if (!health().isUp()) {
       return;
     }
-    chores
-        .run(table -> table.sweep(afterId))
-        .whenComplete(
-            (ids, failure) -> {
-              if (failure == null && ids.size() == Table.PAGE) {
-                sweep(ids.get(ids.size() - 1));
-              } else if (failure != null && !closed.get()) {
-                health.refused("Expired rows were not removed. " + database.unavailable(failure));
-              }
-            });
+    adminWorker.submit(
+        table -> table.deleteExpired(afterId),
+        task -> {
+          try {
+            List<String> ids = task.result();
+            if (ids.size() == LockTable.PAGE_SIZE) {
+              deleteExpiredRows(ids.get(ids.size() - 1));
+            }
+          } catch (StoreException e) {
+            if (!closed.get()) {
+              health().refused("Expired rows were not removed. " + e.getMessage());
+            }
+          }
+        });
   }
 }

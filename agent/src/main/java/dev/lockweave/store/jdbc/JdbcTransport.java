@@ -5,70 +5,73 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.lockweave.store.KeyRequestQueue;
 import dev.lockweave.store.RequestDispatcher;
+import dev.lockweave.store.StoreException;
 import dev.lockweave.store.StoreHealth;
 import dev.lockweave.store.StoreTransport;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends one batch at a time: the requests that have gathered, with any poll or heartbeat that is
- * due. It lives on the dispatcher's thread, which never waits for the database.
+ * Sends one batch at a time: the requests that have queued up, with any poll or heartbeat that is
+ * due. It runs on the dispatcher's thread, which after {@link #connect} never waits for the
+ * database.
  */
 final class JdbcTransport implements StoreTransport {
-  private static final long HEARTBEAT = MILLISECONDS.toNanos(1000);
-  private static final long RETRY = MILLISECONDS.toNanos(400);
+  private static final long HEARTBEAT_NANOS = MILLISECONDS.toNanos(1000);
+  private static final long RECONNECT_NANOS = MILLISECONDS.toNanos(400);
 
-  final Waiters waiters;
-
-  private final Session session;
-  private final RequestDispatcher dispatcher;
+  private final DatabaseConnector database;
+  private final ConnectionWorker worker;
+  private final NodeWaitQueue nodeQueue;
+  private final ReleasePoller poller;
   private final ScheduledExecutorService thread;
   private final StoreHealth health;
   private final Runnable renewAll;
-  private final Turns turns = new Turns(UUID.randomUUID().toString().substring(24));
-  private final Deque<KeyRequestQueue> waiting = new ArrayDeque<>();
 
-  private boolean busy;
+  /** The dispatcher flushes after every task, so an empty one is enough. */
+  private final Runnable flushSoon;
+
+  private final Set<KeyRequestQueue> unsent = new LinkedHashSet<>();
+
+  private @Nullable JdbcBatch inFlight;
   private boolean stopped;
   private @Nullable String outage;
-  private @Nullable ScheduledFuture<?> alarm;
+  private @Nullable ScheduledFuture<?> nextFlush;
   private long heartbeatDue = System.nanoTime();
 
-  /** Changes whenever a claim may have been lost. */
+  /** Changes with each reconnection and each release by an operator, when locks may be lost. */
   private String epoch = "";
 
   JdbcTransport(
-      Session session,
+      DatabaseConnector database,
+      ConnectionWorker worker,
+      NodeWaitQueue nodeQueue,
+      ReleasePoller poller,
       RequestDispatcher dispatcher,
       ScheduledExecutorService thread,
       StoreHealth health,
       Runnable renewAll) {
-    this.session = session;
-    this.dispatcher = dispatcher;
+    this.database = database;
+    this.worker = worker;
+    this.nodeQueue = nodeQueue;
+    this.poller = poller;
     this.thread = thread;
     this.health = health;
     this.renewAll = renewAll;
-    waiters = new Waiters(turns);
+    flushSoon = () -> dispatcher.execute(() -> {});
   }
 
-  /** Connects for the first time, and then, either way, runs {@code tried} on the thread. */
-  void start(Runnable tried) {
+  /** Blocks until the first attempt to connect has ended, either way. */
+  void connect() {
     JdbcBatch first = new JdbcBatch();
     addHeartbeat(first, true);
-    session
-        .run(table -> table.edit(first.edits))
-        .whenCompleteAsync(
-            (done, failure) -> {
-              returned(first, failure);
-              tried.run();
-            },
-            thread);
+    first.send(worker, () -> {});
+    finish(first);
   }
 
   void stop() {
@@ -76,42 +79,52 @@ final class JdbcTransport implements StoreTransport {
   }
 
   @Override
-  public void take(KeyRequestQueue lane) {
+  public void take(KeyRequestQueue queue) {
     if (outage == null) {
-      waiting.add(lane);
+      unsent.add(queue);
     } else {
-      lane.fail(outage);
+      queue.fail(outage);
     }
   }
 
+  /**
+   * A batch is finished here and not in a callback, which a full heap could prevent. The dispatcher
+   * also calls this several times a second.
+   */
   @Override
   public void flush() {
-    if (busy || stopped) {
+    JdbcBatch sent = inFlight;
+    if (stopped || (sent != null && !sent.hasReturned())) {
       return;
     }
-    JdbcBatch batch = gather();
-    if (batch.edits.isEmpty()) {
+    if (sent != null) {
+      finish(sent);
+      inFlight = null;
+    }
+    JdbcBatch batch = nextBatch();
+    if (batch.isEmpty()) {
       batch.succeeded();
-      setAlarm();
-      return;
+      scheduleNextFlush();
+    } else {
+      batch.send(worker, flushSoon);
+      inFlight = batch;
     }
-    busy = true;
-    session
-        .run(table -> table.edit(batch.edits))
-        .whenComplete((done, failure) -> dispatcher.execute(() -> returned(batch, failure)));
   }
 
-  private JdbcBatch gather() {
+  private JdbcBatch nextBatch() {
     JdbcBatch batch = new JdbcBatch();
-    Set<String> asked = new HashSet<>();
-    while (!waiting.isEmpty() && batch.edits.size() < Table.PAGE) {
-      asked.add(waiting.getFirst().key);
-      batch.add(waiting.removeFirst(), turns);
+    Set<String> keys = new HashSet<>();
+    for (Iterator<KeyRequestQueue> queues = unsent.iterator();
+        queues.hasNext() && !batch.isFull(); ) {
+      KeyRequestQueue queue = queues.next();
+      queues.remove();
+      keys.add(queue.key);
+      batch.add(queue, nodeQueue);
     }
-    if (outage == null && waiters.nanosToPoll(batch.sentAt) <= 0) {
-      waiters.poll(batch, asked);
+    if (outage == null && poller.nanosUntilDue(batch.createdAt) <= 0) {
+      poller.addPoll(batch, keys);
     }
-    if (heartbeatDue - batch.sentAt <= 0) {
+    if (heartbeatDue - batch.createdAt <= 0) {
       addHeartbeat(batch, outage != null);
     }
     return batch;
@@ -119,59 +132,59 @@ final class JdbcTransport implements StoreTransport {
 
   /** Only a write shows that the database can grant locks: a standby answers reads as well. */
   private void addHeartbeat(JdbcBatch batch, boolean write) {
-    heartbeatDue = batch.sentAt + HEARTBEAT;
+    heartbeatDue = batch.createdAt + HEARTBEAT_NANOS;
     String[] seen = {epoch};
-    Edit look =
-        new Edit(
+    RowEdit heartbeat =
+        new RowEdit(
             RowId.EVICTIONS,
             row -> {
-              seen[0] = session.connections() + row.holder;
+              seen[0] = worker.connectionsOpened() + row.holder;
               row.expiresAt = Long.MAX_VALUE;
               row.changed = write || row.stamp == 0;
             });
     batch.add(
-        look,
+        heartbeat,
         () -> {
           if (!seen[0].equals(epoch)) {
-            epoch = seen[0];
             renewAll.run();
+            epoch = seen[0];
           }
         });
   }
 
-  private void returned(JdbcBatch batch, @Nullable Throwable failure) {
-    busy = false;
-    if (stopped) {
+  private void finish(JdbcBatch batch) {
+    try {
+      batch.awaitReturn();
+    } catch (StoreException failure) {
+      startOutage(batch, String.valueOf(failure.getMessage()));
       return;
     }
-    if (failure == null) {
-      outage = null;
-      health.up(session.database.name);
-      health.roundTrip(System.nanoTime() - batch.sentAt);
-      batch.succeeded();
-      return;
-    }
-    String why = session.database.unavailable(failure);
-    outage = why;
-    heartbeatDue = System.nanoTime() + RETRY;
-    health.down(session.database.name, why);
-    batch.failed(why);
-    while (!waiting.isEmpty()) {
-      waiting.removeFirst().fail(why);
-    }
+    outage = null;
+    health.up(database.name);
+    health.roundTrip(System.nanoTime() - batch.createdAt);
+    batch.succeeded();
   }
 
-  private void setAlarm() {
+  private void startOutage(JdbcBatch batch, String why) {
+    outage = why;
+    heartbeatDue = System.nanoTime() + RECONNECT_NANOS;
+    health.down(database.name, why);
+    batch.failed(why);
+    unsent.forEach(queue -> queue.fail(why));
+    unsent.clear();
+  }
+
+  private void scheduleNextFlush() {
     long now = System.nanoTime();
-    long poll = outage == null ? waiters.nanosToPoll(now) : Long.MAX_VALUE;
-    long delay = Math.min(heartbeatDue - now, poll);
-    if (alarm != null) {
-      long left = alarm.getDelay(NANOSECONDS);
+    long untilPoll = outage == null ? poller.nanosUntilDue(now) : Long.MAX_VALUE;
+    long delay = Math.min(heartbeatDue - now, untilPoll);
+    if (nextFlush != null) {
+      long left = nextFlush.getDelay(NANOSECONDS);
       if (left > 0 && left <= delay) {
         return;
       }
-      alarm.cancel(false);
+      nextFlush.cancel(false);
     }
-    alarm = thread.schedule(() -> dispatcher.execute(() -> {}), delay, NANOSECONDS);
+    nextFlush = thread.schedule(flushSoon, delay, NANOSECONDS);
   }
 }

@@ -12,36 +12,36 @@ import java.util.stream.Collectors;
 
 /** The operator's view of a {@link LocalStore}. */
 final class LocalAdmin implements StoreAdmin {
-  private final Slots slots;
-  private final Runnable doubt;
-  private final Map<String, Map<String, Status>> fleets = new HashMap<>();
+  private final KeyStates states;
+  private final Runnable renewAll;
+  private final Map<String, Map<String, AnnouncedStatus>> fleets = new HashMap<>();
 
-  LocalAdmin(Slots slots, Runnable doubt) {
-    this.slots = slots;
-    this.doubt = doubt;
+  LocalAdmin(KeyStates states, Runnable renewAll) {
+    this.states = states;
+    this.renewAll = renewAll;
   }
 
   @Override
   public List<StoredLock> locks(Collection<String> keyPrefixes) {
-    return slots.keys().stream()
+    return states.keys().stream()
         .filter(key -> keyPrefixes.stream().anyMatch(key::startsWith))
-        .flatMap(key -> slots.with(key, Slot::holders).stream())
+        .flatMap(key -> states.with(key, KeyState::holders).stream())
         .collect(Collectors.toList());
   }
 
   @Override
   public boolean evict(StoredLock lock) {
-    boolean evicted = slots.with(lock.key, slot -> slot.evict(lock.holder));
+    boolean evicted = states.with(lock.key, state -> state.evict(lock.holder));
     if (evicted) {
-      doubt.run();
-      slots.wake(lock.key);
+      renewAll.run();
+      states.wake(lock.key);
     }
     return evicted;
   }
 
   @Override
   public synchronized void announce(String fleet, String node, String status, Duration ttl) {
-    live(fleet).put(node, new Status(status, System.nanoTime() + ttl.toNanos()));
+    live(fleet).put(node, new AnnouncedStatus(status, System.nanoTime() + ttl.toNanos()));
   }
 
   @Override
@@ -51,17 +51,17 @@ final class LocalAdmin implements StoreAdmin {
     return nodes;
   }
 
-  private Map<String, Status> live(String fleet) {
-    Map<String, Status> nodes = fleets.computeIfAbsent(fleet, name -> new HashMap<>());
+  private Map<String, AnnouncedStatus> live(String fleet) {
+    Map<String, AnnouncedStatus> nodes = fleets.computeIfAbsent(fleet, name -> new HashMap<>());
     nodes.values().removeIf(status -> status.end - System.nanoTime() <= 0);
     return nodes;
   }
 
-  private static final class Status {
+  private static final class AnnouncedStatus {
     final String text;
     final long end;
 
-    Status(String text, long end) {
+    AnnouncedStatus(String text, long end) {
       this.text = text;
       this.end = end;
     }

@@ -10,33 +10,33 @@ import java.util.concurrent.CompletableFuture;
 
 /** A store in this JVM's memory, for trials, tests and {@code on-outage: local}. */
 public final class LocalStore implements LockStore {
-  private final Slots slots = new Slots();
+  private final KeyStates states = new KeyStates();
   private volatile Runnable renewAll = () -> {};
-  private final StoreAdmin registry = new LocalAdmin(slots, () -> renewAll.run());
+  private final StoreAdmin registry = new LocalAdmin(states, () -> renewAll.run());
 
   @Override
   public CompletableFuture<StoreReply> acquire(Claim claim) {
-    return completedFuture(slots.with(claim.key, slot -> slot.acquire(claim)));
+    return completedFuture(states.with(claim.key, state -> state.acquire(claim)));
   }
 
   @Override
   public CompletableFuture<StoreReply> renew(Claim claim, String holder) {
-    return completedFuture(slots.with(claim.key, slot -> slot.renew(claim, holder)));
+    return completedFuture(states.with(claim.key, state -> state.renew(claim, holder)));
   }
 
   @Override
   public CompletableFuture<StoreReply> release(Claim claim, boolean keepWindow) {
-    StoreReply reply = slots.with(claim.key, slot -> slot.release(claim, keepWindow));
-    slots.wake(claim.key);
+    StoreReply reply = states.with(claim.key, state -> state.release(claim, keepWindow));
+    states.wake(claim.key);
     return completedFuture(reply);
   }
 
   @Override
   public Watch watch(Claim claim, Runnable wake) {
-    Slot.Watcher watcher = new Slot.Watcher(claim.owner, wake);
-    slots.with(claim.key, slot -> slot.watchers.add(watcher));
+    KeyState.ReleaseWatcher watcher = new KeyState.ReleaseWatcher(claim.owner, wake);
+    states.with(claim.key, state -> state.watchers.add(watcher));
     wake.run();
-    return () -> slots.with(claim.key, slot -> slot.watchers.remove(watcher));
+    return () -> states.with(claim.key, state -> state.watchers.remove(watcher));
   }
 
   @Override
@@ -56,10 +56,10 @@ public final class LocalStore implements LockStore {
 
   @Override
   public void close() {
-    slots.close();
+    states.close();
   }
 
   int keysInMemory() {
-    return slots.keys().size();
+    return states.keys().size();
   }
 }

@@ -5,6 +5,7 @@ import static dev.lockweave.store.Claims.exclusive;
 import static dev.lockweave.store.Claims.free;
 import static dev.lockweave.store.Claims.holder;
 import static dev.lockweave.store.Claims.key;
+import static dev.lockweave.store.Claims.renew;
 import static dev.lockweave.store.Claims.status;
 import static dev.lockweave.store.Claims.take;
 import static dev.lockweave.store.Claims.takeWhenFree;
@@ -15,6 +16,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockweave.harness.DatabaseServer;
 import dev.lockweave.harness.FaultProxy;
+import dev.lockweave.harness.Tools;
 import dev.lockweave.host.Log;
 import dev.lockweave.rules.RulesFile;
 import dev.lockweave.store.Claim;
@@ -105,10 +107,16 @@ abstract class JdbcContract extends StoreContract {
   @Test
   void batchesOfSeveralNodesOverTheSameKeysNeitherDeadlockNorGrantTwice() {
     Log.level(Log.Level.DEBUG);
-    List<LockStore> nodes = List.of(here, there, another());
+
+    assertRacingNodesGetEachKeyOnce(List.of(here, there, another()), 10);
+
+    assertThat(log.all()).noneMatch(line -> line.matches("(?is).*deadlock.*"));
+  }
+
+  void assertRacingNodesGetEachKeyOnce(List<LockStore> nodes, int rounds) {
     var keys = new ArrayList<>(Stream.generate(Claims::key).limit(100).toList());
     var random = new Random(6);
-    for (int round = 0; round < 10; round++) {
+    for (int round = 0; round < rounds; round++) {
       var grants = new ArrayList<CompletableFuture<Runnable>>();
       var granted = new CopyOnWriteArrayList<String>();
       var releases = new ArrayList<CompletableFuture<StoreReply>>();
@@ -133,7 +141,26 @@ abstract class JdbcContract extends StoreContract {
       assertThat(granted).containsExactlyInAnyOrderElementsOf(keys);
       assertThat(releases).map(Claims::status).containsOnly(DONE);
     }
-    assertThat(log.all()).noneMatch(line -> line.matches("(?is).*deadlock.*"));
+  }
+
+  /** Settings that name a driver from the cache of scripts/packages.sh. */
+  String storeWithDriver(String url, String jar) {
+    return store(url, "30s")
+        .replace(database.driver().toString(), Tools.home("jars").resolve(jar + ".jar").toString());
+  }
+
+  /** Uses every statement that the store has, with text that is not ASCII. */
+  void assertWorks(String settings) {
+    LockStore store = another(settings);
+    Claim held = take(store, exclusive(key() + "库'\\"));
+
+    assertThat(here.acquire(exclusive(held.key)).join().holder).isEqualTo(held.owner);
+    assertThat(renew(store, held)).isEqualTo(DONE);
+    assertThat(store.registry().locks(List.of(held.key))).singleElement();
+    assertThat(store.registry().describe()).anyMatch(line -> line.contains("outlast a crash"));
+    free(store, held);
+    assertRacingNodesGetEachKeyOnce(List.of(here, store), 2);
+    assertThat(store.health().outages()).isZero();
   }
 
   @Test

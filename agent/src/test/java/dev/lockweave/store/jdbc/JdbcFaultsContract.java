@@ -43,9 +43,6 @@ abstract class JdbcFaultsContract extends JdbcContract {
   /** Makes a user who may log in and nothing more. */
   abstract String createUser(String name, String password);
 
-  /** The DDL that the docs give. */
-  abstract SqlDialect dialect();
-
   @Test
   void nodesThatStartTogetherAllFindTheTable() {
     database.sql("CREATE DATABASE fresh");
@@ -79,7 +76,7 @@ abstract class JdbcFaultsContract extends JdbcContract {
       statement.execute(ddl);
       statement.execute("GRANT SELECT, INSERT, UPDATE, DELETE ON lockweave_locks TO guest");
 
-      assertThat(ddl).isEqualTo(dialect().createTable());
+      assertThat(ddl).isEqualTo(SqlDialect.of(url).createTable());
       free(store, takeWhenBack(store));
     }
   }
@@ -107,7 +104,7 @@ abstract class JdbcFaultsContract extends JdbcContract {
   void itsThreadsEndWithIt() {
     assertThat(Threads.of(this::open))
         .containsExactlyInAnyOrder(
-            "lockweave-jdbc", "lockweave-jdbc-locks", "lockweave-jdbc-chores");
+            "lockweave-jdbc", "lockweave-jdbc-locks", "lockweave-jdbc-admin");
   }
 
   @Test

@@ -7,13 +7,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The table is a protocol between releases. */
 class TableFormatTest {
   @ParameterizedTest
-  @EnumSource
-  void theTableIsTheOneInTheManual(SqlDialect dialect) throws IOException {
+  @ValueSource(strings = {"jdbc:postgresql:", "jdbc:mysql:"})
+  void theTableIsTheOneInTheManual(String url) throws IOException {
+    SqlDialect dialect = SqlDialect.of(url);
     String manual = Files.readString(Project.file("docs/stores.md")).replaceAll("\\s+", " ");
 
     assertThat(manual.contains(dialect.createTable() + ";")).as(dialect.createTable()).isTrue();

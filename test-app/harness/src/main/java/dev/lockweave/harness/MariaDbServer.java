@@ -9,12 +9,16 @@ import java.util.List;
 public final class MariaDbServer extends DatabaseServer {
   private static final Path DEBIAN = Path.of("/usr/sbin/mariadbd");
 
-  private MariaDbServer() {
+  private final List<String> options;
+
+  private MariaDbServer(String... options) {
     super("mariadb", "ready for connections");
+    this.options = List.of(options);
   }
 
-  public static MariaDbServer start() {
-    var server = new MariaDbServer();
+  /** Starts a server with extra options, such as {@code --log-bin}. */
+  public static MariaDbServer start(String... options) {
+    var server = new MariaDbServer(options);
     server.initialise();
     server.restart();
     return server;
@@ -22,13 +26,16 @@ public final class MariaDbServer extends DatabaseServer {
 
   @Override
   List<String> command() {
-    return command(
-        Files.isExecutable(DEBIAN) ? DEBIAN : Tools.program("mariadbd"),
-        "--user=" + System.getProperty("user.name"),
-        "--port=" + port(),
-        "--bind-address=127.0.0.1",
-        "--socket=" + folder.resolve("socket"),
-        "--init-file=" + folder.resolve("init.sql"));
+    List<String> command =
+        command(
+            Files.isExecutable(DEBIAN) ? DEBIAN : Tools.program("mariadbd"),
+            "--user=" + System.getProperty("user.name"),
+            "--port=" + port(),
+            "--bind-address=127.0.0.1",
+            "--socket=" + folder.resolve("socket"),
+            "--init-file=" + folder.resolve("init.sql"));
+    command.addAll(options);
+    return command;
   }
 
   @Override

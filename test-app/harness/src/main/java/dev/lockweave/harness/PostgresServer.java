@@ -41,13 +41,28 @@ public final class PostgresServer extends DatabaseServer {
     server.awaitExit();
   }
 
+  /** Adds a superuser with the usual password, whom drivers from before SCRAM can log in as. */
+  public void addMd5User(String name) {
+    sql(
+        "SET password_encryption = md5; CREATE USER %s SUPERUSER PASSWORD '%s'"
+            .formatted(name, PASSWORD));
+    Path rules = folder.resolve("data/pg_hba.conf");
+    String rule = "host all " + name + " 127.0.0.1/32 md5\n";
+    Unchecked.get(() -> Files.writeString(rules, rule + Files.readString(rules)));
+    sql("SELECT pg_reload_conf()");
+  }
+
   private List<String> command(String program, String... arguments) {
+    return unprivileged(programs.resolve(program), arguments);
+  }
+
+  static List<String> unprivileged(Path program, String... arguments) {
     var command = new ArrayList<String>();
     if (ROOT) {
       // PostgreSQL refuses to run as root.
       command.addAll(List.of("setpriv", "--reuid=nobody", "--regid=65534", "--clear-groups"));
     }
-    command.add(programs.resolve(program).toString());
+    command.add(program.toString());
     command.addAll(List.of(arguments));
     return command;
   }

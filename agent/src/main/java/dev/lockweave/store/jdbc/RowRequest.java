@@ -1,27 +1,28 @@
 package dev.lockweave.store.jdbc;
 
 import dev.lockweave.store.Claim;
-import dev.lockweave.store.KeyRequestQueue;
 import dev.lockweave.store.StoreReply;
 import dev.lockweave.store.StoreRequest;
 
-/** What one request does to its row, and the reply that holds once the row is written. */
-final class Question {
-  final KeyRequestQueue lane;
-  final StoreRequest request;
-  StoreReply reply = StoreReply.LOST;
-
+/** Applies an acquire, a renewal or a release to its row, and works out the reply. */
+final class RowRequest {
+  private final StoreRequest request;
   private final Claim claim;
-  private final Turns turns;
+  private final NodeWaitQueue nodeQueue;
+  private StoreReply reply = StoreReply.LOST;
 
-  Question(KeyRequestQueue lane, StoreRequest request, Turns turns) {
-    this.lane = lane;
+  RowRequest(StoreRequest request, NodeWaitQueue nodeQueue) {
     this.request = request;
-    this.turns = turns;
+    this.nodeQueue = nodeQueue;
     claim = request.claim;
   }
 
-  void ask(Row row) {
+  /** It is valid once the row has been written. */
+  StoreReply reply() {
+    return reply;
+  }
+
+  void applyTo(LockRow row) {
     switch (request.kind) {
       case RENEW:
         reply = renew(row);
@@ -34,17 +35,17 @@ final class Question {
     }
   }
 
-  private StoreReply acquire(Row row) {
+  private StoreReply acquire(LockRow row) {
     if (!isRunning(row)) {
       if (row.isHeld()) {
         return StoreReply.busy(row.expiresAt - row.now, row.holder);
       }
-      long turn = turns.millisToTurn(row);
-      if (turn == 0) {
-        turns.take(row);
+      long millisUntilTurn = nodeQueue.millisUntilTurn(row);
+      if (millisUntilTurn == 0) {
+        nodeQueue.removeThroughThisNode(row);
       } else if (claim.waits) {
         // A caller that will not ask again is never refused a lock that nobody holds.
-        return StoreReply.busy(turn, "");
+        return StoreReply.busy(millisUntilTurn, "");
       }
       row.grant(claim.owner, claim.terms.windowMillis);
     }
@@ -52,9 +53,9 @@ final class Question {
     return StoreReply.DONE;
   }
 
-  private StoreReply renew(Row row) {
+  private StoreReply renew(LockRow row) {
     if (!isRunning(row)) {
-      return loss(row);
+      return lossReply(row);
     }
     if (claim.terms.renewed) {
       row.keepFor(claim.terms.leaseMillis);
@@ -64,24 +65,24 @@ final class Question {
     return StoreReply.DONE;
   }
 
-  private StoreReply release(Row row) {
+  private StoreReply release(LockRow row) {
     boolean ours = row.isHeldBy(claim.owner);
     if (ours && request.keepWindow && row.windowEnds > row.now) {
       row.running = false;
       row.keepFor(0);
     } else if (ours || !row.isHeld()) {
-      // Writing even a free row changes its stamp, which turns away an acquire that was delayed.
+      // Writing even a free row changes its stamp, which refuses an acquire that was delayed.
       row.free();
     }
-    // A claim that stood at an earlier look outlasted its call, whatever has happened since.
-    return ours || reply.status == StoreReply.Status.DONE ? StoreReply.DONE : loss(row);
+    // If an earlier round found the claim still there, it outlasted its call and was not lost.
+    return ours || reply.status == StoreReply.Status.DONE ? StoreReply.DONE : lossReply(row);
   }
 
-  private boolean isRunning(Row row) {
+  private boolean isRunning(LockRow row) {
     return row.running && row.isHeldBy(claim.owner);
   }
 
-  private StoreReply loss(Row row) {
+  private StoreReply lossReply(LockRow row) {
     return row.evicted.equals(claim.owner) ? StoreReply.EVICTED : StoreReply.LOST;
   }
 }

@@ -10,16 +10,16 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
 /**
- * Takes out a driver's calls to {@code DriverManager} and to {@code java.util.logging}'s loggers.
+ * Removes a driver's calls to {@code DriverManager} and to {@code java.util.logging}'s loggers.
  * Merely loading a driver makes both. The first would pin the agent's classes for ever, and the
  * second fixes the JVM's log manager before a server such as WildFly has chosen its own.
  */
-final class Muffler extends MethodVisitor {
-  private Muffler(MethodVisitor next) {
+final class DriverSideEffectRemover extends MethodVisitor {
+  private DriverSideEffectRemover(MethodVisitor next) {
     super(Opcodes.ASM9, next);
   }
 
-  static byte[] muffle(InputStream classFile) throws IOException {
+  static byte[] rewrite(InputStream classFile) throws IOException {
     ClassReader reader = new ClassReader(classFile);
     ClassWriter writer = new ClassWriter(reader, 0);
     reader.accept(
@@ -27,7 +27,8 @@ final class Muffler extends MethodVisitor {
           @Override
           public MethodVisitor visitMethod(
               int access, String name, String descriptor, String signature, String[] thrown) {
-            return new Muffler(super.visitMethod(access, name, descriptor, signature, thrown));
+            return new DriverSideEffectRemover(
+                super.visitMethod(access, name, descriptor, signature, thrown));
           }
         },
         0);
@@ -38,9 +39,9 @@ final class Muffler extends MethodVisitor {
   @Override
   public void visitMethodInsn(
       int opcode, String owner, String name, String descriptor, boolean isInterface) {
-    boolean loud =
+    boolean hasSideEffect =
         owner.equals("java/sql/DriverManager") || owner.equals("java/util/logging/Logger");
-    if (!loud || opcode == Opcodes.INVOKESPECIAL) {
+    if (!hasSideEffect || opcode == Opcodes.INVOKESPECIAL) {
       super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
       return;
     }

@@ -15,56 +15,58 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Everything about one key: who holds it, who queues for it and who watches it. */
-final class Slot {
-  final Set<Watcher> watchers = new LinkedHashSet<>();
+/** The state of one key: who holds it, who queues for it and who watches it. */
+final class KeyState {
+  final Set<ReleaseWatcher> watchers = new LinkedHashSet<>();
 
-  private final Map<String, Grant> grants = new LinkedHashMap<>();
+  private final Map<String, GrantedClaim> grants = new LinkedHashMap<>();
 
   /** Fair waiters in order of arrival, each with the time at which it counts as dead. */
   private final Map<String, Long> queue = new LinkedHashMap<>();
 
+  /** Owners whose lock an operator released, each with the time at which it would have ended. */
   private final Map<String, Long> evicted = new HashMap<>();
+
   private long now;
 
-  void advanceTo(long millis) {
+  void removeExpired(long millis) {
     now = millis;
     grants.values().removeIf(grant -> grant.end() <= now);
     queue.values().removeIf(end -> end <= now);
     evicted.values().removeIf(end -> end <= now);
   }
 
-  boolean isIdle() {
+  boolean isUnused() {
     return grants.isEmpty() && queue.isEmpty() && watchers.isEmpty() && evicted.isEmpty();
   }
 
   StoreReply acquire(Claim claim) {
-    Grant own = grants.get(claim.owner);
+    GrantedClaim own = grants.get(claim.owner);
     if (own != null && own.running) {
       own.leaseEnd = now + claim.terms.leaseMillis;
       return StoreReply.DONE;
     }
     boolean fair = claim.terms.type == LockType.FAIR;
-    Grant obstacle = obstacleTo(claim);
-    if (obstacle == null && (!fair || isNext(claim.owner))) {
+    GrantedClaim conflict = conflictWith(claim);
+    if (conflict == null && (!fair || isNext(claim.owner))) {
       queue.remove(claim.owner);
-      grants.put(claim.owner, new Grant(claim, now));
+      grants.put(claim.owner, new GrantedClaim(claim, now));
       return StoreReply.DONE;
     }
     if (fair && claim.waits) {
       queue.put(claim.owner, now + LockStore.PLACE_MILLIS);
     }
-    return obstacle == null
+    return conflict == null
         ? StoreReply.busy(-1, "")
-        : StoreReply.busy(obstacle.end() - now, obstacle.shown);
+        : StoreReply.busy(conflict.end() - now, conflict.holderText);
   }
 
   StoreReply renew(Claim claim, String holder) {
-    Grant own = grants.get(claim.owner);
+    GrantedClaim own = grants.get(claim.owner);
     if (own == null || !own.running) {
-      return gone(claim);
+      return lossReply(claim);
     }
-    own.shown = holder;
+    own.holderText = holder;
     if (claim.terms.renewed) {
       own.leaseEnd = now + claim.terms.leaseMillis;
     }
@@ -73,9 +75,9 @@ final class Slot {
 
   StoreReply release(Claim claim, boolean keepWindow) {
     boolean queued = queue.remove(claim.owner) != null;
-    Grant own = grants.get(claim.owner);
+    GrantedClaim own = grants.get(claim.owner);
     if (own == null) {
-      return queued ? StoreReply.DONE : gone(claim);
+      return queued ? StoreReply.DONE : lossReply(claim);
     }
     own.running = false;
     own.leaseEnd = now;
@@ -86,8 +88,8 @@ final class Slot {
   }
 
   boolean evict(String holder) {
-    for (Grant grant : grants.values()) {
-      if (grant.shown.equals(holder)) {
+    for (GrantedClaim grant : grants.values()) {
+      if (grant.holderText.equals(holder)) {
         evicted.put(grant.claim.owner, grant.end());
         grants.remove(grant.claim.owner);
         return true;
@@ -99,18 +101,19 @@ final class Slot {
   List<StoredLock> holders() {
     return grants.values().stream()
         .map(
-            grant -> new StoredLock(grant.claim.key, grant.shown, grant.end() - now, grant.running))
+            grant ->
+                new StoredLock(grant.claim.key, grant.holderText, grant.end() - now, grant.running))
         .collect(Collectors.toList());
   }
 
-  List<Runnable> worthWaking() {
+  List<Runnable> watchersToWake() {
     return watchers.stream()
         .filter(watcher -> !queue.containsKey(watcher.owner) || isNext(watcher.owner))
         .map(watcher -> watcher.wake)
         .collect(Collectors.toList());
   }
 
-  private StoreReply gone(Claim claim) {
+  private StoreReply lossReply(Claim claim) {
     return evicted.containsKey(claim.owner) ? StoreReply.EVICTED : StoreReply.LOST;
   }
 
@@ -118,40 +121,40 @@ final class Slot {
     return queue.isEmpty() || queue.keySet().iterator().next().equals(owner);
   }
 
-  private @Nullable Grant obstacleTo(Claim claim) {
+  private @Nullable GrantedClaim conflictWith(Claim claim) {
     LockType type = claim.terms.type;
     boolean shares =
         type == LockType.READ
             || (type == LockType.SEMAPHORE && grants.size() < claim.terms.permits);
     return grants.values().stream()
         .filter(grant -> !(shares && grant.claim.terms.type == type))
-        .min(Comparator.comparingLong(Grant::end))
+        .min(Comparator.comparingLong(GrantedClaim::end))
         .orElse(null);
   }
 
-  /** A refused claim that wants to hear of releases. */
-  static final class Watcher {
+  /** A waiter that is to be woken when the key is released. */
+  static final class ReleaseWatcher {
     final String owner;
     final Runnable wake;
 
-    Watcher(String owner, Runnable wake) {
+    ReleaseWatcher(String owner, Runnable wake) {
       this.owner = owner;
       this.wake = wake;
     }
   }
 
-  private static final class Grant {
+  private static final class GrantedClaim {
     final Claim claim;
     final long windowEnd;
     long leaseEnd;
-    String shown;
+    String holderText;
     boolean running = true;
 
-    Grant(Claim claim, long now) {
+    GrantedClaim(Claim claim, long now) {
       this.claim = claim;
       windowEnd = now + claim.terms.windowMillis;
       leaseEnd = now + claim.terms.leaseMillis;
-      shown = claim.owner;
+      holderText = claim.owner;
     }
 
     long end() {

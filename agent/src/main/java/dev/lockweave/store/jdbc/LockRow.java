@@ -7,11 +7,11 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 
 /** A row as it was read, with the changes that are to be written. Text is kept as UTF-8 bytes. */
-final class Row {
-  static final String CHANGING =
+final class LockRow {
+  static final String UPDATED_COLUMNS =
       "owner, holder, evicted, waiters, running, expires_at, window_ends, prior_stamp, stamp";
-  static final String COLUMNS = "id, lock_key, " + CHANGING;
-  static final int WIDTH = 11;
+  static final String COLUMNS = "id, lock_key, " + UPDATED_COLUMNS;
+  static final int COLUMN_COUNT = 11;
 
   final String id;
   final String key;
@@ -28,10 +28,10 @@ final class Row {
   /** The text to show: the owner, the call that it handed the lock to, or a node's status. */
   String holder = "";
 
-  /** The last owner whom an operator evicted. */
+  /** The last owner whose lock an operator released. */
   String evicted = "";
 
-  /** See {@link Turns}. */
+  /** See {@link NodeWaitQueue}. */
   String waiters = "";
 
   boolean running;
@@ -40,15 +40,15 @@ final class Row {
   boolean changed;
 
   /** A row that does not exist yet. */
-  Row(RowId name, long now) {
-    id = name.id;
-    key = name.key;
+  LockRow(RowId rowId, long now) {
+    id = rowId.id;
+    key = rowId.key;
     this.now = now;
     stamp = 0;
   }
 
-  /** From {@link #COLUMNS}. */
-  Row(ResultSet row, long now) throws SQLException {
+  /** Reads {@link #COLUMNS}. */
+  LockRow(ResultSet row, long now) throws SQLException {
     this.now = now;
     id = row.getString(1);
     key = new String(row.getBytes(2), UTF_8);
@@ -81,8 +81,8 @@ final class Row {
     return !owner.isEmpty() && expiresAt > now;
   }
 
-  boolean isHeldBy(String claimant) {
-    return isHeld() && owner.equals(claimant);
+  boolean isHeldBy(String claimOwner) {
+    return isHeld() && owner.equals(claimOwner);
   }
 
   void grant(String newOwner, long windowMillis) {

@@ -1,0 +1,111 @@
+package dev.lockweave.store.jdbc;
+
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Properties;
+
+/**
+ * PostgreSQL. Nothing is left in the session, neither a setting nor a prepared statement, because a
+ * pooler such as PgBouncer gives the same session to the application's next transaction.
+ */
+final class PostgresDialect extends SqlDialect {
+  @Override
+  List<String> driverClasses(String url) {
+    return Collections.singletonList("org.postgresql.Driver");
+  }
+
+  @Override
+  Properties driverProperties(long timeoutMillis) {
+    Properties properties = new Properties();
+    String seconds = Long.toString(secondsRoundedUp(timeoutMillis));
+    properties.setProperty("connectTimeout", seconds);
+    properties.setProperty("socketTimeout", seconds);
+    properties.setProperty("ApplicationName", "lockweave");
+    properties.setProperty("prepareThreshold", "0");
+    // The driver then sends its own settings when it logs in, and not with SET.
+    properties.setProperty("assumeMinServerVersion", "9.5");
+    return properties;
+  }
+
+  @Override
+  void prepareSession(Statement statement, long timeoutMillis) {}
+
+  @Override
+  List<String> transactionStart(boolean writes, long timeoutMillis) {
+    List<String> statements = new ArrayList<>();
+    // A stricter level would fail a write that had to wait for another node's.
+    statements.add("BEGIN ISOLATION LEVEL READ COMMITTED");
+    // The server gives up when the agent does, so blocked statements do not pile up.
+    statements.add("SET LOCAL statement_timeout = " + timeoutMillis);
+    // If the URL turns prepared statements on, a plan for the empty table would be kept.
+    statements.add("SET LOCAL enable_seqscan = off");
+    if (writes) {
+      statements.add(
+          "SELECT set_config('synchronous_commit', 'on', true)"
+              + " WHERE current_setting('synchronous_commit') = 'off'");
+    }
+    return statements;
+  }
+
+  @Override
+  String currentMillis() {
+    return "floor(extract(epoch FROM statement_timestamp()) * 1000)::bigint";
+  }
+
+  @Override
+  String findTable() {
+    return "SELECT 1 WHERE to_regclass('lockweave_locks') IS NOT NULL";
+  }
+
+  @Override
+  String createTable() {
+    return createTable("VARCHAR(65) COLLATE \"C\"", "BYTEA");
+  }
+
+  @Override
+  String updateIfUnchanged() {
+    return " ON CONFLICT (id) DO UPDATE SET "
+        + assignments(column -> "EXCLUDED." + column)
+        + " WHERE lockweave_locks.stamp = EXCLUDED.prior_stamp";
+  }
+
+  @Override
+  int updateCountPerRow() {
+    return 1;
+  }
+
+  @Override
+  String delete(String condition) {
+    return "DELETE FROM lockweave_locks WHERE id IN (SELECT id FROM lockweave_locks WHERE "
+        + condition
+        + " FOR UPDATE SKIP LOCKED)";
+  }
+
+  @Override
+  List<String> describeSafety(Statement statement) throws SQLException {
+    List<String> lines = new ArrayList<>();
+    if (isTrue(statement, "current_setting('transaction_read_only') = 'on'")) {
+      lines.add("The server is a standby, or read-only, so it grants no locks.");
+    }
+    if (isTrue(statement, "current_setting('fsync') = 'off'")) {
+      lines.add("fsync is off, so a crash of the server's machine can lose locks.");
+    } else if (isTrue(
+        statement, "relpersistence <> 'p' FROM pg_class WHERE oid = 'lockweave_locks'::regclass")) {
+      lines.add("The table is unlogged, so a crash or a failover loses every lock.");
+    } else {
+      lines.add("Commits are flushed to disk, so locks outlast a crash.");
+    }
+    if (isTrue(
+        statement,
+        "current_setting('synchronous_standby_names') <> ''"
+            + " AND current_setting('synchronous_commit') <> 'local'")) {
+      lines.add("Replication is synchronous, so a failover to such a standby keeps every lock.");
+    } else {
+      lines.add("No standby confirms commits, so a failover can lose the newest locks.");
+    }
+    return lines;
+  }
+}
