@@ -3,13 +3,13 @@ package dev.lockweave.adoption;
 import dev.lockweave.bytecode.ClassIndex;
 import dev.lockweave.bytecode.MethodCode;
 import dev.lockweave.host.Log;
-import dev.lockweave.instrument.match.ClassFileSource;
 import dev.lockweave.rules.MethodPattern;
 import dev.lockweave.rules.Rule;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.WeakHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,9 +37,10 @@ public final class ReplacedAspect {
   }
 
   /** Whether a call that has reached the aspect must still go through it, in spite of the rule. */
-  public boolean mustRun(Object aspect, Rule rule) {
+  public boolean mustRun(Supplier<AspectBehavior> inspection, Rule rule) {
     AspectBehavior known = behavior;
-    Optional<String> reason = (known != null ? known : inspectOnce(aspect)).whyNotReplacedBy(rule);
+    Optional<String> reason =
+        (known != null ? known : inspectOnce(inspection)).whyNotReplacedBy(rule);
     if (reason.isPresent() && !reported) {
       reported = true;
       Log.error(refusal(advice, reason.get(), rule));
@@ -69,19 +70,18 @@ public final class ReplacedAspect {
         + " To skip all that it does, set force-replace: true.";
   }
 
-  private synchronized AspectBehavior inspectOnce(Object aspect) {
+  private synchronized AspectBehavior inspectOnce(Supplier<AspectBehavior> inspection) {
     if (behavior == null) {
-      behavior = inspect(aspect);
+      behavior = inspection.get();
     }
     return behavior;
   }
 
-  private AspectBehavior inspect(Object aspect) {
+  /** Reads a running aspect's code from {@code classes}. One that cannot be read is kept. */
+  public static AspectBehavior inspect(Object aspect, MethodPattern advice, ClassIndex classes) {
     try {
-      Class<?> type = aspect.getClass();
-      ClassIndex classes = new ClassIndex(ClassFileSource.of(type.getClassLoader()));
-      Optional<MethodCode> code =
-          AspectInspector.findAdvice(classes, type.getName().replaceFirst("\\$\\$.*", ""), advice);
+      String className = aspect.getClass().getName().replaceFirst("\\$\\$.*", "");
+      Optional<MethodCode> code = AspectInspector.findAdvice(classes, className, advice);
       return code.isPresent()
           ? new AspectInspector(classes, new LiveCollaborators(aspect), code.get()).behavior()
           : new AspectBehavior("its class file cannot be read", false);

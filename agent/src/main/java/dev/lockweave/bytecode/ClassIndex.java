@@ -1,11 +1,12 @@
 package dev.lockweave.bytecode;
 
-import dev.lockweave.instrument.match.ClassFileSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
@@ -18,12 +19,13 @@ import org.objectweb.asm.tree.MethodNode;
 public final class ClassIndex {
   private static final int MAJOR_VERSION_OFFSET = 6;
 
-  private final ClassFileSource files;
+  private final Function<String, byte @Nullable []> files;
   private final Map<String, Optional<ClassNode>> declarations = new ConcurrentHashMap<>();
   private final Map<String, Optional<ClassNode>> withCode = new ConcurrentHashMap<>();
   private final Map<MethodNode, MethodCode> methods = new ConcurrentHashMap<>();
 
-  public ClassIndex(ClassFileSource files) {
+  /** {@code files} takes a name with dots, and gives null for a class that is absent. */
+  public ClassIndex(Function<String, byte @Nullable []> files) {
     this.files = files;
   }
 
@@ -109,7 +111,7 @@ public final class ClassIndex {
   }
 
   private Optional<ClassNode> read(String name, int options) {
-    byte[] classFile = name.startsWith("java/") ? null : files.read(name.replace('/', '.'));
+    byte[] classFile = name.startsWith("java/") ? null : files.apply(name.replace('/', '.'));
     if (classFile == null) {
       return Optional.empty();
     }

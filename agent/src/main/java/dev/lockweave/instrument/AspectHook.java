@@ -1,9 +1,13 @@
 package dev.lockweave.instrument;
 
+import dev.lockweave.adoption.AspectBehavior;
+import dev.lockweave.adoption.ReplacedAspect;
+import dev.lockweave.bytecode.ClassIndex;
 import dev.lockweave.hook.InterceptedCall;
 import dev.lockweave.hook.MethodHook;
 import dev.lockweave.host.Log;
 import dev.lockweave.host.LogThrottle;
+import dev.lockweave.instrument.match.ClassFileSource;
 import dev.lockweave.invocation.LockedMethod;
 import dev.lockweave.rules.AdoptionRule;
 import dev.lockweave.rules.MethodPattern;
@@ -69,6 +73,16 @@ final class AspectHook implements MethodHook {
     LockedMethod site = chains.lockedMethod(bean.getClass(), method);
     return site == null
         ? null
-        : site.replace(advice, aspect, bean, point.arguments(), (self, same) -> point.proceed());
+        : site.replace(
+            advice,
+            () -> inspect(aspect),
+            bean,
+            point.arguments(),
+            (self, same) -> point.proceed());
+  }
+
+  private AspectBehavior inspect(Object aspect) {
+    ClassFileSource files = ClassFileSource.of(aspect.getClass().getClassLoader());
+    return ReplacedAspect.inspect(aspect, advice, new ClassIndex(files::read));
   }
 }

@@ -1,5 +1,6 @@
 package dev.lockweave.invocation;
 
+import dev.lockweave.adoption.AspectBehavior;
 import dev.lockweave.adoption.ReplacedAspect;
 import dev.lockweave.expression.BoundExpression;
 import dev.lockweave.expression.KeyGenerator;
@@ -18,6 +19,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One rule, bound to one method: it computes a call's keys, and says why a call got no lock. */
@@ -78,10 +80,10 @@ final class BoundRule {
   }
 
   /** Whether the rule is enforced in place of this advice of an old aspect. */
-  boolean replaces(MethodPattern advice, Object aspect) {
+  boolean replaces(MethodPattern advice, Supplier<AspectBehavior> inspection) {
     return replacedAspect != null
         && advice.equals(rule.replaces)
-        && !replacedAspect.mustRun(aspect, rule)
+        && !replacedAspect.mustRun(inspection, rule)
         && !spec.observed;
   }
 

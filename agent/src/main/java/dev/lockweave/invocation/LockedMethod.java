@@ -1,5 +1,6 @@
 package dev.lockweave.invocation;
 
+import dev.lockweave.adoption.AspectBehavior;
 import dev.lockweave.async.FutureResult;
 import dev.lockweave.async.ResultKind;
 import dev.lockweave.lock.InterceptionPoint;
@@ -9,6 +10,7 @@ import dev.lockweave.rules.MethodPattern;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A selected method with its rules. Each call of it enters the agent here. */
@@ -89,13 +91,18 @@ public final class LockedMethod {
    * Takes a call past the old aspect's {@code advice}. Its locks are acquired here, as the aspect's
    * were, so that a reload or a detach cannot leave the call with neither.
    *
+   * @param inspection finds out what the aspect does, and is asked once
    * @return null, for the aspect to run, unless a rule that replaces it is enforced on this call
    */
   public @Nullable InterceptedCall replace(
-      MethodPattern advice, Object aspect, Object self, @Nullable Object[] args, MethodBody proceed)
+      MethodPattern advice,
+      Supplier<AspectBehavior> inspection,
+      Object self,
+      @Nullable Object[] args,
+      MethodBody proceed)
       throws Throwable {
     for (BoundRule rule : rules) {
-      if (rule.replaces(advice, aspect) && !rule.computeKeys(self, args).isEmpty()) {
+      if (rule.replaces(advice, inspection) && !rule.computeKeys(self, args).isEmpty()) {
         InterceptionPoint point = InterceptionPoint.atInterceptor(target.name, advice);
         Invocation invocation = new Invocation(this, self, args, point, proceed, true);
         // An aspect can proceed only once and at once, so a publisher is locked at its body alone.
