@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The thread that publishes this node's status and opens its metrics port. */
 public final class NodeMonitor implements AutoCloseable {
-  private final ScheduledThreadPoolExecutor timer =
-      new ScheduledThreadPoolExecutor(
-          1, DaemonThreads.named("report"), new ThreadPoolExecutor.DiscardPolicy());
+  private static final long PERIOD_MILLIS = StatusPublisher.PERIOD.toMillis();
+
+  private final ScheduledThreadPoolExecutor timer = DaemonThreads.scheduler("report");
   private final LockStore store;
   private final CompletableFuture<NodeIdentity> node;
   private final Supplier<NodeSnapshot> snapshots;
@@ -34,7 +34,8 @@ public final class NodeMonitor implements AutoCloseable {
     this.node = node;
     this.snapshots = snapshots;
     this.publisher = new StatusPublisher(store);
-    timer.setRemoveOnCancelPolicy(true);
+    // Both a detach and an exit close the monitor, and the store may become ready after either.
+    timer.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy());
   }
 
   /** Returns at once. Without {@code metrics}, nothing of the Prometheus client is ever loaded. */
@@ -47,17 +48,23 @@ public final class NodeMonitor implements AutoCloseable {
               metrics,
               new MetricsSource(snapshots, store.health(), publisher::disagreements),
               timer);
-      repeat(metricsServer::ensureServing);
+      repeat(metricsServer::ensureServing, 0);
     }
+    repeat(this::publishIfReady, PERIOD_MILLIS);
+    // This only brings the first status forward, so nothing is lost if an error cuts it short.
     store
         .warmedUp()
-        .thenRun(
-            () -> node.thenAccept(self -> repeat(() -> publisher.publish(self, snapshots.get()))));
+        .runAfterBoth(node, () -> timer.execute(DaemonThreads.survivable(this::publishIfReady)));
   }
 
-  private void repeat(Runnable task) {
-    timer.scheduleWithFixedDelay(
-        DaemonThreads.survivable(task), 0, StatusPublisher.PERIOD.toMillis(), MILLISECONDS);
+  private void publishIfReady() {
+    if (store.warmedUp().isDone() && node.isDone()) {
+      publisher.publish(node.join(), snapshots.get());
+    }
+  }
+
+  private void repeat(Runnable task, long firstDelayMillis) {
+    timer.scheduleWithFixedDelay(task, firstDelayMillis, PERIOD_MILLIS, MILLISECONDS);
   }
 
   /** Frees the port and withdraws the status. The store must still be open. */

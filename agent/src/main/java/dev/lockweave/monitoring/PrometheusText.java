@@ -1,5 +1,6 @@
 package dev.lockweave.monitoring;
 
+import dev.lockweave.host.Log;
 import dev.lockweave.host.Version;
 import dev.lockweave.metrics.DurationHistogram;
 import dev.lockweave.metrics.LockMetrics;
@@ -96,6 +97,10 @@ final class PrometheusText {
         "disagreements",
         "Locks that another node keys differently.",
         unlabelled(source.disagreements.getAsInt()));
+    counter(
+        "log_lines_dropped",
+        "Log lines that were dropped so that locking did not wait for the log.",
+        unlabelled(Log.droppedLines()));
     gauge(
         "release",
         "The agent's release.",

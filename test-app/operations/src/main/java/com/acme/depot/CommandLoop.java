@@ -47,6 +47,12 @@ public final class CommandLoop {
       for (int i = 0; i < words.length; i++) {
         words[i] = URLDecoder.decode(words[i], "UTF-8");
       }
+      if (words[1].equals("fillHeap")) {
+        // On this thread, which would otherwise die of the full heap and end the JVM.
+        keepHeapFull(Long.parseLong(words[2]));
+        System.out.println(id + " freed the heap");
+        continue;
+      }
       Thread thread = new Thread(() -> runAndReport(id, words), words[0]);
       thread.setDaemon(true);
       thread.start();
@@ -74,6 +80,7 @@ public final class CommandLoop {
       System.out.println(id + " counted " + agentThreads);
       return;
     }
+
     try {
       execute(id, words[1], METHODS.get(words[2]), words);
       System.out.println(id + " ended well");
@@ -114,6 +121,23 @@ public final class CommandLoop {
         break;
       default:
         throw new IllegalArgumentException(verb);
+    }
+  }
+
+  /** Takes whatever memory becomes free, for that long. */
+  private static void keepHeapFull(long millis) {
+    long end = System.currentTimeMillis() + millis;
+    Object[] chain = null;
+    int size = 1 << 16;
+    while (System.currentTimeMillis() < end) {
+      try {
+        Object[] link = new Object[size];
+        link[0] = chain;
+        chain = link;
+      } catch (OutOfMemoryError full) {
+        // Even the first call of a method such as Math.max would need memory.
+        size = size / 4 + 1;
+      }
     }
   }
 
