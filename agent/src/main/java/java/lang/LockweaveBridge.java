@@ -5,27 +5,62 @@ package java.lang;
  * class loader and module can see, those of OSGi and JBoss Modules included.
  */
 public abstract class LockweaveBridge {
-  private static volatile LockweaveBridge agent;
+  private static volatile LockweaveBridge handler;
 
-  /** Sends every woven call here. This happens before any class is woven, and is never undone. */
+  /** Sends every woven call to this object. It is first called before any class is woven. */
   protected final void connect() {
-    agent = this;
+    handler = this;
   }
 
   /** Returns the call to pass to the other two methods, or null if there is nothing more to do. */
   public static Object enter(Class<?> type, String method, Object self, Object[] args)
       throws Throwable {
-    return agent.onEnter(type, method, self, args);
+    return handler.onEnter(type, method, self, args);
   }
 
   public static boolean skipsBody(Object call) {
-    return call != null && agent.onSkipsBody(call);
+    return call != null && handler.onSkipsBody(call);
   }
 
   public static Object exit(Object call, Object result, Throwable thrown) throws Throwable {
-    Object answer = call == null ? result : agent.onExit(call, result, thrown);
-    return thrown == null ? answer : result;
+    Object replacement = call == null ? result : handler.onExit(call, result, thrown);
+    return thrown == null ? replacement : result;
   }
+
+  public static boolean suppresses(Object call, Throwable thrown) {
+    return call != null && handler.onSuppresses(call, thrown);
+  }
+
+  /** Returns the object to use in place of the one that a method reference has made. */
+  public static Object wrapMethodReference(
+      Object reference, Class<?> owner, String id, String descriptor) throws Throwable {
+    return handler.onMethodReference(reference, owner, id, descriptor);
+  }
+
+  /**
+   * Called before a class loader defines a class, and again with the failure if it could not.
+   *
+   * @return the bytes to define in place of these, or null
+   */
+  public static byte[] define(
+      ClassLoader loader, String name, byte[] bytes, int offset, int length, Throwable failure) {
+    return handler.onDefine(loader, name, bytes, offset, length, failure);
+  }
+
+  /** Called just before a new class becomes visible. If this throws, it never does. */
+  public static void register(ClassLoader loader, Class<?> type) {
+    handler.onRegister(loader, type);
+  }
+
+  protected abstract boolean onSuppresses(Object call, Throwable thrown);
+
+  protected abstract Object onMethodReference(
+      Object reference, Class<?> owner, String id, String descriptor) throws Throwable;
+
+  protected abstract byte[] onDefine(
+      ClassLoader loader, String name, byte[] bytes, int offset, int length, Throwable failure);
+
+  protected abstract void onRegister(ClassLoader loader, Class<?> type);
 
   protected abstract Object onEnter(Class<?> type, String method, Object self, Object[] args)
       throws Throwable;

@@ -14,4 +14,12 @@ public interface InterceptedCall {
    * this method must not throw a different one.
    */
   @Nullable Object exit(@Nullable Object result, @Nullable Throwable thrown) throws Throwable;
+
+  /**
+   * Asked after {@link #exit} if the body threw. If it is true, the method does not rethrow, and
+   * returns nothing, null or zero.
+   */
+  default boolean suppresses(Throwable thrown) {
+    return false;
+  }
 }

@@ -23,11 +23,25 @@ public interface MethodHook {
     return false;
   }
 
+  /**
+   * Whether {@link #enter} may take a rule's lock. A detach has to wait for such calls, so they are
+   * counted, which costs a few nanoseconds each.
+   */
+  default boolean takesLocks() {
+    return true;
+  }
+
+  /** A hook that takes no locks. */
   static MethodHook of(String method, EntryHandler handler) {
     return new MethodHook() {
       @Override
       public String method() {
         return method;
+      }
+
+      @Override
+      public boolean takesLocks() {
+        return false;
       }
 
       @Override

@@ -1,8 +1,12 @@
 package dev.lockweave.instrument;
 
 import dev.lockweave.instrument.match.ClassHeader;
+import dev.lockweave.instrument.match.LambdaExpression;
+import dev.lockweave.instrument.match.MethodDeclaration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import net.bytebuddy.ClassFileVersion;
 import net.bytebuddy.asm.Advice;
@@ -22,13 +26,13 @@ import net.bytebuddy.jar.asm.Type;
 import net.bytebuddy.pool.TypePool;
 
 /**
- * Weaves {@link LockAdvice} into methods of a class file. It adds no member, so it serves for
- * loaded classes too. Types are described by their names alone: no other class has to be present.
+ * Weaves advice into the methods of a class file. It adds no member, so it also works for classes
+ * that are loaded. Types are described by their names alone, so no other class has to be present.
  */
 public final class AdviceWeaver extends ClassVisitor {
-  private static final Advice ADVICE = Advice.to(LockAdvice.class);
+  private static final Advice LOCK_ADVICE = Advice.to(LockAdvice.class);
 
-  /** In the order of ASM's sorts. */
+  /** In the order of ASM's {@link Type#getSort}. */
   private static final Class<?>[] PRIMITIVES = {
     void.class,
     boolean.class,
@@ -41,13 +45,13 @@ public final class AdviceWeaver extends ClassVisitor {
     double.class
   };
 
-  private final Set<String> methods;
+  private final Map<String, Advice> adviceByMethod;
   private final TypeDescription owner;
   private final Implementation.Context context;
 
-  private AdviceWeaver(ClassWriter writer, ClassReader reader, Set<String> methods) {
+  private AdviceWeaver(ClassWriter writer, ClassReader reader, Map<String, Advice> adviceByMethod) {
     super(Opcodes.ASM9, writer);
-    this.methods = methods;
+    this.adviceByMethod = adviceByMethod;
     this.owner = describe(Type.getObjectType(reader.getClassName()));
     ClassFileVersion version = ClassFileVersion.ofMinorMajor(reader.readUnsignedShort(6));
     this.context =
@@ -63,14 +67,25 @@ public final class AdviceWeaver extends ClassVisitor {
   }
 
   /**
-   * Returns the woven class, or throws a {@link RuntimeException} that says why there is none.
+   * Weaves {@link LockAdvice} into methods, and wraps method references. Throws a {@link
+   * RuntimeException} that says why if that cannot be done.
    *
-   * @param methods {@link Declaration#id}s of methods that have a body
+   * @param methodIds {@link MethodDeclaration#id}s of method references and of methods with a body
    */
-  public static byte[] weave(byte[] classFile, Set<String> methods) {
+  public static byte[] weave(byte[] classFile, Set<String> methodIds) {
+    Map<String, Advice> adviceByMethod = new HashMap<>();
+    methodIds.forEach(id -> adviceByMethod.put(id, LOCK_ADVICE));
+    boolean hasReferences = methodIds.stream().anyMatch(LambdaExpression::isReferenceId);
+    return weave(
+        hasReferences ? MethodReferenceWeaver.weave(classFile, methodIds) : classFile,
+        adviceByMethod);
+  }
+
+  /** Weaves any advice into the methods with these {@link MethodDeclaration#id}s. */
+  public static byte[] weave(byte[] classFile, Map<String, Advice> adviceByMethod) {
     ClassReader reader = ClassHeader.reader(classFile);
     ClassWriter writer = new ClassWriter(reader, 0);
-    reader.accept(new AdviceWeaver(writer, reader, methods), ClassReader.EXPAND_FRAMES);
+    reader.accept(new AdviceWeaver(writer, reader, adviceByMethod), ClassReader.EXPAND_FRAMES);
     return writer.toByteArray();
   }
 
@@ -78,7 +93,8 @@ public final class AdviceWeaver extends ClassVisitor {
   public MethodVisitor visitMethod(
       int access, String name, String descriptor, String generics, String[] exceptions) {
     MethodVisitor plain = super.visitMethod(access, name, descriptor, generics, exceptions);
-    if (!methods.contains(owner.getName() + "." + name + descriptor)) {
+    Advice advice = adviceByMethod.get(MethodDeclaration.id(owner.getName(), name, descriptor));
+    if (advice == null) {
       return plain;
     }
     List<TypeDescription.Generic> parameters = new ArrayList<>();
@@ -89,7 +105,7 @@ public final class AdviceWeaver extends ClassVisitor {
     MethodDescription method =
         new MethodDescription.Latent(
             owner, new MethodDescription.Token(name, access, returned, parameters));
-    return ADVICE.wrap(
+    return advice.wrap(
         owner, method, plain, context, TypePool.Empty.INSTANCE, 0, ClassReader.EXPAND_FRAMES);
   }
 

@@ -20,7 +20,9 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Stands at the advice that a rule {@code replaces}, and takes the enforced calls past it. */
+/**
+ * Intercepts the advice that a rule {@code replaces}, and skips it for calls that the rule locks.
+ */
 final class AspectHook implements MethodHook {
   private final MethodPattern advice;
   private final InterceptorChains chains;
@@ -54,7 +56,7 @@ final class AspectHook implements MethodHook {
   @Override
   public @Nullable InterceptedCall enter(@Nullable Object aspect, @Nullable Object[] args)
       throws Throwable {
-    AspectJoinPoint point = AspectJoinPoint.among(args);
+    AspectJoinPoint point = AspectJoinPoint.findIn(args);
     if (point == null) {
       errors.log(
           Log::error,
@@ -70,10 +72,10 @@ final class AspectHook implements MethodHook {
     if (aspect == null || bean == null || method == null) {
       return null;
     }
-    LockedMethod site = chains.lockedMethod(bean.getClass(), method);
-    return site == null
+    LockedMethod locked = chains.lockedMethod(bean.getClass(), method);
+    return locked == null
         ? null
-        : site.replace(
+        : locked.replace(
             advice,
             () -> inspect(aspect),
             bean,

@@ -11,69 +11,68 @@ import org.jspecify.annotations.Nullable;
 
 /** The call that an aspect's advice is given: AspectJ's join point, or an AOP Alliance one. */
 final class AspectJoinPoint {
-  private static final ClassValue<Optional<Flavour>> FLAVOURS =
-      new ClassValue<Optional<Flavour>>() {
+  private static final ClassValue<Optional<JoinPointApi>> APIS =
+      new ClassValue<Optional<JoinPointApi>>() {
         @Override
-        protected Optional<Flavour> computeValue(Class<?> type) {
-          return flavourOf(type);
+        protected Optional<JoinPointApi> computeValue(Class<?> type) {
+          return apiOf(type);
         }
       };
 
-  private final Flavour flavour;
+  private final JoinPointApi api;
   private final Object point;
 
-  private AspectJoinPoint(Flavour flavour, Object point) {
-    this.flavour = flavour;
+  private AspectJoinPoint(JoinPointApi api, Object point) {
+    this.api = api;
     this.point = point;
   }
 
   /** Null if the advice is not of a kind that can let its call proceed. */
-  static @Nullable AspectJoinPoint among(@Nullable Object[] adviceArguments) {
+  static @Nullable AspectJoinPoint findIn(@Nullable Object[] adviceArguments) {
     for (Object argument : adviceArguments) {
-      Flavour flavour = argument == null ? null : FLAVOURS.get(argument.getClass()).orElse(null);
-      if (argument != null && flavour != null) {
-        return new AspectJoinPoint(flavour, argument);
+      JoinPointApi api = argument == null ? null : APIS.get(argument.getClass()).orElse(null);
+      if (argument != null && api != null) {
+        return new AspectJoinPoint(api, argument);
       }
     }
     return null;
   }
 
   @Nullable Object bean() {
-    return ReflectiveCalls.call(flavour.bean, point);
+    return ReflectiveCalls.call(api.bean, point);
   }
 
   /** The method as the proxy has it; null where the advice is around something else. */
   @Nullable Method method() {
-    Object described =
-        flavour.signature == null ? point : ReflectiveCalls.get(flavour.signature, point);
-    return flavour.method.getDeclaringClass().isInstance(described)
-        ? (Method) ReflectiveCalls.call(flavour.method, described)
+    Object methodSource = api.signature == null ? point : ReflectiveCalls.get(api.signature, point);
+    return api.method.getDeclaringClass().isInstance(methodSource)
+        ? (Method) ReflectiveCalls.call(api.method, methodSource)
         : null;
   }
 
   @Nullable Object[] arguments() {
-    Object[] arguments = (Object[]) ReflectiveCalls.call(flavour.arguments, point);
+    Object[] arguments = (Object[]) ReflectiveCalls.call(api.arguments, point);
     return arguments == null ? new Object[0] : arguments;
   }
 
   /** Runs the rest of the call, and throws what that throws. */
   @Nullable Object proceed() throws Throwable {
     try {
-      return flavour.proceed.invoke(point);
+      return api.proceed.invoke(point);
     } catch (InvocationTargetException failure) {
       throw Objects.requireNonNull(failure.getCause());
     }
   }
 
-  private static Optional<Flavour> flavourOf(@Nullable Class<?> type) {
+  private static Optional<JoinPointApi> apiOf(@Nullable Class<?> type) {
     if (type == null) {
       return Optional.empty();
     } else if (type.getName().equals("org.aopalliance.intercept.MethodInvocation")) {
-      return Optional.of(new Flavour(type, "getThis", "getArguments", null, type));
+      return Optional.of(new JoinPointApi(type, "getThis", "getArguments", null, type));
     } else if (type.getName().equals("org.aspectj.lang.ProceedingJoinPoint")) {
       Class<?> signature = ReflectiveCalls.type("org.aspectj.lang.reflect.MethodSignature", type);
       return Optional.of(
-          new Flavour(
+          new JoinPointApi(
               type,
               "getTarget",
               "getArgs",
@@ -81,30 +80,30 @@ final class AspectJoinPoint {
               signature));
     }
     return Stream.concat(Arrays.stream(type.getInterfaces()), Stream.of(type.getSuperclass()))
-        .map(AspectJoinPoint::flavourOf)
+        .map(AspectJoinPoint::apiOf)
         .filter(Optional::isPresent)
         .findFirst()
         .orElse(Optional.empty());
   }
 
-  private static final class Flavour {
+  private static final class JoinPointApi {
     final Method bean;
     final Method arguments;
     final Method proceed;
     final @Nullable Method signature;
     final Method method;
 
-    Flavour(
-        Class<?> api,
+    JoinPointApi(
+        Class<?> type,
         String bean,
         String arguments,
         @Nullable Method signature,
-        Class<?> described) {
-      this.bean = ReflectiveCalls.method(api, bean);
-      this.arguments = ReflectiveCalls.method(api, arguments);
-      this.proceed = ReflectiveCalls.method(api, "proceed");
+        Class<?> methodSource) {
+      this.bean = ReflectiveCalls.method(type, bean);
+      this.arguments = ReflectiveCalls.method(type, arguments);
+      this.proceed = ReflectiveCalls.method(type, "proceed");
       this.signature = signature;
-      this.method = ReflectiveCalls.method(described, "getMethod");
+      this.method = ReflectiveCalls.method(methodSource, "getMethod");
     }
   }
 }

@@ -3,27 +3,28 @@ package dev.lockweave.instrument;
 import dev.lockweave.hook.InterceptedCall;
 import dev.lockweave.host.Privileged;
 
-/** The agent's end of the bridge. */
+/** Receives the calls that woven code makes to the bridge. */
 @SuppressWarnings("NullAway") // The bridge cannot carry annotations of a library.
 final class BridgeHandler extends LockweaveBridge {
-  private static volatile CallRouter entrance = new CallRouter();
+  private final CallRouter router;
+  private final ClassDefinitionGuard guard;
 
-  private BridgeHandler() {}
-
-  static void install() {
-    new BridgeHandler().connect();
+  private BridgeHandler(CallRouter router, ClassDefinitionGuard guard) {
+    this.router = router;
+    this.guard = guard;
   }
 
-  static void leadTo(CallRouter next) {
-    entrance = next;
+  /** Replaces the handler of an earlier attach. */
+  static void install(CallRouter router, ClassDefinitionGuard guard) {
+    new BridgeHandler(router, guard).connect();
   }
 
   @Override
   protected Object onEnter(Class<?> type, String method, Object self, Object[] args)
       throws Throwable {
     return Privileged.isNeeded()
-        ? Privileged.call(() -> entrance.enter(type, method, self, args))
-        : entrance.enter(type, method, self, args);
+        ? Privileged.call(() -> router.enter(type, method, self, args))
+        : router.enter(type, method, self, args);
   }
 
   @Override
@@ -37,5 +38,31 @@ final class BridgeHandler extends LockweaveBridge {
     return Privileged.isNeeded()
         ? Privileged.call(() -> intercepted.exit(result, thrown))
         : intercepted.exit(result, thrown);
+  }
+
+  @Override
+  protected boolean onSuppresses(Object call, Throwable thrown) {
+    return ((InterceptedCall) call).suppresses(thrown);
+  }
+
+  @Override
+  protected Object onMethodReference(Object reference, Class<?> owner, String id, String descriptor)
+      throws Throwable {
+    return Privileged.isNeeded()
+        ? Privileged.call(() -> MethodReferenceWrapper.wrap(reference, owner, id, descriptor))
+        : MethodReferenceWrapper.wrap(reference, owner, id, descriptor);
+  }
+
+  @Override
+  protected byte[] onDefine(
+      ClassLoader loader, String name, byte[] bytes, int offset, int length, Throwable failure) {
+    return failure == null
+        ? guard.beforeDefinition(loader, name, bytes, offset, length)
+        : guard.afterFailedDefinition(loader, name, bytes, offset, length, failure);
+  }
+
+  @Override
+  protected void onRegister(ClassLoader loader, Class<?> type) {
+    guard.checkBeforeRegistration(loader, type);
   }
 }

@@ -4,33 +4,44 @@ import dev.lockweave.hook.InterceptedCall;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
-/** Leads calls to the plan in force, and knows whether any is still on its way to a lock. */
+/** Passes calls to the plan in force, and knows whether any is still on its way to a lock. */
 final class CallRouter {
-  private final LongAdder arrived = new LongAdder();
-  private final LongAdder passed = new LongAdder();
+  private final LongAdder entered = new LongAdder();
+  private final LongAdder left = new LongAdder();
 
-  /** Null before the first plan and after a detach: methods then just run. */
-  volatile @Nullable WeavingPlan plan;
+  /** Null before the first plan and after a detach. Methods then just run. */
+  private volatile @Nullable WeavingPlan plan;
+
+  @Nullable WeavingPlan plan() {
+    return plan;
+  }
+
+  void setPlan(@Nullable WeavingPlan next) {
+    plan = next;
+  }
 
   @Nullable InterceptedCall enter(
-      Class<?> type, String method, @Nullable Object self, @Nullable Object[] args)
+      Class<?> type, String methodId, @Nullable Object self, @Nullable Object[] args)
       throws Throwable {
-    arrived.increment();
+    WeavingPlan current = plan;
+    if (current == null) {
+      return null;
+    }
+    InterceptorChain chain = current.chains().forCall(type, methodId, self, args);
+    if (!chain.takesLocks()) {
+      return chain.enter(self, args);
+    }
+    entered.increment();
     try {
-      WeavingPlan current = plan;
-      return current == null
-          ? null
-          : current
-              .chains
-              .of(type, method, self == null ? type : self.getClass())
-              .enter(self, args);
+      // A detach clears the plan before it reads the counts, so one of the two sees the other.
+      return plan == null ? null : chain.enter(self, args);
     } finally {
-      passed.increment();
+      left.increment();
     }
   }
 
-  boolean isEmpty() {
-    long left = passed.sum();
-    return arrived.sum() == left;
+  boolean isIdle() {
+    long done = left.sum();
+    return entered.sum() == done;
   }
 }

@@ -1,51 +1,57 @@
 package dev.lockweave.instrument;
 
 import dev.lockweave.host.GeneratedProxies;
+import dev.lockweave.host.StackSpaceCheck;
 import dev.lockweave.instrument.match.ClassCatalog;
+import dev.lockweave.instrument.match.ClassDeclaration;
 import dev.lockweave.instrument.match.ClassHeader;
 import dev.lockweave.instrument.match.ClassMatch;
+import dev.lockweave.instrument.match.LambdaExpression;
 import dev.lockweave.instrument.match.MatchCriteria;
+import dev.lockweave.instrument.match.MatchedMethod;
 import dev.lockweave.instrument.match.MethodDeclaration;
-import dev.lockweave.instrument.match.MethodDeclarations;
 import dev.lockweave.instrument.match.MethodMatcher;
 import java.lang.reflect.Modifier;
-import java.util.Collections;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** One class file on its way into the JVM. */
+/** Decides which methods of one class file to weave, and weaves them. */
 final class ClassTransformation {
-  private final LoaderState domain;
+  private final LoaderState loader;
   private final byte[] classFile;
   private final boolean isLoaded;
-  private final InheritedMethodWeaver lender;
-  private String name = "a class";
+  private final InheritedMethodWeaver inheritedMethods;
+  private final LogOnce log;
+
+  private final List<MatchedMethod> selected = new ArrayList<>();
+
+  /** The ids of the methods that cannot be ruled out yet. */
+  private final Set<String> undecided = new HashSet<>();
 
   ClassTransformation(
-      LoaderState domain, byte[] classFile, boolean isLoaded, InheritedMethodWeaver lender) {
-    this.domain = domain;
+      LoaderState loader,
+      byte[] classFile,
+      boolean isLoaded,
+      InheritedMethodWeaver inheritedMethods,
+      LogOnce log) {
+    this.loader = loader;
     this.classFile = classFile;
     this.isLoaded = isLoaded;
-    this.lender = lender;
+    this.inheritedMethods = inheritedMethods;
+    this.log = log;
   }
 
-  String name() {
-    return name;
-  }
-
-  /** Returns null if there is nothing to weave, and throws if a selected method cannot be. */
+  /** Returns null if there is nothing to weave, and throws if a selected method cannot be woven. */
   byte @Nullable [] weave(List<WeavingPlan> plans) {
-    Set<String> wanted = new HashSet<>();
-    Set<String> possible = new HashSet<>();
+    String name = "";
     for (WeavingPlan plan : plans) {
-      MethodMatcher selector = plan.selector(domain);
+      MethodMatcher matcher = loader.matcher(plan.criteria());
       ClassHeader header;
       try {
-        header = selector.catalog().add(classFile);
+        header = matcher.catalog().add(classFile);
       } catch (IllegalArgumentException | IndexOutOfBoundsException notAClassFile) {
         return null;
       }
@@ -53,66 +59,116 @@ final class ClassTransformation {
       if (GeneratedProxies.isGenerated(name, header.superName)) {
         return null;
       }
-      domain.meet(name, classFile, !isLoaded);
-      ClassMatch selection = admit(plan, name, selector.select(header, classFile));
-      for (String subtype : domain.awaiting.getOrDefault(name, Collections.emptySet())) {
-        admit(plan, subtype, selector.select(subtype));
+      loader.addClass(name, classFile, isLoaded);
+      ClassMatch match = matcher.match(header, classFile);
+      register(plan, name, name, match);
+      for (String subtype : loader.subtypesWaitingFor(name)) {
+        register(plan, name, subtype, matcher.match(subtype));
       }
-      wanted.addAll(plan.wanted(name, selection));
-      // Other agents add their classes to the boot path, where none is served as a resource.
-      if (!selection.unread().isEmpty() && !domain.isBootPath()) {
-        possible.addAll(possiblySelected(plan.criteria, selector.catalog()));
+      selected.addAll(plan.methodsToWeave(name, match));
+      // Other agents add their classes to the boot path, where none can be read as a resource.
+      if (!loader.isBootPath()) {
+        addUndecided(name, match, plan.criteria(), matcher.catalog());
       }
     }
-    domain.awaiting.remove(name);
-    possible.addAll(wanted);
-    try {
-      return weaveExactly(possible);
-    } catch (RuntimeException onlyPossibly) {
-      return weaveExactly(wanted);
-    }
+    byte[] woven = weaveAsManyAsPossible(name);
+    loader.stopWaitingFor(name);
+    return woven;
   }
 
-  private ClassMatch admit(WeavingPlan plan, String className, ClassMatch selection) {
-    if (!selection.faults().isEmpty()) {
-      throw new WeavingException(selection.faults());
+  private void register(WeavingPlan plan, String name, String matchedClass, ClassMatch match) {
+    if (!match.weavingErrors().isEmpty()) {
+      throw new WeavingException(match.weavingErrors());
     }
-    for (String supertype : selection.unread()) {
-      domain
-          .awaiting
-          .computeIfAbsent(supertype, absent -> ConcurrentHashMap.newKeySet())
-          .add(className);
+    match.unreadableTypes().forEach(supertype -> loader.waitFor(supertype, matchedClass));
+    for (MatchedMethod inherited : plan.register(matchedClass, match)) {
+      // A scan weaves what loaded classes inherit, and this class's own methods are woven next.
+      if (!isLoaded && !inherited.method.owner.equals(name)) {
+        inheritedMethods.weave(inherited);
+      }
     }
-    List<MethodDeclaration> borrowed = plan.admit(className, selection);
-    // A sweep sees to the loans of loaded classes; this class's own are woven next.
-    borrowed.removeIf(method -> isLoaded || method.owner.equals(name));
-    lender.weave(borrowed);
-    return selection;
   }
 
   /**
-   * While a supertype cannot be read, any method might override a selected one. Such methods are
-   * woven in case; by their first call every supertype has been seen, and that call decides.
+   * While a supertype or a lambda's interface cannot be read, a method may turn out to implement a
+   * selected one. It is woven in case. By its first call those types are known, and that decides.
    */
-  private Set<String> possiblySelected(MatchCriteria criteria, ClassCatalog catalog) {
-    domain.remember(name, classFile);
-    boolean annotations =
-        !domain.servesClasses()
+  private void addUndecided(
+      String name, ClassMatch match, MatchCriteria criteria, ClassCatalog catalog) {
+    if (match.unreadableTypes().isEmpty() && match.undecidedLambdas().isEmpty()) {
+      return;
+    }
+    loader.retainClassFile(name, classFile);
+    boolean mayBeAnnotated =
+        !loader.hasResources()
             || criteria.annotationTypes().stream().anyMatch(type -> catalog.header(type) != null);
-    return MethodDeclarations.in(classFile).stream()
-        .filter(method -> method.isVirtual() && method.isWritten() && !method.isAbstract())
-        .filter(method -> !Modifier.isNative(method.access))
-        .filter(method -> annotations || criteria.couldName(method.name))
-        .map(method -> method.id)
-        .collect(Collectors.toSet());
+    for (LambdaExpression lambda : match.undecidedLambdas()) {
+      if (mayBeAnnotated || criteria.couldName(lambda.site.methodName)) {
+        undecided.add(lambda.method.id);
+      }
+    }
+    if (!match.unreadableTypes().isEmpty()) {
+      ClassDeclaration.read(classFile).methods.stream()
+          .filter(method -> method.isVirtual() && method.isWritten() && !method.isAbstract())
+          .filter(method -> !Modifier.isNative(method.access))
+          .filter(method -> mayBeAnnotated || criteria.couldName(method.name))
+          .forEach(method -> undecided.add(method.id));
+    }
   }
 
-  private byte @Nullable [] weaveExactly(Set<String> methods) {
-    byte[] woven = methods.isEmpty() ? null : AdviceWeaver.weave(classFile, methods);
-    if (woven != null) {
-      domain.remember(name, classFile);
+  /** Gives up the undecided methods, and then the optional hooks, before it gives up the class. */
+  private byte @Nullable [] weaveAsManyAsPossible(String name) {
+    Set<String> required = new HashSet<>(loader.wrappedReferences(name));
+    Set<String> wanted = new HashSet<>(required);
+    for (MatchedMethod matched : selected) {
+      wanted.add(matched.method.id);
+      if (matched.isRequired()) {
+        required.add(matched.method.id);
+      }
     }
-    domain.setWoven(name, methods);
+    Set<String> all = new HashSet<>(wanted);
+    all.addAll(undecided);
+    try {
+      return weaveAndRecord(name, all, all);
+    } catch (RuntimeException withUndecided) {
+      try {
+        return weaveAndRecord(name, wanted, wanted);
+      } catch (RuntimeException withHooks) {
+        byte[] woven = weaveAndRecord(name, required, wanted);
+        log.warn("The agent cannot follow calls of " + name + ": " + withHooks);
+        return woven;
+      }
+    }
+  }
+
+  /** The methods that are recorded but not woven are those that no scan should try again. */
+  private byte @Nullable [] weaveAndRecord(
+      String name, Set<String> methodIds, Set<String> recorded) {
+    byte[] woven = null;
+    if (!methodIds.isEmpty()) {
+      StackSpaceCheck.requireForWeaving();
+      ClassDeclaration declaration = ClassDeclaration.read(classFile);
+      woven = AdviceWeaver.weave(classFile, locate(methodIds, declaration));
+      loader.retainClassFile(name, classFile);
+      loader.setMovedBodies(name, declaration.movedBodies);
+      loader.addWrappedReferences(name, methodIds, isLoaded);
+    }
+    loader.setWovenMethods(name, recorded);
     return woven;
+  }
+
+  /** Rules follow a body that AspectJ has moved, while hooks stay on the method itself. */
+  private Set<String> locate(Set<String> methodIds, ClassDeclaration declaration) {
+    Set<String> located = new HashSet<>();
+    for (String id : methodIds) {
+      MethodDeclaration body = declaration.movedBodies.get(id);
+      located.add(body == null ? id : body.id);
+      if (selected.stream()
+          .anyMatch(matched -> matched.method.id.equals(id) && !matched.hooks().isEmpty())) {
+        located.add(id);
+      }
+    }
+    located.removeAll(declaration.wovenMethods);
+    return located;
   }
 }

@@ -15,6 +15,7 @@ final class Hooks {
     hooks.addAll(AspectHook.of(settings, chains));
     hooks.add(new TransactionHook(chains));
     hooks.add(new CommitHook());
+    hooks.add(new GroovyClosureHook(chains));
     return hooks;
   }
 }

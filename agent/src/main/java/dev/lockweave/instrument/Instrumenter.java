@@ -1,194 +1,242 @@
 package dev.lockweave.instrument;
 
-import static java.util.stream.Collectors.toSet;
-
+import dev.lockweave.hook.MethodHook;
 import dev.lockweave.host.DaemonThreads;
+import dev.lockweave.host.Log;
+import dev.lockweave.instrument.match.ClassDeclaration;
 import dev.lockweave.instrument.match.ClassFileSource;
 import dev.lockweave.instrument.match.ClassMatch;
 import dev.lockweave.instrument.match.JdkClasses;
-import dev.lockweave.instrument.match.MethodDeclarations;
+import dev.lockweave.instrument.match.MatchCriteria;
+import dev.lockweave.instrument.match.MethodMatcher;
 import dev.lockweave.invocation.LockedMethodFactory;
 import dev.lockweave.rules.Rule;
 import dev.lockweave.rules.Settings;
 import dev.lockweave.transaction.OpenTransactions;
 import java.lang.instrument.Instrumentation;
-import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the JVM's classes woven for the rules in force, from a start or an attach to a detach. */
 public final class Instrumenter {
-  private static final long UNMATCHED_AFTER_SECONDS = 60;
-  private static final long SWEEP_AFTER_SECONDS = 1;
+  private static final long REPORT_UNMATCHED_AFTER_SECONDS = 60;
+  private static final long RESCAN_AFTER_SECONDS = 1;
 
   private final Instrumentation instrumentation;
   private final ScheduledExecutorService timer;
-  private final LoaderRegistry domains = new LoaderRegistry();
-  private final LogOnce notices = new LogOnce();
-  private final CallRouter entrance = new CallRouter();
-  private final AtomicBoolean sweepDue = new AtomicBoolean();
+  private final LoaderRegistry loaders = new LoaderRegistry();
+  private final LogOnce log = new LogOnce();
+  private final CallRouter router = new CallRouter();
+  private final AtomicBoolean isRescanDue = new AtomicBoolean();
+  private final AtomicInteger missedClasses = new AtomicInteger();
   private final LockTransformer transformer;
-  private @Nullable Future<?> report;
+  private @Nullable Future<?> unmatchedReport;
 
-  /** Weaves nothing until {@link #apply}. Tasks on {@code timer} may block. */
+  /** Weaves nothing of the application until {@link #apply}. Tasks on {@code timer} may block. */
   public Instrumenter(Instrumentation instrumentation, ScheduledExecutorService timer) {
     this.instrumentation = instrumentation;
     this.timer = timer;
-    BridgeInstaller.define(instrumentation);
-    BridgeHandler.leadTo(entrance);
+    BridgeInstaller.defineInJavaLang(instrumentation, "java.lang.LockweaveBridge");
+    PendingDefinitions pending = new PendingDefinitions();
+    InheritedMethodWeaver inheritedMethods =
+        new InheritedMethodWeaver(instrumentation, loaders, pending, log);
     transformer =
-        new LockTransformer(
-            domains, new InheritedMethodWeaver(instrumentation, domains), notices, this::sweepSoon);
+        new LockTransformer(loaders, inheritedMethods, pending, log, this::noteMissedClass);
+    BridgeHandler.install(
+        router, new ClassDefinitionGuard(transformer, pending, this::noteMissedClass));
     instrumentation.addTransformer(transformer, true);
-    LoaderRegistry.loaded(instrumentation)
+    LoadedClasses.retransform(
+        instrumentation,
+        Collections.singletonList(ClassLoader.class),
+        (type, failure) -> Log.warn("The agent cannot check that it sees each class: " + failure));
+    LoadedClasses.weavable(instrumentation)
         .forEach(type -> OpenTransactions.notice(type.getName(), type.getClassLoader()));
   }
 
-  /** Loads Byte Buddy, which takes as long as reading the rules, while that is being done. */
+  /** Loads Byte Buddy on another thread, which takes about as long as reading the rules. */
   public static void warmUp() {
-    Runnable rehearsal =
+    DaemonThreads.inTurn(
         () -> {
-          byte[] sample =
-              ClassFileSource.of(Instrumenter.class.getClassLoader())
-                  .read(InterceptorChain.class.getName());
+          ClassFileSource files = ClassFileSource.of(Instrumenter.class.getClassLoader());
+          byte[] sample = Objects.requireNonNull(files.read(InterceptorChain.class.getName()));
+          ClassLoaderAdvice.weave(sample);
           AdviceWeaver.weave(
-              Objects.requireNonNull(sample),
-              MethodDeclarations.in(sample).stream().map(method -> method.id).collect(toSet()));
-        };
-    DaemonThreads.inTurn(rehearsal);
+              sample,
+              ClassDeclaration.read(sample).methods.stream()
+                  .map(method -> method.id)
+                  .collect(Collectors.toSet()));
+        });
   }
 
   /**
-   * Puts rules in force. Classes are first woven for the old rules and the new, and calls then
+   * Puts rules in force. Classes are first woven for both the old rules and the new, and calls then
    * switch in one step, so a rule that both have never lapses.
    *
-   * @throws Refused if a selected method cannot be woven; the rules in force then stay so
+   * @throws WeavingException if a selected method cannot be locked; the old rules then stay
    */
-  public void apply(Settings settings, LockedMethodFactory sites) {
-    apply(settings, sites, Collections.emptyList());
+  public void apply(Settings settings, LockedMethodFactory factory) {
+    apply(settings, factory, Collections.emptyList());
   }
 
   /** Also weaves hooks that only this caller needs, until the next call. */
   public synchronized void apply(
-      Settings settings,
-      LockedMethodFactory sites,
-      List<dev.lockweave.hook.MethodHook> extraHooks) {
-    WeavingPlan current = entrance.plan;
-    WeavingPlan next = new WeavingPlan(settings, sites, extraHooks, domains, notices);
-    transformer.follow(current, next);
-    LoadedClassScan sweep;
+      Settings settings, LockedMethodFactory factory, List<MethodHook> extraHooks) {
+    WeavingPlan current = router.plan();
+    WeavingPlan next = new WeavingPlan(settings, factory, extraHooks, loaders, log);
+    transformer.prepare(current, next);
+    LoadedClassScan scan;
     try {
-      sweep = prepare(next);
+      int missedBefore = missedClasses.get();
+      scan = weaveLoadedClasses(next);
+      if (missedClasses.get() != missedBefore) {
+        scan = weaveLoadedClasses(next);
+      }
     } catch (RuntimeException | Error refused) {
-      settleOn(current);
+      switchTo(current);
       throw refused;
     }
-    settleOn(next);
+    switchTo(next);
     if (current != null) {
-      current.chains.clear();
+      current.chains().clear();
     }
-    sweep.unweave(sweep.surplus);
-    // A class that was being defined just now has met neither the new plan nor the sweep.
-    sweepSoon();
-    if (report != null) {
-      report.cancel(false);
+    scan.unweaveSurplus();
+    // A class that had just passed the guard may not have been listed as loaded yet.
+    scheduleRescan();
+    if (unmatchedReport != null) {
+      unmatchedReport.cancel(false);
     }
-    report = timer.schedule(this::reportUnmatched, UNMATCHED_AFTER_SECONDS, TimeUnit.SECONDS);
+    unmatchedReport =
+        timer.schedule(this::reportUnmatched, REPORT_UNMATCHED_AFTER_SECONDS, TimeUnit.SECONDS);
   }
 
-  private LoadedClassScan prepare(WeavingPlan next) {
-    LoadedClassScan sweep = new LoadedClassScan(instrumentation, domains).survey(next);
-    for (String named : next.criteria.namedInJdk()) {
-      ClassMatch selection = next.selector(domains.of(JdkClasses.LOADER)).select(named);
-      next.ledger.note(selection);
-      sweep.faults.addAll(selection.faults());
+  private LoadedClassScan weaveLoadedClasses(WeavingPlan plan) {
+    LoadedClassScan scan = new LoadedClassScan(instrumentation, loaders, plan, log);
+    for (String jdkClass : plan.criteria().namedInJdk()) {
+      ClassMatch match =
+          loaders.of(JdkClasses.PLATFORM_LOADER).matcher(plan.criteria()).match(jdkClass);
+      plan.report().add(match);
+      plan.refuse(match.weavingErrors());
     }
-    if (sweep.faults.isEmpty()) {
-      sweep.weaveLacking();
-    }
-    next.objections.addAll(sweep.faults);
-    if (!next.objections.isEmpty()) {
-      throw new WeavingException(new ArrayList<>(next.objections));
-    }
-    return sweep;
+    plan.refuse(scan.errors());
+    plan.throwIfRefused();
+    scan.weaveMissing();
+    plan.refuse(scan.errors());
+    plan.throwIfRefused();
+    return scan;
   }
 
-  private void settleOn(@Nullable WeavingPlan plan) {
-    transformer.follow(plan, null);
-    entrance.plan = plan;
+  private void switchTo(@Nullable WeavingPlan plan) {
+    transformer.settleOn(plan);
+    router.setPlan(plan);
     if (plan != null) {
-      domains.all().forEach(domain -> domain.keepOnly(plan.criteria));
+      loaders.all().forEach(loader -> loader.dropMatchersExcept(plan.criteria()));
     }
   }
 
-  private void sweepSoon() {
-    if (sweepDue.compareAndSet(false, true)) {
+  private void noteMissedClass() {
+    missedClasses.incrementAndGet();
+    scheduleRescan();
+  }
+
+  private void scheduleRescan() {
+    if (isRescanDue.compareAndSet(false, true)) {
       try {
-        timer.schedule(this::sweep, SWEEP_AFTER_SECONDS, TimeUnit.SECONDS);
+        timer.schedule(this::rescan, RESCAN_AFTER_SECONDS, TimeUnit.SECONDS);
       } catch (RejectedExecutionException detached) {
-        sweepDue.set(false);
+        isRescanDue.set(false);
       }
     }
   }
 
-  /** Finds the classes that were loaded without meeting the transformer. */
-  private synchronized void sweep() {
-    WeavingPlan plan = entrance.plan;
-    if (!sweepDue.getAndSet(false) || plan == null) {
+  /** Finds the classes that were loaded without passing the transformer or the guard. */
+  private synchronized void rescan() {
+    WeavingPlan plan = router.plan();
+    if (!isRescanDue.getAndSet(false) || plan == null) {
       return;
     }
-    LoadedClassScan sweep = new LoadedClassScan(instrumentation, domains).survey(plan);
-    sweep.weaveLacking();
-    for (Class<?> type : sweep.lacking) {
-      notices.error(
+    LoadedClassScan scan = new LoadedClassScan(instrumentation, loaders, plan, log);
+    for (Class<?> type : scan.weaveMissing()) {
+      log.error(
           type.getName()
-              + " was loaded where the agent could not see it, and has run without its locks until"
-              + " now.");
+              + " was loaded where the agent could not see it, and has run without its locks until now.");
     }
-    sweep.faults.forEach(
-        fault -> notices.error(fault + " The class is loaded, and runs without that lock."));
+    scan.errors()
+        .forEach(error -> log.error(error + " The class is loaded, and runs without that lock."));
   }
 
   /** Logs, once each, the rules that lock nothing. */
   public void reportUnmatched() {
-    sweep();
-    WeavingPlan plan = entrance.plan;
+    rescan();
+    WeavingPlan plan = router.plan();
     if (plan != null) {
-      plan.ledger.reportUnmatched(
-          () -> new LoadedClassNames(LoaderRegistry.loaded(instrumentation)));
+      plan.report()
+          .logUnmatched(() -> new LoadedClassNames(LoadedClasses.weavable(instrumentation)));
     }
   }
 
   /** Each rule's methods and their arguments' names: the file's rules, then annotations. */
   public Map<Rule, SortedMap<String, List<String>>> matched() {
-    WeavingPlan plan = entrance.plan;
-    return plan == null ? Collections.emptyMap() : plan.ledger.matched();
+    WeavingPlan plan = router.plan();
+    return plan == null ? Collections.emptyMap() : plan.report().matched();
+  }
+
+  /**
+   * What {@link #matched} would give under other settings. Nothing is woven or logged.
+   *
+   * @param alsoClasses classes to include even if they are not loaded, spelt as in a rule
+   */
+  public Map<Rule, SortedMap<String, List<String>>> wouldMatch(
+      Settings settings, Set<String> alsoClasses) {
+    MatchCriteria criteria = new MatchCriteria(settings, Collections.emptyList());
+    Map<LoaderState, MethodMatcher> matchers = new HashMap<>();
+    MethodsByRule methods = new MethodsByRule(settings.rules);
+    for (Class<?> type : LoadedClasses.weavable(instrumentation)) {
+      MethodMatcher matcher =
+          matchers.computeIfAbsent(loaders.of(type), loader -> loader.newMatcher(criteria));
+      methods.addAll(matcher.match(type.getName()));
+    }
+    for (String spelling : alsoClasses) {
+      // Any dot may stand for the dollar sign of a nested class.
+      StringBuilder name = new StringBuilder(spelling);
+      for (int dot = name.length(); dot >= 0; dot = name.lastIndexOf(".")) {
+        if (dot < name.length()) {
+          name.setCharAt(dot, '$');
+        }
+        matchers.values().forEach(matcher -> methods.addAll(matcher.match(name.toString())));
+      }
+    }
+    return methods.toMap();
   }
 
   /** Lets new calls run without locks, and gives the classes their own code back. */
   public synchronized void stop() {
-    WeavingPlan plan = entrance.plan;
-    settleOn(null);
+    WeavingPlan plan = router.plan();
+    switchTo(null);
     instrumentation.removeTransformer(transformer);
-    List<Class<?>> woven = LoaderRegistry.loaded(instrumentation);
-    woven.removeIf(type -> domains.of(type).woven(type.getName()).isEmpty());
-    new LoadedClassScan(instrumentation, domains).unweave(woven);
+    List<Class<?>> woven = LoadedClasses.weavable(instrumentation);
+    woven.removeIf(type -> loaders.of(type).wovenMethods(type.getName()).isEmpty());
+    woven.add(ClassLoader.class);
+    LoadedClasses.retransform(instrumentation, woven, LoadedClassScan::logNotRestored);
     if (plan != null) {
-      plan.chains.clear();
+      plan.chains().clear();
     }
   }
 
   /** Whether no call is between a woven method's entry and its locks. */
   public boolean isIdle() {
-    return entrance.isEmpty();
+    return router.isIdle();
   }
 }

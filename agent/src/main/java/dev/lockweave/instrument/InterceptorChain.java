@@ -7,24 +7,45 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a call of one method passes: its rules' site, then any hooks. */
+/** What a call of one method passes through: its rules, and then any hooks. */
 final class InterceptorChain {
-  static final InterceptorChain OPEN = new InterceptorChain(null, Collections.emptyList());
+  static final InterceptorChain EMPTY =
+      new InterceptorChain(null, Collections.emptyList(), false, false);
 
-  final @Nullable LockedMethod site;
-  private final List<MethodHook> hooks;
+  final @Nullable LockedMethod lockedMethod;
 
-  InterceptorChain(@Nullable LockedMethod site, List<MethodHook> hooks) {
-    this.site = site;
-    this.hooks = hooks;
+  /** Whether the method is static, and its first argument is the receiver of the call. */
+  final boolean takesReceiverFirst;
+
+  private final MethodHook[] hooks;
+  private final boolean isSuspendFunction;
+  private final boolean takesLocks;
+
+  InterceptorChain(
+      @Nullable LockedMethod lockedMethod,
+      List<MethodHook> hooks,
+      boolean isSuspendFunction,
+      boolean takesReceiverFirst) {
+    this.lockedMethod = lockedMethod;
+    this.hooks = hooks.toArray(new MethodHook[0]);
+    this.isSuspendFunction = isSuspendFunction;
+    this.takesReceiverFirst = takesReceiverFirst;
+    this.takesLocks = lockedMethod != null || hooks.stream().anyMatch(MethodHook::takesLocks);
+  }
+
+  boolean takesLocks() {
+    return takesLocks;
   }
 
   @Nullable InterceptedCall enter(@Nullable Object self, @Nullable Object[] args) throws Throwable {
-    InterceptedCall call = site == null ? null : site.enter(self, args);
-    for (int i = 0; i < hooks.size() && (call == null || !call.skipsBody()); i++) {
+    if (isSuspendFunction && KotlinResumption.isResuming(args[args.length - 1])) {
+      return null;
+    }
+    InterceptedCall call = lockedMethod == null ? null : lockedMethod.enter(self, args);
+    for (int i = 0; i < hooks.length && (call == null || !call.skipsBody()); i++) {
       try {
-        InterceptedCall inner = hooks.get(i).enter(self, args);
-        call = call == null ? inner : inner == null ? call : new Nested(call, inner);
+        InterceptedCall inner = hooks[i].enter(self, args);
+        call = call == null ? inner : inner == null ? call : new NestedCall(call, inner);
       } catch (Throwable refusal) {
         if (call != null) {
           call.exit(null, refusal);
@@ -35,11 +56,11 @@ final class InterceptorChain {
     return call;
   }
 
-  private static final class Nested implements InterceptedCall {
+  private static final class NestedCall implements InterceptedCall {
     private final InterceptedCall outer;
     private final InterceptedCall inner;
 
-    Nested(InterceptedCall outer, InterceptedCall inner) {
+    NestedCall(InterceptedCall outer, InterceptedCall inner) {
       this.outer = outer;
       this.inner = inner;
     }
@@ -52,14 +73,19 @@ final class InterceptorChain {
     @Override
     public @Nullable Object exit(@Nullable Object result, @Nullable Throwable thrown)
         throws Throwable {
-      Object answer;
+      Object innerResult;
       try {
-        answer = inner.exit(result, thrown);
+        innerResult = inner.exit(result, thrown);
       } catch (Throwable failure) {
         outer.exit(null, failure);
         throw failure;
       }
-      return outer.exit(answer, thrown);
+      return outer.exit(innerResult, thrown);
+    }
+
+    @Override
+    public boolean suppresses(Throwable thrown) {
+      return inner.suppresses(thrown) || outer.suppresses(thrown);
     }
   }
 }

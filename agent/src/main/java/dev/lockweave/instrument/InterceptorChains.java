@@ -1,38 +1,41 @@
 package dev.lockweave.instrument;
 
-import dev.lockweave.hook.MethodHook;
+import dev.lockweave.host.Supertypes;
 import dev.lockweave.instrument.match.ClassMatch;
-import dev.lockweave.instrument.match.MatchReason;
+import dev.lockweave.instrument.match.MatchCriteria;
 import dev.lockweave.instrument.match.MatchedMethod;
 import dev.lockweave.instrument.match.MethodDeclaration;
 import dev.lockweave.instrument.match.MethodMatcher;
 import dev.lockweave.invocation.LockedMethod;
 import dev.lockweave.invocation.LockedMethodFactory;
 import dev.lockweave.invocation.TargetMethod;
-import java.lang.invoke.MethodType;
+import dev.lockweave.rules.RuleMode;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
-import java.util.function.Function;
+import java.util.function.Supplier;
+import net.bytebuddy.jar.asm.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The gate of each method under one plan. Gates are kept with the receiver's class, so they pin no
- * class loader, and an inherited method can be selected for one subclass and not for another.
+ * The {@link InterceptorChain} of each method under one plan. Chains are kept with the receiver's
+ * class, so they pin no class loader, and an inherited method can be selected for one subclass
+ * only.
  */
 public final class InterceptorChains {
-  private final Function<Class<?>, MethodMatcher> selectors;
-  private final LockedMethodFactory sites;
+  private final LoaderRegistry loaders;
+  private final Supplier<MatchCriteria> criteria;
+  private final LockedMethodFactory factory;
   private final Set<Class<?>> receivers =
       Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
-  /** By {@link MethodDeclaration#id}, or by {@link Method}. */
+  /** The keys are {@link MethodDeclaration#id}s and {@link Method}s. */
   private final ClassValue<ConcurrentMap<Object, InterceptorChain>> byReceiver =
       new ClassValue<ConcurrentMap<Object, InterceptorChain>>() {
         @Override
@@ -42,101 +45,166 @@ public final class InterceptorChains {
         }
       };
 
-  InterceptorChains(Function<Class<?>, MethodMatcher> selectors, LockedMethodFactory sites) {
-    this.selectors = selectors;
-    this.sites = sites;
+  /** The criteria come later, because they include hooks that use these chains. */
+  InterceptorChains(
+      LoaderRegistry loaders, Supplier<MatchCriteria> criteria, LockedMethodFactory factory) {
+    this.loaders = loaders;
+    this.criteria = criteria;
+    this.factory = factory;
   }
 
   /**
-   * The site that a call of {@code method} on an instance of {@code target} will meet in the woven
-   * implementation, or null if no rule selects that. The method may be an interface's or a bridge.
+   * The rules that a call of {@code method} on an instance of {@code target} will meet in the woven
+   * implementation, or null if there are none. The method may be an interface's or a bridge.
    */
   public @Nullable LockedMethod lockedMethod(Class<?> target, Method method) {
-    InterceptorChain gate = byReceiver.get(target).get(method);
-    return (gate != null ? gate : keep(target, method, implementation(target, method))).site;
+    InterceptorChain chain = byReceiver.get(target).get(method);
+    return (chain != null ? chain : cache(target, method, ofImplementation(target, method)))
+        .lockedMethod;
   }
 
-  InterceptorChain of(Class<?> owner, String id, Class<?> receiver) {
-    InterceptorChain gate = byReceiver.get(receiver).get(id);
-    return gate != null ? gate : keep(receiver, id, build(owner, id, receiver));
+  /** The rules for a JDK proxy that is itself the implementation of an interface's method. */
+  @Nullable LockedMethod lockedProxyMethod(Class<?> proxy, Method method) {
+    Object key = Collections.singleton(method);
+    InterceptorChain chain = byReceiver.get(proxy).get(key);
+    if (chain == null) {
+      Class<?> declaring = method.getDeclaringClass();
+      String id =
+          MethodDeclaration.id(
+              declaring.getName(), method.getName(), Type.getMethodDescriptor(method));
+      MatchedMethod matched = match(declaring).method(id);
+      matched = plus(matched, selectedBySubtypes(declaring, id, proxy));
+      chain =
+          cache(
+              proxy,
+              key,
+              new InterceptorChain(
+                  bind(proxy, method.getName(), matched), Collections.emptyList(), false, false));
+    }
+    return chain.lockedMethod;
   }
 
-  private InterceptorChain keep(Class<?> receiver, Object key, InterceptorChain built) {
+  InterceptorChain forCall(
+      Class<?> owner, String id, @Nullable Object self, @Nullable Object[] args) {
+    InterceptorChain chain = of(owner, id, self == null ? owner : self.getClass());
+    Object receiver = chain.takesReceiverFirst ? args[0] : null;
+    return receiver == null ? chain : of(owner, id, receiver.getClass());
+  }
+
+  private InterceptorChain of(Class<?> owner, String id, Class<?> receiver) {
+    InterceptorChain chain = byReceiver.get(receiver).get(id);
+    return chain != null ? chain : cache(receiver, id, build(owner, id, receiver));
+  }
+
+  private InterceptorChain cache(Class<?> receiver, Object key, InterceptorChain built) {
     InterceptorChain earlier = byReceiver.get(receiver).putIfAbsent(key, built);
     return earlier != null ? earlier : built;
   }
 
   private InterceptorChain build(Class<?> owner, String id, Class<?> receiver) {
-    MatchedMethod selected = selection(owner).method(id);
-    boolean borrowed = false;
-    for (Class<?> type : lineage(receiver)) {
-      MatchedMethod more = type == owner ? null : selection(type).method(id);
-      if (more != null) {
-        selected = selected == null ? more : selected.plus(more);
-        borrowed = true;
-      }
+    MethodReferenceWrapper wrapper = MethodReferenceWrapper.of(owner);
+    if (wrapper != null) {
+      MatchedMethod reference = match(wrapper.owner).method(wrapper.referenceId);
+      return new InterceptorChain(
+          bind(owner, WrapperClassGenerator.WOVEN_METHOD, reference),
+          Collections.emptyList(),
+          false,
+          false);
     }
-    if (!borrowed && receiver != owner) {
+    // Where AspectJ has moved a body, the rules of its method apply to the body and not the method.
+    Map<String, MethodDeclaration> movedBodies = loaders.of(owner).movedBodies(owner.getName());
+    String declaredId =
+        movedBodies.entrySet().stream()
+            .filter(moved -> moved.getValue().id.equals(id))
+            .map(Map.Entry::getKey)
+            .findAny()
+            .orElse(id);
+    MatchedMethod bySubtypes = selectedBySubtypes(owner, declaredId, receiver);
+    if (bySubtypes == null && receiver != owner) {
       return of(owner, id, owner);
     }
-    return selected == null ? InterceptorChain.OPEN : gate(owner, selected);
-  }
-
-  private InterceptorChain gate(Class<?> owner, MatchedMethod selected) {
-    List<MethodHook> hooks = new ArrayList<>();
-    boolean locks = false;
-    for (MatchReason reason : selected.reasons()) {
-      if (reason.hook != null) {
-        hooks.add(reason.hook);
-      } else {
-        locks |= reason.isActive();
-      }
+    MatchedMethod matched = plus(match(owner).method(declaredId), bySubtypes);
+    MethodDeclaration body = movedBodies.get(declaredId);
+    if (body != null && !declaredId.equals(id)) {
+      LockedMethod locked = matched == null ? null : bind(owner, body.name, matched.movedTo(body));
+      return new InterceptorChain(
+          locked, Collections.emptyList(), false, takesReceiverFirst(body, declaredId));
     }
-    MethodDeclaration method = selected.method;
-    TargetMethod target =
-        new TargetMethod(owner, method.name, method.descriptor, method.isStatic());
-    return new InterceptorChain(locks ? sites.of(target, selected.matches()) : null, hooks);
+    if (matched == null) {
+      return InterceptorChain.EMPTY;
+    }
+    MethodDeclaration method = matched.method;
+    LockedMethod locked = body == null ? bind(owner, method.name, matched) : null;
+    return new InterceptorChain(
+        locked, matched.hooks(), MethodDeclaration.isSuspend(method.descriptor), false);
   }
 
-  private InterceptorChain implementation(Class<?> target, Method called) {
-    Set<Class<?>> lineage = lineage(target);
-    if (lineage.stream().allMatch(type -> selection(type).methods().isEmpty())) {
-      return InterceptorChain.OPEN;
+  private static boolean takesReceiverFirst(MethodDeclaration body, String declaredId) {
+    String owner = "(L" + body.owner.replace('.', '/') + ";";
+    return body.descriptor.startsWith(
+        owner + declaredId.substring(declaredId.indexOf('(') + 1, declaredId.indexOf(')')));
+  }
+
+  /** What the receiver's other types select in a method that they inherit from its owner. */
+  private @Nullable MatchedMethod selectedBySubtypes(Class<?> owner, String id, Class<?> receiver) {
+    List<Class<?>> types = new ArrayList<>(Supertypes.of(receiver));
+    Collections.reverse(types);
+    MatchedMethod matched = null;
+    for (Class<?> type : types) {
+      matched =
+          type == owner || LoadedClasses.isProxy(type)
+              ? matched
+              : plus(matched, match(type).method(id));
+    }
+    return matched;
+  }
+
+  private static @Nullable MatchedMethod plus(
+      @Nullable MatchedMethod first, @Nullable MatchedMethod second) {
+    return first == null ? second : second == null ? first : first.plus(second);
+  }
+
+  /** Null unless a rule is enforced or observed on the method. */
+  private @Nullable LockedMethod bind(
+      Class<?> owner, String name, @Nullable MatchedMethod matched) {
+    if (matched == null
+        || !(matched.hasRuleIn(RuleMode.ENFORCE) || matched.hasRuleIn(RuleMode.OBSERVE))) {
+      return null;
+    }
+    MethodDeclaration method = matched.method;
+    return factory.of(
+        new TargetMethod(owner, name, method.descriptor, method.isStatic()), matched.matches());
+  }
+
+  private InterceptorChain ofImplementation(Class<?> target, Method called) {
+    List<Class<?>> types = Supertypes.of(target);
+    if (types.stream().allMatch(type -> match(type).methods().isEmpty())) {
+      return InterceptorChain.EMPTY;
     }
     Class<?> real = target;
-    while (real.getSuperclass() != null && LoaderRegistry.isProxy(real)) {
+    while (real.getSuperclass() != null && LoadedClasses.isProxy(real)) {
       real = real.getSuperclass();
     }
-    String descriptor =
-        MethodType.methodType(called.getReturnType(), called.getParameterTypes())
-            .toMethodDescriptorString();
-    MethodDeclaration runs =
-        selectors.apply(real).implementation(real.getName(), called.getName(), descriptor);
-    for (Class<?> type : lineage) {
-      if (runs != null && type.getName().equals(runs.owner)) {
-        return of(type, runs.id, target);
+    MethodDeclaration implementation =
+        matcher(real)
+            .implementation(real.getName(), called.getName(), Type.getMethodDescriptor(called));
+    for (Class<?> type : types) {
+      if (implementation != null && type.getName().equals(implementation.owner)) {
+        return of(type, implementation.id, target);
       }
     }
-    return InterceptorChain.OPEN;
+    return InterceptorChain.EMPTY;
   }
 
-  private ClassMatch selection(Class<?> type) {
-    return selectors.apply(type).select(type.getName());
+  private ClassMatch match(Class<?> type) {
+    return matcher(type).match(type.getName());
   }
 
-  private static Set<Class<?>> lineage(Class<?> type) {
-    Set<Class<?>> lineage = new LinkedHashSet<>();
-    if (type.getSuperclass() != null) {
-      lineage.addAll(lineage(type.getSuperclass()));
-    }
-    for (Class<?> implemented : type.getInterfaces()) {
-      lineage.addAll(lineage(implemented));
-    }
-    lineage.add(type);
-    return lineage;
+  private MethodMatcher matcher(Class<?> type) {
+    return loaders.of(type).matcher(criteria.get());
   }
 
-  /** A class holds its values strongly, and a hook may lead from them back to the key. */
+  /** A class holds its values strongly, and a hook may lead from them back to this object. */
   void clear() {
     new ArrayList<>(receivers).forEach(byReceiver::remove);
   }

@@ -23,27 +23,27 @@ final class LoadedClassNames {
     }
   }
 
-  String whyNot(MethodPattern pattern) {
+  String whyUnmatched(MethodPattern pattern) {
     if (pattern.hasClassWildcard()) {
       return "no loaded class has a method " + pattern + ".";
     }
     String name = MethodPattern.dotted(pattern.className);
-    List<String> neighbours = byPackage.getOrDefault(packageOf(name), Collections.emptyList());
-    if (neighbours.contains(name)) {
+    List<String> samePackage = byPackage.getOrDefault(packageOf(name), Collections.emptyList());
+    if (samePackage.contains(name)) {
       return "there is no method " + pattern + ".";
     }
-    String namesake = bySimpleName.get(name.substring(packageOf(name).length()));
-    String meant = namesake != null ? namesake : nearest(name, neighbours);
+    String inOtherPackage = bySimpleName.get(name.substring(packageOf(name).length()));
+    String suggestion = inOtherPackage != null ? inOtherPackage : nearest(name, samePackage);
     return "the class of "
         + pattern
         + " has not been loaded."
-        + (meant == null ? "" : " Did you mean '" + meant + "'?");
+        + (suggestion == null ? "" : " Did you mean '" + suggestion + "'?");
   }
 
-  private static @Nullable String nearest(String name, List<String> neighbours) {
+  private static @Nullable String nearest(String name, List<String> samePackage) {
     int start = packageOf(name).length();
     List<String> simple =
-        neighbours.stream().map(each -> each.substring(start)).collect(Collectors.toList());
+        samePackage.stream().map(each -> each.substring(start)).collect(Collectors.toList());
     return Spelling.nearest(name.substring(start), simple)
         .map(packageOf(name)::concat)
         .orElse(null);

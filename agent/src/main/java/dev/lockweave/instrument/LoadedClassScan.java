@@ -1,103 +1,218 @@
 package dev.lockweave.instrument;
 
 import dev.lockweave.host.Log;
+import dev.lockweave.instrument.match.ClassDeclaration;
 import dev.lockweave.instrument.match.ClassMatch;
+import dev.lockweave.instrument.match.LambdaExpression;
+import dev.lockweave.instrument.match.MatchedMethod;
+import dev.lockweave.instrument.match.MethodMatcher;
+import dev.lockweave.invocation.RuleMatch;
+import dev.lockweave.rules.RuleMode;
 import java.lang.instrument.Instrumentation;
-import java.lang.instrument.UnmodifiableClassException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 
-/** Brings the classes that are already loaded into line with a plan. */
+/** Compares the classes that are already loaded with a plan, and weaves them to match it. */
 final class LoadedClassScan {
-  /** Why a selected method of a loaded class cannot be woven. */
-  final Set<String> faults = new LinkedHashSet<>();
-
-  /** The classes that have a selected method which is not woven. */
-  final List<Class<?>> lacking = new ArrayList<>();
-
-  /** The classes that have a woven method which is not selected. */
-  final List<Class<?>> surplus = new ArrayList<>();
+  /** The JVM passes over a transformer for which it has no memory, and reports success. */
+  private static final int MAX_ATTEMPTS = 3;
 
   private final Instrumentation instrumentation;
-  private final LoaderRegistry domains;
+  private final LoaderRegistry loaders;
+  private final WeavingPlan plan;
+  private final LogOnce log;
 
-  LoadedClassScan(Instrumentation instrumentation, LoaderRegistry domains) {
+  private final Set<String> errors = new LinkedHashSet<>();
+
+  /** The classes that have something to weave or to unweave, each with what it should have. */
+  private final Map<Class<?>, List<MatchedMethod>> selected = new LinkedHashMap<>();
+
+  LoadedClassScan(
+      Instrumentation instrumentation, LoaderRegistry loaders, WeavingPlan plan, LogOnce log) {
     this.instrumentation = instrumentation;
-    this.domains = domains;
-  }
-
-  LoadedClassScan survey(WeavingPlan plan) {
-    List<Class<?>> loaded = LoaderRegistry.loaded(instrumentation);
-    loaded.forEach(type -> domains.of(type).define(type.getName()));
-    // The only way to the bytes of a class whose loader does not serve them.
+    this.loaders = loaders;
+    this.plan = plan;
+    this.log = log;
+    List<Class<?>> loaded = LoadedClasses.weavable(instrumentation);
+    loaded.forEach(type -> loaders.of(type).addClass(type.getName()));
+    // Only a retransformation shows the bytes of a class that its loader has no resource for.
     List<Class<?>> unreadable = new ArrayList<>(loaded);
-    unreadable.removeIf(
-        type -> plan.selector(domains.of(type)).catalog().header(type.getName()) != null);
-    retransform(unreadable, (type, failure) -> {});
-
-    Map<Class<?>, ClassMatch> selections = new HashMap<>();
+    unreadable.removeIf(type -> matcher(type).catalog().header(type.getName()) != null);
+    LoadedClasses.retransform(instrumentation, unreadable, (type, failure) -> {});
+    // All are registered first, because a subclass may select a method of its superclass.
+    Map<Class<?>, ClassMatch> matches = new LinkedHashMap<>();
     for (Class<?> type : loaded) {
-      ClassMatch selection = plan.selector(domains.of(type)).select(type.getName());
-      selections.put(type, selection);
-      plan.admit(type.getName(), selection);
-      faults.addAll(selection.faults());
+      ClassMatch match = matcher(type).match(type.getName());
+      matches.put(type, match);
+      plan.register(type.getName(), match);
+      errors.addAll(match.weavingErrors());
     }
-    selections.forEach(
-        (type, selection) -> {
-          Set<String> wanted = plan.wanted(type.getName(), selection);
-          Set<String> woven = domains.of(type).woven(type.getName());
-          if (!woven.containsAll(wanted)) {
-            lacking.add(type);
-          } else if (!wanted.containsAll(woven)) {
-            surplus.add(type);
+    matches.forEach(
+        (type, match) -> {
+          List<MatchedMethod> methods = plan.methodsToWeave(type.getName(), match);
+          if (!methods.isEmpty() || !woven(type).isEmpty()) {
+            selected.put(type, methods);
           }
         });
-    return this;
   }
 
-  void weaveLacking() {
-    Map<Class<?>, Set<String>> before = new HashMap<>();
-    lacking.forEach(type -> before.put(type, domains.of(type).woven(type.getName())));
-    retransform(
-        lacking,
+  /** Why a selected method of a loaded class cannot run under its lock. */
+  Set<String> errors() {
+    return errors;
+  }
+
+  /**
+   * Weaves the selected methods that are not woven yet, and returns the classes that lacked a lock.
+   */
+  List<Class<?>> weaveMissing() {
+    List<Class<?>> incomplete = new ArrayList<>(selected.keySet());
+    incomplete.removeIf(this::isComplete);
+    reweave(
+        incomplete,
         (type, failure) -> {
-          // A class whose initializer has failed cannot be redefined, and neither can it run.
-          if (!(failure instanceof InternalError
-              && String.valueOf(failure.getMessage()).contains("invalid class"))) {
-            domains
-                .of(type)
-                .setWoven(type.getName(), before.getOrDefault(type, Collections.emptySet()));
-            faults.addAll(WeavingException.reasons(type.getName(), failure));
+          List<String> reasons = WeavingException.reasons(type.getName(), failure);
+          if (selectedIn(type).stream().anyMatch(MatchedMethod::isRequired)) {
+            errors.addAll(reasons);
+          } else {
+            reasons.forEach(log::warn);
           }
         });
+    checkMethodReferences();
+    incomplete.removeIf(type -> selectedIn(type).stream().noneMatch(MatchedMethod::isRequired));
+    return incomplete;
   }
 
-  /** Woven code that no rule selects does nothing, so a class that keeps it comes to no harm. */
-  void unweave(List<Class<?>> classes) {
-    retransform(
-        classes,
-        (type, failure) -> Log.debug("Could not restore " + type.getName() + ": " + failure));
-  }
-
-  /** All at once, which stops the application once; one at a time to find those that fail. */
-  private void retransform(List<Class<?>> classes, BiConsumer<Class<?>, Throwable> onFailure) {
-    try {
-      if (!classes.isEmpty()) {
-        instrumentation.retransformClasses(classes.toArray(new Class<?>[0]));
-      }
-    } catch (UnmodifiableClassException | RuntimeException | LinkageError | InternalError failure) {
-      if (classes.size() == 1) {
-        onFailure.accept(classes.get(0), failure);
-      } else {
-        retransform(classes.subList(0, classes.size() / 2), onFailure);
-        retransform(classes.subList(classes.size() / 2, classes.size()), onFailure);
+  /** Woven code that no rule selects does nothing, so it does no harm if this fails. */
+  void unweaveSurplus() {
+    List<Class<?>> surplus = new ArrayList<>();
+    for (Class<?> type : selected.keySet()) {
+      Set<String> unneeded = new HashSet<>(woven(type));
+      selectedIn(type).forEach(matched -> unneeded.remove(matched.method.id));
+      if (!unneeded.stream().allMatch(LambdaExpression::isReferenceId)) {
+        surplus.add(type);
       }
     }
+    reweave(surplus, LoadedClassScan::logNotRestored);
+  }
+
+  static void logNotRestored(Class<?> type, Throwable failure) {
+    Log.debug("Could not restore " + type.getName() + ": " + failure);
+  }
+
+  private void reweave(List<Class<?>> classes, BiConsumer<Class<?>, Throwable> onFailure) {
+    List<Class<?>> remaining = new ArrayList<>(classes);
+    for (int attempt = 0; attempt < MAX_ATTEMPTS && !remaining.isEmpty(); attempt++) {
+      Map<Class<?>, Set<String>> before = new HashMap<>();
+      for (Class<?> type : remaining) {
+        before.put(type, woven(type));
+        loaders.of(type).setWovenMethods(type.getName(), Collections.emptySet());
+      }
+      LoadedClasses.retransform(
+          instrumentation,
+          new ArrayList<>(remaining),
+          (type, failure) -> {
+            remaining.remove(type);
+            if (cannotRun(failure)) {
+              loaders.of(type).setWovenMethods(type.getName(), ids(selectedIn(type)));
+            } else {
+              loaders
+                  .of(type)
+                  .setWovenMethods(type.getName(), Objects.requireNonNull(before.get(type)));
+              onFailure.accept(type, failure);
+            }
+          });
+      remaining.removeIf(this::isComplete);
+    }
+    remaining.forEach(
+        type ->
+            onFailure.accept(
+                type, new IllegalStateException("The JVM did not let the agent change it.")));
+  }
+
+  /** A class whose initializer has failed cannot be redefined, but neither can it run. */
+  private static boolean cannotRun(Throwable failure) {
+    return failure instanceof InternalError
+        && String.valueOf(failure.getMessage()).contains("invalid class");
+  }
+
+  private void checkMethodReferences() {
+    EarlierInstanceCheck check = null;
+    for (Class<?> type : selected.keySet()) {
+      LoaderState loader = loaders.of(type);
+      for (MatchedMethod matched : selectedIn(type)) {
+        String id = matched.method.id;
+        if (!LambdaExpression.isReferenceId(id)
+            || !woven(type).contains(id)
+            || loader.areAllObjectsWrapped(type.getName(), id)) {
+          continue;
+        }
+        check = check != null ? check : new EarlierInstanceCheck(instrumentation);
+        Optional<String> why = check.whyUnreachable(type, reference(type, id));
+        if (why.isPresent()) {
+          reportUnreachable(matched, why.get());
+        } else {
+          loader.addWrappedReferences(type.getName(), Collections.singleton(id), false);
+        }
+      }
+    }
+  }
+
+  private LambdaExpression reference(Class<?> type, String id) {
+    ClassDeclaration declaration =
+        Objects.requireNonNull(matcher(type).catalog().declaration(type.getName()));
+    return declaration.lambdas.stream()
+        .filter(lambda -> lambda.method.id.equals(id))
+        .findFirst()
+        .get();
+  }
+
+  private void reportUnreachable(MatchedMethod reference, String why) {
+    for (RuleMatch match : reference.matches()) {
+      String message =
+          "Rule "
+              + match.rule
+              + " selects the method reference "
+              + reference.method
+              + ", but "
+              + why
+              + ", and the agent cannot reach the objects that its old code makes. Start the application with this rule, or select "
+              + "the method that it refers to.";
+      if (match.rule.mode == RuleMode.ENFORCE) {
+        errors.add(message);
+      } else if (match.rule.mode == RuleMode.OBSERVE) {
+        log.warn(message);
+      }
+    }
+  }
+
+  private boolean isComplete(Class<?> type) {
+    return woven(type).containsAll(ids(selectedIn(type)));
+  }
+
+  private static Set<String> ids(List<MatchedMethod> methods) {
+    return methods.stream().map(matched -> matched.method.id).collect(Collectors.toSet());
+  }
+
+  private List<MatchedMethod> selectedIn(Class<?> type) {
+    return selected.getOrDefault(type, Collections.emptyList());
+  }
+
+  private Set<String> woven(Class<?> type) {
+    return loaders.of(type).wovenMethods(type.getName());
+  }
+
+  private MethodMatcher matcher(Class<?> type) {
+    return loaders.of(type).matcher(plan.criteria());
   }
 }

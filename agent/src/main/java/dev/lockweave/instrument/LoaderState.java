@@ -3,54 +3,74 @@ package dev.lockweave.instrument;
 import dev.lockweave.instrument.match.ClassCatalog;
 import dev.lockweave.instrument.match.ClassFileSource;
 import dev.lockweave.instrument.match.JdkClasses;
+import dev.lockweave.instrument.match.LambdaExpression;
 import dev.lockweave.instrument.match.MatchCriteria;
+import dev.lockweave.instrument.match.MethodDeclaration;
 import dev.lockweave.instrument.match.MethodMatcher;
 import java.lang.ref.WeakReference;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** What the agent knows of one class loader's classes. It never holds the loader strongly. */
+/** What the agent knows about one class loader's classes. It never holds the loader strongly. */
 final class LoaderState implements ClassFileSource {
   private final WeakReference<ClassLoader> loader;
-  private final LoaderRegistry domains;
+  private final LoaderRegistry loaders;
+  private final Map<MatchCriteria, MethodMatcher> matchers = new ConcurrentHashMap<>();
 
   /** The classes that the loader has defined, each with the ids of its woven methods. */
-  private final Map<String, Set<String>> defined = new ConcurrentHashMap<>();
+  private final Map<String, Set<String>> wovenMethods = new ConcurrentHashMap<>();
 
-  /** Class files that were seen as they were defined, and that could not be read again. */
-  private final Map<String, byte[]> remembered = new ConcurrentHashMap<>();
+  /** The files of woven classes, and of those that the loader does not have as resources. */
+  private final Map<String, byte[]> retainedClassFiles = new ConcurrentHashMap<>();
 
-  private final Map<MatchCriteria, MethodMatcher> selectors = new ConcurrentHashMap<>();
+  /** By a supertype that could not be read, the classes that were defined before it. */
+  private final Map<String, Set<String>> waitingSubtypes = new ConcurrentHashMap<>();
 
-  /** Classes that were defined before a supertype of theirs could be read, by that supertype. */
-  final Map<String, Set<String>> awaiting = new ConcurrentHashMap<>();
+  /** By class, its {@link ClassDeclaration#movedBodies}. */
+  private final Map<String, Map<String, MethodDeclaration>> movedBodies = new ConcurrentHashMap<>();
 
-  private volatile boolean servesClasses;
+  /**
+   * By class, the method references that are wrapped, each with whether all of its objects are.
+   * They stay wrapped until a detach, so that a rule can be taken out and put back.
+   */
+  private final Map<String, Map<String, Boolean>> wrappedReferences = new ConcurrentHashMap<>();
 
-  LoaderState(ClassLoader loader, LoaderRegistry domains) {
+  /** The threads that are in the loader's code, which may load a class and so come back here. */
+  private final Set<Thread> readingThreads = ConcurrentHashMap.newKeySet();
+
+  private volatile boolean hasResources;
+
+  LoaderState(ClassLoader loader, LoaderRegistry loaders) {
     this.loader = new WeakReference<>(loader);
-    this.domains = domains;
+    this.loaders = loaders;
   }
 
-  MethodMatcher selector(MatchCriteria criteria) {
-    MethodMatcher known = selectors.get(criteria);
+  MethodMatcher matcher(MatchCriteria criteria) {
+    MethodMatcher known = matchers.get(criteria);
     if (known != null) {
       return known;
     }
-    ClassCatalog catalog =
-        selectors.values().stream()
-            .map(MethodMatcher::catalog)
-            .filter(earlier -> earlier.serves(criteria))
-            .findAny()
-            .orElseGet(() -> new ClassCatalog(this, criteria));
-    return selectors.computeIfAbsent(criteria, absent -> new MethodMatcher(criteria, catalog));
+    MethodMatcher created = newMatcher(criteria);
+    return matchers.computeIfAbsent(criteria, absent -> created);
   }
 
-  void keepOnly(MatchCriteria criteria) {
-    selectors.keySet().retainAll(Collections.singleton(criteria));
+  /** A matcher that is not kept. */
+  MethodMatcher newMatcher(MatchCriteria criteria) {
+    ClassCatalog catalog =
+        matchers.values().stream()
+            .map(MethodMatcher::catalog)
+            .filter(earlier -> earlier.isReusableFor(criteria))
+            .findAny()
+            .orElseGet(() -> new ClassCatalog(this, criteria));
+    return new MethodMatcher(criteria, catalog);
+  }
+
+  void dropMatchersExcept(MatchCriteria criteria) {
+    matchers.keySet().retainAll(Collections.singleton(criteria));
   }
 
   /** In OSGi and JBoss Modules, a supertype's supertype may be visible only to another loader. */
@@ -60,61 +80,113 @@ final class LoaderState implements ClassFileSource {
     if (classFile != null || defines(className)) {
       return classFile;
     }
-    LoaderState other = domains.definerOf(className, loader.get());
-    return other == null ? null : other.readOwn(className);
+    LoaderState definer = loaders.definerOf(className, loader.get());
+    return definer == null ? null : definer.readOwn(className);
   }
 
   private byte @Nullable [] readOwn(String className) {
-    byte[] classFile = remembered.get(className);
+    byte[] classFile = retainedClassFiles.get(className);
     ClassLoader source = loader.get();
-    if (classFile != null || source == null) {
+    if (classFile != null || source == null || !readingThreads.add(Thread.currentThread())) {
       return classFile;
     }
-    domains.calledLoader.set(true);
-    classFile = ClassFileSource.of(source).read(className);
-    boolean encrypted =
+    try {
+      classFile = ClassFileSource.of(source).read(className);
+    } finally {
+      readingThreads.remove(Thread.currentThread());
+    }
+    boolean isEncrypted =
         classFile != null
             && (classFile.length < 4 || classFile[0] != (byte) 0xca || classFile[1] != (byte) 0xfe);
-    return encrypted ? null : classFile;
+    return isEncrypted ? null : classFile;
   }
 
-  /** Keeps a class file that cannot be read again. A loader that has served one is trusted. */
-  void meet(String className, byte[] classFile, boolean trusting) {
-    if (!(trusting && servesClasses) && !remembered.containsKey(className)) {
+  /**
+   * Keeps the class file if the loader does not have it as a resource. To save a read for each new
+   * class, a loader that has had one is assumed to have them all.
+   */
+  void addClass(String className, byte[] classFile, boolean isLoaded) {
+    if ((isLoaded || !hasResources) && !retainedClassFiles.containsKey(className)) {
       if (readOwn(className) == null) {
-        remember(className, classFile);
+        retainClassFile(className, classFile);
       } else {
-        servesClasses = true;
+        hasResources = true;
       }
     }
-    define(className);
+    addClass(className);
   }
 
-  void remember(String className, byte[] classFile) {
-    remembered.put(className, classFile.clone());
+  void addClass(String className) {
+    wovenMethods.putIfAbsent(className, Collections.emptySet());
+  }
+
+  void retainClassFile(String className, byte[] classFile) {
+    retainedClassFiles.put(className, classFile.clone());
   }
 
   boolean isBootPath() {
-    return JdkClasses.LOADER.equals(loader.get());
+    return JdkClasses.PLATFORM_LOADER.equals(loader.get());
   }
 
-  boolean servesClasses() {
-    return servesClasses;
-  }
-
-  void define(String className) {
-    defined.putIfAbsent(className, Collections.emptySet());
+  boolean hasResources() {
+    return hasResources;
   }
 
   boolean defines(String className) {
-    return defined.containsKey(className);
+    return wovenMethods.containsKey(className);
   }
 
-  Set<String> woven(String className) {
-    return defined.getOrDefault(className, Collections.emptySet());
+  Set<String> wovenMethods(String className) {
+    return wovenMethods.getOrDefault(className, Collections.emptySet());
   }
 
-  void setWoven(String className, Set<String> methods) {
-    defined.put(className, methods.isEmpty() ? Collections.emptySet() : methods);
+  void setWovenMethods(String className, Set<String> methodIds) {
+    wovenMethods.put(className, methodIds.isEmpty() ? Collections.emptySet() : methodIds);
+  }
+
+  void waitFor(String supertype, String subtype) {
+    waitingSubtypes
+        .computeIfAbsent(supertype, absent -> ConcurrentHashMap.newKeySet())
+        .add(subtype);
+  }
+
+  Set<String> subtypesWaitingFor(String supertype) {
+    return waitingSubtypes.getOrDefault(supertype, Collections.emptySet());
+  }
+
+  void stopWaitingFor(String supertype) {
+    waitingSubtypes.remove(supertype);
+  }
+
+  Map<String, MethodDeclaration> movedBodies(String className) {
+    return movedBodies.getOrDefault(className, Collections.emptyMap());
+  }
+
+  void setMovedBodies(String className, Map<String, MethodDeclaration> bodies) {
+    if (!bodies.isEmpty()) {
+      movedBodies.put(className, bodies);
+    }
+  }
+
+  Set<String> wrappedReferences(String className) {
+    return wrappedReferences.getOrDefault(className, Collections.emptyMap()).keySet();
+  }
+
+  /** Takes note of the method references among these ids. */
+  void addWrappedReferences(
+      String className, Collection<String> methodIds, boolean mayHaveEarlierObjects) {
+    for (String id : methodIds) {
+      if (LambdaExpression.isReferenceId(id)) {
+        wrappedReferences
+            .computeIfAbsent(className, absent -> new ConcurrentHashMap<>())
+            .merge(id, !mayHaveEarlierObjects, Boolean::logicalOr);
+      }
+    }
+  }
+
+  boolean areAllObjectsWrapped(String className, String referenceId) {
+    return wrappedReferences
+        .getOrDefault(className, Collections.emptyMap())
+        .getOrDefault(referenceId, false);
   }
 }

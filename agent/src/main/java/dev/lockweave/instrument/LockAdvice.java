@@ -5,7 +5,7 @@ import net.bytebuddy.implementation.bytecode.assign.Assigner;
 
 /**
  * The code that is copied into each woven method. The call travels from entry to exit in a local
- * variable, so it ends as it began whatever is reloaded or detached meanwhile.
+ * variable, so a reload or a detach in between cannot change which locks are released.
  */
 @SuppressWarnings({"NullAway", "ReferenceEquality", "UnusedVariable"}) // Assignments are outputs.
 final class LockAdvice {
@@ -27,13 +27,16 @@ final class LockAdvice {
   static void exit(
       @Advice.Local("call") Object call,
       @Advice.Return(readOnly = false, typing = Assigner.Typing.DYNAMIC) Object result,
-      @Advice.Thrown Throwable thrown)
+      @Advice.Thrown(readOnly = false) Throwable thrown)
       throws Throwable {
     Object returned = result;
-    Object answer = LockweaveBridge.exit(call, returned, thrown);
+    Object replacement = LockweaveBridge.exit(call, returned, thrown);
     // The cast is avoided where it can be: the method may have no access to its return type.
-    if (answer != returned) {
-      result = answer;
+    if (replacement != returned) {
+      result = replacement;
+    }
+    if (thrown != null && LockweaveBridge.suppresses(call, thrown)) {
+      thrown = null;
     }
   }
 }

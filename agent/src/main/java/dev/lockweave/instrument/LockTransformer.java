@@ -1,6 +1,7 @@
 package dev.lockweave.instrument;
 
 import dev.lockweave.host.Privileged;
+import dev.lockweave.host.Supertypes;
 import dev.lockweave.transaction.OpenTransactions;
 import java.lang.instrument.ClassFileTransformer;
 import java.security.ProtectionDomain;
@@ -13,84 +14,164 @@ import net.bytebuddy.jar.asm.ClassWriter;
 import net.bytebuddy.jar.asm.Opcodes;
 import org.jspecify.annotations.Nullable;
 
-/** Meets each class as the JVM defines it, and weaves it for the current plan and for the next. */
+/** Weaves each class as the JVM defines it, for the plan in force and for one being prepared. */
 final class LockTransformer implements ClassFileTransformer {
-  private final LoaderRegistry domains;
-  private final InheritedMethodWeaver lender;
-  private final LogOnce notices;
-  private final Runnable sweepSoon;
+  /** Made beforehand, because it is also needed when stack or memory has run out. */
+  private static final byte[] UNLOADABLE = unloadableClass();
+
+  private static final int MAX_CAUSES = 10;
+
+  private final LoaderRegistry loaders;
+  private final InheritedMethodWeaver inheritedMethods;
+  private final PendingDefinitions pending;
+  private final LogOnce log;
+  private final Runnable rescan;
 
   /** Replaced as a whole, so that no class is woven for half of a change. */
-  private volatile Plans plans = new Plans(null, null);
+  private volatile Plans plans = new Plans(null, null, 0);
 
   LockTransformer(
-      LoaderRegistry domains, InheritedMethodWeaver lender, LogOnce notices, Runnable sweepSoon) {
-    this.domains = domains;
-    this.lender = lender;
-    this.notices = notices;
-    this.sweepSoon = sweepSoon;
-    // Loads what the first test needs, which could not be loaded from inside that test.
-    LoaderRegistry.isForeign(null, "");
+      LoaderRegistry loaders,
+      InheritedMethodWeaver inheritedMethods,
+      PendingDefinitions pending,
+      LogOnce log,
+      Runnable rescan) {
+    this.loaders = loaders;
+    this.inheritedMethods = inheritedMethods;
+    this.pending = pending;
+    this.log = log;
+    this.rescan = rescan;
+    // Loads the classes that transform needs first, which it could not load for itself.
+    LoadedClasses.isJdkOrAgentClass(null, "");
     OpenTransactions.notice("", null);
   }
 
-  void follow(@Nullable WeavingPlan current, @Nullable WeavingPlan next) {
-    plans = new Plans(current, next);
+  /** Weaves for both plans from now on. */
+  void prepare(@Nullable WeavingPlan current, WeavingPlan next) {
+    plans = new Plans(current, next, plans.generation + 1);
+  }
+
+  /** Weaves for one of the two plans from now on, or for none. */
+  void settleOn(@Nullable WeavingPlan plan) {
+    plans = new Plans(plan, null, plans.generation);
+  }
+
+  /** Rises whenever more methods may have to be woven. */
+  int generation() {
+    return plans.generation;
+  }
+
+  boolean hasAnyPlan() {
+    Plans now = plans;
+    return now.current != null || now.next != null;
+  }
+
+  boolean hasRulesInForce() {
+    return plans.current != null;
+  }
+
+  /** Whether a rule in force names the class or a supertype. */
+  boolean namesTypeInForce(Class<?> type) {
+    WeavingPlan plan = plans.current;
+    return plan != null
+        && Supertypes.of(type).stream()
+            .anyMatch(each -> plan.criteria().hasRuleNaming(each.getName()));
   }
 
   @Override
   public byte @Nullable [] transform(
       @Nullable ClassLoader loader,
-      @Nullable String name,
+      @Nullable String internalName,
       @Nullable Class<?> redefined,
       @Nullable ProtectionDomain protection,
       byte[] classFile) {
-    // A loader need not give the name; the JDK's own classes without one are lambda forms.
-    if (name == null
-        ? loader == null || LoaderRegistry.isForeign(loader, "")
-        : LoaderRegistry.isForeign(loader, name.replace('/', '.'))) {
+    if (redefined == ClassLoader.class) {
+      return ClassLoaderAdvice.weave(classFile);
+    }
+    // A loader need not give the name. The JDK's own classes without one are lambda forms.
+    String name = internalName == null ? null : internalName.replace('/', '.');
+    if ((name == null && loader == null)
+        || LoadedClasses.isJdkOrAgentClass(loader, name == null ? "" : name)) {
       return null;
     }
-    if (LoaderRegistry.isDefiningAgentClass()) {
-      sweepSoon.run();
+    if (LoadedClasses.isDefiningAgentClass()) {
+      rescan.run();
       return null;
     }
-    return Privileged.isNeeded()
-        ? Privileged.call(() -> weave(loader, name, redefined != null, classFile))
-        : weave(loader, name, redefined != null, classFile);
-  }
-
-  private byte @Nullable [] weave(
-      @Nullable ClassLoader loader, @Nullable String name, boolean redefined, byte[] classFile) {
-    if (name != null) {
-      OpenTransactions.notice(name.replace('/', '.'), loader);
-    }
-    Plans now = plans;
-    ClassTransformation arrival =
-        new ClassTransformation(domains.of(loader), classFile, redefined, lender);
+    boolean guardWillRefuse = redefined == null && loader != null && pending.isGuarded();
     try {
-      if (now.next != null) {
-        try {
-          return arrival.weave(now.both());
-        } catch (Throwable failure) {
-          now.next.objections.addAll(WeavingException.reasons(arrival.name(), failure));
-        }
-      }
-      return now.current == null ? null : arrival.weave(Collections.singletonList(now.current));
-    } catch (Throwable failure) {
-      // The JVM would swallow an exception, and load the class without its locks.
-      WeavingException.reasons(arrival.name(), failure).forEach(notices::error);
-      notices.error("Refused to load " + arrival.name() + ": it would run without its lock.");
-      return unloadable();
-    } finally {
-      if (domains.calledLoader.getAndSet(false)) {
-        sweepSoon.run();
-      }
+      return weave(loader, name, redefined != null, classFile);
+    } catch (Throwable outOfResources) {
+      pending.countResourceFailure();
+      return guardWillRefuse ? null : UNLOADABLE;
     }
   }
 
-  /** A class whose illegal name the JVM quotes in the error that the application gets. */
-  private static byte[] unloadable() {
+  /**
+   * Returns the class to define, or null if there is nothing to weave.
+   *
+   * @throws VirtualMachineError if stack or memory has run out
+   */
+  byte @Nullable [] weave(
+      @Nullable ClassLoader loader, @Nullable String name, boolean isLoaded, byte[] classFile) {
+    PendingDefinitions.OfThread thread = pending.ofThread();
+    Plans now = plans;
+    thread.transformerDepth++;
+    try {
+      String className = name != null ? name : PendingDefinitions.nameIn(classFile);
+      byte[] woven =
+          Privileged.isNeeded()
+              ? Privileged.call(() -> weaveOrRefuse(loader, className, isLoaded, classFile, now))
+              : weaveOrRefuse(loader, className, isLoaded, classFile, now);
+      if (!isLoaded && loader != null) {
+        thread.markWoven(className, now.generation);
+      }
+      return woven;
+    } finally {
+      thread.transformerDepth--;
+    }
+  }
+
+  private byte @Nullable [] weaveOrRefuse(
+      @Nullable ClassLoader loader, String name, boolean isLoaded, byte[] classFile, Plans now) {
+    OpenTransactions.notice(name, loader);
+    LoaderState state = loaders.of(loader);
+    if (now.next != null) {
+      try {
+        return new ClassTransformation(state, classFile, isLoaded, inheritedMethods, log)
+            .weave(now.both());
+      } catch (RuntimeException | Error failure) {
+        rethrowIfOutOfResources(failure);
+        now.next.refuse(WeavingException.reasons(name, failure));
+      }
+    }
+    try {
+      return now.current == null
+          ? null
+          : new ClassTransformation(state, classFile, isLoaded, inheritedMethods, log)
+              .weave(Collections.singletonList(now.current));
+    } catch (RuntimeException | Error failure) {
+      rethrowIfOutOfResources(failure);
+      // The JVM would swallow an exception, and load the class without its locks.
+      WeavingException.reasons(name, failure).forEach(log::error);
+      log.error("Refused to load " + name + ": it would run without its lock.");
+      return UNLOADABLE;
+    }
+  }
+
+  /** Such a failure passes, so it must not make the class unloadable for good. */
+  private static void rethrowIfOutOfResources(Throwable failure) {
+    Throwable cause = failure;
+    for (int i = 0; cause != null && i < MAX_CAUSES; i++) {
+      if (cause instanceof StackOverflowError || cause instanceof OutOfMemoryError) {
+        throw (Error) cause;
+      }
+      cause = cause.getCause();
+    }
+  }
+
+  /** A class with an illegal name, which the JVM quotes in the error that the application gets. */
+  private static byte[] unloadableClass() {
     ClassWriter writer = new ClassWriter(0);
     String name = "Lockweave cannot lock a method of this class; its log says why";
     writer.visit(Opcodes.V1_8, Opcodes.ACC_PUBLIC, name, null, "java/lang/Object", null);
@@ -100,10 +181,12 @@ final class LockTransformer implements ClassFileTransformer {
   private static final class Plans {
     final @Nullable WeavingPlan current;
     final @Nullable WeavingPlan next;
+    final int generation;
 
-    Plans(@Nullable WeavingPlan current, @Nullable WeavingPlan next) {
+    Plans(@Nullable WeavingPlan current, @Nullable WeavingPlan next, int generation) {
       this.current = current;
       this.next = next;
+      this.generation = generation;
     }
 
     List<WeavingPlan> both() {

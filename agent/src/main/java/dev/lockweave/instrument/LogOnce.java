@@ -4,18 +4,18 @@ import dev.lockweave.host.Log;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Says each thing once, however many class loaders, sweeps and reloads come across it. */
+/** Logs each message once, however many class loaders, scans and reloads give rise to it. */
 final class LogOnce {
-  private final Set<String> said = ConcurrentHashMap.newKeySet();
+  private final Set<String> logged = ConcurrentHashMap.newKeySet();
 
   void warn(String message) {
-    if (said.add(message)) {
+    if (logged.add(message)) {
       Log.warn(message);
     }
   }
 
   void error(String message) {
-    if (said.add(message)) {
+    if (logged.add(message)) {
       Log.error(message);
     }
   }

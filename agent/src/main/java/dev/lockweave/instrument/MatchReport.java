@@ -12,141 +12,133 @@ import dev.lockweave.rules.RuleMode;
 import dev.lockweave.rules.Settings;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.function.Supplier;
 
-/** Which methods each rule has matched, and what has to be said about them. */
+/** Records which methods each rule has matched, and logs what a user should know about them. */
 final class MatchReport {
   /** A draft observes hundreds of methods, in classes that an application may never load. */
-  private static final int MOST_OBSERVED_NAMED = 5;
+  private static final int MAX_OBSERVED_WARNINGS = 5;
 
   private final Settings settings;
-  private final List<Rule> rules;
-  private final LogOnce notices;
-  private final ConcurrentMap<Rule, Map<String, List<String>>> matched = new ConcurrentHashMap<>();
+  private final LogOnce log;
+  private final MethodsByRule methods;
 
-  /** The patterns and annotations that have selected a method: true if one with a body. */
-  private final ConcurrentMap<List<Object>, Boolean> found = new ConcurrentHashMap<>();
+  /** Each pair of a rule and its pattern that has selected a method: true if one with a body. */
+  private final ConcurrentMap<List<Object>, Boolean> foundBody = new ConcurrentHashMap<>();
 
-  private final Set<MethodPattern> hooked = ConcurrentHashMap.newKeySet();
+  private final Set<MethodPattern> hookedPatterns = ConcurrentHashMap.newKeySet();
 
-  MatchReport(Settings settings, LogOnce notices) {
+  MatchReport(Settings settings, LogOnce log) {
     this.settings = settings;
-    this.rules = settings.rules;
-    this.notices = notices;
+    this.log = log;
+    this.methods = new MethodsByRule(settings.rules);
   }
 
-  void note(ClassMatch selection) {
-    selection.mistakes().forEach(notices::error);
-    for (MatchedMethod selected : selection.methods()) {
-      for (MatchReason reason : selected.reasons()) {
+  void add(ClassMatch match) {
+    match.ruleErrors().forEach(log::error);
+    for (MatchedMethod matched : match.methods()) {
+      for (MatchReason reason : matched.reasons()) {
         if (reason.rule != null) {
-          note(reason.rule, reason, selected.method);
-        } else if (reason.hook != null) {
-          hooked.add(java.util.Objects.requireNonNull(reason.pattern));
+          add(reason.rule, reason, matched.method);
+        } else {
+          hookedPatterns.add(Objects.requireNonNull(reason.pattern));
         }
       }
     }
   }
 
-  private void note(Rule rule, MatchReason reason, MethodDeclaration method) {
-    found.merge(Arrays.asList(rule, reason.pattern), !method.isAbstract(), Boolean::logicalOr);
-    Map<String, List<String>> methods =
-        matched.computeIfAbsent(rule, absent -> new ConcurrentHashMap<>());
-    if (method.isAbstract()
-        || methods.putIfAbsent(method.toString(), reason.argumentNames) != null) {
+  private void add(Rule rule, MatchReason reason, MethodDeclaration method) {
+    foundBody.merge(Arrays.asList(rule, reason.pattern), !method.isAbstract(), Boolean::logicalOr);
+    if (!methods.add(rule, method, reason.argumentNames)) {
       return;
     }
     Log.debug("Rule " + rule + " selects " + method + ".");
     if (rule.leftToAspect != null) {
-      notices.warn(method + " is left to its aspect: " + rule.leftToAspect);
+      log.warn(method + " is left to its aspect: " + rule.leftToAspect);
     }
     if (Modifier.isSynchronized(method.access)
         && rule.mode == RuleMode.ENFORCE
         && !rule.wait.isZero()) {
-      notices.warn(
+      log.warn(
           method
               + " is synchronized, so its monitor is held while it waits for its lock:"
               + " other synchronized methods of the same object wait as well.");
     }
   }
 
-  /** The file's rules in order, then the annotations that have been met. */
   Map<Rule, SortedMap<String, List<String>>> matched() {
-    Map<Rule, SortedMap<String, List<String>>> all = new LinkedHashMap<>();
-    rules.forEach(rule -> all.put(rule, new TreeMap<>()));
-    matched.forEach((rule, methods) -> all.put(rule, new TreeMap<>(methods)));
-    return all;
+    return methods.toMap();
   }
 
-  /** Each entry of a rule's list is looked at, since one that matches would hide a misspelt one. */
-  void reportUnmatched(Supplier<LoadedClassNames> loadedNames) {
-    reportAdoptions(loadedNames);
+  /** Looks at each entry of a rule's list, because one that matches would hide a misspelt one. */
+  void logUnmatched(Supplier<LoadedClassNames> loadedNames) {
+    logUnusedAdoptions(loadedNames);
     LoadedClassNames loaded = null;
     int observed = 0;
-    for (Rule rule : rules) {
+    for (Rule rule : settings.rules) {
       for (MethodPattern pattern : rule.methods) {
-        Boolean hasBody = found.get(Arrays.asList(rule, pattern));
+        Boolean hasBody = foundBody.get(Arrays.asList(rule, pattern));
         if (rule.mode == RuleMode.OFF
             || Boolean.TRUE.equals(hasBody)
-            || (rule.mode == RuleMode.OBSERVE && ++observed > MOST_OBSERVED_NAMED)) {
+            || (rule.mode == RuleMode.OBSERVE && ++observed > MAX_OBSERVED_WARNINGS)) {
           continue;
         }
         if (hasBody == null) {
           loaded = loaded == null ? loadedNames.get() : loaded;
-          notices.warn("Rule " + rule + " has matched nothing so far: " + loaded.whyNot(pattern));
+          log.warn("Rule " + rule + " has matched nothing so far: " + loaded.whyUnmatched(pattern));
         } else {
-          reportAbstract(rule, pattern.toString());
+          logOnlyAbstract(rule, pattern.toString());
         }
       }
     }
-    if (observed > MOST_OBSERVED_NAMED) {
-      notices.warn(
+    if (observed > MAX_OBSERVED_WARNINGS) {
+      log.warn(
           "Observed rules name "
-              + (observed - MOST_OBSERVED_NAMED)
+              + (observed - MAX_OBSERVED_WARNINGS)
               + " more method(s) that have not been met so far. 'check' tells a mistake from a"
               + " class that is not loaded yet.");
     }
-    matched.forEach(
-        (rule, methods) -> {
-          if (rule.mode != RuleMode.OFF && methods.isEmpty() && !rules.contains(rule)) {
-            reportAbstract(rule, "the annotated method");
-          }
-        });
+    matched()
+        .forEach(
+            (rule, ofRule) -> {
+              if (rule.mode != RuleMode.OFF && ofRule.isEmpty() && !settings.rules.contains(rule)) {
+                logOnlyAbstract(rule, "the annotated method");
+              }
+            });
   }
 
-  private void reportAdoptions(Supplier<LoadedClassNames> loadedNames) {
+  private void logUnusedAdoptions(Supplier<LoadedClassNames> loadedNames) {
     List<AdoptionRule> unused = settings.unusedAdoptions();
     for (AdoptionRule adoption : settings.adoptions) {
       if (unused.contains(adoption)) {
-        notices.warn(
+        log.warn(
             "Rule "
                 + adoption
                 + " has matched nothing so far: no loaded method carries that annotation.");
-      } else if (adoption.replaces != null && !hooked.contains(adoption.replaces)) {
-        notices.warn(
+      } else if (adoption.replaces != null && !hookedPatterns.contains(adoption.replaces)) {
+        log.warn(
             "Rule "
                 + adoption
                 + " has replaced nothing so far: "
-                + loadedNames.get().whyNot(adoption.replaces));
+                + loadedNames.get().whyUnmatched(adoption.replaces));
       }
     }
   }
 
-  private void reportAbstract(Rule rule, String method) {
-    notices.warn(
+  private void logOnlyAbstract(Rule rule, String method) {
+    log.warn(
         "Rule "
             + rule
             + " has matched nothing so far: "
             + method
-            + " is abstract, and no class that implements it has been loaded."
-            + " Lambdas and generated proxies are not locked.");
+            + " is abstract, and no class or lambda that implements it has been loaded."
+            + " Generated proxies are not locked.");
   }
 }

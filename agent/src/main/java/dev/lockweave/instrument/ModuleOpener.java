@@ -10,13 +10,16 @@ import java.lang.reflect.Method;
 import java.util.Map;
 import java.util.Set;
 
-/** Opens packages of named modules to the agent alone. Java 8's API has no name for a module. */
+/**
+ * Opens packages of named modules to the agent alone. Java 8's API has no modules, hence the
+ * reflection.
+ */
 final class ModuleOpener {
   private final Instrumentation instrumentation;
   private final Method getModule;
   private final Method isOpen;
   private final Method redefineModule;
-  private final Object agent;
+  private final Object agentModule;
 
   ModuleOpener(Instrumentation instrumentation) throws ReflectiveOperationException {
     this.instrumentation = instrumentation;
@@ -26,7 +29,7 @@ final class ModuleOpener {
     redefineModule =
         Instrumentation.class.getMethod(
             "redefineModule", module, Set.class, Map.class, Map.class, Set.class, Map.class);
-    agent = getModule.invoke(ModuleOpener.class);
+    agentModule = getModule.invoke(ModuleOpener.class);
   }
 
   void open(Class<?> type) {
@@ -36,8 +39,8 @@ final class ModuleOpener {
     String name = type.getName().substring(0, Math.max(0, type.getName().lastIndexOf('.')));
     try {
       Object module = getModule.invoke(type);
-      if (!(Boolean) isOpen.invoke(module, name, agent)) {
-        Map<String, Set<Object>> opens = singletonMap(name, singleton(agent));
+      if (!(Boolean) isOpen.invoke(module, name, agentModule)) {
+        Map<String, Set<Object>> opens = singletonMap(name, singleton(agentModule));
         redefineModule.invoke(
             instrumentation, module, emptySet(), emptyMap(), opens, emptySet(), emptyMap());
       }

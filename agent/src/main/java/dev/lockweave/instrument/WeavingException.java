@@ -5,7 +5,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 
-/** A selected method cannot be woven. It has no stack trace: the fault is not in the agent. */
+/** A selected method cannot be woven. It has no stack trace: the cause is not in the agent. */
 public final class WeavingException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
@@ -16,7 +16,7 @@ public final class WeavingException extends RuntimeException {
     this.reasons = reasons.toArray(new String[0]);
   }
 
-  /** One line for each, fit to print. */
+  /** The reasons, one line each. */
   public List<String> reasons() {
     return Collections.unmodifiableList(Arrays.asList(reasons));
   }

@@ -1,74 +1,91 @@
 package dev.lockweave.instrument;
 
+import dev.lockweave.hook.MethodHook;
 import dev.lockweave.instrument.match.ClassMatch;
 import dev.lockweave.instrument.match.MatchCriteria;
 import dev.lockweave.instrument.match.MatchedMethod;
 import dev.lockweave.instrument.match.MethodDeclaration;
-import dev.lockweave.instrument.match.MethodMatcher;
 import dev.lockweave.invocation.LockedMethodFactory;
 import dev.lockweave.rules.Settings;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentMap;
 
-/** One set of rules at work. A reload prepares the next plan beside the current one. */
+/** One set of rules and hooks, as it applies to this JVM. A reload prepares the next beside it. */
 final class WeavingPlan {
-  final InterceptorChains chains;
-  final MatchCriteria criteria;
-  final MatchReport ledger;
+  private final InterceptorChains chains;
+  private final MatchCriteria criteria;
+  private final MatchReport report;
 
-  /** By class, the methods that must be woven only because a subclass selects them. */
-  private final ConcurrentMap<String, Set<String>> loans = new ConcurrentHashMap<>();
+  /** By class and id, the methods that must be woven only because a subclass selects them. */
+  private final Map<String, Map<String, MatchedMethod>> selectedBySubclasses =
+      new ConcurrentHashMap<>();
 
-  /** Why the plan must not come into force. */
-  final Set<String> objections = Collections.synchronizedSet(new LinkedHashSet<>());
+  private final Set<String> refusals = Collections.synchronizedSet(new LinkedHashSet<>());
 
   WeavingPlan(
       Settings settings,
-      LockedMethodFactory sites,
-      List<dev.lockweave.hook.MethodHook> extraHooks,
-      LoaderRegistry domains,
-      LogOnce notices) {
-    this.chains = new InterceptorChains(type -> selector(domains.of(type)), sites);
-    List<dev.lockweave.hook.MethodHook> hooks = new ArrayList<>(Hooks.of(settings, chains));
+      LockedMethodFactory factory,
+      List<MethodHook> extraHooks,
+      LoaderRegistry loaders,
+      LogOnce log) {
+    this.chains = new InterceptorChains(loaders, this::criteria, factory);
+    List<MethodHook> hooks = new ArrayList<>(Hooks.of(settings, chains));
     hooks.addAll(extraHooks);
     this.criteria = new MatchCriteria(settings, hooks);
-    this.ledger = new MatchReport(settings, notices);
+    this.report = new MatchReport(settings, log);
   }
 
-  MethodMatcher selector(LoaderState domain) {
-    return domain.selector(criteria);
+  InterceptorChains chains() {
+    return chains;
   }
 
-  /** Takes note of a class's selection, and returns the methods that it is the first to borrow. */
-  List<MethodDeclaration> admit(String className, ClassMatch selection) {
-    ledger.note(selection);
-    List<MethodDeclaration> borrowed = new ArrayList<>(0);
-    for (MatchedMethod selected : selection.methods()) {
-      MethodDeclaration method = selected.method;
+  MatchCriteria criteria() {
+    return criteria;
+  }
+
+  MatchReport report() {
+    return report;
+  }
+
+  /** Records a class's match, and returns the inherited methods that must be woven for it. */
+  List<MatchedMethod> register(String className, ClassMatch match) {
+    report.add(match);
+    List<MatchedMethod> inherited = new ArrayList<>(0);
+    for (MatchedMethod matched : match.methods()) {
+      MethodDeclaration method = matched.method;
       if (!method.owner.equals(className)
-          && selected.needsWeaving()
-          && selection.faults().isEmpty()) {
-        loans.computeIfAbsent(method.owner, owner -> ConcurrentHashMap.newKeySet()).add(method.id);
-        borrowed.add(method);
+          && matched.needsWeaving()
+          && match.weavingErrors().isEmpty()) {
+        selectedBySubclasses
+            .computeIfAbsent(method.owner, owner -> new ConcurrentHashMap<>())
+            .merge(method.id, matched, MatchedMethod::plus);
+        inherited.add(matched);
       }
     }
-    return borrowed;
+    return inherited;
   }
 
-  /** The ids of the methods to weave in a class. */
-  Set<String> wanted(String className, ClassMatch selection) {
-    Set<String> wanted = new HashSet<>(loans.getOrDefault(className, Collections.emptySet()));
-    for (MatchedMethod selected : selection.methods()) {
-      if (selected.method.owner.equals(className) && selected.needsWeaving()) {
-        wanted.add(selected.method.id);
-      }
+  List<MatchedMethod> methodsToWeave(String className, ClassMatch match) {
+    List<MatchedMethod> methods = match.methods();
+    methods.removeIf(matched -> !matched.method.owner.equals(className) || !matched.needsWeaving());
+    methods.addAll(selectedBySubclasses.getOrDefault(className, Collections.emptyMap()).values());
+    return methods;
+  }
+
+  /** Records why the plan must not come into force. */
+  void refuse(Collection<String> reasons) {
+    refusals.addAll(reasons);
+  }
+
+  void throwIfRefused() {
+    if (!refusals.isEmpty()) {
+      throw new WeavingException(new ArrayList<>(refusals));
     }
-    return wanted;
   }
 }

@@ -1,4 +1,4 @@
-/** Puts the calls to the agent into selected methods, and leads each call to its site. */
+/** Weaves calls to the agent into selected methods, and routes each call to its rules and hooks. */
 @NullMarked
 package dev.lockweave.instrument;
 

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class BoundRule {
   private final Rule rule;
   private final TargetMethod target;
+  private final ArgumentLayout layout;
   private final LockMetrics metrics;
   private final LockSpec spec;
   private final Locker locker;
@@ -45,15 +46,16 @@ final class BoundRule {
       Locker locker) {
     this.rule = match.rule;
     this.target = target;
+    this.layout = match.layout;
     this.metrics = metrics;
     this.spec = spec;
     this.locker = locker;
     MethodSignature signature =
         new MethodSignature(
-            target.type, match.argumentNames, target.arity(), target.isStatic, settings.user);
+            target.type, match.argumentNames, layout.count, !layout.hasReceiver(), settings.user);
     this.condition = rule.when == null ? null : rule.when.bind(signature);
     this.keyGenerator = keyGenerator(settings.keyPrefix(rule), signature);
-    this.busyPolicy = new BusyPolicy(rule, target, signature, metrics);
+    this.busyPolicy = new BusyPolicy(rule, target, signature, layout, metrics);
     this.replacedAspect =
         rule.replaces == null ? null : ReplacedAspect.of(rule.replaces, target.type);
     this.unsupportedResult =
@@ -71,7 +73,7 @@ final class BoundRule {
       return KeyGenerator.each(prefix, rule.each, signature);
     }
     return rule.digestsArguments()
-        ? KeyGenerator.digest(prefix, target.name, signature)
+        ? KeyGenerator.digest(prefix, layout.methodName, signature)
         : KeyGenerator.parts(prefix, rule.key, signature);
   }
 
@@ -103,9 +105,11 @@ final class BoundRule {
       }
       throw ApiException.OTHER.create(target, unsupportedResult, null);
     }
+    Object receiver = layout.self(self, args);
+    @Nullable Object[] arguments = layout.arguments(args);
     try {
-      return condition == null || condition.isTrue(self, args)
-          ? keyGenerator.of(self, args)
+      return condition == null || condition.isTrue(receiver, arguments)
+          ? keyGenerator.of(receiver, arguments)
           : Collections.emptyList();
     } catch (KeyException cause) {
       metrics.count(LockMetrics.Outcome.BAD_KEY);

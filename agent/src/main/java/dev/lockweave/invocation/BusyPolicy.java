@@ -24,12 +24,19 @@ import org.jspecify.annotations.Nullable;
 public final class BusyPolicy {
   private final Rule rule;
   private final TargetMethod target;
+  private final ArgumentLayout layout;
   private final LockMetrics metrics;
   private final @Nullable BoundExpression returnValue;
   private final LogThrottle errors = new LogThrottle(Duration.ofMinutes(1));
   private final LogThrottle windowWarnings = new LogThrottle(Duration.ofMinutes(1));
 
-  BusyPolicy(Rule rule, TargetMethod target, MethodSignature signature, LockMetrics metrics) {
+  BusyPolicy(
+      Rule rule,
+      TargetMethod target,
+      MethodSignature signature,
+      ArgumentLayout layout,
+      LockMetrics metrics) {
+    this.layout = layout;
     this.rule = rule;
     this.target = target;
     this.metrics = metrics;
@@ -61,7 +68,8 @@ public final class BusyPolicy {
     try {
       if (returnValue != null) {
         return skipped(
-            SubstituteResults.convert(invocation.evaluate(returnValue), target.returnType()),
+            SubstituteResults.convert(
+                invocation.evaluate(returnValue, layout), target.returnType()),
             refusal);
       }
       if (rule.onBusy.kind == OnBusy.Kind.SKIP) {

@@ -80,8 +80,8 @@ final class Invocation {
     return method.followResult(result);
   }
 
-  @Nullable Object evaluate(BoundExpression expression) {
-    return expression.value(self, args);
+  @Nullable Object evaluate(BoundExpression expression, ArgumentLayout layout) {
+    return expression.value(layout.self(self, args), layout.arguments(args));
   }
 
   @Nullable Object proceed() throws Throwable {

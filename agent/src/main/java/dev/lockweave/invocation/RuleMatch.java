@@ -12,7 +12,10 @@ public final class RuleMatch {
   /** Those of the method that the rule names, not of an override; empty if compiled out. */
   public final List<String> argumentNames;
 
-  public RuleMatch(Rule rule, List<String> argumentNames) {
+  public final ArgumentLayout layout;
+
+  public RuleMatch(Rule rule, List<String> argumentNames, ArgumentLayout layout) {
+    this.layout = layout;
     this.rule = rule;
     this.argumentNames = Collections.unmodifiableList(new ArrayList<>(argumentNames));
   }

@@ -1,6 +1,7 @@
 package dev.lockweave.lock;
 
 import dev.lockweave.host.Log;
+import dev.lockweave.host.StackSpaceCheck;
 import dev.lockweave.metrics.LockMetrics;
 import dev.lockweave.metrics.ObservedCalls;
 import dev.lockweave.store.Claim;

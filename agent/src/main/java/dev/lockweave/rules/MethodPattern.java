@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One entry of a rule's {@code method}. A {@code *} stands for any run of characters, and a nested
- * class may be spelt with a dot or a dollar sign.
+ * class may be spelt with a dot or a dollar sign. A suffix such as {@code /lambda2} names a lambda
+ * or method reference inside the method.
  */
 public final class MethodPattern {
   private static final String WORD = "[\\p{javaJavaIdentifierPart}*]++";
@@ -21,7 +22,16 @@ public final class MethodPattern {
   private static final Pattern METHOD = Pattern.compile("[\\p{javaJavaIdentifierPart}*-]++");
 
   private static final Pattern PARAMETER =
-      Pattern.compile("(" + DOTTED + ")((?: ?\\[ ?]| ?\\.\\.\\.)*+) ?(?:" + WORD + ")?");
+      Pattern.compile(
+          "(?:"
+              + WORD
+              + " ?: ?)?("
+              + DOTTED
+              + ")((?: ?\\[ ?]| ?\\.\\.\\.)*+) ?\\??(?:"
+              + WORD
+              + ")?");
+  private static final Pattern LAMBDA = Pattern.compile("lambda([1-9]\\d{0,4})?");
+  private static final int ANY_LAMBDA = 0;
   private static final Pattern TYPE_ARGUMENTS = Pattern.compile("<[^<>]*>");
   private static final int MAX_LENGTH = 4096;
 
@@ -31,7 +41,19 @@ public final class MethodPattern {
   /** Erased, simple or qualified, with {@code []} for varargs; null selects every overload. */
   public final @Nullable List<String> parameterTypes;
 
+  /** The lambda's number in the method, then those of the lambdas nested in it. */
+  private final List<Integer> lambdaPath;
+
   MethodPattern(String className, String methodName, @Nullable List<String> parameterTypes) {
+    this(className, methodName, parameterTypes, Collections.emptyList());
+  }
+
+  private MethodPattern(
+      String className,
+      String methodName,
+      @Nullable List<String> parameterTypes,
+      List<Integer> lambdaPath) {
+    this.lambdaPath = lambdaPath;
     this.className = className;
     this.methodName = methodName;
     this.parameterTypes =
@@ -47,19 +69,60 @@ public final class MethodPattern {
     if (text.length() > MAX_LENGTH) {
       throw new IllegalArgumentException("A method is at most " + MAX_LENGTH + " characters long.");
     }
-    int open = text.indexOf('(');
-    String head = (open < 0 ? text : text.substring(0, open)).trim();
+    String[] parts = text.split("/", -1);
+    int open = parts[0].indexOf('(');
+    String head = (open < 0 ? parts[0] : parts[0].substring(0, open)).trim();
     int split = head.contains("#") ? head.indexOf('#') : head.lastIndexOf('.');
     String type = head.substring(0, Math.max(split, 0));
     String method = head.substring(split + 1);
-    if (method.equals("<init>") || method.equals("<clinit>")) {
+    boolean isInitializer = method.equals("<init>") || method.equals("<clinit>");
+    if (isInitializer && parts.length == 1) {
       throw new IllegalArgumentException("A constructor or initializer cannot be locked.");
     }
-    if (!CLASS.matcher(type).matches() || !METHOD.matcher(method).matches()) {
+    if (!CLASS.matcher(type).matches() || !(isInitializer || METHOD.matcher(method).matches())) {
       throw new IllegalArgumentException(
           "'" + text + "' is not a method. Write it as com.acme.Inventory#reserve.");
     }
-    return new MethodPattern(type, method, open < 0 ? null : parameters(text.substring(open)));
+    return new MethodPattern(
+        type, method, open < 0 ? null : parameters(parts[0].substring(open)), lambdaPath(parts));
+  }
+
+  private static List<Integer> lambdaPath(String[] parts) {
+    List<Integer> path = new ArrayList<>();
+    for (int i = 1; i < parts.length; i++) {
+      Matcher lambda = LAMBDA.matcher(parts[i].trim());
+      if (!lambda.matches()) {
+        throw new IllegalArgumentException(
+            "'/"
+                + parts[i]
+                + "' is not a lambda. Write the first one in a method as com.acme.Jobs#start/lambda1.");
+      }
+      path.add(lambda.group(1) == null ? ANY_LAMBDA : Integer.parseInt(lambda.group(1)));
+    }
+    return path;
+  }
+
+  /** Spells a lambda's place in its method as a pattern does: {@code /lambda2/lambda1}. */
+  public static String lambdaSuffix(List<Integer> path) {
+    StringBuilder suffix = new StringBuilder();
+    for (int number : path) {
+      suffix.append("/lambda").append(number == ANY_LAMBDA ? "" : Integer.toString(number));
+    }
+    return suffix.toString();
+  }
+
+  /** Whether it names lambdas inside the method, and not the method itself. */
+  public boolean namesLambda() {
+    return !lambdaPath.isEmpty();
+  }
+
+  public boolean matchesLambda(List<Integer> path) {
+    boolean matches = lambdaPath.size() == path.size();
+    for (int i = 0; matches && i < path.size(); i++) {
+      int wanted = lambdaPath.get(i);
+      matches = wanted == ANY_LAMBDA || wanted == path.get(i);
+    }
+    return matches;
   }
 
   private static List<String> parameters(String text) {
@@ -84,7 +147,11 @@ public final class MethodPattern {
   }
 
   public boolean hasWildcard() {
-    return hasClassWildcard() || methodName.contains("*");
+    return hasClassWildcard() || hasNameWildcard() || lambdaPath.contains(ANY_LAMBDA);
+  }
+
+  public boolean hasNameWildcard() {
+    return methodName.contains("*");
   }
 
   public boolean hasClassWildcard() {
@@ -117,6 +184,7 @@ public final class MethodPattern {
   /** Whether the two, as far as their text shows, select a method in common. */
   boolean overlaps(MethodPattern other) {
     return (matchesName(other.methodName) || other.matchesName(methodName))
+        && (matchesLambda(other.lambdaPath) || other.matchesLambda(lambdaPath))
         && (matchesClass(other.className) || other.matchesClass(className))
         && (parameterTypes == null
             || other.parameterTypes == null
@@ -131,7 +199,7 @@ public final class MethodPattern {
 
   /** The default lock name of a rule with this pattern. */
   String lockName() {
-    return dotted(className) + "#" + methodName;
+    return dotted(className) + "#" + methodName + lambdaSuffix(lambdaPath);
   }
 
   @Override
@@ -149,6 +217,6 @@ public final class MethodPattern {
   @Override
   public String toString() {
     String overload = parameterTypes == null ? "" : "(" + String.join(", ", parameterTypes) + ")";
-    return className + "#" + methodName + overload;
+    return className + "#" + methodName + overload + lambdaSuffix(lambdaPath);
   }
 }

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockweave.harness.Project;
+import dev.lockweave.instrument.match.ClassDeclaration;
 import dev.lockweave.instrument.match.ClassFileSource;
-import dev.lockweave.instrument.match.MethodDeclarations;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Set;
@@ -27,8 +27,9 @@ class AdviceWeaverTest {
   @Test
   void argumentNamesSurviveWeaving() {
     byte[] plain = ClassFileSource.of(Till.class.getClassLoader()).read(Till.class.getName());
-    byte[] woven = AdviceWeaver.weave(plain, Set.of(MethodDeclarations.in(plain).get(0).id));
-    assertThat(MethodDeclarations.in(woven).get(0).argumentNames)
+    byte[] woven =
+        AdviceWeaver.weave(plain, Set.of(ClassDeclaration.read(plain).methods.get(0).id));
+    assertThat(ClassDeclaration.read(woven).methods.get(0).argumentNames)
         .containsExactly("amount", "account");
   }
 
@@ -43,7 +44,7 @@ class AdviceWeaverTest {
         if (entry.getName().matches("[\\w/$]+\\.class")) {
           byte[] plain = jar.getInputStream(entry).readAllBytes();
           Set<String> methods =
-              MethodDeclarations.in(plain).stream()
+              ClassDeclaration.read(plain).methods.stream()
                   .filter(method -> !method.isAbstract())
                   .map(method -> method.id)
                   .collect(Collectors.toSet());

@@ -53,9 +53,10 @@ final class CallFixture implements AutoCloseable {
             ? new LockedMethodFactory(settings, locks, localLocks)
             : factory.with(settings);
     String descriptor = "(Ljava/lang/String;)" + returnType.descriptorString();
+    var layout = new ArgumentLayout("work", 0, 1, ArgumentLayout.Receiver.NONE);
     return factory.of(
         new TargetMethod(CallFixture.class, "work", descriptor, true),
-        settings.rules.stream().map(rule -> new RuleMatch(rule, List.of("id"))).toList());
+        settings.rules.stream().map(rule -> new RuleMatch(rule, List.of("id"), layout)).toList());
   }
 
   Object call(LockedMethod method, String id, Callable<?> body) throws Throwable {

@@ -7,6 +7,7 @@ import dev.lockweave.expression.Expression;
 import dev.lockweave.expression.ExpressionChecker;
 import dev.lockweave.expression.MethodSignature;
 import dev.lockweave.instrument.match.MethodDeclaration;
+import dev.lockweave.invocation.ArgumentLayout;
 import dev.lockweave.invocation.BusyPolicy;
 import dev.lockweave.invocation.RuleMatch;
 import dev.lockweave.invocation.SubstituteResults;
@@ -16,8 +17,11 @@ import dev.lockweave.rules.RuleMode;
 import dev.lockweave.rules.Settings;
 import dev.lockweave.store.LockType;
 import dev.lockweave.text.Printable;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -70,14 +74,22 @@ final class RuleMethodCheck {
       throws ReflectiveOperationException {
     Rule rule = match.rule;
     Class<?> owner = strippedClasses.loadClass(declared.owner);
-    Method method = reflect(owner, declared);
+    ArgumentLayout layout = match.layout;
+    MethodType type = MethodType.fromMethodDescriptorString(declared.descriptor, strippedClasses);
     TargetMethod target =
         new TargetMethod(owner, declared.name, declared.descriptor, declared.isStatic());
     MethodSignature signature =
         new MethodSignature(
-            owner, match.argumentNames, method.getParameterCount(), target.isStatic, settings.user);
+            receiverType(declared, layout, type),
+            match.argumentNames,
+            layout.count,
+            !layout.hasReceiver(),
+            settings.user);
     ExpressionChecker expressionChecker =
-        new ExpressionChecker(signature, Arrays.asList(method.getGenericParameterTypes()));
+        new ExpressionChecker(
+            signature,
+            parameterTypes(owner, declared, type)
+                .subList(layout.first, layout.first + layout.count));
     report.match(rule, declared.toString(), key(rule, expressionChecker));
     if (rule.when != null) {
       expressionChecker.condition(rule.when);
@@ -90,7 +102,7 @@ final class RuleMethodCheck {
     Optional<String> busy =
         rule.onBusy.value == null
             ? BusyPolicy.whyItCannotApply(rule.onBusy, target)
-            : misfit(rule.onBusy.value, method.getReturnType(), signature, expressionChecker);
+            : misfit(rule.onBusy.value, type.returnType(), signature, expressionChecker);
     busy.ifPresent(why -> reportMismatch(messagePrefix, "its on-busy does not fit: " + why));
     expressionChecker.problems().forEach(problem -> reportMismatch(messagePrefix, problem));
     for (String warning : expressionChecker.warnings()) {
@@ -98,15 +110,26 @@ final class RuleMethodCheck {
     }
   }
 
-  private static Method reflect(Class<?> owner, MethodDeclaration declared)
-      throws NoSuchMethodException {
+  /** The class of what expressions know as {@code this}. */
+  private Class<?> receiverType(MethodDeclaration declared, ArgumentLayout layout, MethodType type)
+      throws ClassNotFoundException {
+    if (layout.receiver == ArgumentLayout.Receiver.FIRST_ARGUMENT
+        && !type.parameterType(0).isPrimitive()) {
+      return type.parameterType(0);
+    }
+    return strippedClasses.loadClass(declared.receiverType);
+  }
+
+  /** A method reference has no method in the class, and so no generic types. */
+  private static List<java.lang.reflect.Type> parameterTypes(
+      Class<?> owner, MethodDeclaration declared, MethodType type) {
     for (Method method : owner.getDeclaredMethods()) {
       if (method.getName().equals(declared.name)
           && Type.getMethodDescriptor(method).equals(declared.descriptor)) {
-        return method;
+        return Arrays.asList(method.getGenericParameterTypes());
       }
     }
-    throw new NoSuchMethodException(declared.id);
+    return new ArrayList<>(type.parameterList());
   }
 
   private String key(Rule rule, ExpressionChecker expressionChecker) {

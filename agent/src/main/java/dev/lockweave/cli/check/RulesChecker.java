@@ -19,7 +19,6 @@ public final class RulesChecker {
   private final MethodMatcher matcher;
   private final RuleMethodCheck methodCheck;
   private final UnmatchedRules unmatchedRules;
-  private final Lambdas lambdas;
 
   private RulesChecker(Settings settings, ApplicationClasses application, CheckReport report) {
     StrippedClassLoader strippedClasses = new StrippedClassLoader(application);
@@ -34,7 +33,6 @@ public final class RulesChecker {
             });
     this.methodCheck = new RuleMethodCheck(settings, application, strippedClasses, report);
     this.unmatchedRules = new UnmatchedRules(application, matcher);
-    this.lambdas = new Lambdas(strippedClasses, report);
   }
 
   /** Calls {@code progress} after each class. */
@@ -51,18 +49,15 @@ public final class RulesChecker {
       progress.run();
     }
     check.unmatchedRules.report(settings, report);
-    check.lambdas.findIn(application);
   }
 
   private void checkClass(String className) {
-    ClassMatch classMatch = matcher.select(className);
-    classMatch.faults().forEach(report::problem);
-    classMatch.mistakes().forEach(report::problem);
+    ClassMatch classMatch = matcher.match(className);
+    classMatch.weavingErrors().forEach(report::problem);
+    classMatch.ruleErrors().forEach(report::problem);
     unmatchedRules.record(className, classMatch);
     for (MatchedMethod selected : classMatch.methods()) {
-      if (selected.method.isAbstract()) {
-        lambdas.lookFor(className, selected);
-      } else if (classMatch.faults().isEmpty()) {
+      if (!selected.method.isAbstract() && classMatch.weavingErrors().isEmpty()) {
         selected.matches().forEach(match -> methodCheck.check(selected.method, match));
         if (selected.needsWeaving()) {
           weave(selected);

@@ -43,7 +43,7 @@ final class UnmatchedRules {
 
   void record(String className, ClassMatch classMatch) {
     classes.add(className);
-    absentSupertypes.addAll(classMatch.unread());
+    absentSupertypes.addAll(classMatch.unreadableTypes());
     for (MatchedMethod selected : classMatch.methods()) {
       for (MatchReason reason : selected.reasons()) {
         List<?> entry = Arrays.asList(reason.rule, reason.pattern);
@@ -61,8 +61,8 @@ final class UnmatchedRules {
     for (String selects : onlyAbstract.values()) {
       report.problem(
           selects
-              + ", which is abstract, and no class here implements it."
-              + " Lambdas and generated proxies are not locked.");
+              + ", which is abstract, and no class or lambda here implements it."
+              + " Generated proxies are not locked.");
     }
     List<AdoptionRule> unused = settings.unusedAdoptions();
     for (AdoptionRule adoption : settings.adoptions) {
@@ -129,14 +129,14 @@ final class UnmatchedRules {
           ? "that class is not bundled. Give its jar to check as well."
           : "there is no such class." + nearestClass(MethodPattern.dotted(pattern.className));
     }
-    ClassMatch classMatch = matcher.select(named.get());
-    if (classMatch.unread().isEmpty()) {
-      return classMatch.mistakes().isEmpty() ? "that class is a generated proxy." : null;
+    ClassMatch classMatch = matcher.match(named.get());
+    if (classMatch.unreadableTypes().isEmpty()) {
+      return classMatch.ruleErrors().isEmpty() ? "that class is a generated proxy." : null;
     }
     return "the class declares no such method."
         + nearestMethod(pattern, methodsOf(named.get()))
         + " If it inherits it, give the jar of "
-        + String.join(", ", classMatch.unread())
+        + String.join(", ", classMatch.unreadableTypes())
         + " to check as well.";
   }
 

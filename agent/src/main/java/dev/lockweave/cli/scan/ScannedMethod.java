@@ -4,8 +4,8 @@ import dev.lockweave.bytecode.ClassIndex;
 import dev.lockweave.bytecode.MethodCode;
 import dev.lockweave.cli.application.ApplicationClasses;
 import dev.lockweave.cli.application.ClassFile;
+import dev.lockweave.instrument.match.ClassDeclaration;
 import dev.lockweave.instrument.match.MethodDeclaration;
-import dev.lockweave.instrument.match.MethodDeclarations;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -51,7 +51,7 @@ final class ScannedMethod {
   static List<ScannedMethod> allIn(ClassFile file, ClassIndex classIndex) {
     ClassNode type = file.tree();
     Map<String, List<String>> names = new HashMap<>();
-    for (MethodDeclaration method : MethodDeclarations.in(file.bytes())) {
+    for (MethodDeclaration method : ClassDeclaration.read(file.bytes()).methods) {
       names.put(method.name + method.descriptor, method.argumentNames);
     }
     List<ScannedMethod> methods = new ArrayList<>();
@@ -67,7 +67,7 @@ final class ScannedMethod {
   static ScannedMethod of(MethodCode code, ApplicationClasses application) {
     ClassFile file = Objects.requireNonNull(application.find(code.owner.name));
     List<String> names =
-        MethodDeclarations.in(file.bytes()).stream()
+        ClassDeclaration.read(file.bytes()).methods.stream()
             .filter(one -> one.name.equals(code.node.name) && one.descriptor.equals(code.node.desc))
             .findFirst()
             .map(declared -> declared.argumentNames)
@@ -119,7 +119,7 @@ final class ScannedMethod {
   }
 
   String argument(int position) {
-    return names.isEmpty() ? "args[" + position + "]" : names.get(position);
+    return position < names.size() ? names.get(position) : "args[" + position + "]";
   }
 
   private int slotOf(int position) {

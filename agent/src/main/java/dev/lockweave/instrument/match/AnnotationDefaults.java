@@ -17,9 +17,9 @@ final class AnnotationDefaults extends ClassVisitor {
   }
 
   static Map<String, Object> in(byte[] annotationClassFile) {
-    AnnotationDefaults found = new AnnotationDefaults();
-    ClassHeader.reader(annotationClassFile).accept(found, ClassReader.SKIP_CODE);
-    return found.values;
+    AnnotationDefaults visitor = new AnnotationDefaults();
+    ClassHeader.reader(annotationClassFile).accept(visitor, ClassReader.SKIP_CODE);
+    return visitor.values;
   }
 
   @Override

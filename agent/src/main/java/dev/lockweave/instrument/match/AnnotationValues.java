@@ -11,34 +11,34 @@ import net.bytebuddy.jar.asm.Type;
 
 /** Reads an annotation's attributes as plain values, so that its class need not be present. */
 final class AnnotationValues extends AnnotationVisitor {
-  private final BiConsumer<String, Object> found;
+  private final BiConsumer<String, Object> consumer;
 
-  AnnotationValues(BiConsumer<String, Object> found) {
+  AnnotationValues(BiConsumer<String, Object> consumer) {
     super(Opcodes.ASM9);
-    this.found = found;
+    this.consumer = consumer;
   }
 
   @Override
   public void visit(String name, Object value) {
-    found.accept(name, value instanceof Type ? ((Type) value).getClassName() : value);
+    consumer.accept(name, value instanceof Type ? ((Type) value).getClassName() : value);
   }
 
   @Override
   public void visitEnum(String name, String type, String constant) {
-    found.accept(name, constant);
+    consumer.accept(name, constant);
   }
 
   @Override
   public AnnotationVisitor visitAnnotation(String name, String type) {
     Map<String, Object> nested = new LinkedHashMap<>();
-    found.accept(name, nested);
+    consumer.accept(name, nested);
     return new AnnotationValues(nested::put);
   }
 
   @Override
   public AnnotationVisitor visitArray(String name) {
     List<Object> elements = new ArrayList<>();
-    found.accept(name, elements);
+    consumer.accept(name, elements);
     return new AnnotationValues((unnamed, element) -> elements.add(element));
   }
 }

@@ -3,7 +3,9 @@ package dev.lockweave.instrument.match;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -11,41 +13,53 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The classes that one class loader sees, each read at most once. It does not depend on the rules,
- * beyond the annotations that it looks out for, so a reload need not read the application again.
+ * The classes that one class loader sees, each read at most once. It depends on the rules only
+ * through the annotations that it looks for, so most reloads need not read the application again.
  */
 public final class ClassCatalog {
   private final ClassFileSource files;
-  private final Set<String> annotations;
-  private final List<byte[]> descriptors = new ArrayList<>();
+  private final Set<String> annotationTypes;
+  private final List<byte[]> annotationDescriptors = new ArrayList<>();
   private final Map<String, ClassHeader> headers = new ConcurrentHashMap<>();
-  private final Map<String, List<MethodDeclaration>> methods = new ConcurrentHashMap<>();
+  private final Map<String, ClassDeclaration> declarations = new ConcurrentHashMap<>();
 
   public ClassCatalog(ClassFileSource files, MatchCriteria criteria) {
+    this(files, criteria.annotationTypes());
+  }
+
+  private ClassCatalog(ClassFileSource files, Set<String> annotationTypes) {
     this.files = files;
-    this.annotations = criteria.annotations.types();
-    for (String annotation : annotations) {
-      descriptors.add(("L" + annotation.replace('.', '/') + ";").getBytes(UTF_8));
+    this.annotationTypes = annotationTypes;
+    for (String annotation : annotationTypes) {
+      annotationDescriptors.add(("L" + annotation.replace('.', '/') + ";").getBytes(UTF_8));
     }
   }
 
-  public boolean serves(MatchCriteria criteria) {
-    return annotations.equals(criteria.annotations.types());
+  /** The binary names of all the supertypes of a class, for a caller that has no rules. */
+  public static Set<String> supertypesOf(byte[] classFile, ClassFileSource files) {
+    ClassCatalog catalog = new ClassCatalog(files, Collections.emptySet());
+    List<String> types =
+        ClassHierarchy.typeNames(catalog.add(classFile).name, catalog::directSupertypes);
+    return new LinkedHashSet<>(types.subList(1, types.size()));
   }
 
-  /** Takes in a class as it is being defined, which may differ from what its loader serves. */
+  List<String> directSupertypes(String className) {
+    ClassHeader header = header(className);
+    return header == null ? Collections.emptyList() : header.supertypes;
+  }
+
+  public boolean isReusableFor(MatchCriteria criteria) {
+    return annotationTypes.equals(criteria.annotationTypes());
+  }
+
+  /** Adds a class as it is being defined, which may differ from the file that its loader has. */
   public ClassHeader add(byte[] classFile) {
-    ClassHeader header = new ClassHeader(classFile, descriptors);
+    ClassHeader header = new ClassHeader(classFile, annotationDescriptors);
     headers.put(header.name, header);
     return header;
   }
 
-  List<MethodDeclaration> addMethods(String className, byte[] classFile) {
-    List<MethodDeclaration> declared = MethodDeclarations.in(classFile);
-    methods.put(className, declared);
-    return declared;
-  }
-
+  /** Null if the class cannot be read. */
   public @Nullable ClassHeader header(String className) {
     ClassHeader known = headers.get(className);
     if (known != null) {
@@ -53,7 +67,13 @@ public final class ClassCatalog {
     }
     byte[] classFile = read(className);
     try {
-      return classFile == null ? null : add(classFile);
+      ClassHeader header =
+          classFile == null ? null : new ClassHeader(classFile, annotationDescriptors);
+      // A file system that ignores case may answer with another class.
+      if (header == null || !header.name.equals(className)) {
+        return null;
+      }
+      return headers.computeIfAbsent(className, absent -> header);
     } catch (IllegalArgumentException | IndexOutOfBoundsException encrypted) {
       return null;
     }
@@ -61,16 +81,28 @@ public final class ClassCatalog {
 
   /** Null if the class cannot be read. */
   public @Nullable List<MethodDeclaration> methods(String className) {
-    List<MethodDeclaration> known = methods.get(className);
+    ClassDeclaration declaration = declaration(className);
+    return declaration == null ? null : declaration.methods;
+  }
+
+  /** Null if the class cannot be read. */
+  public @Nullable ClassDeclaration declaration(String className) {
+    ClassDeclaration known = declarations.get(className);
     if (known != null) {
       return known;
     }
     byte[] classFile = header(className) == null ? null : read(className);
-    return classFile == null ? null : addMethods(className, classFile);
+    return classFile == null ? null : addDeclaration(className, classFile);
+  }
+
+  ClassDeclaration addDeclaration(String className, byte[] classFile) {
+    ClassDeclaration declaration = ClassDeclaration.read(classFile);
+    declarations.put(className, declaration);
+    return declaration;
   }
 
   /** A new map of an annotation's default values; empty if its class cannot be read. */
-  Map<String, Object> defaults(String annotation) {
+  Map<String, Object> annotationDefaults(String annotation) {
     byte[] classFile = read(annotation);
     return classFile == null ? new HashMap<>() : AnnotationDefaults.in(classFile);
   }

@@ -7,16 +7,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Where class files come from: a class loader, or the archives of an application. */
 public interface ClassFileSource {
-  /** The bytes of the class with this binary name, or null if it is not to be had. */
+  /** The bytes of the class with this binary name, or null if there is no such file. */
   byte @Nullable [] read(String className);
 
-  /** The class files that a loader serves as resources. */
+  /** The class files that a loader has as resources. */
   static ClassFileSource of(ClassLoader loader) {
     return className -> {
       try (InputStream in = loader.getResourceAsStream(className.replace('.', '/') + ".class")) {
         return in == null ? null : StreamDrainer.DEFAULT.drain(in);
       } catch (IOException | RuntimeException | LinkageError unreadable) {
-        // Loaders throw all sorts once they are closed, or when asked in the middle of a load.
+        // Loaders throw various exceptions once they are closed, or when asked in the middle of a
+        // load.
         return null;
       }
     };

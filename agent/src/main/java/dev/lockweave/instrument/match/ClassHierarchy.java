@@ -7,50 +7,76 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import net.bytebuddy.jar.asm.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** A class and its supertypes, in the order in which the JVM searches them for a method. */
-final class ClassHierarchy {
+/** The methods of a class and its supertypes, in the order in which the JVM searches them. */
+public final class ClassHierarchy {
   private final List<MethodDeclaration> methods = new ArrayList<>();
-
-  /** Those that could not be read. */
-  final Set<String> unread = new HashSet<>();
+  private final Set<String> unreadableTypes = new HashSet<>();
 
   ClassHierarchy(ClassCatalog catalog, String className) {
-    Set<String> types = new LinkedHashSet<>();
-    String type = className;
-    while (type != null && types.add(type)) {
-      ClassHeader header = catalog.header(type);
-      type = header == null ? null : header.superName;
-    }
-    Deque<String> subtypesFirst = new ArrayDeque<>();
-    visit(catalog, className, new HashSet<>(), subtypesFirst);
-    types.addAll(subtypesFirst);
-    for (String each : types) {
-      List<MethodDeclaration> declared = catalog.methods(each);
+    for (String type : typeNames(className, catalog::directSupertypes)) {
+      List<MethodDeclaration> declared = catalog.methods(type);
       if (declared == null) {
-        unread.add(each);
+        unreadableTypes.add(type);
       } else {
         methods.addAll(declared);
       }
     }
   }
 
+  /**
+   * The class, its superclasses from the nearest up, and then its interfaces, each before those
+   * that it extends. The walk ends even if broken class files extend each other.
+   *
+   * @param directSupertypes gives a type's superclass and then its interfaces; nothing if unknown
+   */
+  public static List<String> typeNames(
+      String className, Function<String, List<String>> directSupertypes) {
+    Set<String> types = new LinkedHashSet<>();
+    String type = className;
+    while (type != null && types.add(type)) {
+      List<String> supertypes = directSupertypes.apply(type);
+      type = supertypes.isEmpty() ? null : supertypes.get(0);
+    }
+    Deque<String> subtypesFirst = new ArrayDeque<>();
+    visit(className, directSupertypes, new HashSet<>(), subtypesFirst);
+    types.addAll(subtypesFirst);
+    return new ArrayList<>(types);
+  }
+
   private static void visit(
-      ClassCatalog catalog, String type, Set<String> seen, Deque<String> order) {
+      String type,
+      Function<String, List<String>> directSupertypes,
+      Set<String> seen,
+      Deque<String> order) {
     if (seen.add(type)) {
-      ClassHeader header = catalog.header(type);
-      if (header != null) {
-        header.supertypes.forEach(above -> visit(catalog, above, seen, order));
+      for (String supertype : directSupertypes.apply(type)) {
+        visit(supertype, directSupertypes, seen, order);
       }
       order.addFirst(type);
     }
   }
 
-  /** Declared and inherited, the nearest first. */
+  /** The declared and the inherited methods, the nearest first. */
   List<MethodDeclaration> methods() {
     return methods;
+  }
+
+  Set<String> unreadableTypes() {
+    return unreadableTypes;
+  }
+
+  /** The method that has the body of a forwarder, or null if that is in an unrelated class. */
+  @Nullable MethodDeclaration pastForwarder(MethodDeclaration method) {
+    if (method.source.forwardsTo == null) {
+      return method;
+    }
+    String target = MethodDeclaration.id(method.source.forwardsTo);
+    return methods.stream().filter(other -> other.id.equals(target)).findFirst().orElse(null);
   }
 
   /** The method that runs when {@code called} is called on an instance of the class. */
@@ -59,21 +85,26 @@ final class ClassHierarchy {
     return found == null ? called : found;
   }
 
+  /** The nearest virtual method with this signature, or the one behind it if that is a bridge. */
   @Nullable MethodDeclaration find(String name, String descriptor, Predicate<String> mayOverride) {
     Set<String> followed = new HashSet<>();
-    String wanted = descriptor;
+    String wantedName = name;
+    String wantedDescriptor = descriptor;
     for (int i = 0; i < methods.size(); i++) {
       MethodDeclaration method = methods.get(i);
-      if (method.name.equals(name)
-          && method.descriptor.equals(wanted)
+      if (method.name.equals(wantedName)
+          && method.descriptor.equals(wantedDescriptor)
           && method.isVirtual()
           && mayOverride.test(method.owner)) {
-        if (method.bridgesTo == null) {
+        Handle target = method.bridgeTarget;
+        if (target == null) {
           return method;
         }
-        // A bridge to its own descriptor only makes an inherited method public: look further up.
-        if (!method.bridgesTo.equals(wanted) && followed.add(wanted)) {
-          wanted = method.bridgesTo;
+        // A bridge to its own signature only makes an inherited method public: look further up.
+        followed.add(wantedName + wantedDescriptor);
+        if (!followed.contains(target.getName() + target.getDesc())) {
+          wantedName = target.getName();
+          wantedDescriptor = target.getDesc();
           i = -1;
         }
       }

@@ -9,49 +9,66 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What the rules select in one class. */
+/** What the rules and hooks select in one class. It does not change once it has been built. */
 public final class ClassMatch {
   static final ClassMatch NONE = new ClassMatch();
 
-  /** Its own selected methods, abstract ones included, by {@link MethodDeclaration#id}. */
-  final Map<String, MatchedMethod> declared = new LinkedHashMap<>(0);
+  /**
+   * By {@link MethodDeclaration#id}: its own selected methods, abstract ones included, and the
+   * inherited methods that are selected for its instances but not for those of their own class.
+   */
+  final Map<String, MatchedMethod> methods = new LinkedHashMap<>(0);
 
-  /** Inherited methods that are selected for this class's instances but not for their owner's. */
-  final Map<String, MatchedMethod> borrowed = new LinkedHashMap<>(0);
+  /** The selected methods of the class and its supertypes whose overrides are selected too. */
+  final Map<String, MatchedMethod> overridable = new LinkedHashMap<>(0);
 
-  /** The selected methods, here and above, whose overrides are selected too. */
-  final Map<String, MatchedMethod> heritage = new LinkedHashMap<>(0);
-
-  final Set<String> faults = new LinkedHashSet<>(0);
-  final Set<String> mistakes = new LinkedHashSet<>(0);
-  final Set<String> unread = new LinkedHashSet<>(0);
+  final Set<String> weavingErrors = new LinkedHashSet<>(0);
+  final Set<String> ruleErrors = new LinkedHashSet<>(0);
+  final Set<String> unreadableTypes = new LinkedHashSet<>(0);
+  final List<LambdaExpression> undecidedLambdas = new ArrayList<>(0);
 
   ClassMatch() {}
 
-  /** The class's own selected methods, then those that it selects among the ones it inherits. */
+  ClassMatch copy() {
+    ClassMatch copy = new ClassMatch();
+    copy.methods.putAll(methods);
+    copy.overridable.putAll(overridable);
+    copy.weavingErrors.addAll(weavingErrors);
+    copy.ruleErrors.addAll(ruleErrors);
+    copy.unreadableTypes.addAll(unreadableTypes);
+    return copy;
+  }
+
+  void add(MatchedMethod matched) {
+    methods.merge(matched.method.id, matched, MatchedMethod::plus);
+  }
+
+  /** The selected methods and lambdas, with any inherited methods that only this class selects. */
   public List<MatchedMethod> methods() {
-    List<MatchedMethod> all = new ArrayList<>(declared.values());
-    all.addAll(borrowed.values());
-    return all;
+    return new ArrayList<>(methods.values());
   }
 
   public @Nullable MatchedMethod method(String id) {
-    MatchedMethod own = declared.get(id);
-    return own != null ? own : borrowed.get(id);
+    return methods.get(id);
   }
 
-  /** Why a selected method cannot run under its lock. A class with a fault must not load. */
-  public Set<String> faults() {
-    return Collections.unmodifiableSet(faults);
+  /** Why a selected method cannot run under its lock. A class with such an error must not load. */
+  public Set<String> weavingErrors() {
+    return Collections.unmodifiableSet(weavingErrors);
   }
 
-  /** Rules that name this class and a method that it does not have. */
-  public Set<String> mistakes() {
-    return Collections.unmodifiableSet(mistakes);
+  /** What is wrong with the rules that name this class, such as a method that it does not have. */
+  public Set<String> ruleErrors() {
+    return Collections.unmodifiableSet(ruleErrors);
   }
 
   /** The class or its supertypes, if they could not be read: more may be selected than is shown. */
-  public Set<String> unread() {
-    return Collections.unmodifiableSet(unread);
+  public Set<String> unreadableTypes() {
+    return Collections.unmodifiableSet(unreadableTypes);
+  }
+
+  /** The lambdas whose interface could not be read, and which may therefore be selected too. */
+  public List<LambdaExpression> undecidedLambdas() {
+    return Collections.unmodifiableList(undecidedLambdas);
   }
 }

@@ -5,9 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The JDK's own classes. The agent runs on them, so it reads them but never weaves them. */
 public final class JdkClasses {
-  public static final ClassLoader LOADER = platformLoader();
+  public static final ClassLoader PLATFORM_LOADER = platformLoader();
 
-  private static final ClassFileSource FILES = ClassFileSource.of(LOADER);
+  private static final ClassFileSource FILES = ClassFileSource.of(PLATFORM_LOADER);
 
   private static final String[] PACKAGES = {
     "java.",
@@ -24,14 +24,14 @@ public final class JdkClasses {
 
   private JdkClasses() {}
 
-  static boolean owns(String className) {
+  static boolean contains(String className) {
     return className.startsWith("java.")
-        || (hasPackageOf(className)
-            && LOADER.getResource(className.replace('.', '/') + ".class") != null);
+        || (hasJdkPackage(className)
+            && PLATFORM_LOADER.getResource(className.replace('.', '/') + ".class") != null);
   }
 
   /** Tells the JDK's classes from an application's on the boot or extension path. */
-  public static boolean hasPackageOf(String className) {
+  public static boolean hasJdkPackage(String className) {
     for (String prefix : PACKAGES) {
       if (className.startsWith(prefix)) {
         return true;

@@ -7,40 +7,53 @@ import dev.lockweave.rules.Settings;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** What selects methods: the rules of a file, annotations and hooks, indexed by class name. */
 public final class MatchCriteria {
   final RuleAnnotations annotations;
-
   private final Map<String, List<MatchReason>> byClass = new HashMap<>();
 
-  /** Patterns with a wildcard in the class, by the text before it. */
+  /** The patterns with a wildcard in the class name, by the text before that wildcard. */
   private final Map<String, List<MatchReason>> byPrefix = new HashMap<>();
 
   private final int[] prefixLengths;
   private final List<MethodPattern> patterns = new ArrayList<>();
-  private final boolean namesJavaClass;
+  private final Set<String> classesNamedByRules = new TreeSet<>();
+
+  /** The packages of the classes that hooks name, such as {@code java.sql}. */
+  private final Set<String> hookedPackages = new HashSet<>();
+
+  private final boolean ruleNamesJavaClass;
+  private final boolean namesLambdas;
 
   public MatchCriteria(Settings settings, List<MethodHook> hooks) {
     this.annotations = new RuleAnnotations(settings);
-    int rank = 0;
+    int order = 0;
     for (Rule rule : settings.rules) {
       for (MethodPattern pattern : rule.methods) {
-        index(pattern, new MatchReason(rule, null, pattern, rank, Collections.emptyList()));
+        index(pattern, MatchReason.ofRule(rule, pattern, order));
+        if (!pattern.hasClassWildcard()) {
+          classesNamedByRules.add(MethodPattern.dotted(pattern.className));
+        }
       }
-      rank++;
+      order++;
     }
     for (MethodHook hook : hooks) {
       MethodPattern pattern = MethodPattern.parse(hook.method());
-      index(pattern, new MatchReason(null, hook, pattern, rank++, Collections.emptyList()));
+      index(pattern, MatchReason.ofHook(hook, pattern, order++));
+      hookedPackages.add(MethodDeclaration.packageOf(pattern.className));
     }
     this.prefixLengths = byPrefix.keySet().stream().mapToInt(String::length).distinct().toArray();
-    this.namesJavaClass = byClass.keySet().stream().anyMatch(name -> name.startsWith("java."));
+    this.ruleNamesJavaClass =
+        classesNamedByRules.stream().anyMatch(name -> name.startsWith("java."));
+    this.namesLambdas = patterns.stream().anyMatch(MethodPattern::namesLambda);
   }
 
   private void index(MethodPattern pattern, MatchReason reason) {
@@ -52,8 +65,16 @@ public final class MatchCriteria {
     patterns.add(pattern);
   }
 
+  List<MatchReason> namingMethodsOf(String className) {
+    return naming(className, false);
+  }
+
+  List<MatchReason> namingLambdasOf(String className) {
+    return naming(className, true);
+  }
+
   /** The reasons whose pattern names this class. A wildcard never stands for a class of the JDK. */
-  public List<MatchReason> naming(String className) {
+  private List<MatchReason> naming(String className, boolean lambdas) {
     String name = MethodPattern.dotted(className);
     List<MatchReason> naming = new ArrayList<>(0);
     for (int length : prefixLengths) {
@@ -64,16 +85,30 @@ public final class MatchCriteria {
         }
       }
     }
-    if (!naming.isEmpty() && JdkClasses.owns(className)) {
+    if (!naming.isEmpty() && JdkClasses.contains(className)) {
       naming.clear();
     }
     naming.addAll(byClass.getOrDefault(name, Collections.emptyList()));
+    if (!naming.isEmpty()) {
+      naming.removeIf(reason -> Objects.requireNonNull(reason.pattern).namesLambda() != lambdas);
+    }
     return naming;
   }
 
-  /** Whether a class need not even be read. */
+  public boolean hasRuleNaming(String className) {
+    return Stream.concat(namingMethodsOf(className).stream(), namingLambdasOf(className).stream())
+        .anyMatch(reason -> reason.rule != null && reason.isActive());
+  }
+
+  boolean namesLambdas() {
+    return namesLambdas;
+  }
+
+  /** Whether nothing can be selected in a class, so that it need not be read. */
   boolean ignores(String className) {
-    return !namesJavaClass && className.startsWith("java.");
+    return !ruleNamesJavaClass
+        && className.startsWith("java.")
+        && !hookedPackages.contains(MethodDeclaration.packageOf(className));
   }
 
   /** Whether some pattern could select a method of this name, in whatever class. */
@@ -81,10 +116,10 @@ public final class MatchCriteria {
     return patterns.stream().anyMatch(pattern -> pattern.matchesName(methodName));
   }
 
-  /** The classes that are named without a wildcard and are the JDK's. */
+  /** The classes of the JDK that rules name without a wildcard. */
   public Set<String> namedInJdk() {
-    Set<String> named = new TreeSet<>(byClass.keySet());
-    named.removeIf(name -> !JdkClasses.owns(name));
+    Set<String> named = new TreeSet<>(classesNamedByRules);
+    named.removeIf(name -> !JdkClasses.contains(name));
     return named;
   }
 

@@ -1,25 +1,37 @@
 package dev.lockweave.instrument.match;
 
+import dev.lockweave.invocation.ArgumentLayout;
 import dev.lockweave.rules.MethodPattern;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import net.bytebuddy.jar.asm.Handle;
 import net.bytebuddy.jar.asm.Opcodes;
 import net.bytebuddy.jar.asm.Type;
 import org.jspecify.annotations.Nullable;
 
-/** A method as its class file declares it. Equal by {@link #id}. */
+/** A method as its class file declares it. Two are equal if their {@link #id}s are. */
 public final class MethodDeclaration {
+  private static final String SUSPEND_SUFFIX =
+      "Lkotlin/coroutines/Continuation;)Ljava/lang/Object;";
+
+  /** Unique within a class loader. Woven code passes it to say which method is being called. */
+  public final String id;
+
   /** The binary name of the declaring class. */
   public final String owner;
+
+  /** The type of the object that it is called on: its owner, or a method reference's interface. */
+  public final String receiverType;
 
   public final String name;
   public final String descriptor;
   public final int access;
 
-  /** Empty if they were compiled out. */
+  /** The names of the arguments that expressions see; empty if they were compiled out. */
   public final List<String> argumentNames;
 
   /**
@@ -31,33 +43,66 @@ public final class MethodDeclaration {
   /** The same for each parameter; empty if none has an annotation. */
   final List<Map<String, Map<String, Object>>> parameterAnnotations;
 
-  /** For a bridge, the descriptor of the method of the same name that it calls. */
-  final @Nullable String bridgesTo;
+  /** For a bridge method, the method that it calls. */
+  final @Nullable Handle bridgeTarget;
 
-  /** Unique within a class loader, and what woven code passes to name its method. */
-  public final String id;
+  final SourceFunction source;
 
-  MethodDeclaration(
-      String owner,
-      String name,
-      String descriptor,
-      int access,
-      List<String> argumentNames,
-      Map<String, Map<String, Object>> annotations,
-      List<Map<String, Map<String, Object>>> parameterAnnotations,
-      @Nullable String bridgesTo) {
-    this.owner = owner;
-    this.name = name;
-    this.descriptor = descriptor;
-    this.access = access;
-    this.argumentNames = argumentNames;
-    this.annotations = annotations;
-    this.parameterAnnotations = parameterAnnotations;
-    this.bridgesTo = bridgesTo;
-    this.id = owner + "." + name + descriptor;
+  /** How a lambda is shown, since its own name means nothing to a user. */
+  private final @Nullable String displayName;
+
+  MethodDeclaration(MethodReader method, SourceFunction source) {
+    this(method.id(), method, method.owner, source, null);
   }
 
-  /** As {@link Class#getTypeName} gives them. */
+  private MethodDeclaration(
+      String id,
+      MethodReader method,
+      String receiverType,
+      SourceFunction source,
+      @Nullable String displayName) {
+    this.id = id;
+    this.owner = method.owner;
+    this.receiverType = receiverType;
+    this.name = method.name;
+    this.descriptor = method.descriptor;
+    this.access = method.access;
+    this.argumentNames = Collections.unmodifiableList(source.argumentNames);
+    this.annotations = method.annotations;
+    this.parameterAnnotations = method.parameterAnnotations;
+    this.bridgeTarget = method.bridgeTarget();
+    this.source = source;
+    this.displayName = displayName;
+  }
+
+  /** Stands for the method of the wrapper around a method reference. */
+  static MethodDeclaration ofMethodReference(
+      String id, String owner, LambdaCallSite site, String displayName) {
+    MethodReader method =
+        new MethodReader(owner, Opcodes.ACC_PRIVATE, site.methodName, site.typedDescriptor);
+    return new MethodDeclaration(
+        id, method, site.interfaces.get(0), SourceFunction.of(method), displayName);
+  }
+
+  MethodDeclaration displayedAs(String lambdaName) {
+    return new MethodDeclaration(
+        id, new MethodReader(owner, access, name, descriptor), owner, source, lambdaName);
+  }
+
+  public static String id(String owner, String name, String descriptor) {
+    return owner + "." + name + descriptor;
+  }
+
+  static String id(Handle method) {
+    return id(method.getOwner().replace('/', '.'), method.getName(), method.getDesc());
+  }
+
+  /** Whether the descriptor is that of a Kotlin suspend function. */
+  public static boolean isSuspend(String descriptor) {
+    return descriptor.endsWith(SUSPEND_SUFFIX);
+  }
+
+  /** The type names as {@link Class#getTypeName} gives them. */
   public List<String> parameterTypes() {
     List<String> types = new ArrayList<>();
     for (Type type : Type.getArgumentTypes(descriptor)) {
@@ -74,13 +119,17 @@ public final class MethodDeclaration {
     return Modifier.isAbstract(access);
   }
 
-  /** Whether it is in the source code, so that a rule can mean it. */
+  /** Whether it is in the source code, so that a rule can name it. */
   public boolean isWritten() {
-    return (access & Opcodes.ACC_SYNTHETIC) == 0 && bridgesTo == null;
+    return source.kind != SourceFunction.Kind.SYNTHETIC && bridgeTarget == null;
   }
 
   public boolean isVirtual() {
     return !isStatic() && !Modifier.isPrivate(access);
+  }
+
+  boolean isInitializer() {
+    return name.startsWith("<");
   }
 
   boolean canBeOverriddenIn(String className) {
@@ -90,7 +139,30 @@ public final class MethodDeclaration {
   }
 
   boolean matches(MethodPattern pattern) {
-    return isWritten() && pattern.matchesName(name) && pattern.matchesParameters(parameterTypes());
+    return !pattern.namesLambda() && hasSignatureOf(pattern);
+  }
+
+  /** Whether the pattern spells its name and parameters, as the JVM or the source code has them. */
+  boolean hasSignatureOf(MethodPattern pattern) {
+    if (!isWritten() || !hasNameOf(pattern)) {
+      return false;
+    }
+    List<String> types = parameterTypes();
+    ArgumentLayout layout = source.layout;
+    return pattern.matchesParameters(types)
+        || pattern.matchesParameters(types.subList(layout.first, layout.first + layout.count))
+        || source.parameterSpellings.stream().anyMatch(pattern::matchesParameters);
+  }
+
+  /** A wildcard stands for methods, and not for properties, constructors or lambda bodies. */
+  private boolean hasNameOf(MethodPattern pattern) {
+    if (pattern.hasNameWildcard()
+        && (isInitializer() || source.kind == SourceFunction.Kind.GENERATED)) {
+      return false;
+    }
+    return pattern.matchesName(name)
+        || (pattern.matchesName(source.name)
+            && !(pattern.hasNameWildcard() && source.kind == SourceFunction.Kind.ACCESSOR));
   }
 
   /** Its name and simple parameter types, as a rule would give them: {@code pay(String, long)}. */
@@ -100,7 +172,7 @@ public final class MethodDeclaration {
         .collect(Collectors.joining(", ", name + "(", ")"));
   }
 
-  private static String packageOf(String className) {
+  static String packageOf(String className) {
     return className.substring(0, className.lastIndexOf('.') + 1);
   }
 
@@ -116,6 +188,6 @@ public final class MethodDeclaration {
 
   @Override
   public String toString() {
-    return owner + "#" + signature();
+    return displayName != null ? displayName : owner + "#" + signature();
   }
 }

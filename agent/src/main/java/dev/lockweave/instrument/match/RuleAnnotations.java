@@ -16,7 +16,7 @@ import java.util.Set;
 
 /** The annotations that select a method, and the rules that they stand for. */
 final class RuleAnnotations {
-  private static final Set<String> OURS =
+  private static final Set<String> BUILT_IN =
       Collections.unmodifiableSet(
           new HashSet<>(
               Arrays.asList(
@@ -25,7 +25,7 @@ final class RuleAnnotations {
                   "dev.lockweave.PreventRepeat")));
 
   private final Settings settings;
-  private final Set<String> types = new HashSet<>(OURS);
+  private final Set<String> types = new HashSet<>(BUILT_IN);
 
   RuleAnnotations(Settings settings) {
     this.settings = settings;
@@ -45,14 +45,15 @@ final class RuleAnnotations {
    */
   List<MatchReason> reasons(
       MethodDeclaration method, String type, Map<String, Object> written, ClassCatalog catalog) {
-    Map<String, Object> attributes = OURS.contains(type) ? new HashMap<>() : catalog.defaults(type);
+    Map<String, Object> attributes =
+        BUILT_IN.contains(type) ? new HashMap<>() : catalog.annotationDefaults(type);
     attributes.putAll(written);
-    if (!OURS.contains(type) && !method.parameterAnnotations.isEmpty()) {
+    if (!BUILT_IN.contains(type) && !method.parameterAnnotations.isEmpty()) {
       attributes.put(Template.PARAMETER_ANNOTATIONS, parameterAnnotations(method, catalog));
     }
     List<MatchReason> reasons = new ArrayList<>();
     for (Rule rule : settings.rulesForAnnotation(type, attributes, method.owner, method.name)) {
-      reasons.add(new MatchReason(rule, null, null, MatchReason.ANNOTATION, method.argumentNames));
+      reasons.add(MatchReason.ofAnnotation(rule, method));
     }
     return reasons;
   }
@@ -63,15 +64,15 @@ final class RuleAnnotations {
       Map<String, Map<String, Object>> withDefaults = new HashMap<>();
       written.forEach(
           (type, attributes) ->
-              withDefaults.computeIfAbsent(type, catalog::defaults).putAll(attributes));
+              withDefaults.computeIfAbsent(type, catalog::annotationDefaults).putAll(attributes));
       parameters.add(withDefaults);
     }
     return parameters;
   }
 
-  /** The lock's name, which can be told even of an invalid annotation. */
+  /** The name of the lock, which is known even if the annotation is invalid. */
   static String lockName(MethodDeclaration method, String type, Map<String, Object> attributes) {
-    String name = OURS.contains(type) ? attributes.getOrDefault("name", "").toString() : "";
+    String name = BUILT_IN.contains(type) ? attributes.getOrDefault("name", "").toString() : "";
     return name.isEmpty() ? MethodPattern.dotted(method.owner) + "#" + method.name : name;
   }
 }

@@ -146,28 +146,28 @@ class MethodMatcherTest {
   }
 
   @Test
-  void anImplementationInheritedFromTheJdkIsAFault() {
-    assertThat(select(Bag.class, "{method: '~Sized#size'}").faults())
+  void anImplementationInheritedFromTheJdkIsAWeavingError() {
+    assertThat(select(Bag.class, "{method: '~Sized#size'}").weavingErrors())
         .singleElement()
         .asString()
         .contains("java.util.ArrayList#size(), which is part of the JDK");
   }
 
   @Test
-  void anInheritedMethodThatCannotBeSelectedIsAMistakeThatNamesItsClass() {
-    assertThat(select(Junior.class, "{method: '~Junior#open'}").mistakes())
+  void anInheritedMethodThatCannotBeSelectedIsARuleErrorThatNamesItsClass() {
+    assertThat(select(Junior.class, "{method: '~Junior#open'}").ruleErrors())
         .singleElement()
         .asString()
         .contains("declared in " + HERE + "Savings. Name that class");
-    assertThat(select(Bag.class, "{method: '~Bag#clear'}").mistakes())
+    assertThat(select(Bag.class, "{method: '~Bag#clear'}").ruleErrors())
         .singleElement()
         .asString()
         .contains("declared in java.util.ArrayList");
   }
 
   @Test
-  void aWrongOverloadIsAMistakeThatListsTheRightOnes() {
-    assertThat(select(Account.class, "{method: '~Account#close(long)'}").mistakes())
+  void aWrongOverloadIsARuleErrorThatListsTheRightOnes() {
+    assertThat(select(Account.class, "{method: '~Account#close(long)'}").ruleErrors())
         .singleElement()
         .asString()
         .endsWith("Candidates: close(), close(int).");
@@ -196,22 +196,25 @@ class MethodMatcherTest {
   }
 
   @Test
-  void anInvalidAnnotationIsAFaultUnlessARuleReplacesIt() {
-    assertThat(select(Mismarked.class).faults()).singleElement().asString().contains("exclusiv");
-    assertThat(select(Mismarked.class, "{method: '~Mismarked#post', name: bad}").faults())
+  void anInvalidAnnotationIsAWeavingErrorUnlessARuleReplacesIt() {
+    assertThat(select(Mismarked.class).weavingErrors())
+        .singleElement()
+        .asString()
+        .contains("exclusiv");
+    assertThat(select(Mismarked.class, "{method: '~Mismarked#post', name: bad}").weavingErrors())
         .isEmpty();
   }
 
   @Test
   void aSupertypeThatCannotBeReadIsNamedAndTriedAgain() {
     var hidden = new HashSet<>(Set.of(HERE + "Account"));
-    var selector =
+    var matcher =
         MethodMatcher.of(
             settings("{method: '~Account#move'}"),
             name -> hidden.contains(name) ? null : FILES.read(name));
-    assertThat(selector.select(HERE + "Junior").unread()).containsExactly(HERE + "Account");
+    assertThat(matcher.match(HERE + "Junior").unreadableTypes()).containsExactly(HERE + "Account");
     hidden.clear();
-    assertThat(selector.select(HERE + "Junior").methods()).hasSize(1);
+    assertThat(matcher.match(HERE + "Junior").methods()).hasSize(1);
   }
 
   @Test
@@ -231,7 +234,7 @@ class MethodMatcherTest {
   }
 
   private static ClassMatch select(Class<?> type, String... rules) {
-    return MethodMatcher.of(settings(rules), FILES).select(type.getName());
+    return MethodMatcher.of(settings(rules), FILES).match(type.getName());
   }
 
   private static Settings settings(String... rules) {

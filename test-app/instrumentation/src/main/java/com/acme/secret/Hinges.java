@@ -1,9 +1,9 @@
 package com.acme.secret;
 
-import com.acme.weaving.Probe;
+import com.acme.weaving.HeldLocks;
 
 public class Hinges {
   public String oil() {
-    return Probe.held();
+    return HeldLocks.keys();
   }
 }

@@ -1,6 +1,6 @@
 package com.acme.secret;
 
-import com.acme.weaving.Probe;
+import com.acme.weaving.HeldLocks;
 import java.util.concurrent.Callable;
 
 /** Is defined before its supertypes, which say what is locked in it. */
@@ -12,11 +12,11 @@ public class Vault extends Hinges implements Door, Callable<String> {
 
   @Override
   public String open(String code) {
-    return Probe.held();
+    return HeldLocks.keys();
   }
 
   @Override
   public String shut() {
-    return Probe.held();
+    return HeldLocks.keys();
   }
 }

@@ -1,6 +1,6 @@
 package com.acme.billing;
 
-/** Has one implementation that can be woven, and one that cannot. */
+/** Is implemented by a class and by a lambda. */
 public interface Gateway {
   void send(String account);
 

@@ -49,8 +49,12 @@ class CheckIT {
         new Fault("method: ~Billing#audit, on-busy: {throw: ~Nope}", "no class"),
         new Fault("method: ~Billing#audit, on-busy: {throw: ~Payments$Declined}", "no constructor"),
         new Fault("method: ~Payments#reconcile", "Publisher", "on-return"),
-        new Fault("method: ~Gateway#send", "a lambda in com.acme.billing.Gateway#silent"),
-        new Fault("method: ~Ledger#write", "no class here implements it"),
+        new Fault(
+            "method: ~Gateway#send, key: account.sise()",
+            "on com.acme.billing.Gateway#silent()/lambda1"),
+        new Fault(
+            "method: ~Gateway#silent/lambda2", "no such lambda. Candidates: silent()/lambda1."),
+        new Fault("method: ~Ledger#write", "no class or lambda here implements it"),
         new Fault("annotation: ~HomeMade.RedisLok", "no method carries", "RedisLock'?"),
         new Fault("annotation: ~HomeMade.RLock, replaces: ~HomeMade#rlok", "'rlock'?"),
         new Fault("method: java.lang.String#trim", "part of the JDK"));

@@ -3,15 +3,15 @@ package com.acme.weaving;
 import java.util.Arrays;
 
 /** Methods of every visibility and kind. */
-public final class Shapes {
-  private Shapes() {}
+public final class Methods {
+  private Methods() {}
 
   public static String open() {
-    return new Shapes().reserve("a");
+    return new Methods().reserve("a");
   }
 
   public static String selfCalledPrivate() {
-    return new Shapes().caller();
+    return new Methods().caller();
   }
 
   public static String staticWithWideArguments() {
@@ -19,17 +19,17 @@ public final class Shapes {
   }
 
   public static String overloads() {
-    Shapes shapes = new Shapes();
+    Methods shapes = new Methods();
     return shapes.pay("d") + shapes.pay("e", 5L);
   }
 
   public static String wildcard() {
-    Shapes shapes = new Shapes();
+    Methods shapes = new Methods();
     return shapes.saveOne() + shapes.saveAll() + shapes.load();
   }
 
   public static String results() {
-    return Arrays.asList(half(3), Arrays.toString(pair((byte) 7)), Probe.held()).toString();
+    return Arrays.asList(half(3), Arrays.toString(pair((byte) 7)), HeldLocks.keys()).toString();
   }
 
   public static String afterThrowing() {
@@ -37,52 +37,52 @@ public final class Shapes {
       fail();
       return "did not throw";
     } catch (IllegalStateException e) {
-      return e.getMessage() + Probe.held();
+      return e.getMessage() + HeldLocks.keys();
     }
   }
 
   public static String monitor() {
-    return new Shapes().inMonitor();
+    return new Methods().inMonitor();
   }
 
   public static String off() {
-    return Probe.held();
+    return HeldLocks.keys();
   }
 
   public String reserve(String sku) {
-    return Probe.held();
+    return HeldLocks.keys();
   }
 
   String caller() {
-    return Probe.held() + hidden("b");
+    return HeldLocks.keys() + hidden("b");
   }
 
   private String hidden(String sku) {
-    return Probe.held();
+    return HeldLocks.keys();
   }
 
   static String count(long from, double rate, String sku) {
-    return Probe.held();
+    return HeldLocks.keys();
   }
 
   String pay(String account) {
-    return Probe.held();
+    return HeldLocks.keys();
   }
 
   String pay(String account, long amount) {
-    return Probe.held();
+    return HeldLocks.keys();
   }
 
   String saveOne() {
-    return Probe.held();
+    return HeldLocks.keys();
   }
 
   String saveAll() {
-    return Probe.held();
+    return HeldLocks.keys();
   }
 
   String load() {
-    return Probe.held();
+    return HeldLocks.keys();
   }
 
   static double half(int number) {
@@ -94,10 +94,10 @@ public final class Shapes {
   }
 
   static void fail() {
-    throw new IllegalStateException(Probe.held());
+    throw new IllegalStateException(HeldLocks.keys());
   }
 
   synchronized String inMonitor() {
-    return Probe.held();
+    return HeldLocks.keys();
   }
 }

@@ -3,8 +3,8 @@ package com.acme.weaving;
 import dev.lockweave.DistributedLock;
 
 /** Classes whose methods cannot run under a lock. */
-public final class Unfit {
-  private Unfit() {}
+public final class Unweavable {
+  private Unweavable() {}
 
   public static class Native {
     public static String run() {
@@ -14,7 +14,7 @@ public final class Unfit {
     static native void transfer();
   }
 
-  public static class Stillborn {
+  public static class FailingInitializer {
     private static final int SIZE = Integer.parseInt("many");
 
     public static int run() {

@@ -1,14 +1,18 @@
-package dev.lockweave.weaving;
+package dev.lockweave.instrumentation;
 
-import com.acme.weaving.Stage;
+import com.acme.weaving.ScenarioRunner;
 import dev.lockweave.harness.Jvm;
+import dev.lockweave.harness.Leftovers;
 import dev.lockweave.harness.RedisServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
-/** One Redis for a test class, and the stages that use it. */
-final class Theatre implements BeforeAllCallback, AfterAllCallback {
+/** One Redis for a test class, and the applications that use it. */
+final class TestApps implements BeforeAllCallback, AfterAllCallback {
   RedisServer redis;
 
   @Override
@@ -22,8 +26,12 @@ final class Theatre implements BeforeAllCallback, AfterAllCallback {
   }
 
   /** Without the agent. */
-  Jvm stage() {
-    return Jvm.main(Stage.class).property("redis", redis.port());
+  Jvm jvm() {
+    return Jvm.main(ScenarioRunner.class).property("redis", redis.port());
+  }
+
+  Path save(String... rules) throws IOException {
+    return Files.writeString(Leftovers.folder().resolve("lock-rules.yaml"), rules(rules));
   }
 
   /** A rules file, in which {@code ~} stands for the application's package. */

@@ -12,12 +12,12 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** Asks Redis which locks are held, so that a method can report those it runs under. */
-public final class Probe {
+public final class HeldLocks {
   private static final String PREFIX = "lockweave:";
 
-  private Probe() {}
+  private HeldLocks() {}
 
-  public static String held() {
+  public static String keys() {
     try (Socket redis = new Socket(InetAddress.getLoopbackAddress(), Integer.getInteger("redis"))) {
       redis.getOutputStream().write(("KEYS " + PREFIX + "*\r\n").getBytes(UTF_8));
       BufferedReader in = new BufferedReader(new InputStreamReader(redis.getInputStream(), UTF_8));

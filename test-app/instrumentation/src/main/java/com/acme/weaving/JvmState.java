@@ -4,8 +4,8 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** What an application can see of its JVM. */
-public final class Host {
-  private Host() {}
+public final class JvmState {
+  private JvmState() {}
 
   public static String threads() {
     Set<String> names = new TreeSet<>();

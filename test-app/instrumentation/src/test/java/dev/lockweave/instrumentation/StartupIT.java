@@ -1,4 +1,4 @@
-package dev.lockweave.weaving;
+package dev.lockweave.instrumentation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,10 +18,10 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-class MannersIT {
-  @RegisterExtension static final Theatre THEATRE = new Theatre();
+class StartupIT {
+  @RegisterExtension static final TestApps APPS = new TestApps();
 
-  private static final String STOCK = "{method: '~Shapes#reserve', name: stock, key: sku}";
+  private static final String STOCK = "{method: '~Methods#reserve', name: stock, key: sku}";
 
   @Test
   void theJarIsSmallAndShowsOnlyItsEntryPoints() throws IOException {
@@ -50,29 +50,29 @@ class MannersIT {
   }
 
   private static void assertQuiet(Jdk jdk) {
-    var jvm = THEATRE.stage().on(jdk).property("slf4j.provider", "com.acme.OwnProvider");
+    var jvm = APPS.jvm().on(jdk).property("slf4j.provider", "com.acme.OwnProvider");
     try (var plain = jvm.start();
-        var app = jvm.rules(THEATRE.rules(STOCK)).start()) {
-      assertThat(app.ask("Host.logManager")).isEqualTo("OwnLogManager");
-      assertThat(app.ask("Shapes.open")).isEqualTo("[stock:a]");
-      assertThat(app.ask("Host.libraries")).isEqualTo("[dev/lockweave/boot/Boot.class]");
-      plain.ask("Host.logManager");
-      plain.ask("Shapes.open");
-      assertThat(app.ask("Host.properties")).isEqualTo(plain.ask("Host.properties"));
+        var app = jvm.rules(APPS.rules(STOCK)).start()) {
+      assertThat(app.ask("JvmState.logManager")).isEqualTo("OwnLogManager");
+      assertThat(app.ask("Methods.open")).isEqualTo("[stock:a]");
+      assertThat(app.ask("JvmState.libraries")).isEqualTo("[dev/lockweave/boot/Boot.class]");
+      plain.ask("JvmState.logManager");
+      plain.ask("Methods.open");
+      assertThat(app.ask("JvmState.properties")).isEqualTo(plain.ask("JvmState.properties"));
       app.closeInput().awaitSuccess();
       assertThat(app.stdout()).hasSize(4);
       assertThat(app.stderr())
           .singleElement()
           .asString()
-          .contains("is on: 1 rule from", "store " + THEATRE.redis.url());
+          .contains("is on: 1 rule from", "store " + APPS.redis.url());
     }
   }
 
   /** WildFly names its log manager in main, by when the agent may long have been at work. */
   @Test
   void theAgentStartsNeitherLoggingNorManagementNorTheFlightRecorder() {
-    try (var app = THEATRE.stage().options("-verbose:class").rules(THEATRE.rules(STOCK)).start()) {
-      app.send("Shapes.open").awaitLine("[stock:a]");
+    try (var app = APPS.jvm().options("-verbose:class").rules(APPS.rules(STOCK)).start()) {
+      app.send("Methods.open").awaitLine("[stock:a]");
       assertThat(app.stdout())
           .anyMatch(line -> line.contains(" org.redisson."))
           .noneMatch(
@@ -85,21 +85,21 @@ class MannersIT {
 
   @Test
   void theAgentGivenTwiceLocksOnce() {
-    var once = "{method: '~Shapes#reserve', name: job, type: once, window: 1m, on-busy: throw}";
-    var jvm = THEATRE.stage().rules(THEATRE.rules(once));
+    var once = "{method: '~Methods#reserve', name: job, type: once, window: 1m, on-busy: throw}";
+    var jvm = APPS.jvm().rules(APPS.rules(once));
     try (var app = jvm.agent(jvm.rulesFile()).start()) {
-      assertThat(app.ask("Shapes.open")).isEqualTo("[job]");
+      assertThat(app.ask("Methods.open")).isEqualTo("[job]");
       app.closeInput().awaitSuccess();
       assertThat(app.stderr()).hasSize(1);
     } finally {
-      THEATRE.redis.jedis().del("lockweave:job");
+      APPS.redis.jedis().del("lockweave:job");
     }
   }
 
   @Test
   void aSecondAgentWithOtherRulesStopsTheStart() throws IOException {
-    var other = Files.writeString(Leftovers.folder().resolve("other.yaml"), THEATRE.rules());
-    var app = THEATRE.stage().rules(THEATRE.rules(STOCK)).agent(other).run();
+    var other = Files.writeString(Leftovers.folder().resolve("other.yaml"), APPS.rules());
+    var app = APPS.jvm().rules(APPS.rules(STOCK)).agent(other).run();
     assertThat(app.awaitExit()).isEqualTo(2);
     assertThat(app.stderr()).last().asString().contains("put them all in one file");
   }
@@ -112,7 +112,7 @@ class MannersIT {
             + "  - method: a.B#c\n"
             + "    kye: id\n"
             + "    wait: 3\n";
-    try (var app = THEATRE.stage().rules(rules).start()) {
+    try (var app = APPS.jvm().rules(rules).start()) {
       assertThat(app.awaitExit()).isEqualTo(2);
       assertThat(app.stdout()).isEmpty();
       assertThat(app.stderr())
@@ -126,17 +126,14 @@ class MannersIT {
   @Test
   void aStoreThatNoServerCouldMakeRightStopsTheStartWithoutAStackTrace() {
     var app =
-        THEATRE
-            .stage()
-            .rules("store: {redisson: {singleServerConfig: {address: nowhere}}}\n")
-            .run();
+        APPS.jvm().rules("store: {redisson: {singleServerConfig: {address: nowhere}}}\n").run();
     assertThat(app.awaitExit()).as("%s", app).isEqualTo(2);
     assertThat(app.stderr()).singleElement().asString().contains("lock-rules.yaml");
   }
 
   @Test
   void aRuleForAMethodOfTheJdkStopsTheStart() {
-    var app = THEATRE.stage().rules(THEATRE.rules("{method: 'java.util.HashMap#clear'}")).run();
+    var app = APPS.jvm().rules(APPS.rules("{method: 'java.util.HashMap#clear'}")).run();
     assertThat(app.awaitExit()).isEqualTo(2);
     assertThat(app.stderr())
         .singleElement()
@@ -147,20 +144,20 @@ class MannersIT {
   @Test
   void whatHasMatchedNothingIsReportedAtExit() {
     var rules =
-        THEATRE.rules(
-            "{method: ['~Shapes#reserve', '~Shaeps#hidden'], name: stock}",
-            "{method: '~Heirs.Payments#pay'}",
+        APPS.rules(
+            "{method: ['~Methods#reserve', '~Mehtods#hidden'], name: stock}",
+            "{method: '~Inheritance.Payments#pay'}",
             "{method: '~Absent#run', mode: off}");
-    try (var app = THEATRE.stage().rules(rules).start()) {
-      app.ask("Shapes.open");
-      app.ask("Heirs$Payments.load");
+    try (var app = APPS.jvm().rules(rules).start()) {
+      app.ask("Methods.open");
+      app.ask("Inheritance$Payments.load");
       app.closeInput().awaitSuccess();
       assertThat(app.stderr())
           .filteredOn(line -> line.contains("has matched nothing"))
           .satisfiesExactly(
               typo ->
                   assertThat(typo)
-                      .contains("Shaeps#hidden", "Did you mean 'com.acme.weaving.Shapes'?"),
+                      .contains("Mehtods#hidden", "Did you mean 'com.acme.weaving.Methods'?"),
               bodiless -> assertThat(bodiless).contains("Payments#pay is abstract"));
     }
   }
@@ -169,7 +166,7 @@ class MannersIT {
   void aLongDraftThatMatchesNothingIsSummedUpButAnEnforcedRuleIsAlwaysNamed() {
     var draft = IntStream.range(0, 40).mapToObj(i -> "{method: '~Idle#m" + i + "', mode: observe}");
     var rules = Stream.concat(draft, Stream.of("{method: '~Absent#run'}")).toArray(String[]::new);
-    var app = THEATRE.stage().rules(THEATRE.rules(rules)).run().awaitSuccess();
+    var app = APPS.jvm().rules(APPS.rules(rules)).run().awaitSuccess();
 
     assertThat(app.stderr()).filteredOn(line -> line.contains("Idle#m")).hasSize(5);
     assertThat(app.stderr())
@@ -179,9 +176,9 @@ class MannersIT {
 
   @Test
   void theFirstLineNamesTheStoreWithoutItsCredentials() {
-    String url = THEATRE.redis.url() + "/3";
+    String url = APPS.redis.url() + "/3";
     String secret = url.replace("//", "//default:p@ss/word@");
-    var app = THEATRE.stage().agent().env("LOCKWEAVE_STORE", secret).run().awaitSuccess();
+    var app = APPS.jvm().agent().env("LOCKWEAVE_STORE", secret).run().awaitSuccess();
 
     assertThat(app.stderr())
         .anyMatch(line -> line.endsWith("is on: annotations only, store " + url + "."))
@@ -190,8 +187,8 @@ class MannersIT {
 
   @Test
   void annotationsNeedNoFile() {
-    try (var app = THEATRE.stage().agent().env("LOCKWEAVE_STORE", THEATRE.redis.url()).start()) {
-      assertThat(app.ask("Heirs.annotatedAbove")).isEqualTo("[book:a]");
+    try (var app = APPS.jvm().agent().env("LOCKWEAVE_STORE", APPS.redis.url()).start()) {
+      assertThat(app.ask("Inheritance.annotatedAbove")).isEqualTo("[book:a]");
     }
   }
 

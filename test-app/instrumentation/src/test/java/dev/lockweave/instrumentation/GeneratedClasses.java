@@ -1,4 +1,4 @@
-package dev.lockweave.weaving;
+package dev.lockweave.instrumentation;
 
 import static net.bytebuddy.jar.asm.Opcodes.ACC_PUBLIC;
 import static net.bytebuddy.jar.asm.Opcodes.ACC_STATIC;
@@ -15,12 +15,12 @@ import net.bytebuddy.jar.asm.Label;
 import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Opcodes;
 
-/** Class files that today's compiler does not write, each with a scene named {@code run}. */
-final class ClassFiles {
+/** Class files that today's compiler does not write, each with a scenario named {@code run}. */
+final class GeneratedClasses {
   final Path folder = Leftovers.folder();
 
   /** Up to Java 6 it has a subroutine, as those compilers wrote for {@code finally}. */
-  ClassFiles version(int major) {
+  GeneratedClasses version(int major) {
     return write(
         "Version" + major,
         major == 45 ? Opcodes.V1_1 : major,
@@ -39,7 +39,7 @@ final class ClassFiles {
   }
 
   /** Its method is so close to the JVM's limit that nothing can be added to it. */
-  ClassFiles huge() {
+  GeneratedClasses huge() {
     return write(
         "Huge",
         Opcodes.V1_8,
@@ -51,11 +51,11 @@ final class ClassFiles {
 
   private static void returnHeld(MethodVisitor code) {
     code.visitMethodInsn(
-        Opcodes.INVOKESTATIC, "com/acme/weaving/Probe", "held", "()Ljava/lang/String;", false);
+        Opcodes.INVOKESTATIC, "com/acme/weaving/HeldLocks", "keys", "()Ljava/lang/String;", false);
     code.visitInsn(Opcodes.ARETURN);
   }
 
-  private ClassFiles write(String simpleName, int version, Consumer<MethodVisitor> body) {
+  private GeneratedClasses write(String simpleName, int version, Consumer<MethodVisitor> body) {
     var name = "com/acme/weaving/" + simpleName;
     var writer = new ClassWriter(0);
     writer.visit(version, ACC_PUBLIC, name, null, "java/lang/Object", null);

@@ -4,9 +4,9 @@ import dev.lockweave.DistributedLock;
 import java.lang.reflect.Proxy;
 import java.util.TimerTask;
 
-/** The ways in which a method comes to stand for one that is selected. */
-public final class Heirs {
-  private Heirs() {}
+/** The ways in which a method overrides, implements or inherits a selected one. */
+public final class Inheritance {
+  private Inheritance() {}
 
   public static String renamedArguments() {
     return new Renaming().move("x", "y");
@@ -18,10 +18,11 @@ public final class Heirs {
   }
 
   /** The superclass is loaded, and has run, before any class ties it to the interface. */
-  public static String borrowed() throws ReflectiveOperationException {
+  public static String implementedBySuperclass() throws ReflectiveOperationException {
     String before = new Till().pay("a");
     Payments shop =
-        (Payments) Class.forName(Heirs.class.getName() + "$Shop").getConstructor().newInstance();
+        (Payments)
+            Class.forName(Inheritance.class.getName() + "$Shop").getConstructor().newInstance();
     return before + shop.pay("b") + new Till().pay("c");
   }
 
@@ -38,9 +39,9 @@ public final class Heirs {
     Payments proxy =
         (Payments)
             Proxy.newProxyInstance(
-                Heirs.class.getClassLoader(),
+                Inheritance.class.getClassLoader(),
                 new Class<?>[] {Payments.class},
-                (self, method, args) -> Probe.held() + target.pay((String) args[0]));
+                (self, method, args) -> HeldLocks.keys() + target.pay((String) args[0]));
     return proxy.pay("d");
   }
 
@@ -64,14 +65,14 @@ public final class Heirs {
 
   static class Mover {
     String move(String from, String to) {
-      return Probe.held();
+      return HeldLocks.keys();
     }
   }
 
   static class Renaming extends Mover {
     @Override
     String move(String to, String from) {
-      return Probe.held() + super.move(to, from);
+      return HeldLocks.keys() + super.move(to, from);
     }
   }
 
@@ -82,7 +83,7 @@ public final class Heirs {
   static class Names implements Repository<String> {
     @Override
     public String save(String name) {
-      return Probe.held();
+      return HeldLocks.keys();
     }
   }
 
@@ -92,7 +93,7 @@ public final class Heirs {
 
   public static class Till {
     public final String pay(String account) {
-      return Probe.held();
+      return HeldLocks.keys();
     }
   }
 
@@ -101,13 +102,13 @@ public final class Heirs {
   static class Kiosk implements Payments {
     @Override
     public String pay(String account) {
-      return Probe.held();
+      return HeldLocks.keys();
     }
   }
 
   static class Office {
     String audit() {
-      return Probe.held();
+      return HeldLocks.keys();
     }
   }
 
@@ -115,7 +116,7 @@ public final class Heirs {
 
   interface Greeter {
     default String greet() {
-      return Probe.held();
+      return HeldLocks.keys();
     }
   }
 
@@ -124,7 +125,7 @@ public final class Heirs {
 
     @Override
     public void run() {
-      held = Probe.held();
+      held = HeldLocks.keys();
     }
   }
 
@@ -136,18 +137,18 @@ public final class Heirs {
   static class Clerk implements Bookings {
     @Override
     public String book(String seat) {
-      return Probe.held();
+      return HeldLocks.keys();
     }
 
     @DistributedLock(name = "first", key = "id")
     @DistributedLock(name = "second")
     String twice(String id) {
-      return Probe.held();
+      return HeldLocks.keys();
     }
 
     @DistributedLock(name = "replaced", key = "id")
     String replaced(String id) {
-      return Probe.held();
+      return HeldLocks.keys();
     }
   }
 }

@@ -1,4 +1,4 @@
-package dev.lockweave.lock;
+package dev.lockweave.host;
 
 /**
  * Throws {@link StackOverflowError} before a lock is asked for, if the stack is nearly full. In an
@@ -6,13 +6,21 @@ package dev.lockweave.lock;
  * through an acquire or a release would leave the lock held or its queue stuck. A call releases at
  * the depth at which it acquired, so one check covers both.
  */
-final class StackSpaceCheck {
+public final class StackSpaceCheck {
   /** At least 5 KB once compiled, and several times that before. */
   private static final int FRAMES = 96;
 
   private StackSpaceCheck() {}
 
-  static void require() {
+  /**
+   * Matching and weaving use classes for the first time. One whose initializer overflows the stack
+   * could never be used again.
+   */
+  public static void requireForWeaving() {
+    descend(3 * FRAMES, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+  }
+
+  public static void require() {
     descend(FRAMES, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
   }
 

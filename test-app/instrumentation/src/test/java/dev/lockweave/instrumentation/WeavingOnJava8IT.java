@@ -1,4 +1,4 @@
-package dev.lockweave.weaving;
+package dev.lockweave.instrumentation;
 
 import dev.lockweave.harness.Jdk;
 import org.junit.jupiter.api.Tag;

@@ -5,9 +5,10 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 
 /** Calls that are under way while the rules change. */
-public final class Traffic {
+public final class RunningCalls {
   private static final CompletableFuture<Void> ENTERED = new CompletableFuture<>();
   private static final CompletableFuture<Void> MAY_END = new CompletableFuture<>();
   private static final CompletableFuture<String> OUTCOME = new CompletableFuture<>();
@@ -17,45 +18,46 @@ public final class Traffic {
   private static final AtomicInteger FAILURES = new AtomicInteger();
   private static final List<Thread> CALLERS = new ArrayList<>();
 
-  private static volatile boolean rushing;
+  private static volatile boolean calling;
 
-  private Traffic() {}
+  private RunningCalls() {}
 
   public static String begin() {
-    Thread caller = new Thread(() -> OUTCOME.complete(linger()));
+    Thread caller = new Thread(() -> OUTCOME.complete(waitUntilEnded()));
     caller.setUncaughtExceptionHandler((dead, failure) -> OUTCOME.complete(failure.toString()));
     caller.start();
     ENTERED.join();
-    return Probe.held();
+    return HeldLocks.keys();
   }
 
   public static String end() {
     MAY_END.complete(null);
-    return OUTCOME.join() + Probe.held();
+    return OUTCOME.join() + HeldLocks.keys();
   }
 
-  static String linger() {
+  static String waitUntilEnded() {
     ENTERED.complete(null);
     MAY_END.join();
-    return Probe.held();
+    Supplier<String> keys = HeldLocks::keys;
+    return keys.get();
   }
 
   /** Returns once the callers have had many chances to overlap. */
-  public static String rush() throws InterruptedException {
-    rushing = true;
+  public static String startCallers() throws InterruptedException {
+    calling = true;
     for (int i = 0; i < 4; i++) {
-      Thread caller = new Thread(Traffic::callRepeatedly);
+      Thread caller = new Thread(RunningCalls::callRepeatedly);
       CALLERS.add(caller);
       caller.start();
     }
     while (CALLS.get() + FAILURES.get() < 100) {
       Thread.sleep(10);
     }
-    return "rushing";
+    return "calling";
   }
 
-  public static String rest() throws InterruptedException {
-    rushing = false;
+  public static String stopCallers() throws InterruptedException {
+    calling = false;
     for (Thread caller : CALLERS) {
       caller.join();
     }
@@ -63,7 +65,7 @@ public final class Traffic {
   }
 
   private static void callRepeatedly() {
-    while (rushing) {
+    while (calling) {
       try {
         sell();
         CALLS.incrementAndGet();
@@ -81,5 +83,5 @@ public final class Traffic {
     INSIDE.decrementAndGet();
   }
 
-  static void beside() {}
+  static void unrelated() {}
 }

@@ -1,0 +1,119 @@
+package dev.lockweave.instrument;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a class from being loaded unless the transformer has finished with it under the newest
+ * rules. The JVM goes on without a transformer that has run out of stack or memory, and does not
+ * call one for the classes that are loaded while it is at work.
+ *
+ * <p>HotSpot calls {@code ClassLoader.addClass} just before a class becomes visible, and abandons
+ * the definition if that throws. {@code defineClass} then weaves the bytes itself and tries again.
+ * If it runs out of stack or memory too, the application gets that error, and can load the class
+ * later: the JVM remembers only linkage errors.
+ */
+final class ClassDefinitionGuard {
+  private final LockTransformer transformer;
+  private final PendingDefinitions pending;
+  private final Runnable rescan;
+
+  ClassDefinitionGuard(LockTransformer transformer, PendingDefinitions pending, Runnable rescan) {
+    this.transformer = transformer;
+    this.pending = pending;
+    this.rescan = rescan;
+    // Loads the classes that these methods need, which they could not load for themselves.
+    pending.ofThread().remove(new MissedByTransformerError("").className);
+  }
+
+  /** Returns the bytes to define in place of these, or null to keep them. */
+  byte @Nullable [] beforeDefinition(
+      ClassLoader loader, @Nullable String name, byte[] bytes, int offset, int length) {
+    if (isExempt(loader, name)
+        || bytes == null
+        || offset < 0
+        || length < 0
+        || length > bytes.length - offset) {
+      return null;
+    }
+    PendingDefinitions.OfThread thread = pending.ofThread();
+    thread.begin(
+        name != null
+            ? name
+            : PendingDefinitions.nameIn(Arrays.copyOfRange(bytes, offset, offset + length)));
+    return thread.transformerDepth == 0
+        ? null
+        : transformer.weave(
+            loader, name, false, Arrays.copyOfRange(bytes, offset, offset + length));
+  }
+
+  /** Throws if the class must not become visible as it is. This must not call the loader. */
+  void checkBeforeRegistration(ClassLoader loader, Class<?> type) {
+    pending.noteGuardIsCalled();
+    if (LoadedClasses.isJdkOrAgentClass(loader, type.getName())) {
+      return;
+    }
+    PendingDefinitions.OfThread thread = pending.ofThread();
+    PendingDefinitions.Definition definition = thread.remove(type.getName());
+    if ((definition != null && definition.wovenFor == transformer.generation())
+        || !transformer.hasAnyPlan()
+        || LoadedClasses.isProxy(type)) {
+      return;
+    }
+    // Without defineClass to try again, the error reaches the application. It does so only if the
+    // transformer has run out of stack or memory, or if a rule is known to name the class.
+    boolean mustFail =
+        (definition != null && definition.canRetry)
+            || (transformer.hasRulesInForce() && definition == null && thread.transformerDepth == 0)
+            || transformer.namesTypeInForce(type);
+    if (mustFail && !LoadedClasses.isDefiningAgentClass()) {
+      throw new MissedByTransformerError(type.getName());
+    }
+    rescan.run();
+  }
+
+  /** Returns the bytes to try again with, or null to let the failure stand. */
+  byte @Nullable [] afterFailedDefinition(
+      ClassLoader loader,
+      @Nullable String name,
+      byte[] bytes,
+      int offset,
+      int length,
+      Throwable failure) {
+    if (isExempt(loader, name)) {
+      return null;
+    }
+    if (failure instanceof MissedByTransformerError) {
+      byte[] classFile = Arrays.copyOfRange(bytes, offset, offset + length);
+      String className = name != null ? name : PendingDefinitions.nameIn(classFile);
+      if (className.equals(((MissedByTransformerError) failure).className)) {
+        pending.ofThread().begin(className);
+        byte[] woven = transformer.weave(loader, name, false, classFile);
+        return woven != null ? woven : classFile;
+      }
+    }
+    if (name != null) {
+      pending.ofThread().remove(name);
+    }
+    return null;
+  }
+
+  private static boolean isExempt(ClassLoader loader, @Nullable String name) {
+    return LoadedClasses.isJdkOrAgentClass(loader, name == null ? "" : name)
+        || LoadedClasses.isDefiningAgentClass();
+  }
+
+  private static final class MissedByTransformerError extends VirtualMachineError {
+    private static final long serialVersionUID = 1L;
+
+    final String className;
+
+    MissedByTransformerError(String className) {
+      super(
+          "Lockweave could not inspect "
+              + className
+              + " just now, so it was not loaded. Stack or memory may have run out; it can be loaded again.");
+      this.className = className;
+    }
+  }
+}

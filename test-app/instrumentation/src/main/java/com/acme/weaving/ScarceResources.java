@@ -1,0 +1,105 @@
+package com.acme.weaving;
+
+import java.io.IOException;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Classes that are first loaded while the stack or the heap is nearly full. */
+public final class ScarceResources {
+  private static final String NAME = ScarceResources.class.getName() + "$Selected";
+  private static final int LOADERS = 20;
+
+  private static volatile Object[] ballast;
+
+  private ScarceResources() {}
+
+  /**
+   * Each loader tries again one frame further up, and so meets every depth at which a load fails.
+   */
+  public static String fullStack() throws Exception {
+    Set<String> results = new TreeSet<>();
+    byte[] classFile = classFile();
+    results.add(call(new OneClassLoader(classFile).define()));
+    for (int i = 0; i < LOADERS; i++) {
+      results.add(call(defineAtTheDeepest(new OneClassLoader(classFile))));
+    }
+    return String.join(" ", results);
+  }
+
+  private static Class<?> defineAtTheDeepest(OneClassLoader loader) {
+    try {
+      return defineAtTheDeepest(loader);
+    } catch (StackOverflowError overflow) {
+      return loader.define();
+    }
+  }
+
+  /** Frees the heap bit by bit, until the class loads. */
+  public static String fullHeap() throws Exception {
+    byte[] classFile = classFile();
+    Set<String> results = new TreeSet<>();
+    results.add(call(new OneClassLoader(classFile).define()));
+    OneClassLoader loader = new OneClassLoader(classFile);
+    Class<?> loaded = null;
+    fillHeap();
+    try {
+      while (loaded == null) {
+        try {
+          loaded = loader.define();
+        } catch (OutOfMemoryError stillFull) {
+          for (int i = 0; i < 8; i++) {
+            ballast = (Object[]) ballast[0];
+          }
+        }
+      }
+    } finally {
+      ballast = null;
+    }
+    results.add(call(loaded));
+    return String.join(" ", results);
+  }
+
+  private static void fillHeap() {
+    for (int length : new int[] {64 * 1024, 1024}) {
+      try {
+        while (true) {
+          Object[] link = new Object[length];
+          link[0] = ballast;
+          ballast = link;
+        }
+      } catch (OutOfMemoryError full) {
+        // Leaves room for the small links, which are the ones that are freed.
+        for (int i = 0; length > 1024 && i < 8; i++) {
+          ballast = (Object[]) ballast[0];
+        }
+      }
+    }
+  }
+
+  private static String call(Class<?> type) throws Exception {
+    return (String) type.getMethod("run").invoke(null);
+  }
+
+  private static byte[] classFile() throws IOException {
+    return ClassLoaders.read(NAME);
+  }
+
+  public static class Selected {
+    public static String run() {
+      return HeldLocks.keys();
+    }
+  }
+
+  private static final class OneClassLoader extends ClassLoader {
+    private final byte[] classFile;
+
+    OneClassLoader(byte[] classFile) {
+      this.classFile = classFile;
+    }
+
+    Class<?> define() {
+      Class<?> loaded = findLoadedClass(NAME);
+      return loaded != null ? loaded : defineClass(NAME, classFile, 0, classFile.length);
+    }
+  }
+}
