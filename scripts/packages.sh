@@ -14,6 +14,9 @@ jdk 25
 release 0.1.0 1ef881fd32ab1e56f4c5f96de7e6b662aec1a6ae
 conda_forge valkey valkey-server=9.1.0
 conda_forge redis8 redis-server=8.8.0
+conda_forge redis6 redis-server=6.2.6
+conda_forge kvrocks kvrocks=2.14.0
+distribution /usr/sbin/nutcracker nutcracker
 
 # Neither database may become a service: these packages have none, and PostgreSQL gets no cluster.
 has mariadbd || distribution /usr/sbin/mariadbd mariadb-server-core

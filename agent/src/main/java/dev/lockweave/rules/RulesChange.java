@@ -93,6 +93,14 @@ public final class RulesChange {
 
   private static List<?> content(StoreSettings s) {
     return Arrays.asList(
-        s.kind, s.urls, s.redisson, s.username, s.password, s.timeout, s.replicas, s.driver);
+        s.kind,
+        s.urls,
+        s.redisson,
+        s.username,
+        s.password,
+        s.passwordFile,
+        s.timeout,
+        s.replicas,
+        s.driver);
   }
 }

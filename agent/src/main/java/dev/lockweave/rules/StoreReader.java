@@ -30,6 +30,7 @@ final class StoreReader {
               "quorum",
               "username",
               "password",
+              "password-file",
               "timeout",
               "replicas",
               "driver"));
@@ -41,6 +42,7 @@ final class StoreReader {
   private Map<String, Object> redisson = Collections.emptyMap();
   private @Nullable String username;
   private @Nullable String password;
+  private @Nullable Path passwordFile;
   private Duration timeout = Duration.ofSeconds(2);
   private int replicas = StoreSettings.AUTO_REPLICAS;
   private @Nullable Path driver;
@@ -60,7 +62,7 @@ final class StoreReader {
 
   private StoreSettings settings() {
     return new StoreSettings(
-        kind, urls, redisson, username, password, timeout, replicas, driver, folder);
+        kind, urls, redisson, username, password, passwordFile, timeout, replicas, driver, folder);
   }
 
   private void map(YamlValue store) {
@@ -80,6 +82,14 @@ final class StoreReader {
     }
     if (replicas > 0 && (kind == Kind.JDBC || kind == Kind.LOCAL)) {
       throw fields.getOrDefault("replicas", store).mistake("is for Redis only.");
+    }
+    if (passwordFile != null && (kind == Kind.JDBC || kind == Kind.LOCAL)) {
+      throw fields.getOrDefault("password-file", store).mistake("is for Redis only.");
+    }
+    if (passwordFile != null && password != null) {
+      throw fields
+          .getOrDefault("password-file", store)
+          .mistake("cannot be used together with 'password'.");
     }
     if (kind == Kind.REDISSON) {
       try {
@@ -117,13 +127,20 @@ final class StoreReader {
       case "replicas":
         replicas = value.is("auto") ? replicas : value.as(text -> AmountParser.count(text, 0, 100));
         break;
+      case "password-file":
+        passwordFile = existingFile(value);
+        break;
       default:
-        Path jar = value.as(folder::resolve);
-        if (!Files.isRegularFile(jar)) {
-          throw value.invalid("There is no file " + jar + ".");
-        }
-        driver = jar;
+        driver = existingFile(value);
     }
+  }
+
+  private Path existingFile(YamlValue value) {
+    Path file = value.as(folder::resolve);
+    if (!Files.isRegularFile(file)) {
+      throw value.invalid("There is no file " + file + ".");
+    }
+    return file;
   }
 
   private static @Nullable String credential(YamlValue value) {

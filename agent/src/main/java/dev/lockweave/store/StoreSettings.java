@@ -33,6 +33,10 @@ public final class StoreSettings {
 
   public final @Nullable String username;
   public final @Nullable String password;
+
+  /** Holds a password that may change, and is read for each new connection. */
+  public final @Nullable Path passwordFile;
+
   public final Duration timeout;
   public final int replicas;
   public final @Nullable Path driver;
@@ -46,6 +50,7 @@ public final class StoreSettings {
       Map<String, Object> redisson,
       @Nullable String username,
       @Nullable String password,
+      @Nullable Path passwordFile,
       Duration timeout,
       int replicas,
       @Nullable Path driver,
@@ -55,6 +60,7 @@ public final class StoreSettings {
     this.redisson = Collections.unmodifiableMap(new LinkedHashMap<>(redisson));
     this.username = username;
     this.password = password;
+    this.passwordFile = passwordFile;
     this.timeout = timeout;
     this.replicas = replicas;
     this.driver = driver;

@@ -21,6 +21,7 @@ public final class CheckReport {
   /** For each rule, the shape of its key by matched method. */
   private final Map<Rule, Map<String, String>> matches = new LinkedHashMap<>();
 
+  private final List<String> storeFindings = new ArrayList<>();
   private boolean storeWorks;
 
   /** Something that would fail calls, or leave them unlocked. */
@@ -31,6 +32,11 @@ public final class CheckReport {
   /** Something that may be wrong, but that only the running application can show. */
   void warning(String warning) {
     warnings.add(Log.scrub(warning));
+  }
+
+  /** Notes what the store is, and what it lacks. */
+  public void describeStore(List<String> findings) {
+    findings.forEach(finding -> storeFindings.add(Log.scrub(finding)));
   }
 
   /** Notes how a trial of the store ended: null if it went well. */
@@ -61,6 +67,7 @@ public final class CheckReport {
           lines.add("Rule " + rule + ": " + rule.type + ", " + rule.mode);
           methods.forEach((method, key) -> lines.add("  " + method + " -> " + key));
         });
+    lines.addAll(storeFindings);
     if (storeWorks) {
       lines.add("The store granted and released a trial lock.");
     }
@@ -94,6 +101,7 @@ public final class CheckReport {
             .value("ok", isFine())
             .array("problems", problems)
             .array("warnings", warnings)
+            .array("store", storeFindings)
             .array("rules", rules)
             .end()
             .done());

@@ -23,6 +23,7 @@ final class QuorumServer {
                 all.redisson,
                 all.username,
                 all.password,
+                all.passwordFile,
                 all.timeout,
                 all.replicas,
                 null,

@@ -46,7 +46,7 @@ final class FeatureTrial {
                 decide(passed);
               } else if (RedisErrors.isUnanswered(failure)
                   ? ++unanswered >= MAX_UNANSWERED
-                  : !RedisErrors.refusesWrites(RedisErrors.describe(failure))) {
+                  : !RedisErrors.isTemporary(failure)) {
                 decide(false);
               }
               return supported;

@@ -40,7 +40,7 @@ final class KeyNames {
     return hash(tag.isEmpty() ? key : tag);
   }
 
-  /** Where probe.lua records the grace period of the master whose lowest slot this is. */
+  /** Where probe.lua records the grace period of the master whose highest slot this is. */
   String recoveryRecord(int slot) {
     return cluster ? RECOVERY + ":{" + keyInSlot(slot) + '}' : RECOVERY;
   }

@@ -2,8 +2,10 @@ package dev.lockweave.store.redis;
 
 import java.util.Objects;
 import java.util.regex.Pattern;
+import org.redisson.client.RedisBusyException;
 import org.redisson.client.RedisConnectionException;
 import org.redisson.client.RedisException;
+import org.redisson.client.RedisLoadingException;
 import org.redisson.client.RedisNoScriptException;
 import org.redisson.client.RedisNodeNotFoundException;
 import org.redisson.client.RedisOutOfMemoryException;
@@ -14,7 +16,7 @@ import org.redisson.client.RedisTryAgainException;
 /** What Redisson's exceptions and Redis's error replies mean to the store. */
 final class RedisErrors {
   private static final Pattern NO_WRITES =
-      Pattern.compile("\\b(OOM|MISCONF|NOREPLICAS|CLUSTERDOWN|READONLY)\\b");
+      Pattern.compile("\\b(OOM|MISCONF|NOREPLICAS|CLUSTERDOWN|READONLY|cluster is down)\\b");
 
   private RedisErrors() {}
 
@@ -47,6 +49,14 @@ final class RedisErrors {
     return root instanceof RedisConnectionException
         || root instanceof RedisTimeoutException
         || !(root instanceof RedisException);
+  }
+
+  /** Whether the server answered with an error that says nothing about the command itself. */
+  static boolean isTemporary(Throwable failure) {
+    Throwable root = rootCause(failure);
+    return root instanceof RedisLoadingException
+        || root instanceof RedisBusyException
+        || refusesWrites(describe(failure));
   }
 
   /** Whether the error means that the server grants no lock on any key. */

@@ -12,12 +12,12 @@ import dev.lockweave.text.Printable;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
@@ -261,7 +261,8 @@ final class RedisMaster {
   }
 
   private void noteHealth(List<RedisServerState> found) {
-    if (found.stream().noneMatch(server -> noteWriteError(server.writeError)) && refusesWrites) {
+    boolean refused = found.stream().anyMatch(server -> noteWriteError(server.writeError));
+    if (refusesWrites && !refused && found.get(0).writeError.isEmpty()) {
       refusesWrites = false;
       health.up(writesPart());
     }
@@ -308,10 +309,15 @@ final class RedisMaster {
     lastSent = now;
     Object batch = new Object();
     inFlight.put(batch, ageMillis);
-    CompletableFuture<?>[] replies = new CompletableFuture<?>[calls.size() + 1];
-    Arrays.setAll(replies, i -> i < calls.size() ? calls.get(i).send() : confirm(calls));
-    calls.forEach(call -> call.completeAfter(replies[calls.size()]));
-    CompletableFuture.allOf(replies)
+    List<CompletableFuture<?>> replies = new ArrayList<>(calls.size() + 1);
+    calls.forEach(call -> replies.add(call.send()));
+    CompletableFuture<Optional<String>> confirmation =
+        calls.stream().anyMatch(ScriptCall::extendsLeases)
+            ? replicas.confirm()
+            : CompletableFuture.completedFuture(Optional.empty());
+    replies.add(confirmation);
+    calls.forEach(call -> call.completeAfter(confirmation));
+    CompletableFuture.allOf(replies.toArray(new CompletableFuture<?>[0]))
         .whenComplete(
             (all, failure) -> {
               inFlight.remove(batch);
@@ -320,12 +326,6 @@ final class RedisMaster {
               }
               transport.flushSoon();
             });
-  }
-
-  private CompletableFuture<?> confirm(List<ScriptCall> calls) {
-    return replicas.needed() > 0 && calls.stream().anyMatch(ScriptCall::extendsLeases)
-        ? replicas.confirm()
-        : CompletableFuture.completedFuture(null);
   }
 
   /** After a failover Redisson gives the entry a new client, and the transport a new master. */

@@ -1,10 +1,16 @@
 package dev.lockweave.store.redis;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.lockweave.host.Log;
+import dev.lockweave.store.StoreException;
 import dev.lockweave.store.StoreSettings;
 import io.netty.util.ResourceLeakDetector;
 import io.netty.util.internal.logging.InternalLoggerFactory;
 import io.netty.util.internal.logging.Slf4JLoggerFactory;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,6 +19,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.redisson.client.codec.StringCodec;
@@ -20,6 +28,7 @@ import org.redisson.config.BaseConfig;
 import org.redisson.config.BaseMasterSlaveServersConfig;
 import org.redisson.config.ClusterServersConfig;
 import org.redisson.config.Config;
+import org.redisson.config.Credentials;
 import org.redisson.config.DelayStrategy;
 import org.redisson.config.HostNatMapper;
 import org.redisson.config.HostPortNatMapper;
@@ -194,6 +203,26 @@ final class RedissonSettings {
     fields.putAll(explicit);
     fields.text("username").ifPresent(config::setUsername);
     fields.secret("password").ifPresent(config::setPassword);
+    Path file = store.passwordFile;
+    if (file != null && config.isSentinelConfig()) {
+      // Redisson would send that password to the Sentinels too, in place of their own.
+      throw new IllegalArgumentException("store.password-file does not work with Sentinel");
+    }
+    if (file != null) {
+      config.setCredentialsResolver(server -> readPassword(file));
+    }
+  }
+
+  private static CompletionStage<Credentials> readPassword(Path file) {
+    CompletableFuture<Credentials> credentials = new CompletableFuture<>();
+    try {
+      String password = new String(Files.readAllBytes(file), UTF_8).replaceFirst("\\R\\z", "");
+      Log.conceal(password);
+      credentials.complete(new Credentials(null, password));
+    } catch (IOException e) {
+      credentials.completeExceptionally(new StoreException("cannot read the password file: " + e));
+    }
+    return credentials;
   }
 
   private void tls() {

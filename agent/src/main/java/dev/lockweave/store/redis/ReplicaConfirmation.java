@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -82,15 +83,21 @@ final class ReplicaConfirmation {
   }
 
   /**
-   * Sends a WAIT for what this connection has just written. When the future completes, which it
-   * always does normally, {@link #shortage} has the answer.
+   * Sends a WAIT, if one is needed, for what this connection has just written. The future never
+   * fails. It gives the reason why those writes do not count, if they do not.
    */
-  CompletableFuture<?> confirm() {
+  CompletableFuture<Optional<String>> confirm() {
     if (needed() == 0 || shortage != null) {
-      return completedFuture(null);
+      return completedFuture(Optional.ofNullable(shortage));
     }
     return waitFor(Math.max(1, timeout.toMillis() / 2))
-        .thenCompose(confirmed -> confirmed ? completedFuture(null) : afterShortWait());
+        .thenCompose(
+            confirmed -> {
+              Optional<String> why = Optional.ofNullable(shortage);
+              return confirmed
+                  ? completedFuture(why)
+                  : afterShortWait().thenApply(done -> why.filter(unused -> needed > 0));
+            });
   }
 
   void retire() {

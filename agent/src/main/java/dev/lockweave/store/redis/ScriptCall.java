@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** One call of locks.lua, for one key or several, and what its reply means for their requests. */
@@ -91,7 +92,7 @@ final class ScriptCall {
   }
 
   /** Answers the requests once the script has returned, and the WAIT that was sent behind it. */
-  void completeAfter(CompletableFuture<?> confirmation) {
+  void completeAfter(CompletableFuture<Optional<String>> confirmation) {
     reply.whenComplete(
         (results, failure) ->
             DaemonThreads.survivable(
@@ -111,7 +112,7 @@ final class ScriptCall {
     return list.toString();
   }
 
-  private void returned(List<Object> results, CompletableFuture<?> confirmation) {
+  private void returned(List<Object> results, CompletableFuture<Optional<String>> confirmation) {
     int number = ((Long) results.get(1)).intValue();
     if (number < 0) {
       transport.reachedUnknownServer(master, queues.get(0).key);
@@ -126,21 +127,18 @@ final class ScriptCall {
     }
     // The batch's own WAIT went to another master, or ahead of the script.
     boolean confirmAgain = extendsLeases && (redirected || sentAgain);
-    CompletableFuture<?> confirmed = confirmAgain ? ranOn.replicas.confirm() : confirmation;
-    if (confirmed.isDone()) {
-      answer(results, ranOn);
-    } else {
-      confirmed.thenRun(DaemonThreads.survivable(() -> answer(results, ranOn)));
-    }
+    (confirmAgain ? ranOn.replicas.confirm() : confirmation)
+        .thenAccept(
+            shortage -> DaemonThreads.survivable(() -> answer(results, ranOn, shortage)).run());
   }
 
-  private void answer(List<Object> results, RedisMaster ranOn) {
+  private void answer(List<Object> results, RedisMaster ranOn, Optional<String> shortage) {
     Iterator<Object> result = results.listIterator(2);
     for (int i = 0; i < queues.size(); i++) {
       KeyRequestQueue queue = queues.get(i);
       Iterator<StoreRequest> request = requests.get(i).iterator();
       while (request.hasNext() && result.hasNext()) {
-        answer(queue, request.next(), result.next(), ranOn);
+        answer(queue, request.next(), result.next(), ranOn, shortage);
       }
       // The script stops early if it came too late, or met a key that is on the move.
       if (request.hasNext()) {
@@ -153,7 +151,11 @@ final class ScriptCall {
   }
 
   private void answer(
-      KeyRequestQueue queue, StoreRequest request, Object result, RedisMaster ranOn) {
+      KeyRequestQueue queue,
+      StoreRequest request,
+      Object result,
+      RedisMaster ranOn,
+      Optional<String> shortage) {
     if (result instanceof String) {
       queue.refuse(request, ranOn.refusal("the key '" + queue.key + "'", (String) result));
       return;
@@ -163,10 +165,9 @@ final class ScriptCall {
       return;
     }
     StoreReply answer = ScriptProtocol.reply(result, () -> transport.isSubscribedTo(request.claim));
-    String shortage = ranOn.replicas.shortage();
     boolean leased = request.kind != Kind.RELEASE && answer.status == StoreReply.Status.DONE;
-    if (leased && shortage != null) {
-      queue.refuse(request, shortage);
+    if (leased && shortage.isPresent()) {
+      queue.refuse(request, shortage.get());
     } else {
       queue.answer(request, answer);
     }

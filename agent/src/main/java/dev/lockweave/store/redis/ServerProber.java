@@ -16,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.redisson.connection.MasterSlaveEntry;
 
@@ -25,6 +26,7 @@ final class ServerProber {
   private final KeyNames names;
   private final MasterSlaveEntry master;
   private final FeatureTrial singleServer = new FeatureTrial();
+  private final FeatureTrial keylessScripts = new FeatureTrial();
   private final FeatureTrial plainInfo = new FeatureTrial();
 
   /** Keys whose scripts ran on a server that is not among {@link #servers}. */
@@ -61,7 +63,7 @@ final class ServerProber {
   /** Gives what the servers say now, which {@link #accept} then makes current. */
   CompletableFuture<List<RedisServerState>> probe(boolean reconnected, boolean mustWrite) {
     scriptsRefuseInfo &= !reconnected;
-    String record = names.recoveryRecord(lowestSlot());
+    String record = names.recoveryRecord(highestSlot());
     List<String> keys = new ArrayList<>(Collections.singleton(record));
     servers.stream().skip(1).forEach(server -> keys.add(server.routingKey));
     keys.addAll(unexplainedKeys);
@@ -114,8 +116,7 @@ final class ServerProber {
                       callInfo ? "1" : "",
                       info,
                       mustWrite ? "1" : "");
-              return session
-                  .run(LuaScript.PROBE, names.slot(key), Collections.singletonList(key), arguments)
+              return runProbeScript(key, arguments)
                   .thenCompose(
                       reply -> {
                         if (reply.isEmpty()) {
@@ -127,6 +128,27 @@ final class ServerProber {
             });
   }
 
+  /** With a key whose slot is moving, a cluster would redirect the probe to another master. */
+  private CompletableFuture<List<Object>> runProbeScript(String key, List<String> arguments) {
+    CompletableFuture<Boolean> withoutKey =
+        session.cluster
+            ? keylessScripts.run(
+                () -> session.command(master, "EVAL", "return 1", 0).thenApply(one -> true))
+            : completedFuture(false);
+    return withoutKey.thenCompose(
+        keyless -> {
+          if (!keyless) {
+            return session.run(
+                LuaScript.PROBE, names.slot(key), Collections.singletonList(key), arguments);
+          }
+          Object[] command =
+              Stream.concat(Stream.of(LuaScript.PROBE.text, "0"), arguments.stream()).toArray();
+          return session
+              .command(master, "EVAL", command)
+              .thenApply(reply -> new ArrayList<>((List<?>) reply));
+        });
+  }
+
   private CompletableFuture<String> askPlainInfo() {
     Supplier<CompletableFuture<String>> ask =
         () -> session.command(master, "INFO").thenApply(String.class::cast);
@@ -135,10 +157,15 @@ final class ServerProber {
         .thenCompose(supported -> supported ? ask.get() : completedFuture(""));
   }
 
-  private static RedisServerState usable(RedisServerState server) {
+  private RedisServerState usable(RedisServerState server) {
     Optional<String> why = server.info.whyUnusable();
     if (why.isPresent()) {
       throw new StoreException(why.get());
+    }
+    // The grace period must not run out while holders are unable to put their locks back.
+    boolean soonWritable = session.cluster || RedisErrors.refusesWrites(server.writeError);
+    if (server.isInGracePeriod() && !server.graceIsShared && soonWritable) {
+      throw new StoreException(server.writeError);
     }
     return server;
   }
@@ -154,8 +181,10 @@ final class ServerProber {
     return trial.requireAllKeysServed().thenCompose(all -> singleServer.run(trial::isSingleServer));
   }
 
-  private int lowestSlot() {
+  /** Resharding takes slots from the low end, so the highest one is the least likely to move. */
+  private int highestSlot() {
     return IntStream.range(0, KeyNames.SLOTS)
+        .map(i -> KeyNames.SLOTS - 1 - i)
         .filter(slot -> master.equals(session.masterOf(slot)))
         .findFirst()
         .orElseThrow(() -> new StoreException("it serves no slot"));

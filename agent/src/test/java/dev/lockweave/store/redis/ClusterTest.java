@@ -20,6 +20,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockweave.harness.FaultProxy;
 import dev.lockweave.harness.RedisCluster;
+import dev.lockweave.harness.RedisServer;
 import dev.lockweave.store.AllTypesContract;
 import dev.lockweave.store.Claim;
 import dev.lockweave.store.Claims;
@@ -34,8 +35,11 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import redis.clients.jedis.Jedis;
+import redis.clients.jedis.JedisPubSub;
 
 class ClusterTest extends AllTypesContract {
   @AutoClose private final RedisCluster cluster = cluster();
@@ -75,6 +79,29 @@ class ClusterTest extends AllTypesContract {
     }
   }
 
+  /** Redisson before 3.22 waits on a plain channel, on the master of the key. */
+  @Test
+  void aWaiterThatKnowsNoShardChannelsIsWokenToo() {
+    Claim held = take(here, exclusive(key()));
+    String channel = "redisson_lock__channel:{" + held.key + "}";
+    RedisServer master = cluster.masterOf(held.key);
+    try (Jedis waiter = master.connect()) {
+      waiter.subscribe(
+          new JedisPubSub() {
+            @Override
+            public void onSubscribe(String name, int count) {
+              assertThat(here.release(held, false).join().waiting).isOne();
+            }
+
+            @Override
+            public void onMessage(String name, String message) {
+              unsubscribe();
+            }
+          },
+          channel);
+    }
+  }
+
   @Test
   void locksHoldAndWaitersAreWokenAtEachStepOfASlotsMove() {
     String tag = "{" + key() + "}";
@@ -96,6 +123,40 @@ class ClusterTest extends AllTypesContract {
     eventually().until(() -> here.release(take(here, exclusive), false).join().waiting > 0);
     assertThat(wakeUps).hasPositiveValue();
     held.stream().skip(1).forEach(claim -> free(here, claim));
+  }
+
+  @Test
+  void movingTheSlotOfAMastersRecoveryRecordIsNoRestart() {
+    String record = new KeyNames(true, true).recoveryRecord(KeyNames.SLOTS - 1);
+    RedisServer master = cluster.masterOf(record);
+    String key =
+        Stream.generate(Claims::key).filter(k -> cluster.masterOf(k) == master).findFirst().get();
+    RedisCluster.Move move = cluster.beginMove(record);
+    move.carry(record);
+    master.jedis().configResetStat();
+    // Each of the two nodes probes once a second, with EVAL.
+    eventually()
+        .until(
+            () ->
+                master
+                    .jedis()
+                    .info("commandstats")
+                    .matches("(?s).*cmdstat_eval:calls=([4-9]|\\d\\d).*"));
+
+    free(here, take(here, exclusive(key)));
+    move.finish();
+    free(there, take(there, exclusive(key)));
+    String next = new KeyNames(true, true).recoveryRecord(KeyNames.SLOTS - 2);
+    eventually().until(() -> "0".equals(master.jedis().hget(next, "ends")));
+    // The record that moved is now the target's, and other tests start new nodes.
+    RedisServer target = cluster.masterOf(record);
+    eventually()
+        .until(
+            () ->
+                target
+                    .jedis()
+                    .info("server")
+                    .contains(target.jedis().hget(record, "epoch").replace("/", "")));
   }
 
   @Test

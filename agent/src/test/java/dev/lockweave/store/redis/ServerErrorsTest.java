@@ -114,6 +114,20 @@ class ServerErrorsTest {
   }
 
   @Test
+  void aServerThatRefusesWritesIsAnOutageThatEndsWithoutAnyCall() {
+    for (String setting : List.of("maxmemory", "min-replicas-to-write")) {
+      redis.jedis().configSet(setting, "1");
+      failure(store.acquire(exclusive(key())));
+      assertThat(store.health().isUp()).as(setting).isFalse();
+
+      redis.jedis().configSet(setting, "0");
+      eventually().until(() -> store.health().isUp());
+    }
+    assertThat(store.health().outages()).isEqualTo(2);
+    assertThat(log.with("grants no locks: ")).isNotEmpty();
+  }
+
+  @Test
   void aDroppedSubscriptionIsMadeAgainAndWakesItsWaiters() {
     Claim held = take(store, exclusive(key()));
     AtomicInteger wakeUps = wakeUps(store, exclusive(held.key));

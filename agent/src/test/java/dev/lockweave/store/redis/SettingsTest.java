@@ -18,6 +18,7 @@ import dev.lockweave.harness.RedisServer;
 import dev.lockweave.store.Claim;
 import dev.lockweave.store.LockType;
 import dev.lockweave.store.LogLines;
+import dev.lockweave.store.Outages;
 import dev.lockweave.store.StoreReply;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,6 +30,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import redis.clients.jedis.Jedis;
+import redis.clients.jedis.params.ClientKillParams;
 
 class SettingsTest {
   /** The rules in docs/stores.md. */
@@ -138,6 +140,31 @@ class SettingsTest {
   }
 
   @Test
+  void aPasswordFileIsReadAgainForEachConnection(@TempDir Path folder) throws IOException {
+    Path file = Files.writeString(folder.resolve("token"), "first-token\n");
+    try (var redis = RedisServer.start("user agent on >first-token ~* &* +@all");
+        var store =
+            open(
+                "url: " + redis.url(),
+                "username: agent",
+                "password-file: " + file,
+                RedisStores.PATIENT)) {
+      Claim held = take(store, exclusive(key()));
+
+      redis.jedis().aclSetUser("agent", "resetpass", ">second-token");
+      redis.jedis().clientKill(new ClientKillParams().user("agent"));
+      eventually().until(() -> !log.with("WRONGPASS").isEmpty());
+      Files.writeString(file, "second-token\n");
+
+      assertThat(Outages.whenBack(() -> store.renew(held, held.owner))).isEqualTo(StoreReply.DONE);
+      assertThat(log.with("-token")).isEmpty();
+    }
+    assertThatThrownBy(
+            () -> open("url: redis://localhost", "password: a", "password-file: " + file))
+        .hasMessageContaining("'password-file' cannot be used together with 'password'");
+  }
+
+  @Test
   void settingsThatCannotBeUsedAreRefusedAtLoadWithTheCause() {
     Map.of(
             "{singleServerConfig: {database: 1}}", "address is missing",
@@ -155,6 +182,8 @@ class SettingsTest {
   void aUrlMayLeaveOutAllButItsHost() {
     assertThat(new RedisUrl("redis://cache").address).isEqualTo("redis://cache:6379");
     assertThat(new RedisUrl("rediss://[::1]:7000/").address).isEqualTo("rediss://[::1]:7000");
+    assertThat(new RedisUrl("valkeys://Cache").address).isEqualTo("rediss://cache:6379");
+    assertThat(RedisStores.settings("url: valkey://cache").urls).containsExactly("valkey://cache");
     assertThat(new RedisUrl("redis://secret@h").settings).isEqualTo(Map.of("password", "secret"));
     assertThat(new RedisUrl("redis://u:a@b:c/d%@h:1/4").settings)
         .isEqualTo(Map.of("username", "u", "password", "a@b:c/d%", "database", "4"));

@@ -63,10 +63,10 @@ public final class RedisCluster implements AutoCloseable {
   /** As {@link RedisServer#skipGracePeriod}, while the slots are where they were at the start. */
   public void skipGracePeriod() {
     for (int i = 0; i < MASTERS; i++) {
-      int lowestSlot = i * SLOTS / MASTERS;
+      int highestSlot = (i + 1) * SLOTS / MASTERS - 1;
       int tag =
           IntStream.iterate(1, n -> n + 1)
-              .filter(n -> JedisClusterCRC16.getSlot(Integer.toString(n)) == lowestSlot)
+              .filter(n -> JedisClusterCRC16.getSlot(Integer.toString(n)) == highestSlot)
               .findFirst()
               .orElseThrow();
       nodes.get(i).skipGracePeriod(RedisServer.RECOVERY_RECORD + ":{" + tag + "}");

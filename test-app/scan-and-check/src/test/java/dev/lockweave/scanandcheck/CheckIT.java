@@ -173,7 +173,9 @@ class CheckIT {
       Child right = check(store.formatted("right-word"), "--connect").awaitSuccess();
       Child wrong = check(store.formatted("wrong-word"), "--connect");
 
-      assertThat(right.stdout()).contains("The store granted and released a trial lock.");
+      assertThat(right.stdout())
+          .contains("The store granted and released a trial lock.")
+          .anyMatch(line -> line.matches("Redis at .* runs \\w+ [\\d.]+, as a single master."));
       assertThat(wrong.awaitExit()).isEqualTo(1);
       assertThat(wrong.stdout() + " " + wrong.stderr())
           .contains("The store cannot be used", "WRONGPASS")
