@@ -28,6 +28,7 @@ final class StoreReader {
   private CountDownLatch currentRead = new CountDownLatch(0);
   private @Nullable ConsoleState state;
   private @Nullable String failure;
+  private boolean readWanted;
   private long lastReadNanos;
   private long pauseNanos = MIN_PAUSE_NANOS;
   private long lastReadEnd = System.nanoTime() - MIN_PAUSE_NANOS;
@@ -40,22 +41,24 @@ final class StoreReader {
   /**
    * The state for the page, with the reason if the last read failed.
    *
-   * @param urgent whether to skip most of the pause, since the user looks for a lock that may be
-   *     new
+   * @param urgent whether to read again at once, since the user looks for a lock that may be new
    */
   JsonObject json(String search, int limit, boolean urgent) throws InterruptedException {
     boolean finished = readIfDue(urgent).await(MAX_WAIT_MILLIS, MILLISECONDS);
     synchronized (this) {
       JsonObject json = state == null ? new JsonObject() : state.json(search, limit);
-      json.put("reading", !finished);
+      json.put("reading", !finished || readWanted);
       json.put("outage", failure);
       return json;
     }
   }
 
   private synchronized CountDownLatch readIfDue(boolean urgent) {
-    long paused = System.nanoTime() - lastReadEnd;
-    if (currentRead.getCount() == 0 && paused >= (urgent ? MIN_PAUSE_NANOS : pauseNanos)) {
+    // A read that is under way may have missed the lock, so the wish stands until the next starts.
+    readWanted |= urgent;
+    if (currentRead.getCount() == 0
+        && (readWanted || System.nanoTime() - lastReadEnd >= pauseNanos)) {
+      readWanted = false;
       CountDownLatch read = new CountDownLatch(1);
       threads.execute(() -> read(read));
       currentRead = read;

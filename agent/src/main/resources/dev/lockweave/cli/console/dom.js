@@ -6,13 +6,13 @@ const CONTROL_CHARACTERS = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
 export const printable = value =>
   String(value).replace(CONTROL_CHARACTERS, c => '\\u' + c.charCodeAt(0).toString(16).padStart(4, '0'));
 
-/** An element from a name such as 'span.tag.bad'. Children that are false or null are left out. */
+/** An element from a name such as 'span.tag.bad'. Children that are false, empty or null are left out. */
 export function el(name, ...children) {
   const [tag, ...classes] = name.split('.');
   const element = document.createElement(tag);
   classes.forEach(each => element.classList.add(each));
   for (const child of children.flat(Infinity)) {
-    if (child !== false && child != null) {
+    if (child !== false && child !== '' && child != null) {
       element.append(child instanceof Node ? child : printable(child));
     }
   }
