@@ -30,8 +30,10 @@ public final class CallbackExecutor {
           DaemonThreads.named("callback"));
   private static final Queue<Runnable> TASKS = new ConcurrentLinkedQueue<>();
 
-  /** One thread is called at a time, so that a burst of short tasks does not start one each. */
-  private static final AtomicBoolean CALLED = new AtomicBoolean();
+  /**
+   * Only one thread is started at a time, so that a burst of short tasks does not start one each.
+   */
+  private static final AtomicBoolean WORKER_STARTING = new AtomicBoolean();
 
   private CallbackExecutor() {}
 
@@ -49,7 +51,7 @@ public final class CallbackExecutor {
     step.whenComplete(
         (result, failure) -> {
           TASKS.add(() -> complete(next, context));
-          callThread();
+          startWorker();
         });
     return next;
   }
@@ -64,21 +66,21 @@ public final class CallbackExecutor {
     Thread.interrupted();
   }
 
-  private static void callThread() {
-    if (!TASKS.isEmpty() && CALLED.compareAndSet(false, true)) {
+  private static void startWorker() {
+    if (!TASKS.isEmpty() && WORKER_STARTING.compareAndSet(false, true)) {
       try {
-        THREADS.execute(CallbackExecutor::work);
+        THREADS.execute(CallbackExecutor::runTasks);
       } catch (OutOfMemoryError noThread) {
-        CALLED.set(false);
+        WORKER_STARTING.set(false);
         Log.error("Callbacks wait, because no thread could be started for them", noThread);
       }
     }
   }
 
-  private static void work() {
-    CALLED.set(false);
+  private static void runTasks() {
+    WORKER_STARTING.set(false);
     for (Runnable task = TASKS.poll(); task != null; task = TASKS.poll()) {
-      callThread();
+      startWorker();
       task.run();
     }
   }

@@ -1,12 +1,26 @@
 package dev.lockweave.async;
 
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
-/** What must happen between the end of a method's later work and its caller's hearing of it. */
+/** Releases a call's locks between the end of its work and the moment its caller learns of that. */
 public interface CompletionListener {
-  /** Never blocks, and completes normally, perhaps on a thread that must not be held up. */
+  /** Never blocks, and completes normally, perhaps on the store's own thread. */
   CompletableFuture<?> workEnded(boolean failed);
 
-  /** Called after that, for work that succeeded. Throws if the caller must see a failure. */
+  /** Blocks for the result of {@link #workEnded}, within the store's time-out. */
+  void awaitStore(CompletableFuture<?> release);
+
+  /** For work that succeeded, once its locks are released. Throws if the call must fail anyway. */
   void throwIfLost();
+
+  /** The exception of {@link #throwIfLost}, or null. */
+  default @Nullable RuntimeException lossException() {
+    try {
+      throwIfLost();
+      return null;
+    } catch (RuntimeException lost) {
+      return lost;
+    }
+  }
 }

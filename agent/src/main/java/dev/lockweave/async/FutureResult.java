@@ -1,22 +1,31 @@
 package dev.lockweave.async;
 
+import dev.lockweave.host.ReflectiveCalls;
+import java.lang.reflect.Method;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
-/** The work behind a {@link CompletionStage} or {@link Future} that a method has returned. */
-public final class FutureResult {
+/** The work behind a {@link CompletionStage} or a {@link Future} that a method has returned. */
+final class FutureResult implements AsyncWork {
   private final Object source;
   private final CompletableFuture<@Nullable Object> outcome = new CompletableFuture<>();
+
+  /** What the caller is given. Nothing that the caller does to it reaches the work. */
+  private final CompletableFuture<@Nullable Object> standIn;
+
+  /** Null if the source takes a callback. */
   private final @Nullable PolledFuture polled;
 
-  /** What the caller is to see. Nothing that is done to it reaches the work. */
-  private final CompletableFuture<@Nullable Object> shown = new CompletableFuture<>();
-
-  public FutureResult(Object source) {
+  FutureResult(Object source) {
     this.source = source;
-    polled = tryCallback() ? null : PolledFuture.watch((Future<?>) source, outcome, shown);
+    this.standIn =
+        source instanceof CompletableFuture && source.getClass() != CompletableFuture.class
+            ? new StandIn<>(source)
+            : new CompletableFuture<>();
+    this.polled = tryCallback() ? null : PolledFuture.watch((Future<?>) source, outcome, standIn);
   }
 
   private boolean tryCallback() {
@@ -24,44 +33,59 @@ public final class FutureResult {
       return false;
     }
     try {
-      ((CompletionStage<?>) source).whenComplete((value, error) -> settle(outcome, value, error));
+      ((CompletionStage<?>) source).whenComplete((value, error) -> complete(outcome, value, error));
       return true;
     } catch (UnsupportedOperationException noCallbacks) {
       return false;
     }
   }
 
+  @Override
   public boolean isDone() {
     return outcome.isDone();
   }
 
+  @Override
   public boolean hasFailed() {
     return outcome.isCompletedExceptionally();
   }
 
-  /**
-   * Runs {@code listener} when the work ends. Returns a future that completes after that, or the
-   * source itself if the method's return type allows nothing else.
-   */
-  public Object notifyWhenDone(CompletionListener listener, Class<?> returnType) {
+  @Override
+  public Object follow(
+      CompletionListener listener, @Nullable Object result, Class<?> declaredType) {
+    Object given = polled != null ? polled : standIn;
+    // A caller that is promised only an Object may cast it to the class that it expects.
+    boolean replaces =
+        declaredType.isInstance(given)
+            && (declaredType != Object.class || source.getClass() == CompletableFuture.class);
     outcome.whenComplete(
-        (value, error) ->
-            CallbackExecutor.after(listener.workEnded(error != null))
-                .thenRun(() -> settle(shown, value, error != null ? error : verdict(listener))));
-    Object standIn = polled != null ? polled : shown;
-    return returnType.isInstance(standIn) ? standIn : source;
+        (value, error) -> {
+          try {
+            CompletableFuture<?> release = listener.workEnded(error != null);
+            if (polled != null) {
+              CallbackExecutor.after(release)
+                  .thenRun(() -> completeStandIn(listener, value, error));
+              return;
+            }
+            // The completing thread waits, so that the caller's callbacks run on it as they would
+            // without the agent.
+            if (replaces) {
+              listener.awaitStore(release);
+            }
+            completeStandIn(listener, value, error);
+          } catch (RuntimeException | Error cutShort) {
+            standIn.completeExceptionally(cutShort);
+          }
+        });
+    return replaces ? given : source;
   }
 
-  private static @Nullable Throwable verdict(CompletionListener listener) {
-    try {
-      listener.throwIfLost();
-      return null;
-    } catch (RuntimeException | Error failure) {
-      return failure;
-    }
+  private void completeStandIn(
+      CompletionListener listener, @Nullable Object value, @Nullable Throwable error) {
+    complete(standIn, value, error != null ? error : listener.lossException());
   }
 
-  private static void settle(
+  private static void complete(
       CompletableFuture<@Nullable Object> future,
       @Nullable Object value,
       @Nullable Throwable error) {
@@ -69,6 +93,25 @@ public final class FutureResult {
       future.complete(value);
     } else {
       future.completeExceptionally(error);
+    }
+  }
+
+  /** Runs its async callbacks on the source's default executor. Both methods came with Java 9. */
+  @SuppressWarnings({"MissingOverride", "EffectivelyPrivate", "UnusedMethod"})
+  private static final class StandIn<T extends @Nullable Object> extends CompletableFuture<T> {
+    private final Object source;
+
+    StandIn(Object source) {
+      this.source = source;
+    }
+
+    public Executor defaultExecutor() {
+      Method getter = ReflectiveCalls.method(CompletableFuture.class, "defaultExecutor");
+      return (Executor) ReflectiveCalls.get(getter, source);
+    }
+
+    public <U> CompletableFuture<U> newIncompleteFuture() {
+      return new StandIn<>(source);
     }
   }
 }

@@ -1,69 +1,48 @@
 package dev.lockweave.async;
 
-import dev.lockweave.host.DaemonThreads;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** Stands in for a {@link Future} that takes no callback, and so has to be asked. */
+/** Stands in for a {@link Future} that takes no callback, and so has to be polled. */
 final class PolledFuture implements Future<@Nullable Object> {
-  private static final long LONGEST_PAUSE_MILLIS = 100;
-
-  /** Not the thread that renews leases: {@code isDone} is the application's code. */
-  private static final ScheduledThreadPoolExecutor POLLER =
-      new ScheduledThreadPoolExecutor(1, DaemonThreads.named("futures"));
-
-  static {
-    POLLER.setKeepAliveTime(CallbackExecutor.IDLE_SECONDS, TimeUnit.SECONDS);
-    POLLER.allowCoreThreadTimeOut(true);
-  }
-
   private final Future<?> source;
+  private final CancelledTask task;
   private final CompletableFuture<@Nullable Object> outcome;
-  private final Future<@Nullable Object> shown;
+  private final Future<@Nullable Object> afterRelease;
 
   private PolledFuture(
       Future<?> source,
       CompletableFuture<@Nullable Object> outcome,
-      Future<@Nullable Object> shown) {
+      Future<@Nullable Object> afterRelease) {
     this.source = source;
+    this.task = new CancelledTask(source);
     this.outcome = outcome;
-    this.shown = shown;
+    this.afterRelease = afterRelease;
   }
 
-  /** Completes {@code outcome} as the source does, and answers callers from {@code shown}. */
+  /** Completes {@code outcome} when the work has ended, and answers from {@code afterRelease}. */
   static PolledFuture watch(
       Future<?> source,
       CompletableFuture<@Nullable Object> outcome,
-      Future<@Nullable Object> shown) {
-    PolledFuture future = new PolledFuture(source, outcome, shown);
-    future.poll(1);
+      Future<@Nullable Object> afterRelease) {
+    PolledFuture future = new PolledFuture(source, outcome, afterRelease);
+    Poller.until(future::poll);
     return future;
   }
 
-  private void poll(long pause) {
-    try {
-      look();
-    } finally {
-      // Even after an Error, or the lock would be held for ever.
-      if (!outcome.isDone()) {
-        long next = Math.min(2 * pause, LONGEST_PAUSE_MILLIS);
-        POLLER.schedule(() -> poll(next), pause, TimeUnit.MILLISECONDS);
-      }
-    }
-  }
-
-  private void look() {
+  private boolean poll() {
     // Some futures refuse an interrupted thread even when they are done.
     boolean interrupted = Thread.interrupted();
     try {
       if (!outcome.isDone() && source.isDone()) {
-        collect(source::get);
+        takeResult(source::get);
       }
     } catch (InterruptedException | TimeoutException notNow) {
       interrupted = true;
@@ -74,22 +53,28 @@ final class PolledFuture implements Future<@Nullable Object> {
         Thread.currentThread().interrupt();
       }
     }
+    return outcome.isDone();
   }
 
-  private void collect(Get get) throws InterruptedException, TimeoutException {
+  /** Returns false if the future was cancelled and its task has yet to end. */
+  private boolean takeResult(ResultGetter getter) throws InterruptedException, TimeoutException {
     try {
-      outcome.complete(get.result());
+      outcome.complete(getter.get());
     } catch (ExecutionException failure) {
       outcome.completeExceptionally(failure.getCause() == null ? failure : failure.getCause());
     } catch (CancellationException cancelled) {
+      if (task.mayStillRun()) {
+        return false;
+      }
       outcome.completeExceptionally(cancelled);
     }
+    return true;
   }
 
   @Override
   public boolean cancel(boolean mayInterrupt) {
     boolean cancelled = source.cancel(mayInterrupt);
-    look();
+    poll();
     return cancelled;
   }
 
@@ -100,29 +85,29 @@ final class PolledFuture implements Future<@Nullable Object> {
 
   @Override
   public boolean isDone() {
-    look();
-    return shown.isDone() || isCancelled();
+    poll();
+    return afterRelease.isDone() || isCancelled();
   }
 
   @Override
   public @Nullable Object get() throws InterruptedException, ExecutionException {
     try {
-      collect(source::get);
+      return takeResult(source::get) ? afterRelease.get() : source.get();
     } catch (TimeoutException undeclared) {
       throw new ExecutionException(undeclared);
     }
-    return shown.get();
   }
 
   @Override
   public @Nullable Object get(long time, TimeUnit unit)
       throws InterruptedException, ExecutionException, TimeoutException {
     long start = System.nanoTime();
-    collect(() -> source.get(time, unit));
-    return shown.get(unit.toNanos(time) - (System.nanoTime() - start), TimeUnit.NANOSECONDS);
+    return takeResult(() -> source.get(time, unit))
+        ? afterRelease.get(unit.toNanos(time) - (System.nanoTime() - start), NANOSECONDS)
+        : source.get();
   }
 
-  private interface Get {
-    @Nullable Object result() throws InterruptedException, ExecutionException, TimeoutException;
+  private interface ResultGetter {
+    @Nullable Object get() throws InterruptedException, ExecutionException, TimeoutException;
   }
 }

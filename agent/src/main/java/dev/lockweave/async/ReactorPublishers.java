@@ -65,13 +65,26 @@ public final class ReactorPublishers {
   }
 
   /** Whether this is {@code Mono} or {@code Flux} itself, in Reactor 3.4 or later. */
-  public static boolean offers(Class<?> type) {
+  public static boolean isMonoOrFlux(Class<?> type) {
     return (type.getName().equals(MONO) || type.getName().equals(FLUX))
         && Arrays.stream(type.getMethods()).anyMatch(m -> m.getName().equals("deferContextual"));
   }
 
+  static boolean isSeenBy(Class<?> neighbour) {
+    try {
+      return isMonoOrFlux(ReflectiveCalls.type(MONO, neighbour));
+    } catch (IllegalStateException absent) {
+      return false;
+    }
+  }
+
   public static ReactorPublishers of(Class<?> type) {
     return OF_TYPE.get(type);
+  }
+
+  public static ReactorPublishers ofInstance(Object publisher) {
+    Class<?> mono = ReflectiveCalls.type(MONO, publisher.getClass());
+    return of(mono.isInstance(publisher) ? mono : ReflectiveCalls.type(FLUX, mono));
   }
 
   public static ReactorPublishers monoSeenBy(Class<?> neighbour) {
@@ -97,7 +110,7 @@ public final class ReactorPublishers {
 
   /** A publisher that does a fresh piece of work for each subscriber, given its context. */
   public Object onSubscription(Function<Map<Object, Object>, Work> work) {
-    Function<Object, Object> subscribe = view -> run(work.apply(entries(view)));
+    Function<Object, Object> subscribe = view -> run(work.apply(entriesOf(view)));
     return ReflectiveCalls.get(deferContextual, null, subscribe);
   }
 
@@ -118,29 +131,35 @@ public final class ReactorPublishers {
             ended,
             failed,
             ended);
-    // Not in usingWhen, which would wrap the exception.
+    // The check stands outside usingWhen, which would wrap its exception.
     Runnable check = work::throwIfLost;
     return ReflectiveCalls.get(
         onSuccess, guarded, isMono ? (Consumer<Object>) value -> check.run() : check);
   }
 
-  /** Of a copy of the future, because a cancelled subscriber cancels the future that it has. */
+  /** It wraps a copy of the future, because a cancelled subscriber cancels the one it is given. */
   public Object mono(CompletableFuture<?> future) {
     return ReflectiveCalls.get(fromFuture, null, future.thenApply(done -> true));
   }
 
-  private Map<Object, Object> entries(Object view) {
+  Map<Object, Object> entriesOf(Object view) {
     return ((Stream<?>) ReflectiveCalls.get(contextEntries, view))
         .map(entry -> (Map.Entry<?, ?>) entry)
         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
   /** One subscriber's work. A cancel ends it like a completion, and may come at any moment. */
-  public interface Work extends CompletionListener {
+  public interface Work {
     /** Completes normally, on a thread that may run the application's code. */
     CompletableFuture<?> start();
 
     /** What to subscribe to, once started. */
     Object publisher();
+
+    /** As {@link CompletionListener#workEnded}. */
+    CompletableFuture<?> workEnded(boolean failed);
+
+    /** As {@link CompletionListener#throwIfLost}. */
+    void throwIfLost();
   }
 }

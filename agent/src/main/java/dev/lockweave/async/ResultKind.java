@@ -1,21 +1,23 @@
 package dev.lockweave.async;
 
-import java.util.Arrays;
-import java.util.concurrent.CompletionStage;
-import java.util.concurrent.Future;
+import dev.lockweave.host.Supertypes;
+import java.util.List;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
-/** How the end of a method's work shows. */
+/** What a type says about when the work that it stands for is done. */
 public enum ResultKind {
-  VALUE,
-  FUTURE,
-  /** Reactor's {@code Mono} or {@code Flux}. */
+  /**
+   * The body runs at the call. Its work has ended on return, or {@link AsyncResults} follows it.
+   */
+  EAGER,
+  /** Reactor's {@code Mono} or {@code Flux}, whose work begins with each subscription. */
   PUBLISHER,
-  /** The work goes on after the return, in a way that the agent cannot follow. */
+  /** A Kotlin {@code suspend} function, which reports its end to a continuation. */
+  SUSPENDING,
+  /** The work begins with a subscription that the agent cannot see. */
   UNSUPPORTED;
 
-  private static final Pattern UNSUPPORTED_TYPES =
+  private static final Pattern SUBSCRIBABLE_TYPES =
       Pattern.compile(
           String.join(
               "|",
@@ -24,35 +26,39 @@ public enum ResultKind {
               "rx.(Observable|Single|Completable)",
               "io.reactivex(.rxjava3.core)?.(Observable|Single|Maybe|Completable)Source",
               "io.smallrye.mutiny.Uni",
-              "io.vertx.core.Future",
-              "kotlinx.coroutines.(Job|flow.Flow)",
-              "scala.concurrent.Future",
-              "org.springframework.web.context.request.async.(DeferredResult|WebAsyncTask)",
-              "org.springframework.web.servlet.mvc.method.annotation.ResponseBodyEmitter"));
+              "kotlinx.coroutines.flow.Flow"));
 
-  public static ResultKind of(Class<?> returnType, String descriptor) {
-    if (isSuspending(descriptor)) {
-      return UNSUPPORTED;
+  private static final ClassValue<ResultKind> OF_CLASS =
+      new ClassValue<ResultKind>() {
+        @Override
+        protected ResultKind computeValue(Class<?> type) {
+          List<Class<?>> supertypes = Supertypes.of(type);
+          if (supertypes.stream().anyMatch(ReactorPublishers::isMonoOrFlux)) {
+            return PUBLISHER;
+          }
+          return supertypes.stream()
+                  .anyMatch(each -> SUBSCRIBABLE_TYPES.matcher(each.getName()).matches())
+              ? UNSUPPORTED
+              : EAGER;
+        }
+      };
+
+  /** As far as a method's declaration tells. */
+  public static ResultKind ofDeclared(Class<?> returnType, String descriptor) {
+    if (descriptor.endsWith("Lkotlin/coroutines/Continuation;)Ljava/lang/Object;")) {
+      return SUSPENDING;
     }
-    if (ReactorPublishers.offers(returnType)) {
-      return PUBLISHER;
+    if (returnType.getName().equals("org.reactivestreams.Publisher")
+        && ReactorPublishers.isSeenBy(returnType)) {
+      // The result may be a Mono or a Flux.
+      return EAGER;
     }
-    if (Future.class.isAssignableFrom(returnType)
-        || CompletionStage.class.isAssignableFrom(returnType)) {
-      return FUTURE;
-    }
-    return isUnsupported(returnType) ? UNSUPPORTED : VALUE;
+    ResultKind kind = OF_CLASS.get(returnType);
+    // The agent could not return its own publisher in place of a subtype.
+    return kind == PUBLISHER && !ReactorPublishers.isMonoOrFlux(returnType) ? UNSUPPORTED : kind;
   }
 
-  /** Whether this is the descriptor of a Kotlin {@code suspend} function. */
-  public static boolean isSuspending(String descriptor) {
-    return descriptor.endsWith("Lkotlin/coroutines/Continuation;)Ljava/lang/Object;");
-  }
-
-  private static boolean isUnsupported(@Nullable Class<?> type) {
-    return type != null
-        && (UNSUPPORTED_TYPES.matcher(type.getName()).matches()
-            || isUnsupported(type.getSuperclass())
-            || Arrays.stream(type.getInterfaces()).anyMatch(ResultKind::isUnsupported));
+  public static ResultKind ofResult(Object result) {
+    return OF_CLASS.get(result.getClass());
   }
 }

@@ -1,6 +1,7 @@
 package dev.lockweave.instrument;
 
 import dev.lockweave.hook.InterceptedCall;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
@@ -8,9 +9,14 @@ import org.jspecify.annotations.Nullable;
 final class CallRouter {
   private final LongAdder entered = new LongAdder();
   private final LongAdder left = new LongAdder();
+  private final ForkJoinIsolation forkJoinIsolation;
 
   /** Null before the first plan and after a detach. Methods then just run. */
   private volatile @Nullable WeavingPlan plan;
+
+  CallRouter(ForkJoinIsolation forkJoinIsolation) {
+    this.forkJoinIsolation = forkJoinIsolation;
+  }
 
   @Nullable WeavingPlan plan() {
     return plan;
@@ -23,6 +29,9 @@ final class CallRouter {
   @Nullable InterceptedCall enter(
       Class<?> type, String methodId, @Nullable Object self, @Nullable Object[] args)
       throws Throwable {
+    if (type == ForkJoinPool.class) {
+      return ForkJoinIsolation.enter(methodId);
+    }
     WeavingPlan current = plan;
     if (current == null) {
       return null;
@@ -31,6 +40,7 @@ final class CallRouter {
     if (!chain.takesLocks()) {
       return chain.enter(self, args);
     }
+    forkJoinIsolation.installIfOnForkJoinThread();
     entered.increment();
     try {
       // A detach clears the plan before it reads the counts, so one of the two sees the other.

@@ -1,6 +1,7 @@
 package dev.lockweave.instrument;
 
 import dev.lockweave.hook.MethodHook;
+import dev.lockweave.invocation.AsyncHooks;
 import dev.lockweave.rules.Settings;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +17,7 @@ final class Hooks {
     hooks.add(new TransactionHook(chains));
     hooks.add(new CommitHook());
     hooks.add(new GroovyClosureHook(chains));
+    hooks.addAll(AsyncHooks.all());
     return hooks;
   }
 }

@@ -39,7 +39,8 @@ public final class Instrumenter {
   private final ScheduledExecutorService timer;
   private final LoaderRegistry loaders = new LoaderRegistry();
   private final LogOnce log = new LogOnce();
-  private final CallRouter router = new CallRouter();
+  private final CallRouter router;
+  private final ForkJoinIsolation forkJoinIsolation;
   private final AtomicBoolean isRescanDue = new AtomicBoolean();
   private final AtomicInteger missedClasses = new AtomicInteger();
   private final LockTransformer transformer;
@@ -49,6 +50,8 @@ public final class Instrumenter {
   public Instrumenter(Instrumentation instrumentation, ScheduledExecutorService timer) {
     this.instrumentation = instrumentation;
     this.timer = timer;
+    forkJoinIsolation = new ForkJoinIsolation(instrumentation);
+    router = new CallRouter(forkJoinIsolation);
     BridgeInstaller.defineInJavaLang(instrumentation, "java.lang.LockweaveBridge");
     PendingDefinitions pending = new PendingDefinitions();
     InheritedMethodWeaver inheritedMethods =
@@ -226,6 +229,7 @@ public final class Instrumenter {
     WeavingPlan plan = router.plan();
     switchTo(null);
     instrumentation.removeTransformer(transformer);
+    forkJoinIsolation.uninstall();
     List<Class<?>> woven = LoadedClasses.weavable(instrumentation);
     woven.removeIf(type -> loaders.of(type).wovenMethods(type.getName()).isEmpty());
     woven.add(ClassLoader.class);

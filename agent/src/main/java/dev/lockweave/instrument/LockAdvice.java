@@ -29,7 +29,13 @@ final class LockAdvice {
       @Advice.Return(readOnly = false, typing = Assigner.Typing.DYNAMIC) Object result,
       @Advice.Thrown(readOnly = false) Throwable thrown)
       throws Throwable {
-    Object returned = result;
+    Object returned;
+    try {
+      returned = result;
+    } catch (OutOfMemoryError noRoomToBox) {
+      LockweaveBridge.exit(call, null, noRoomToBox);
+      throw noRoomToBox;
+    }
     Object replacement = LockweaveBridge.exit(call, returned, thrown);
     // The cast is avoided where it can be: the method may have no access to its return type.
     if (replacement != returned) {

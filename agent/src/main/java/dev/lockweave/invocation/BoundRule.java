@@ -15,6 +15,7 @@ import dev.lockweave.metrics.LockMetrics;
 import dev.lockweave.rules.MethodPattern;
 import dev.lockweave.rules.Rule;
 import dev.lockweave.rules.Settings;
+import dev.lockweave.text.Printable;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -143,7 +144,12 @@ final class BoundRule {
     if (!(failure instanceof LockRefusedException)) {
       metrics.count(LockMetrics.Outcome.UNAVAILABLE);
       String message =
-          "Rule '" + rule.name + "' could not lock " + firstKey + ": " + failure.getMessage();
+          "Rule '"
+              + rule.name
+              + "' could not lock "
+              + Printable.text(firstKey)
+              + ": "
+              + failure.getMessage();
       return ApiException.UNAVAILABLE.create(target, message, null);
     }
     LockRefusedException refusal = (LockRefusedException) failure;
@@ -165,9 +171,9 @@ final class BoundRule {
         + target
         + ": "
         + (refusal.reason == LockRefusedException.Reason.LOST
-            ? "the call around it has lost the lock " + refusal.key + "."
+            ? "the call around it has lost the lock " + Printable.text(refusal.key) + "."
             : "it needs the write lock "
-                + refusal.key
+                + Printable.text(refusal.key)
                 + " inside a call that holds the read lock, and would wait for itself. Give the"
                 + " outer method the write lock, or write after the read has ended.");
   }

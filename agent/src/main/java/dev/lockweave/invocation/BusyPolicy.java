@@ -50,7 +50,7 @@ public final class BusyPolicy {
       if (onBusy.exception != null) {
         constructorOf(onBusy.exception, target);
       } else if (onBusy.kind == OnBusy.Kind.SKIP) {
-        SubstituteResults.requireEmptyValue(target.returnType());
+        SubstituteResults.requireEmptyValue(target.valueType());
       }
       return Optional.empty();
     } catch (IllegalArgumentException | TypeNotPresentException | LinkageError unusable) {
@@ -68,12 +68,11 @@ public final class BusyPolicy {
     try {
       if (returnValue != null) {
         return skipped(
-            SubstituteResults.convert(
-                invocation.evaluate(returnValue, layout), target.returnType()),
+            SubstituteResults.convert(invocation.evaluate(returnValue, layout), target.valueType()),
             refusal);
       }
       if (rule.onBusy.kind == OnBusy.Kind.SKIP) {
-        return skipped(SubstituteResults.emptyValue(target.returnType()), refusal);
+        return skipped(SubstituteResults.emptyValue(target.valueType()), refusal);
       }
       if (rule.onBusy.exception != null) {
         Constructor<?> constructor =

@@ -1,5 +1,6 @@
 package dev.lockweave.invocation;
 
+import dev.lockweave.async.CompletionListener;
 import dev.lockweave.lock.CallOutcome;
 import dev.lockweave.lock.FutureWaits;
 import dev.lockweave.lock.HeldLock;
@@ -10,6 +11,7 @@ import dev.lockweave.lock.LockSpec;
 import dev.lockweave.lock.LockSpec.HeldUntil;
 import dev.lockweave.lock.LockWait;
 import dev.lockweave.lock.OnLost;
+import dev.lockweave.text.Printable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -20,9 +22,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The locks that one call holds, and the transactions that it is part of. It decides when each lock
- * is released, and what a lost one means for the call.
+ * is released, and what a lost one means for the call. It refers to none of the call's arguments,
+ * which asynchronous work may outlive.
  */
-final class CallLocks {
+final class CallLocks implements CompletionListener {
   private final TargetMethod target;
   private final LockManager lockManager;
 
@@ -56,6 +59,16 @@ final class CallLocks {
     return held.stream();
   }
 
+  /** Whether any lock is to be held for work that goes on after the method has returned. */
+  boolean outlastMethod() {
+    for (HeldLock lock : held) {
+      if (lock.spec().heldUntil != HeldUntil.METHOD_RETURNS) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   boolean areOnlyObserved() {
     return held.stream().allMatch(lock -> lock.spec().observed);
   }
@@ -87,7 +100,12 @@ final class CallLocks {
   }
 
   /** Completes once the store has answered, so that the client's next request finds no lock. */
-  synchronized CompletableFuture<?> workEnded(CallOutcome how) {
+  @Override
+  public CompletableFuture<?> workEnded(boolean failed) {
+    return end(failed ? CallOutcome.FAILED : CallOutcome.COMPLETED);
+  }
+
+  synchronized CompletableFuture<?> end(CallOutcome how) {
     outcome = how;
     if (openTransactions.isEmpty()) {
       return releaseAll(how);
@@ -112,7 +130,7 @@ final class CallLocks {
     if (!committed) {
       held.forEach(HeldLock::markRolledBack);
     }
-    return outcome == null ? FutureWaits.DONE : workEnded(outcome);
+    return outcome == null ? FutureWaits.DONE : end(outcome);
   }
 
   /** A transaction needs a call whose locks are released only if one of them was lost. */
@@ -167,7 +185,8 @@ final class CallLocks {
             .filter(lock -> lock.spec().onLost.preventsCommit()));
   }
 
-  void awaitStore(CompletableFuture<?> reply) {
+  @Override
+  public void awaitStore(CompletableFuture<?> reply) {
     lockManager.awaitStore(reply);
   }
 
@@ -183,7 +202,8 @@ final class CallLocks {
     }
   }
 
-  void throwIfLossFailsCall() {
+  @Override
+  public void throwIfLost() {
     String loss =
         firstLoss(
             spec ->
@@ -199,7 +219,13 @@ final class CallLocks {
     for (HeldLock lock : held) {
       String reason = rules.test(lock.spec()) ? lock.lossReason() : null;
       if (reason != null) {
-        return "Rule '" + lock.spec().name + "' lost the lock " + lock.key() + ": " + reason + ".";
+        return "Rule '"
+            + lock.spec().name
+            + "' lost the lock "
+            + Printable.text(lock.key())
+            + ": "
+            + reason
+            + ".";
       }
     }
     return null;

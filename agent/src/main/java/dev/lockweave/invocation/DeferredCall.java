@@ -1,7 +1,6 @@
 package dev.lockweave.invocation;
 
 import dev.lockweave.async.CallbackExecutor;
-import dev.lockweave.async.CompletionListener;
 import dev.lockweave.lock.FutureWaits;
 import dev.lockweave.lock.LockOwner;
 import dev.lockweave.lock.LockRefusedException;
@@ -15,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Takes a {@link LockedCall} through its steps without blocking a thread while it waits for a lock.
  * The body is run later, by calling the method again. The work may be cancelled at any moment.
  */
-final class DeferredCall implements CompletionListener {
+final class DeferredCall {
   /** The method's body, to be run once the locks are held. */
   interface Body {
     @Nullable Object run() throws Throwable;
@@ -35,6 +34,7 @@ final class DeferredCall implements CompletionListener {
 
   // Guarded by this.
   private boolean ended;
+  private boolean stoppedWaiting;
   private @Nullable LockWait currentWait;
 
   /** The wait or the body's run. A cancellation releases nothing until that has ended. */
@@ -87,7 +87,7 @@ final class DeferredCall implements CompletionListener {
       refuse(failure, done);
       return;
     }
-    if (!startStep(done, wait)) {
+    if (!startStep(done, wait) || hasStoppedWaiting()) {
       wait.expire();
     }
     CompletableFuture<?> acquired =
@@ -162,29 +162,43 @@ final class DeferredCall implements CompletionListener {
     return !ended;
   }
 
-  @Override
-  public CompletableFuture<?> workEnded(boolean failed) {
+  CompletableFuture<?> workEnded(boolean failed) {
     CompletableFuture<?> step;
-    LockWait wait;
     synchronized (this) {
       ended = true;
       step = currentStep;
-      wait = currentWait;
     }
-    if (wait != null) {
-      wait.expire();
-    }
+    stopWaiting();
     return step.thenCompose(
         done ->
             CompletableFuture.allOf(
                 releasedOnReturn, bodyRun ? call.workEnded(failed) : call.releaseUnused()));
   }
 
-  @Override
-  public void throwIfLost() {
+  void throwIfLost() {
     if (bodyRun) {
       call.throwIfLost();
     }
+  }
+
+  /** Ends the wait for a busy lock. One that is free is still acquired. */
+  void stopWaiting() {
+    LockWait wait;
+    synchronized (this) {
+      stoppedWaiting = true;
+      wait = currentWait;
+    }
+    if (wait != null) {
+      wait.expire();
+    }
+  }
+
+  private synchronized boolean hasStoppedWaiting() {
+    return stoppedWaiting;
+  }
+
+  boolean wasBusy() {
+    return refusal instanceof BusyException;
   }
 
   boolean hasBodyRun() {

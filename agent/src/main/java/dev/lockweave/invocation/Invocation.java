@@ -1,12 +1,12 @@
 package dev.lockweave.invocation;
 
-import dev.lockweave.async.FutureResult;
 import dev.lockweave.expression.BoundExpression;
 import dev.lockweave.host.Privileged;
 import dev.lockweave.lock.InterceptionPoint;
 import dev.lockweave.lock.LockManager;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A call as the agent has intercepted it: the method, the receiver and the arguments. */
@@ -75,13 +75,18 @@ final class Invocation {
     }
   }
 
-  /** The work that goes on behind the method's result, or null if there is none to wait for. */
-  @Nullable FutureResult followResult(@Nullable Object result) {
-    return method.followResult(result);
+  Object lastArgument() {
+    return Objects.requireNonNull(args[args.length - 1]);
   }
 
   @Nullable Object evaluate(BoundExpression expression, ArgumentLayout layout) {
     return expression.value(layout.self(self, args), layout.arguments(args));
+  }
+
+  @Nullable Object proceedWithLastArgument(Object replacement) throws Throwable {
+    @Nullable Object[] replaced = args.clone();
+    replaced[args.length - 1] = replacement;
+    return rest.run(self, replaced);
   }
 
   @Nullable Object proceed() throws Throwable {

@@ -1,7 +1,7 @@
 package dev.lockweave.invocation;
 
-import dev.lockweave.async.CompletionListener;
-import dev.lockweave.async.FutureResult;
+import dev.lockweave.async.AsyncWork;
+import dev.lockweave.async.ServletAsyncWork;
 import dev.lockweave.lock.CallOutcome;
 import dev.lockweave.lock.HeldLock;
 import dev.lockweave.lock.LockManager;
@@ -18,21 +18,25 @@ import org.jspecify.annotations.Nullable;
  * the locks. The woven method then runs its own body. {@link #exit} waits for the end of the work,
  * releases the locks and applies {@code on-lost}.
  */
-final class LockedCall implements InterceptedCall, CompletionListener {
+final class LockedCall implements InterceptedCall {
   private final Invocation invocation;
   private final LockManager lockManager;
   private final List<TransactionLocks> transactions;
   private final LockOwner owner;
   private final CallLocks locks;
+  private final List<RuleKeys> keys;
+  private long servletMark;
 
   /** The call re-enters what {@code caller} and the open {@code transactions} already hold. */
   LockedCall(
       Invocation invocation,
       LockManager lockManager,
+      List<RuleKeys> keys,
       LockOwner caller,
       List<TransactionLocks> transactions) {
     this.invocation = invocation;
     this.lockManager = lockManager;
+    this.keys = keys;
     this.transactions = transactions;
     this.owner = TransactionLocks.within(caller, transactions);
     this.locks = new CallLocks(invocation.target(), lockManager);
@@ -47,10 +51,10 @@ final class LockedCall implements InterceptedCall, CompletionListener {
       return null;
     }
     List<TransactionLocks> open = invocation.transactionsOfThread(lockManager);
-    return new LockedCall(invocation, lockManager, LockOwner.ofCurrentThread(), open).begin(keys);
+    return new LockedCall(invocation, lockManager, keys, LockOwner.ofCurrentThread(), open).begin();
   }
 
-  InterceptedCall begin(List<RuleKeys> keys) throws Throwable {
+  InterceptedCall begin() throws Throwable {
     try {
       // 2. Acquire the locks, in the order of the rules.
       for (RuleKeys ruleKeys : keys) {
@@ -85,6 +89,7 @@ final class LockedCall implements InterceptedCall, CompletionListener {
   void beforeBody() {
     locks.throwIfLostWhileWaiting();
     locks.interruptOnLossWhereAsked();
+    servletMark = ServletAsyncWork.mark();
     invocation.warnIfLockedInsideTransaction(locks, transactions);
     // At an interceptor the method's own transaction has not begun yet. The body joins it later.
     if (invocation.isAtBody()) {
@@ -104,16 +109,19 @@ final class LockedCall implements InterceptedCall, CompletionListener {
     boolean failed = thrown != null;
     try {
       afterBody(thrown);
-      // 4. If the work goes on behind a future, the rest happens when that completes.
-      FutureResult work = failed ? null : invocation.followResult(result);
+      // 4. If the work goes on behind a future or the like, the rest happens when that completes.
+      AsyncWork work =
+          failed
+              ? null
+              : ResultFollower.workOf(result, servletMark, invocation, keys, locks, lockManager);
       if (work != null && !work.isDone()) {
         lockManager.awaitStore(locks.methodReturned(HeldLock::detachFromOwner));
-        Object standIn = work.notifyWhenDone(this, invocation.target().returnType());
+        Object standIn = work.follow(locks, result, invocation.target().returnType());
         return locks.areOnlyObserved() ? result : standIn;
       }
       failed |= work != null && work.hasFailed();
       // 5. Release. A lock that an open transaction still needs passes to it instead.
-      lockManager.awaitStore(workEnded(failed));
+      lockManager.awaitStore(locks.workEnded(failed));
     } catch (RuntimeException | Error agentFailure) {
       locks.abandon();
       if (thrown == null) {
@@ -122,7 +130,7 @@ final class LockedCall implements InterceptedCall, CompletionListener {
     }
     // 6. Apply on-lost. The body's own exception takes precedence.
     if (!failed) {
-      throwIfLost();
+      locks.throwIfLost();
     } else if (thrown != null && !invocation.isAtBody()) {
       CommitGuard.rethrowBodyFailureHiddenBy(thrown);
     }
@@ -143,24 +151,22 @@ final class LockedCall implements InterceptedCall, CompletionListener {
     locks.join(TransactionLocks.ofCurrentThread(lockManager));
   }
 
-  /** The method has returned a publisher, whose nested subscriptions re-enter these locks. */
+  /** The method has returned a publisher or has suspended. Its nested calls still re-enter. */
   CompletableFuture<?> continueOffThread() {
     return locks.methodReturned(HeldLock::detachFromThread);
   }
 
-  @Override
-  public CompletableFuture<?> workEnded(boolean failed) {
-    return locks.workEnded(failed ? CallOutcome.FAILED : CallOutcome.COMPLETED);
+  CompletableFuture<?> workEnded(boolean failed) {
+    return locks.workEnded(failed);
   }
 
   /** Releases whatever was acquired for a body that will not run. */
   CompletableFuture<?> releaseUnused() {
-    return locks.workEnded(CallOutcome.NEVER_RAN);
+    return locks.end(CallOutcome.NEVER_RAN);
   }
 
-  @Override
-  public void throwIfLost() {
-    locks.throwIfLossFailsCall();
+  void throwIfLost() {
+    locks.throwIfLost();
   }
 
   LockOwner owner() {

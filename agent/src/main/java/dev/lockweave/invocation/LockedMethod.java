@@ -1,7 +1,6 @@
 package dev.lockweave.invocation;
 
 import dev.lockweave.adoption.AspectBehavior;
-import dev.lockweave.async.FutureResult;
 import dev.lockweave.async.ResultKind;
 import dev.lockweave.lock.InterceptionPoint;
 import dev.lockweave.lock.LockManager;
@@ -43,9 +42,8 @@ public final class LockedMethod {
     boolean followsResult =
         declared != ResultKind.UNSUPPORTED
             && rules.stream().anyMatch(rule -> rule.spec().heldUntil != HeldUntil.METHOD_RETURNS);
-    this.resultKind = followsResult ? declared : ResultKind.VALUE;
-    this.canLockAtInterceptor =
-        followsResult || declared == ResultKind.VALUE || declared == ResultKind.FUTURE;
+    this.resultKind = followsResult ? declared : ResultKind.EAGER;
+    this.canLockAtInterceptor = declared == ResultKind.EAGER || resultKind == ResultKind.PUBLISHER;
   }
 
   /**
@@ -59,9 +57,14 @@ public final class LockedMethod {
   }
 
   private @Nullable InterceptedCall enter(Invocation invocation) throws Throwable {
-    return resultKind == ResultKind.PUBLISHER
-        ? PublisherCall.enter(invocation, lockManager)
-        : LockedCall.enter(invocation, lockManager);
+    switch (resultKind) {
+      case PUBLISHER:
+        return PublisherCall.enter(invocation, lockManager);
+      case SUSPENDING:
+        return SuspendingCall.enter(invocation, lockManager);
+      default:
+        return LockedCall.enter(invocation, lockManager);
+    }
   }
 
   /**
@@ -81,7 +84,7 @@ public final class LockedMethod {
     }
     // Each call has a point of its own, because a bean can have two interceptors. The body's point
     // is enough to tell a repeated call.
-    InterceptionPoint point = InterceptionPoint.atInterceptor(target.name, again);
+    InterceptionPoint point = InterceptionPoint.atInterceptor(target.name, new Object());
     return canLockAtInterceptor
         ? enter(new Invocation(this, self, args, point, again, joins))
         : null;
@@ -128,10 +131,6 @@ public final class LockedMethod {
       }
     }
     return all;
-  }
-
-  @Nullable FutureResult followResult(@Nullable Object result) {
-    return resultKind == ResultKind.FUTURE && result != null ? new FutureResult(result) : null;
   }
 
   void warnOfStaleReads(CallLocks locks, TransactionLocks transaction) {

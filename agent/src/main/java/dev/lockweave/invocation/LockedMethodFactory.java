@@ -1,5 +1,6 @@
 package dev.lockweave.invocation;
 
+import dev.lockweave.async.ResultKind;
 import dev.lockweave.host.ApplicationLog;
 import dev.lockweave.lock.LockManager;
 import dev.lockweave.lock.LockSpec;
@@ -58,7 +59,7 @@ public final class LockedMethodFactory {
     for (RuleMatch match : matches) {
       if (match.rule.mode != RuleMode.OFF) {
         LockMetrics metrics = metrics(match.rule.name);
-        LockSpec spec = spec(match.rule, metrics);
+        LockSpec spec = spec(match.rule, target, metrics);
         rules.add(
             new BoundRule(
                 match, target, settings, metrics, spec, locker(match.rule, target, spec)));
@@ -88,14 +89,14 @@ public final class LockedMethodFactory {
     }
     Locker tolerant = new OutageTolerantLocker(store, rule, spec, metrics(rule.name));
     return rule.onOutage == OnOutage.LOCAL
-        ? new LocalFallbackLocker(tolerant, localLocks, localSpec(rule))
+        ? new LocalFallbackLocker(tolerant, localLocks, localSpec(rule, target))
         : tolerant;
   }
 
-  private LockSpec spec(Rule rule, LockMetrics metrics) {
+  private LockSpec spec(Rule rule, TargetMethod target, LockMetrics metrics) {
     return LockSpec.builder(rule.name, terms(rule, rule.lease), metrics)
         .waitAtMost(rule.wait)
-        .heldUntil(heldUntil(rule))
+        .heldUntil(heldUntil(rule, target))
         .onLost(rule.onLost)
         .observed(rule.mode == RuleMode.OBSERVE)
         .warnAfter(rule.warnWait, rule.warnHold)
@@ -103,9 +104,9 @@ public final class LockedMethodFactory {
   }
 
   /** Its metrics are not published, since they would count each call a second time. */
-  private LockSpec localSpec(Rule rule) {
+  private LockSpec localSpec(Rule rule, TargetMethod target) {
     return LockSpec.builder(rule.name, terms(rule, null), new LockMetrics())
-        .heldUntil(heldUntil(rule))
+        .heldUntil(heldUntil(rule, target))
         .onLost(rule.onLost)
         .build();
   }
@@ -116,9 +117,13 @@ public final class LockedMethodFactory {
         rule.type, lease.toMillis(), fixedLease == null, rule.permits, rule.window.toMillis());
   }
 
-  private static HeldUntil heldUntil(Rule rule) {
+  private static HeldUntil heldUntil(Rule rule, TargetMethod target) {
     if (rule.release == ReleaseMode.ON_RETURN) {
-      return HeldUntil.METHOD_RETURNS;
+      // A suspend function returns to the JVM at each suspension, but to its caller only at its
+      // end.
+      return target.resultKind() == ResultKind.SUSPENDING
+          ? HeldUntil.WORK_ENDS
+          : HeldUntil.METHOD_RETURNS;
     }
     // A reader leaves nothing uncommitted, and its lock would block a write that follows it.
     return rule.type == LockType.READ ? HeldUntil.WORK_ENDS : HeldUntil.TRANSACTION_ENDS;

@@ -28,6 +28,11 @@ final class LockedSubscription implements ReactorPublishers.Work {
     return outer == null ? own : own.within(outer);
   }
 
+  /** The publisher, whose nested subscriptions re-enter what the owner holds. */
+  static Object withOwner(Object publisher, LockOwner owner, ReactorPublishers reactor) {
+    return reactor.withContext(publisher, OWNER_KEY, owner);
+  }
+
   @Override
   public CompletableFuture<?> start() {
     return call.acquire();
@@ -41,7 +46,7 @@ final class LockedSubscription implements ReactorPublishers.Work {
         return publisher != null ? publisher : reactor.justOrEmpty(null);
       }
       Objects.requireNonNull(publisher, () -> target + " returned null");
-      return reactor.withContext(publisher, OWNER_KEY, call.owner());
+      return withOwner(publisher, call.owner(), reactor);
     } catch (Throwable failure) {
       return reactor.error(failure);
     }

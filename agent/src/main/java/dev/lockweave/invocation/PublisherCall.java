@@ -16,17 +16,11 @@ import org.jspecify.annotations.Nullable;
 final class PublisherCall implements InterceptedCall {
   private final Invocation invocation;
   private final LockManager lockManager;
-  private final ReactorPublishers reactor;
   private final List<RuleKeys> keys;
 
-  private PublisherCall(
-      Invocation invocation,
-      LockManager lockManager,
-      ReactorPublishers reactor,
-      List<RuleKeys> keys) {
+  PublisherCall(Invocation invocation, LockManager lockManager, List<RuleKeys> keys) {
     this.invocation = invocation;
     this.lockManager = lockManager;
-    this.reactor = reactor;
     this.keys = keys;
   }
 
@@ -35,12 +29,12 @@ final class PublisherCall implements InterceptedCall {
     if (DeferredCall.isAlreadyLocked(invocation)) {
       return null;
     }
-    ReactorPublishers reactor = ReactorPublishers.of(invocation.target().returnType());
+
     try {
       List<RuleKeys> keys = invocation.computeKeys();
-      return keys.isEmpty() ? null : new PublisherCall(invocation, lockManager, reactor, keys);
+      return keys.isEmpty() ? null : new PublisherCall(invocation, lockManager, keys);
     } catch (RuntimeException noKey) {
-      return new SkippedCall(reactor.error(noKey));
+      return new SkippedCall(ReactorPublishers.of(invocation.target().returnType()).error(noKey));
     }
   }
 
@@ -56,17 +50,20 @@ final class PublisherCall implements InterceptedCall {
       return result;
     }
     DeferredCall.Body body = skipsBody() ? invocation::proceed : () -> result;
-    return reactor.onSubscription(context -> subscribe(body, context));
+    ReactorPublishers reactor = ReactorPublishers.of(invocation.target().returnType());
+    return reactor.onSubscription(context -> subscribe(body, context, reactor));
   }
 
-  private LockedSubscription subscribe(DeferredCall.Body body, Map<Object, Object> context) {
+  LockedSubscription subscribe(
+      DeferredCall.Body body, Map<Object, Object> context, ReactorPublishers reactor) {
     List<TransactionLocks> transactions = new ArrayList<>(0);
     if (invocation.joinsOpenTransaction()) {
       transactions.addAll(TransactionLocks.of(OpenTransactions.ofSubscriber(context), lockManager));
       transactions.addAll(TransactionLocks.ofCurrentThread(lockManager));
     }
     LockedCall call =
-        new LockedCall(invocation, lockManager, LockedSubscription.ownerIn(context), transactions);
+        new LockedCall(
+            invocation, lockManager, keys, LockedSubscription.ownerIn(context), transactions);
     // A publisher can be subscribed to after the agent has been detached.
     List<RuleKeys> inForce = lockManager.isClosed() ? Collections.emptyList() : keys;
     return new LockedSubscription(

@@ -1,5 +1,6 @@
 package dev.lockweave.invocation;
 
+import dev.lockweave.async.KotlinResults;
 import dev.lockweave.async.ReactorPublishers;
 import java.lang.invoke.MethodType;
 import java.math.BigDecimal;
@@ -79,7 +80,10 @@ public final class SubstituteResults {
 
   /** What plainly means "nothing" for the type, for {@code on-busy: skip}. */
   static @Nullable Object emptyValue(Class<?> type) {
-    if (ReactorPublishers.offers(type)) {
+    if (KotlinResults.isUnit(type)) {
+      return KotlinResults.unit(type);
+    }
+    if (ReactorPublishers.isMonoOrFlux(type)) {
       return ReactorPublishers.of(type).justOrEmpty(null);
     }
     requireEmptyValue(type);
@@ -89,7 +93,10 @@ public final class SubstituteResults {
   }
 
   static void requireEmptyValue(Class<?> type) {
-    if (!type.isArray() && !EMPTY_VALUES.containsKey(type) && !ReactorPublishers.offers(type)) {
+    if (!type.isArray()
+        && !KotlinResults.isUnit(type)
+        && !EMPTY_VALUES.containsKey(type)
+        && !ReactorPublishers.isMonoOrFlux(type)) {
       throw new IllegalArgumentException(
           "skip has no empty value of type " + type.getName() + "; use {return: <expression>}");
     }
@@ -98,8 +105,9 @@ public final class SubstituteResults {
   /** Whether {@link #convert} drops or wraps whatever value it is given for this type. */
   public static boolean takesAnything(Class<?> type) {
     return boxed(type) == Void.class
+        || KotlinResults.isUnit(type)
         || type == Optional.class
-        || ReactorPublishers.offers(type)
+        || ReactorPublishers.isMonoOrFlux(type)
         || type.isAssignableFrom(CompletableFuture.class);
   }
 
@@ -121,8 +129,8 @@ public final class SubstituteResults {
    */
   public static @Nullable Object convert(@Nullable Object value, Class<?> type) {
     Class<?> boxed = boxed(type);
-    if (boxed == Void.class) {
-      return null;
+    if (boxed == Void.class || KotlinResults.isUnit(type)) {
+      return emptyValue(type);
     }
     if (boxed.isInstance(value)) {
       return value;
@@ -130,7 +138,7 @@ public final class SubstituteResults {
     if (type == Optional.class) {
       return Optional.ofNullable(value);
     }
-    if (ReactorPublishers.offers(type)) {
+    if (ReactorPublishers.isMonoOrFlux(type)) {
       return ReactorPublishers.of(type).justOrEmpty(value);
     }
     if (type != Object.class && type.isAssignableFrom(CompletableFuture.class)) {

@@ -1,5 +1,6 @@
 package dev.lockweave.invocation;
 
+import dev.lockweave.async.KotlinResults;
 import dev.lockweave.async.ResultKind;
 import dev.lockweave.rules.ReleaseMode;
 import dev.lockweave.rules.Rule;
@@ -17,6 +18,7 @@ public final class TargetMethod {
   public final String descriptor;
   public final boolean isStatic;
   private volatile @Nullable Class<?> returnType;
+  private volatile @Nullable Class<?> valueType;
 
   public TargetMethod(Class<?> type, String name, String descriptor, boolean isStatic) {
     this.type = type;
@@ -43,12 +45,25 @@ public final class TargetMethod {
     return known;
   }
 
+  /** The type of the value that the caller gets. For a suspend function it is not the JVM's. */
+  public Class<?> valueType() {
+    Class<?> known = valueType;
+    if (known == null) {
+      known =
+          resultKind() == ResultKind.SUSPENDING
+              ? KotlinResults.valueTypeOf(type, name, descriptor)
+              : returnType();
+      valueType = known;
+    }
+    return known;
+  }
+
   ResultKind resultKind() {
     try {
-      return ResultKind.of(returnType(), descriptor);
+      return ResultKind.ofDeclared(returnType(), descriptor);
     } catch (TypeNotPresentException | LinkageError absent) {
       // The method can return nothing but null.
-      return ResultKind.VALUE;
+      return ResultKind.EAGER;
     }
   }
 
@@ -57,14 +72,16 @@ public final class TargetMethod {
     if (rule.release == ReleaseMode.ON_RETURN || resultKind() != ResultKind.UNSUPPORTED) {
       return Optional.empty();
     }
-    return Optional.of(
-        this
-            + (ResultKind.isSuspending(descriptor)
-                ? " is a suspend function"
-                : " returns " + returnType().getName())
-            + ", so the agent cannot see when its work ends. Lock a method that returns when the"
-            + " work is done, or a CompletionStage, a Future, a Mono or a Flux (Reactor 3.4 or"
-            + " later). Or say 'release: on-return' to hold the lock only until it returns");
+    return Optional.of(describeUnsupported(returnType()));
+  }
+
+  String describeUnsupported(Class<?> resultType) {
+    return this
+        + " returns "
+        + resultType.getName()
+        + ", so the agent cannot see when its work ends. Lock a method that returns when the"
+        + " work is done, a suspend function, or one that returns a CompletionStage, a Future, a Mono or a Flux"
+        + " (Reactor 3.4 or later)";
   }
 
   @Override

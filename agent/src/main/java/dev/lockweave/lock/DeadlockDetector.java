@@ -25,7 +25,7 @@ final class DeadlockDetector {
    */
   static void check(Acquisition timedOut, Collection<Acquisition> waiters) {
     // A call that holds nothing is in no cycle. That saves the search when many time out together.
-    if (!timedOut.owner().heldKeys().findAny().isPresent() || waiters.size() > MAX_WAITERS) {
+    if (!timedOut.owner().holdsAny() || waiters.size() > MAX_WAITERS) {
       return;
     }
     List<Acquisition> cycle = findCycle(timedOut, waiters);

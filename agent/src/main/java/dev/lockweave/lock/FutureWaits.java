@@ -65,14 +65,19 @@ public final class FutureWaits {
       AdaptiveYield.yieldUntilDone(future);
     }
     if (!future.isDone()) {
-      Thread thread = Thread.currentThread();
-      future.whenComplete((result, failure) -> LockSupport.unpark(thread));
+      unparkWhenDone(future);
       park(future, deadline);
     }
     return future.isDone();
   }
 
-  private static void park(CompletableFuture<?> future, long deadline) {
+  static void unparkWhenDone(CompletableFuture<?> future) {
+    Thread thread = Thread.currentThread();
+    future.whenComplete((result, failure) -> LockSupport.unpark(thread));
+  }
+
+  /** Parks until the future is done, the deadline has passed or the thread is interrupted. */
+  static void park(CompletableFuture<?> future, long deadline) {
     while (!future.isDone() && !Thread.currentThread().isInterrupted()) {
       long remaining = deadline - System.nanoTime();
       if (remaining <= 0) {

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -42,6 +43,10 @@ final class LeaseRenewer {
 
   List<Lease> heldLeases() {
     return leases.stream().filter(Lease::isHeld).collect(Collectors.toList());
+  }
+
+  boolean anyHeld(Predicate<Lease> test) {
+    return leases.stream().anyMatch(lease -> lease.isHeld() && test.test(lease));
   }
 
   void renewAll() {

@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
+import java.util.concurrent.Future;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -191,6 +192,13 @@ public final class LockManager {
   /** Blocks for a release or a confirmation, through any interrupt but never for good. */
   public void awaitStore(CompletableFuture<?> reply) {
     FutureWaits.awaitUninterruptibly(reply, context.replyLimitNanos);
+  }
+
+  /**
+   * Runs a task that does not block on the timer's thread, unless the result is cancelled first.
+   */
+  public Future<?> after(Duration delay, Runnable task) {
+    return context.timer.after(delay.toNanos(), task);
   }
 
   /** Who holds and who waits now. */

@@ -10,13 +10,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whoever may re-enter a lock. That is usually a thread, and otherwise a transaction or a
- * subscription.
+ * Whoever may re-enter a lock. That is usually a thread, and otherwise a transaction, a
+ * subscription or a coroutine.
  */
 public final class LockOwner {
   /** It holds only JDK types between calls, so that no thread pins the agent after a detach. */
   private static final ThreadLocal<List<Map<String, Lease>>> OF_THREAD =
       ThreadLocal.withInitial(LockOwner::noLeases);
+
+  /** The leases of the calls that a fork-join thread has interrupted to run another task. */
+  private static final ThreadLocal<List<Map<String, Lease>>> HIDDEN =
+      ThreadLocal.withInitial(Collections::emptyList);
 
   private final Thread thread = Thread.currentThread();
 
@@ -56,13 +60,46 @@ public final class LockOwner {
 
   /** Lets this thread's calls re-enter what this owner holds, until the returned task is run. */
   public Runnable shareWithCurrentThread() {
-    LockOwner ofThread = ofCurrentThread();
-    OF_THREAD.set(ofThread.within(this).leases);
-    return () -> OF_THREAD.set(ofThread.leases);
+    List<Map<String, Lease>> before = OF_THREAD.get();
+    // This owner takes the place of any other that is shared with the thread, such as another
+    // coroutine.
+    OF_THREAD.set(new LockOwner(before.subList(0, 1)).within(this).leases);
+    return () -> OF_THREAD.set(before);
+  }
+
+  /**
+   * Keeps this thread's calls from re-entering what it holds now, until the returned task is run.
+   */
+  public static Runnable hideLocksOfCurrentThread() {
+    List<Map<String, Lease>> visible = OF_THREAD.get();
+    List<Map<String, Lease>> hidden = HIDDEN.get();
+    List<Map<String, Lease>> all = new ArrayList<>(visible);
+    all.addAll(hidden);
+    Runnable restore =
+        () -> {
+          OF_THREAD.set(visible);
+          HIDDEN.set(hidden);
+        };
+    OF_THREAD.set(noLeases());
+    HIDDEN.set(all);
+    return restore;
+  }
+
+  static boolean isHiddenOnCurrentThread(String key) {
+    return HIDDEN.get().stream().anyMatch(byKey -> byKey.containsKey(key));
   }
 
   public boolean holds(String key) {
     return leaseOf(key) != null;
+  }
+
+  public boolean holdsAny() {
+    for (int i = 0; i < leases.size(); i++) {
+      if (!leases.get(i).isEmpty()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   Stream<String> heldKeys() {

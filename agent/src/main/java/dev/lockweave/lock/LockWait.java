@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.Future;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -27,6 +28,7 @@ public final class LockWait {
   private volatile boolean started;
   private volatile long startedAt;
   private volatile boolean expired;
+  private volatile String whyWaitIsFutile = "";
   private volatile @Nullable Acquisition current;
   private volatile @Nullable LockManager currentManager;
 
@@ -80,7 +82,7 @@ public final class LockWait {
   private void block(CompletableFuture<?> acquired) {
     if (FutureWaits.awaitUninterruptibly(context.ready, WARM_UP_LIMIT)) {
       startClock();
-      if (!expired && !FutureWaits.await(acquired, startedAt + limitNanos)) {
+      if (!expired && !awaitUntil(acquired, startedAt + limitNanos)) {
         expire();
       }
     }
@@ -93,6 +95,12 @@ public final class LockWait {
     if (before != null && !acquired.isDone()) {
       before.fail(LockManager.noReply());
     }
+  }
+
+  private boolean awaitUntil(CompletableFuture<?> acquired, long deadline) {
+    return ForkJoinTask.inForkJoinPool()
+        ? ForkJoinWait.await(acquired, deadline, context.renewer)
+        : FutureWaits.await(acquired, deadline);
   }
 
   /** As {@link #await}, without blocking. The result may complete on the store's own thread. */
@@ -153,6 +161,7 @@ public final class LockWait {
     currentManager = manager;
     current = acquisition;
     if (expired) {
+      acquisition.setDeadlock(whyWaitIsFutile);
       acquisition.expire();
     }
   }
@@ -161,6 +170,11 @@ public final class LockWait {
   boolean tryReenter(LockSpec spec, String key) {
     Lease lease = owner.leaseOf(key);
     if (lease == null) {
+      if (ForkJoinTask.inForkJoinPool() && LockOwner.isHiddenOnCurrentThread(key)) {
+        whyWaitIsFutile =
+            "This task was picked up by the holder's own thread while that waits in a join, so it cannot wait for the lock.";
+        expired = true;
+      }
       return false;
     }
     HeldLock lock = new HeldLock(spec, lease, point, true);

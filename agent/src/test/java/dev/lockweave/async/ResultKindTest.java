@@ -9,16 +9,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ResultKindTest {
   @ParameterizedTest
   @CsvSource({
-    "void, VALUE",
-    "java.lang.Object, VALUE",
-    "java.util.stream.Stream, VALUE",
-    "java.util.concurrent.CompletionStage, FUTURE",
-    "java.util.concurrent.ForkJoinTask, FUTURE",
+    "void, EAGER",
+    "java.lang.Object, EAGER",
+    "java.util.stream.Stream, EAGER",
+    "java.util.concurrent.CompletionStage, EAGER",
+    "java.util.concurrent.ForkJoinTask, EAGER",
     "java.util.concurrent.Flow$Publisher, UNSUPPORTED",
     "java.util.concurrent.SubmissionPublisher, UNSUPPORTED"
   })
   void theDeclaredTypeOrASupertypeDecides(Class<?> type, ResultKind expected) {
-    assertThat(ResultKind.of(type, "()Ljava/lang/Object;")).isEqualTo(expected);
+    assertThat(ResultKind.ofDeclared(type, "()Ljava/lang/Object;")).isEqualTo(expected);
   }
 
   @Test
@@ -26,7 +26,7 @@ class ResultKindTest {
     String suspend = "(ILkotlin/coroutines/Continuation;)Ljava/lang/Object;";
     String ordinary = "(Lkotlin/coroutines/Continuation;I)Ljava/lang/Object;";
 
-    assertThat(ResultKind.of(Object.class, suspend)).isEqualTo(ResultKind.UNSUPPORTED);
-    assertThat(ResultKind.of(Object.class, ordinary)).isEqualTo(ResultKind.VALUE);
+    assertThat(ResultKind.ofDeclared(Object.class, suspend)).isEqualTo(ResultKind.SUSPENDING);
+    assertThat(ResultKind.ofDeclared(Object.class, ordinary)).isEqualTo(ResultKind.EAGER);
   }
 }

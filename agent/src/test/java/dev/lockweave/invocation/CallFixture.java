@@ -73,9 +73,10 @@ final class CallFixture implements AutoCloseable {
         new LockedCall(
             invocation,
             locks,
+            invocation.computeKeys(),
             LockOwner.ofCurrentThread(),
             TransactionLocks.of(List.of(transaction), locks));
-    return run(call.begin(invocation.computeKeys()), body);
+    return run(call.begin(), body);
   }
 
   private static Object run(InterceptedCall call, Callable<?> body) throws Throwable {

@@ -48,7 +48,7 @@ class CheckIT {
         new Fault("method: ~Payments#balance, on-busy: {return: account}", "java.lang.String"),
         new Fault("method: ~Billing#audit, on-busy: {throw: ~Nope}", "no class"),
         new Fault("method: ~Billing#audit, on-busy: {throw: ~Payments$Declined}", "no constructor"),
-        new Fault("method: ~Payments#reconcile", "Publisher", "on-return"),
+        new Fault("method: ~Payments#reconcile", "Publisher", "cannot see when its work ends"),
         new Fault(
             "method: ~Gateway#send, key: account.sise()",
             "on com.acme.billing.Gateway#silent()/lambda1"),

@@ -200,12 +200,39 @@ class PublisherCases extends StepTracingCases {
   }
 
   @Test
-  void aPublisherWhoseEndCannotBeSeenIsRefusedUnlessReleasedOnReturn() {
-    assertThatThrownBy(() -> service.plainPublisher(id, this::body))
+  void anUndeclaredMonoKeepsTheLockOfItsBodyForItsFirstSubscription() {
+    Mono<String> work = Mono.just("done").doOnNext(value -> step("work"));
+    Mono<String> mono =
+        (Mono<String>)
+            service.plainPublisher(
+                id,
+                () -> {
+                  step("body");
+                  return work;
+                });
+    step("returned");
+    mono.block();
+    step("between");
+    mono.block();
+    assertSteps("[body] [returned] [work] between [work] end");
+  }
+
+  @Test
+  void aPublisherNestedInAnUndeclaredOneReenters() {
+    Publisher<String> outer =
+        service.plainPublisher(id, () -> Flux.defer(() -> service.flux(id, Flux.just("inner"))));
+    assertThat(Flux.from(outer).blockLast()).isEqualTo("inner");
+  }
+
+  @Test
+  void aPublisherWhoseEndCannotBeSeenIsNeverHandedOut() {
+    Publisher<String> foreign = subscriber -> step("unlocked");
+    assertThatThrownBy(() -> service.plainPublisher(id, () -> foreign))
         .isInstanceOf(LockException.class)
-        .hasMessageContainingAll("org.reactivestreams.Publisher", "release: on-return");
-    service.plainPublisherOnReturn(id, this::body);
-    assertSteps("[body] end");
+        .hasMessageContaining("cannot see when its work ends")
+        .hasMessageNotContaining("on-return");
+    assertThat(service.plainPublisherOnReturn(id, () -> foreign)).isSameAs(foreign);
+    assertSteps("end");
   }
 
   static class PublisherService {
@@ -255,12 +282,12 @@ class PublisherCases extends StepTracingCases {
     }
 
     @DistributedLock(name = "k", key = "id")
-    Publisher<String> plainPublisher(String id, Supplier<Mono<String>> body) {
+    Publisher<String> plainPublisher(String id, Supplier<Publisher<String>> body) {
       return body.get();
     }
 
     @DistributedLock(name = "k", key = "id", release = "on-return")
-    Publisher<String> plainPublisherOnReturn(String id, Supplier<Mono<String>> body) {
+    Publisher<String> plainPublisherOnReturn(String id, Supplier<Publisher<String>> body) {
       return body.get();
     }
   }

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.TestFactory;
 class LockScopeIT {
   private static final String PACKAGE = ForkedJUnit.class.getPackageName() + ".";
   private static final String COMMON_CASES =
-      "OwnTransactionCases CallersTransactionCases FutureCases ";
+      "OwnTransactionCases CallersTransactionCases FutureCases AsyncResultCases ForkJoinCases ";
 
   @AutoClose private static final RedisServer REDIS = RedisServer.start();
 
@@ -35,7 +35,8 @@ class LockScopeIT {
     return run(
         LibraryStack.CURRENT,
         Jdk.CURRENT,
-        COMMON_CASES + "PublisherCases ReactiveTransactionCases NarayanaCases SpringOnJtaCases");
+        COMMON_CASES
+            + "PublisherCases WebAsyncCases ReactiveTransactionCases NarayanaCases SpringOnJtaCases");
   }
 
   @TestFactory
@@ -57,7 +58,10 @@ class LockScopeIT {
   @Tag("all")
   @TestFactory
   Stream<DynamicTest> onSpring5AndJava8() throws IOException {
-    return run(LibraryStack.SPRING_5, Jdk.JAVA_8, COMMON_CASES + "PublisherCases AtomikosCases");
+    return run(
+        LibraryStack.SPRING_5,
+        Jdk.JAVA_8,
+        COMMON_CASES + "PublisherCases WebAsyncCases AtomikosCases");
   }
 
   @Tag("all")
@@ -137,6 +141,7 @@ class LockScopeIT {
         .run(ForkedJUnit.class)
         // Spring's caches are soft, and would keep a class loader until memory ran short.
         .options("-XX:SoftRefLRUPolicyMSPerMB=0")
+        .property("java.util.concurrent.ForkJoinPool.common.parallelism", 3)
         .property("redis", REDIS.port())
         .args(Stream.of(classes.split(" ")).map(PACKAGE::concat).toArray());
   }

@@ -1,0 +1,48 @@
+package dev.lockweave.invocation;
+
+import dev.lockweave.async.AsyncResults;
+import dev.lockweave.async.AsyncWork;
+import dev.lockweave.async.CompletionListener;
+import dev.lockweave.async.ResultKind;
+import dev.lockweave.async.ServletAsyncWork;
+import dev.lockweave.lock.LockManager;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the work that goes on after a body has returned, and that the call's locks must cover. */
+final class ResultFollower {
+  private ResultFollower() {}
+
+  /** Null if all the work is done. {@code servletMark} was taken before the body began. */
+  static @Nullable AsyncWork workOf(
+      @Nullable Object result,
+      long servletMark,
+      Invocation invocation,
+      List<RuleKeys> keys,
+      CallLocks locks,
+      LockManager lockManager) {
+    AsyncWork work = null;
+    ResultKind kind = result == null ? ResultKind.EAGER : ResultKind.ofResult(result);
+    if (!locks.outlastMethod()) {
+      return null;
+    } else if (kind == ResultKind.EAGER) {
+      work = AsyncResults.workOf(result, invocation.target().type);
+    } else if (!locks.areOnlyObserved()) {
+      work =
+          kind == ResultKind.PUBLISHER
+              ? new UndeclaredPublisher(
+                  new PublisherCall(invocation, lockManager, keys), locks, lockManager)
+              : (listener, unseen, declaredType) -> refuse(listener, unseen, invocation.target());
+    }
+    return work != null ? work : ServletAsyncWork.startedSince(servletMark);
+  }
+
+  /** The caller never gets the result, so nobody can subscribe to it and run its work unlocked. */
+  private static Object refuse(
+      CompletionListener listener, @Nullable Object result, TargetMethod target) {
+    listener.awaitStore(listener.workEnded(true));
+    String reason = target.describeUnsupported(Objects.requireNonNull(result).getClass());
+    throw ApiException.OTHER.create(target, reason + ".", null);
+  }
+}
