@@ -77,6 +77,7 @@ final class Agent {
   }
 
   private void onExit() {
+    runtime.drainReleases();
     monitor.close();
     instrumenter.reportUnmatched();
   }

@@ -36,6 +36,10 @@ final class LockRuntime implements AutoCloseable {
     return new NodeMonitor(store, node, snapshots);
   }
 
+  void drainReleases() {
+    locks.drainReleases();
+  }
+
   /** Call this only when no call is running: a lock that is still held would not be renewed. */
   @Override
   public void close() {

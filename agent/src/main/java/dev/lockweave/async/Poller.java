@@ -12,8 +12,7 @@ final class Poller {
   private static final long MAX_DELAY_MILLIS = 100;
 
   /** It is not the thread that renews leases, because it runs the application's code. */
-  private static final ScheduledThreadPoolExecutor EXECUTOR =
-      new ScheduledThreadPoolExecutor(1, DaemonThreads.named("futures"));
+  private static final ScheduledThreadPoolExecutor EXECUTOR = DaemonThreads.scheduler("futures");
 
   static {
     EXECUTOR.setKeepAliveTime(CallbackExecutor.IDLE_SECONDS, SECONDS);

@@ -99,7 +99,7 @@ final class CallLocks implements CompletionListener {
     return releaseUpTo(HeldUntil.METHOD_RETURNS, CallOutcome.COMPLETED, keep);
   }
 
-  /** Completes once the store has answered, so that the client's next request finds no lock. */
+  /** Completes as soon as the call may return, as {@link HeldLock#release} does. */
   @Override
   public CompletableFuture<?> workEnded(boolean failed) {
     return end(failed ? CallOutcome.FAILED : CallOutcome.COMPLETED);
@@ -113,7 +113,9 @@ final class CallLocks implements CompletionListener {
     if (held.stream()
         .noneMatch(
             lock -> lock.isReentry() || lock.spec().heldUntil == HeldUntil.TRANSACTION_ENDS)) {
-      return releaseAll(how).thenRun(this::leaveTransactionsUnlessLost);
+      CompletableFuture<?> released = releaseAll(how);
+      HeldLock.confirm(stream()).thenRun(this::leaveTransactionsUnlessLost);
+      return released;
     }
     // A batch may make a million calls in one transaction, and the first holds the locks for all.
     if (openTransactions.stream().allMatch(transaction -> transaction.hasEarlierCallLike(this))) {
@@ -144,13 +146,12 @@ final class CallLocks implements CompletionListener {
     return releaseUpTo(HeldUntil.TRANSACTION_ENDS, how, lock -> {});
   }
 
-  /** Releases the locks that are held no longer than {@code reached}, the last acquired first. */
+  /** Releases the locks that are held no longer than {@code reached}. */
   private CompletableFuture<?> releaseUpTo(
       HeldUntil reached, CallOutcome how, Consumer<HeldLock> keep) {
     try {
       List<CompletableFuture<?>> releases = new ArrayList<>(1);
-      for (int i = held.size() - 1; i >= 0; i--) {
-        HeldLock lock = held.get(i);
+      for (HeldLock lock : inReleaseOrder()) {
         if (lock.spec().heldUntil.compareTo(reached) <= 0) {
           releases.add(lock.release(how));
         } else {
@@ -162,6 +163,26 @@ final class CallLocks implements CompletionListener {
       abandon();
       throw cutShort;
     }
+  }
+
+  /**
+   * The last rule's locks come first, so that a call which is let in finds the rest free. One
+   * rule's keys come in the order of acquisition, so that each can be handed over to the same next
+   * call.
+   */
+  private List<HeldLock> inReleaseOrder() {
+    if (held.size() == 1) {
+      return held;
+    }
+    List<HeldLock> order = new ArrayList<>(held.size());
+    int end = held.size();
+    for (int i = end - 1; i >= 0; i--) {
+      if (i == 0 || !held.get(i - 1).spec().equals(held.get(i).spec())) {
+        order.addAll(held.subList(i, end));
+        end = i;
+      }
+    }
+    return order;
   }
 
   /**

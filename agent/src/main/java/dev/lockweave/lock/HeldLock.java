@@ -92,8 +92,8 @@ public final class HeldLock {
   }
 
   /**
-   * Ends this call's hold. Completes, always normally, once the store has answered or failed to, or
-   * at once if the store need not be asked. {@link #lossReason} is final from then on.
+   * Ends this call's hold. The result completes normally, as soon as the call may return. That is
+   * at once, unless someone could tell that the store has yet to answer.
    */
   public CompletableFuture<?> release(CallOutcome outcome) {
     try {

@@ -40,6 +40,7 @@ final class Lease {
   private volatile boolean warnedOfLongHold;
   private volatile @Nullable String lossReason;
   private volatile @Nullable Lease successor;
+  private volatile CompletableFuture<?> releaseReply = FutureWaits.DONE;
 
   /** Null until it is needed after a hand-over, since most such calls end before anyone asks. */
   private volatile @Nullable String holderText;
@@ -150,13 +151,16 @@ final class Lease {
     return due;
   }
 
-  /** Asks the store whether the claim stands, and extends it. Always completes normally. */
+  /**
+   * Asks the store whether the claim stands, and extends it. Once it is released, the reply to that
+   * says whether it stood until then. Always completes normally.
+   */
   CompletableFuture<?> renew() {
     long requestedAt = System.nanoTime();
     checkDeadline(requestedAt);
     if (!startRenewal()) {
       Lease next = successor;
-      return next == null ? FutureWaits.DONE : next.renew();
+      return next == null ? releaseReply : next.renew();
     }
     CompletableFuture<StoreReply> reply;
     try {
@@ -192,16 +196,16 @@ final class Lease {
   }
 
   /**
-   * Passes the lock to the next call of this JVM, or else gives it back to the store. Completes,
-   * always normally, once that is done or the store has failed to answer.
+   * Passes the lock to the next call of this JVM, or else gives it back to the store. The result
+   * completes normally, as soon as the last call that held the lock may return.
    */
-  CompletableFuture<?> release(CallOutcome outcome) {
+  CompletableFuture<?> release(CallOutcome outcome, LockSpec lastCall) {
     long now = System.nanoTime();
     checkDeadline(now);
     boolean canHandOver;
     synchronized (this) {
       // A renewal in flight may be about to report a loss, which the next call would not hear of.
-      canHandOver = spec.canHandOver() && isHeld() && renewalsInFlight == 0;
+      canHandOver = lastCall.canHandOver() && isHeld() && renewalsInFlight == 0;
       released = true;
     }
     if (outcome != CallOutcome.NEVER_RAN) {
@@ -214,14 +218,21 @@ final class Lease {
       context.renewer.remove(this);
       return FutureWaits.DONE;
     }
-    CompletableFuture<@Nullable StoreReply> reply =
-        context.store.release(claim, outcome.keepsWindow(spec.type())).handle(this::finishRelease);
+    CompletableFuture<StoreReply> sent =
+        context.store.release(claim, outcome.keepsWindow(spec.type()));
+    context.pendingReleases.sent();
+    CompletableFuture<@Nullable StoreReply> reply = sent.handle(this::finishRelease);
+    releaseReply = reply;
     CompletableFuture<?> done = slot.vacateAfter(reply, now);
-    return spec.observed ? FutureWaits.DONE : done;
+    boolean waits =
+        lastCall.needsReleaseReply(outcome, now - heldSince)
+            || (!spec.observed && !context.pendingReleases.allowNotWaiting());
+    return waits ? done : FutureWaits.DONE;
   }
 
   private @Nullable StoreReply finishRelease(
       @Nullable StoreReply reply, @Nullable Throwable outage) {
+    context.pendingReleases.answered();
     context.renewer.remove(this);
     if (reply != null && reply.status != StoreReply.Status.DONE) {
       lose(describeLoss(reply), true);

@@ -37,13 +37,19 @@ final class LocalWaitQueue {
    */
   private int slotsAwaitingReply;
 
+  /**
+   * Releases in flight whose slots are free already. They keep the queue open, so that a thread
+   * which asks again at once goes on with the same turn, and cannot shut other nodes out.
+   */
+  private int releasesInFlight;
+
   private boolean hasExpiredWaiters;
   private Supplier<String> lastHolder = () -> "";
   private boolean turnStarted;
   private long turnStartedAt;
   private boolean closed;
 
-  /** The queue closes, and tells {@code onClosed}, when its last slot is vacated. */
+  /** The queue closes, and tells {@code onClosed}, when nothing uses it any more. */
   LocalWaitQueue(Consumer<LocalWaitQueue> onClosed) {
     this.onClosed = onClosed;
   }
@@ -106,6 +112,18 @@ final class LocalWaitQueue {
     slotsInUse++;
     slot.setAwaitingReply(true);
     return slot;
+  }
+
+  private synchronized void releaseAnswered() {
+    releasesInFlight--;
+    closeIfUnused();
+  }
+
+  private void closeIfUnused() {
+    if (slotsInUse == 0 && releasesInFlight == 0) {
+      closed = true;
+      onClosed.accept(this);
+    }
   }
 
   private List<Acquisition> takeExpiredWaiters() {
@@ -181,10 +199,12 @@ final class LocalWaitQueue {
       boolean turnIsOver;
       synchronized (LocalWaitQueue.this) {
         turnLength = sentAt - turnStartedAt;
-        turnIsOver = !vacated && !waiting.isEmpty() && turnLength >= TURN_NANOS;
+        turnIsOver = !vacated && turnLength >= TURN_NANOS;
         if (turnIsOver) {
           turnStarted = false;
           setAwaitingReply(true);
+        } else {
+          releasesInFlight++;
         }
       }
       if (turnIsOver) {
@@ -196,7 +216,7 @@ final class LocalWaitQueue {
       }
       // The store keeps each key's requests in order, so the next call need not wait for the reply.
       vacate();
-      return release;
+      return release.whenComplete((reply, failure) -> releaseAnswered());
     }
 
     void vacate() {
@@ -215,10 +235,7 @@ final class LocalWaitQueue {
         slotsInUse--;
         admitted = admitWaiters();
         expired = slotsAwaitingReply == 0 ? takeExpiredWaiters() : Collections.emptyList();
-        if (slotsInUse == 0) {
-          closed = true;
-          onClosed.accept(LocalWaitQueue.this);
-        }
+        closeIfUnused();
       }
       refuseAll(expired);
       admitted.forEach((next, slot) -> next.start(slot, backoff));

@@ -11,6 +11,7 @@ final class LockContext {
   final LockStore store;
   final LockTimer timer;
   final LeaseRenewer renewer;
+  final PendingReleases pendingReleases = new PendingReleases();
 
   /** Completes once this node knows its name and has tried to connect to the store. */
   final CompletableFuture<?> ready;

@@ -201,6 +201,11 @@ public final class LockManager {
     return context.timer.after(delay.toNanos(), task);
   }
 
+  /** For a JVM that is exiting: blocks until the releases that are on their way have arrived. */
+  public void drainReleases() {
+    context.pendingReleases.drain(context.replyLimitNanos);
+  }
+
   /** Who holds and who waits now. */
   public LockSnapshot snapshot() {
     return new LockSnapshot(context.renewer.heldLeases(), acquisitions);

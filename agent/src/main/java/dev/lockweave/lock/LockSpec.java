@@ -1,9 +1,12 @@
 package dev.lockweave.lock;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import dev.lockweave.metrics.LockMetrics;
 import dev.lockweave.store.ClaimTerms;
 import dev.lockweave.store.LockType;
 import java.time.Duration;
+import java.util.function.BooleanSupplier;
 
 /** How one rule takes and holds its locks, whatever the key. */
 public final class LockSpec {
@@ -28,6 +31,7 @@ public final class LockSpec {
   final long waitNanos;
   final long warnWaitNanos;
   final long warnHoldNanos;
+  private final BooleanSupplier hasImpatientCallers;
 
   private LockSpec(Builder builder) {
     this.name = builder.name;
@@ -37,6 +41,7 @@ public final class LockSpec {
     this.observed = builder.observed;
     this.onLost = builder.observed ? OnLost.LOG : builder.onLost;
     this.waitNanos = builder.waitNanos;
+    this.hasImpatientCallers = builder.hasImpatientCallers;
     this.warnWaitNanos = builder.warnWaitNanos;
     this.warnHoldNanos = builder.observed ? Long.MAX_VALUE : builder.warnHoldNanos;
   }
@@ -73,6 +78,26 @@ public final class LockSpec {
     return canReceiveHandOver() && !observed && !onLost.alwaysFailsCall();
   }
 
+  /**
+   * Whether anyone could tell if the call returned before the store has answered its release. Not
+   * waiting saves the call one of its two round trips.
+   */
+  boolean needsReleaseReply(CallOutcome outcome, long heldNanos) {
+    if (observed) {
+      return false;
+    }
+    if (onLost.alwaysFailsCall()) {
+      return true;
+    }
+    if (terms.type.hasWindow()) {
+      // While much of its window is left, the key stays taken whether or not the release has
+      // arrived.
+      return !outcome.keepsWindow(terms.type)
+          || heldNanos > MILLISECONDS.toNanos(terms.windowMillis) / 2;
+    }
+    return hasImpatientCallers.getAsBoolean();
+  }
+
   /** By default a lock is not waited for, lasts as long as it can, and draws no warning. */
   public static final class Builder {
     private final String name;
@@ -81,6 +106,7 @@ public final class LockSpec {
     private HeldUntil heldUntil = HeldUntil.TRANSACTION_ENDS;
     private OnLost onLost = OnLost.ROLLBACK;
     private boolean observed;
+    private BooleanSupplier hasImpatientCallers = () -> true;
     private long waitNanos;
     private long warnWaitNanos = Long.MAX_VALUE;
     private long warnHoldNanos = Long.MAX_VALUE;
@@ -108,6 +134,12 @@ public final class LockSpec {
 
     public Builder observed(boolean onlyObserved) {
       observed = onlyObserved;
+      return this;
+    }
+
+    /** Whether some caller of this lock would give up before a release on its way has arrived. */
+    public Builder hasImpatientCallers(BooleanSupplier test) {
+      hasImpatientCallers = test;
       return this;
     }
 

@@ -9,16 +9,10 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 
 /** The thread that renews leases and ends waits. No task that runs on it may block. */
 public final class LockTimer implements AutoCloseable {
-  private final ScheduledThreadPoolExecutor executor =
-      new ScheduledThreadPoolExecutor(1, DaemonThreads.named("timer"));
-
-  public LockTimer() {
-    executor.setRemoveOnCancelPolicy(true);
-  }
+  private final ScheduledThreadPoolExecutor executor = DaemonThreads.scheduler("timer");
 
   public Future<?> every(Duration period, Runnable task) {
-    return executor.scheduleWithFixedDelay(
-        DaemonThreads.survivable(task), period.toNanos(), period.toNanos(), NANOSECONDS);
+    return executor.scheduleWithFixedDelay(task, period.toNanos(), period.toNanos(), NANOSECONDS);
   }
 
   Future<?> after(long nanos, Runnable task) {

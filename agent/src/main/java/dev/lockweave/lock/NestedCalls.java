@@ -135,7 +135,7 @@ final class NestedCalls {
       boolean undone = rolledBack && firstCallOutcome == CallOutcome.COMPLETED;
       overall = undone ? CallOutcome.FAILED : firstCallOutcome;
     }
-    return lease.release(overall);
+    return lease.release(overall, lock.spec());
   }
 
   /** Releases for the calls that an error kept from doing so themselves. */
@@ -145,7 +145,7 @@ final class NestedCalls {
       locks = new ArrayList<>(unreleased);
     }
     if (locks.isEmpty()) {
-      lease.release(CallOutcome.FAILED);
+      lease.release(CallOutcome.FAILED, lease.spec);
     }
     locks.stream()
         .filter(lock -> lock.abandoned)

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,10 +23,26 @@ final class AnnotationRules {
   private final List<Rule> fileRules;
   private final Map<AnnotationUse, Rule> read = new LinkedHashMap<>();
   private final Map<String, AnnotationUse> firstUseByLockName = new HashMap<>();
+  private final Map<String, Duration> shortestWaitByLockName = new ConcurrentHashMap<>();
 
   AnnotationRules(RuleReader reader, List<Rule> fileRules) {
     this.reader = reader;
     this.fileRules = fileRules;
+    fileRules.forEach(this::noteWait);
+  }
+
+  /** Among the enforced rules of this lock, in the file and in the annotations read so far. */
+  Duration shortestWait(String lockName) {
+    return shortestWaitByLockName.getOrDefault(lockName, Duration.ZERO);
+  }
+
+  private void noteWait(Rule rule) {
+    if (rule.mode == RuleMode.ENFORCE) {
+      // How long the old aspect waits for an exact key is not known.
+      Duration wait = rule.hasExactKey() ? Duration.ZERO : rule.wait;
+      shortestWaitByLockName.merge(
+          rule.name, wait, (one, other) -> one.compareTo(other) < 0 ? one : other);
+    }
   }
 
   synchronized List<Rule> rules(Collection<AnnotationUse> uses) {
@@ -103,6 +120,7 @@ final class AnnotationRules {
       return null;
     }
     read.put(use, rule);
+    noteWait(rule);
     return rule;
   }
 

@@ -90,6 +90,15 @@ public final class Settings {
     return annotations.rules(AnnotationUse.of(annotation, attributes, method, adoptions));
   }
 
+  /**
+   * Whether a caller of this lock could give up while a release is still on its way to the store.
+   * One of its rules may wait less than the store's time-out, or its keys may be shared with other
+   * code.
+   */
+  public boolean hasImpatientCallers(String lockName) {
+    return prefix.isEmpty() || annotations.shortestWait(lockName).compareTo(store.timeout) < 0;
+  }
+
   /** The adoption rules whose annotation has not been found on any method so far. */
   public List<AdoptionRule> unusedAdoptions() {
     List<AdoptionRule> unused = new ArrayList<>(adoptions);

@@ -43,7 +43,7 @@ final class CallFixture implements AutoCloseable {
 
   /** A static method that takes {@code String id}, under rules given as YAML fields. */
   LockedMethod method(Class<?> returnType, String... rules) {
-    StringBuilder yaml = new StringBuilder("store: local\nprefix: ''\nrules:\n");
+    StringBuilder yaml = new StringBuilder("store: local\nprefix: p\nrules:\n");
     for (String rule : rules) {
       yaml.append("  - {method: 'a.B#work', ").append(rule).append("}\n");
     }
@@ -97,7 +97,7 @@ final class CallFixture implements AutoCloseable {
   void holdElsewhere(String key) {
     ClaimTerms terms = new ClaimTerms(LockType.EXCLUSIVE, 600_000, true, 1, 0);
     String holder = HolderInfo.text(new NodeIdentity("other", "other-host", "2"), "rule", "worker");
-    assertThat(sharedStore.acquire(new Claim(terms, key, holder, false)).join().status)
+    assertThat(sharedStore.acquire(new Claim(terms, "p:" + key, holder, false)).join().status)
         .isEqualTo(StoreReply.Status.DONE);
   }
 
@@ -109,7 +109,7 @@ final class CallFixture implements AutoCloseable {
 
   List<String> storedKeys() {
     return sharedStore.registry().locks(List.of("")).stream()
-        .map(lock -> lock.key)
+        .map(lock -> lock.key.substring("p:".length()))
         .sorted()
         .toList();
   }

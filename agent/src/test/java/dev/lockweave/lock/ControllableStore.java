@@ -17,6 +17,8 @@ public final class ControllableStore implements LockStore {
   public final AtomicInteger renewals = new AtomicInteger();
   public final CompletableFuture<Void> warmUp = new CompletableFuture<>();
   public volatile CompletableFuture<Void> repliesAllowed = CompletableFuture.completedFuture(null);
+  public volatile CompletableFuture<Void> releaseRepliesAllowed =
+      CompletableFuture.completedFuture(null);
   public volatile boolean down;
   public volatile boolean missesWakeUps;
   public volatile Runnable renewAll;
@@ -40,7 +42,8 @@ public final class ControllableStore implements LockStore {
 
   @Override
   public CompletableFuture<StoreReply> release(Claim claim, boolean keepWindow) {
-    return send(() -> real.release(claim, keepWindow));
+    return send(() -> real.release(claim, keepWindow))
+        .thenCombine(releaseRepliesAllowed, (reply, open) -> reply);
   }
 
   private CompletableFuture<StoreReply> send(Supplier<CompletableFuture<StoreReply>> request) {

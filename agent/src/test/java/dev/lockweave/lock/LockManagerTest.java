@@ -381,6 +381,31 @@ class LockManagerTest {
   }
 
   @Test
+  void aThreadThatAsksAgainBeforeItsReleaseIsAnsweredStillEndsItsTurn() {
+    LockSpec patient = TestNode.like(exclusive).hasImpatientCallers(() -> false).build();
+    a.store.releaseRepliesAllowed = new CompletableFuture<>();
+    CompletableFuture<List<HeldLock>> next = a.elsewhere(patient, FOREVER, "k");
+    while (next.isDone()) {
+      assertThat(next.join().get(0).release(COMPLETED)).isDone();
+      next = a.elsewhere(patient, FOREVER, "k");
+    }
+    assertThat(stored()).as("free for other nodes").isEmpty();
+    a.store.releaseRepliesAllowed.complete(null);
+    assertThat(next.join()).hasSize(1);
+  }
+
+  @Test
+  void onlySoManyReleasesGoUnawaited() {
+    LockSpec patient = TestNode.like(exclusive).hasImpatientCallers(() -> false).build();
+    a.store.releaseRepliesAllowed = new CompletableFuture<>();
+    int unawaited = 0;
+    while (a.take(patient, "k" + unawaited).release(COMPLETED).isDone()) {
+      unawaited++;
+    }
+    assertThat(unawaited).isEqualTo(10_000);
+  }
+
+  @Test
   void anAbandonedLockIsReleasedInTheBackgroundAndItsQueueGoesOn() {
     a.take(exclusive, "k").abandon();
     a.elsewhere(exclusive, FOREVER, "k").join().get(0).release(COMPLETED).join();
