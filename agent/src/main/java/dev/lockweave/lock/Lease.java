@@ -205,14 +205,15 @@ final class Lease {
     boolean canHandOver;
     synchronized (this) {
       // A renewal in flight may be about to report a loss, which the next call would not hear of.
-      canHandOver = lastCall.canHandOver() && isHeld() && renewalsInFlight == 0;
+      canHandOver =
+          spec.canHandOver() && lastCall.canHandOver() && isHeld() && renewalsInFlight == 0;
       released = true;
     }
     if (outcome != CallOutcome.NEVER_RAN) {
       spec.metrics.holds.record(now - heldSince);
       warnIfLongHold(now);
     }
-    Acquisition next = canHandOver ? slot.takeNextForHandOver(now) : null;
+    Acquisition next = canHandOver ? slot.takeNextForHandOver(spec, now) : null;
     if (next != null) {
       next.receiveHandOver(this, slot);
       context.renewer.remove(this);

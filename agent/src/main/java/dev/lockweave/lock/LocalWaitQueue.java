@@ -43,6 +43,9 @@ final class LocalWaitQueue {
    */
   private int releasesInFlight;
 
+  /** A reload has added permits. Only a vacated slot lets waiters in, so none is handed over. */
+  private boolean hasRoomForWaiter;
+
   private boolean hasExpiredWaiters;
   private Supplier<String> lastHolder = () -> "";
   private boolean turnStarted;
@@ -70,6 +73,7 @@ final class LocalWaitQueue {
         slot = newSlot();
       } else {
         waiting.add(acquisition);
+        hasRoomForWaiter |= slotsInUse < acquisition.spec.localSlots();
       }
     }
     if (slot != null) {
@@ -148,12 +152,19 @@ final class LocalWaitQueue {
     // Guarded by the queue.
     private boolean awaitingReply;
     private boolean vacated;
+    private boolean wasGranted;
+    private long ownTurnStartedAt;
 
     private void setAwaitingReply(boolean awaiting) {
       if (awaiting != awaitingReply && !vacated) {
         awaitingReply = awaiting;
         slotsAwaitingReply += awaiting ? 1 : -1;
       }
+    }
+
+    /** A semaphore has several slots, and a new turn for one does not prolong another's. */
+    private long turnLength(long now) {
+      return now - ownTurnStartedAt;
     }
 
     /** Notes who has the lock: this slot's call if {@code granted}, and otherwise another node. */
@@ -166,6 +177,10 @@ final class LocalWaitQueue {
           turnStartedAt = System.nanoTime();
         }
         turnStarted = granted;
+        if (granted && !wasGranted) {
+          wasGranted = true;
+          ownTurnStartedAt = turnStartedAt;
+        }
         expired = takeExpiredWaiters();
       }
       refuseAll(expired);
@@ -183,13 +198,13 @@ final class LocalWaitQueue {
     }
 
     /** Removes the first waiting call from the queue, if the lock may pass straight to it. */
-    @Nullable Acquisition takeNextForHandOver(long now) {
+    @Nullable Acquisition takeNextForHandOver(LockSpec holder, long now) {
       synchronized (LocalWaitQueue.this) {
-        if (vacated || waiting.isEmpty() || now - turnStartedAt >= TURN_NANOS) {
+        if (vacated || waiting.isEmpty() || hasRoomForWaiter || turnLength(now) >= TURN_NANOS) {
           return null;
         }
         Acquisition next = waiting.iterator().next();
-        return next.spec.canReceiveHandOver() && waiting.remove(next) ? next : null;
+        return next.spec.canReceiveHandOverFrom(holder) && waiting.remove(next) ? next : null;
       }
     }
 
@@ -198,7 +213,7 @@ final class LocalWaitQueue {
       long turnLength;
       boolean turnIsOver;
       synchronized (LocalWaitQueue.this) {
-        turnLength = sentAt - turnStartedAt;
+        turnLength = turnLength(sentAt);
         turnIsOver = !vacated && turnLength >= TURN_NANOS;
         if (turnIsOver) {
           turnStarted = false;
@@ -234,6 +249,7 @@ final class LocalWaitQueue {
         vacated = true;
         slotsInUse--;
         admitted = admitWaiters();
+        hasRoomForWaiter = false;
         expired = slotsAwaitingReply == 0 ? takeExpiredWaiters() : Collections.emptyList();
         closeIfUnused();
       }

@@ -69,13 +69,15 @@ public final class LockSpec {
   }
 
   /** A fixed lease is counted from its own call, so only a renewed one can pass to another call. */
-  boolean canReceiveHandOver() {
-    return terms.type == LockType.EXCLUSIVE && terms.renewed;
+  boolean canReceiveHandOverFrom(LockSpec holder) {
+    return terms.renewed
+        && terms.type == holder.terms.type
+        && terms.permits == holder.terms.permits;
   }
 
   /** A call that fails on a lost lock must release it in the store, whose reply shows a loss. */
   boolean canHandOver() {
-    return canReceiveHandOver() && !observed && !onLost.alwaysFailsCall();
+    return terms.renewed && !onLost.alwaysFailsCall();
   }
 
   /**

@@ -27,8 +27,8 @@ public interface LockStore extends AutoCloseable {
   /**
    * Checks that the claim is held, and extends its lease if that is a renewed one.
    *
-   * @param holder the text to show as an exclusive lock's holder: the claim's owner, or the call
-   *     that it has been handed to since
+   * @param holder the text to show as the holder: the claim's owner, or the call that it has been
+   *     handed to since
    */
   CompletableFuture<StoreReply> renew(Claim claim, String holder);
 

@@ -405,6 +405,24 @@ class LockManagerTest {
     assertThat(unawaited).isEqualTo(10_000);
   }
 
+  @ParameterizedTest
+  @CsvSource({"EXCLUSIVE,k", "WRITE,k", "SEMAPHORE,k", "EXCLUSIVE,a b c d"})
+  void aLockPassesToTheNextCallWithoutAskingTheStore(LockType type, String keyList) {
+    LockSpec spec = type == LockType.SEMAPHORE ? permits(1) : spec(type);
+    String[] keys = keyList.split(" ");
+    // A round that takes longer than a turn goes through the store, so rounds are repeated.
+    eventually(
+        () -> {
+          List<HeldLock> first = a.elsewhere(spec, FOREVER, keys).join();
+          int asked = a.store.acquires.get();
+          CompletableFuture<List<HeldLock>> next = a.elsewhere(spec, FOREVER, keys);
+          first.forEach(lock -> lock.release(COMPLETED));
+          next.join().forEach(lock -> lock.release(COMPLETED));
+          return a.store.acquires.get() == asked;
+        });
+    assertThat(stored()).isEmpty();
+  }
+
   @Test
   void anAbandonedLockIsReleasedInTheBackgroundAndItsQueueGoesOn() {
     a.take(exclusive, "k").abandon();

@@ -227,15 +227,23 @@ public abstract class StoreContract {
 
   @Test
   protected void theCallThatALockWasHandedToIsShownAsItsHolder() {
-    Claim claim = take(here, exclusive(key()));
-    String heir = holder();
+    for (LockType type : types()) {
+      if (type == LockType.EXCLUSIVE || type == WRITE || type == LockType.SEMAPHORE) {
+        assertShowsTheNextHolder(take(here, claim(type, key())));
+      }
+    }
+  }
 
-    assertThat(status(here.renew(claim, heir))).isEqualTo(DONE);
+  private void assertShowsTheNextHolder(Claim claim) {
+    String next = holder();
 
-    assertThat(there.acquire(exclusive(claim.key)).join().holder).isEqualTo(heir);
-    assertThat(locks(claim.key)).singleElement().matches(lock -> lock.holder.equals(heir));
+    assertThat(status(here.renew(claim, next))).isEqualTo(DONE);
+
+    assertThat(there.acquire(rivalOf(claim)).join().holder).isEqualTo(next);
+    assertThat(locks(claim.key)).singleElement().matches(lock -> lock.holder.equals(next));
     assertThat(there.registry().evict(locks(claim.key).get(0))).isTrue();
     assertThat(renew(here, claim)).isEqualTo(EVICTED);
+    assertThat(status(there.acquire(exclusive(claim.key)))).as("nothing is left").isEqualTo(DONE);
   }
 
   @Test

@@ -31,10 +31,11 @@ local function readAndWriteTypes()
       elseif field ~= 'mode' and field ~= WAITING_WRITER and field ~= except then
         local writer = string.match(field, '^(.*):write$')
         local left = writer and call('pttl', key) or leaseLeft(key, field)
+        local shown = writer and isAgent(fields[i + 1]) and fields[i + 1] or writer or field
         if left == NO_KEY then
           dead[#dead + 1] = field
         else
-          live[#live + 1] = {writer or field, left, 1, writer or field, writer and 'write' or 'read'}
+          live[#live + 1] = {shown, left, 1, writer or field, writer and 'write' or 'read'}
         end
       end
     end
@@ -143,12 +144,16 @@ local function readAndWriteTypes()
       return DONE
     end,
 
-    renew = function(key, owner, lease)
-      if call('hexists', key, owner .. ':write') == 0 then
+    renew = function(key, owner, lease, shown)
+      local before = call('hget', key, owner .. ':write')
+      if not before then
         return LOST
       end
       if lease ~= '' then
         keepAtLeast(key, lease)
+      end
+      if shown ~= before then
+        redis.pcall('hset', key, owner .. ':write', shown)
       end
       return DONE
     end,
