@@ -2,7 +2,7 @@ package dev.lockweave.instrument;
 
 import dev.lockweave.hook.InterceptedCall;
 import dev.lockweave.host.Log;
-import dev.lockweave.instrument.match.MethodDeclarations;
+import dev.lockweave.instrument.match.ClassDeclaration;
 import dev.lockweave.lock.LockOwner;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
@@ -100,7 +100,7 @@ final class ForkJoinIsolation implements ClassFileTransformer {
       byte[] result =
           AdviceWeaver.weave(
               classFile,
-              MethodDeclarations.in(classFile).stream()
+              ClassDeclaration.read(classFile).methods.stream()
                   .filter(method -> RUNS_OTHER_TASKS.matcher(method.name).matches())
                   .map(method -> method.id)
                   .collect(Collectors.toSet()));

@@ -102,7 +102,7 @@ final class RuleMethodCheck {
     Optional<String> busy =
         rule.onBusy.value == null
             ? BusyPolicy.whyItCannotApply(rule.onBusy, target)
-            : misfit(rule.onBusy.value, type.returnType(), signature, expressionChecker);
+            : misfit(rule.onBusy.value, target.valueType(), signature, expressionChecker);
     busy.ifPresent(why -> reportMismatch(messagePrefix, "its on-busy does not fit: " + why));
     expressionChecker.problems().forEach(problem -> reportMismatch(messagePrefix, problem));
     for (String warning : expressionChecker.warnings()) {
