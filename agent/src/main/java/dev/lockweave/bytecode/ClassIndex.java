@@ -86,12 +86,7 @@ public final class ClassIndex {
   }
 
   private List<String> typeNames(String name) {
-    List<String> names = new ArrayList<>();
-    names.add(name);
-    for (int i = 0; i < names.size(); i++) {
-      directSupertypes(names.get(i)).stream().filter(n -> !names.contains(n)).forEach(names::add);
-    }
-    return names;
+    return HierarchyWalk.typeNames(name, this::directSupertypes);
   }
 
   private List<String> directSupertypes(String name) {

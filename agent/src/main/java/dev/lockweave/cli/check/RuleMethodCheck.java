@@ -170,7 +170,7 @@ final class RuleMethodCheck {
     if (rule.type != LockType.ONCE) {
       return Optional.empty();
     }
-    return jobs.of(job.owner, job.name, job.descriptor)
+    return jobs.of(job)
         .filter(period -> rule.window.compareTo(period) >= 0)
         .map(
             period ->

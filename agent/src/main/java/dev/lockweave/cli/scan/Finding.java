@@ -38,7 +38,7 @@ public final class Finding {
     this(reason, found.pattern(), found.signature());
     set("method", method);
     if (found.is(Opcodes.ACC_SYNTHETIC)) {
-      noRule("It is in a lambda or in generated code. Select the method that runs it.");
+      noRule("It is in a lambda or in generated code. Select that, or the method that runs it.");
     }
   }
 

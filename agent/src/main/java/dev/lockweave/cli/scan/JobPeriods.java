@@ -4,7 +4,9 @@ import dev.lockweave.bytecode.ClassIndex;
 import dev.lockweave.bytecode.MethodCode;
 import dev.lockweave.cli.application.ApplicationClasses;
 import dev.lockweave.cli.scan.SchedulerCalls.RepeatingTask;
+import dev.lockweave.instrument.match.MethodDeclaration;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -13,6 +15,7 @@ import org.objectweb.asm.tree.AnnotationNode;
 
 /** Tells {@code check} how often a job runs. */
 public final class JobPeriods {
+  private final ApplicationClasses application;
   private final ClassIndex index;
   private final CodeReferences references;
   private final ScheduleAnnotations annotations;
@@ -20,6 +23,7 @@ public final class JobPeriods {
 
   public JobPeriods(ApplicationClasses application) {
     ApplicationProperties properties = new ApplicationProperties(application);
+    this.application = application;
     this.index = application.index();
     this.references = new CodeReferences(index, application.ownClasses());
     this.annotations = new ScheduleAnnotations(index, properties);
@@ -27,19 +31,21 @@ public final class JobPeriods {
   }
 
   /** The least time between two runs of a method, if the application shows it. */
-  public Optional<Duration> of(String className, String name, String descriptor) {
-    MethodCode job = index.method(className.replace('.', '/'), name, descriptor).orElse(null);
-    if (job == null) {
-      return Optional.empty();
-    }
-    List<AnnotationNode> schedules = annotations.on(job.node);
+  public Optional<Duration> of(MethodDeclaration method) {
+    String owner = method.owner.replace('.', '/');
+    Optional<MethodCode> job = index.method(owner, method.name, method.descriptor);
+    List<AnnotationNode> schedules =
+        job.map(code -> annotations.on(code.node)).orElseGet(ArrayList::new);
     if (!schedules.isEmpty()) {
       // Of several schedules only a lower bound is known, which proves no window too long.
       return schedules.size() == 1 ? annotations.scheduleOf(schedules).period : Optional.empty();
     }
-    return references.referrersOf(job.owner.name).stream()
+    return references.referrersOf(owner).stream()
         .flatMap(referrer -> schedulerCalls.in(referrer).stream())
-        .filter(task -> codeOf(task).equals(Optional.of(job)))
+        .filter(
+            task ->
+                (job.isPresent() && codeOf(task).equals(job))
+                    || task.lambdaPattern(application).equals(Optional.of(method.toString())))
         .map(task -> task.schedule.period)
         .filter(Optional::isPresent)
         .map(Optional::get)

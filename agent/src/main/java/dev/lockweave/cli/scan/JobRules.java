@@ -72,8 +72,11 @@ final class JobRules {
     }
     for (RepeatingTask task : schedulerCalls.in(className)) {
       Handle lambda = task.task.lambdaBody();
-      (lambda != null ? Optional.of(lambdaJob(task, lambda)) : objectJob(task))
-          .ifPresent(jobs::add);
+      if (lambda == null) {
+        objectJob(task).ifPresent(jobs::add);
+      } else {
+        task.lambdaPattern(application).ifPresent(name -> jobs.add(lambdaJob(task, lambda, name)));
+      }
     }
     return jobs;
   }
@@ -99,13 +102,20 @@ final class JobRules {
     return dropIfHarmful(job, code);
   }
 
-  private Finding lambdaJob(RepeatingTask task, Handle body) {
+  private Finding lambdaJob(RepeatingTask task, Handle body, String pattern) {
     Optional<MethodCode> code = index.method(body.getOwner(), body.getName(), body.getDesc());
-    String pattern = LambdaNames.patternOf(task.task, application);
+    String runs =
+        body.getName().contains("lambda$")
+            ? "A lambda."
+            : "A reference to "
+                + ScannedMethod.className(body.getOwner())
+                + "#"
+                + body.getName()
+                + ".";
     Finding job =
-        new Finding(reason(kindOf(task), code), pattern, LambdaNames.describe(task.task, body))
+        new Finding(reason(kindOf(task), code), pattern, runs)
             .set("method", pattern)
-            .set("name", pattern.replaceAll("\\(.*\\)|[<>]", "").replace('/', '.'));
+            .set("name", pattern.replaceAll("\\(\\)|[<>]", "").replace('/', '.'));
     setSchedule(job, task);
     if (!code.isPresent() && !index.declaration(body.getOwner()).isPresent()) {
       job.noRule("It runs a library's method, which most likely tends this node's own state.");

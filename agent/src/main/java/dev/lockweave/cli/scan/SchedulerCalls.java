@@ -4,10 +4,14 @@ import dev.lockweave.bytecode.AnnotationNodes;
 import dev.lockweave.bytecode.ClassIndex;
 import dev.lockweave.bytecode.Instruction;
 import dev.lockweave.bytecode.MethodCode;
+import dev.lockweave.cli.application.ApplicationClasses;
+import dev.lockweave.instrument.match.LambdaExpression;
+import dev.lockweave.instrument.match.LambdaExpressions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
@@ -58,6 +62,26 @@ final class SchedulerCalls {
       this.call = call;
       this.task = task;
       this.schedule = schedule;
+    }
+
+    /** How a rule names the task, if that is a lambda or a method reference. */
+    Optional<String> lambdaPattern(ApplicationClasses application) {
+      MethodCode creator = task.method;
+      if (task.lambdaBody() == null) {
+        return Optional.empty();
+      }
+      long earlierLambdas =
+          task.siblings().stream()
+              .filter(other -> other.lambdaBody() != null)
+              .filter(other -> creator.indexOf(other.node) < creator.indexOf(task.node))
+              .count();
+      byte[] classFile = Objects.requireNonNull(application.bytesOf(creator.owner.name));
+      return LambdaExpressions.in(classFile).stream()
+          .filter(lambda -> lambda.creator.name.equals(creator.node.name))
+          .filter(lambda -> lambda.creator.descriptor.equals(creator.node.desc))
+          .skip(earlierLambdas)
+          .findFirst()
+          .map(LambdaExpression::toString);
     }
   }
 

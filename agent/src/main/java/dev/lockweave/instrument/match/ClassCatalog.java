@@ -2,6 +2,7 @@ package dev.lockweave.instrument.match;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.lockweave.bytecode.HierarchyWalk;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -39,7 +40,7 @@ public final class ClassCatalog {
   public static Set<String> supertypesOf(byte[] classFile, ClassFileSource files) {
     ClassCatalog catalog = new ClassCatalog(files, Collections.emptySet());
     List<String> types =
-        ClassHierarchy.typeNames(catalog.add(classFile).name, catalog::directSupertypes);
+        HierarchyWalk.typeNames(catalog.add(classFile).name, catalog::directSupertypes);
     return new LinkedHashSet<>(types.subList(1, types.size()));
   }
 

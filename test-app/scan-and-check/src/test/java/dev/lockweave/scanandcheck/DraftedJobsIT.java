@@ -58,8 +58,12 @@ class DraftedJobsIT {
           SpringJobs#byDefault(       | window: 4500ms
           SpringJobs#byProfile(       | window: 9m
           SpringJobs#twiceADay(       | window: 27m
+          ExecutorJobs#start()/lambda1 | window: 54m
+          ExecutorJobs#start()/lambda2 | window: 108m
+          ExecutorJobs#start()/lambda3 | window: 216m
           ExecutorJobs$1#run(         | window: 162m
           ExecutorJobs$Rotation#run(  | window: 270m
+          ExecutorJobs#startOn(       | window: 54m
           Timers#everyFiveSeconds(    | window: 4500ms
           Timers#atMidnight(          | window: 4500ms
           Timers#onWorkdays(          | window: 108m
@@ -99,7 +103,7 @@ class DraftedJobsIT {
         .endsWith("0 problem(s), 0 warning(s).");
     assertThat(check(draft.replaceAll("window: (54m|4500ms)", "window: 1h")).stdout())
         .filteredOn(line -> line.contains("runs would be missed"))
-        .hasSize(5);
+        .hasSize(7);
   }
 
   @Test
@@ -126,8 +130,7 @@ class DraftedJobsIT {
     }
     expected.keySet().forEach(job -> assertThat(without.get(job)).as(job).isGreaterThan(1));
     // Each node also calls this one directly.
-    expected.put("sweep", 4L);
-    Stream.of("lambda", "throughHelper", "cronTrigger").forEach(job -> expected.put(job, 2L));
+    expected.put("sweep", 3L);
     Stream.of("refreshCache", "export", "heartbeat a", "heartbeat b", "done")
         .forEach(job -> expected.put(job, 2L));
     IntStream.range(0, 200).forEach(row -> expected.put("audit " + row, 2L));
