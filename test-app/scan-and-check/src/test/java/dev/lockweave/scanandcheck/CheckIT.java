@@ -50,7 +50,7 @@ class CheckIT {
         new Fault("method: ~Billing#audit, on-busy: {throw: ~Payments$Declined}", "no constructor"),
         new Fault("method: ~Payments#reconcile", "Publisher", "cannot see when its work ends"),
         new Fault(
-            "method: ~Gateway#send, key: account.sise()",
+            "method: ~Gateway#silent/lambda1, key: account.sise()",
             "on com.acme.billing.Gateway#silent()/lambda1"),
         new Fault(
             "method: ~Gateway#silent/lambda2", "no such lambda. Candidates: silent()/lambda1."),
@@ -91,6 +91,7 @@ class CheckIT {
                 + " \"'-'\"}",
             "method: ~Payments#reconcile, release: on-return, on-busy: {throw: ~Payments$Busy}",
             "method: ~Jobs#dunning, type: once, window: 9m",
+            "method: ~Gateway#send, name: g, key: 'args[0]'",
             "method: ~Gone#forGood, mode: off");
 
     assertThat(check(rules, war).awaitSuccess().stdout())
@@ -99,6 +100,7 @@ class CheckIT {
             "  com.acme.billing.Billing#charge(double, Invoice) ->"
                 + " lockweave:c:<invoice.customerId>",
             "  com.acme.billing.Payments#balance(String, List) -> lockweave:b:<each of account>",
+            "  com.acme.billing.Gateway#silent()/lambda1 -> lockweave:g:<args[0]>",
             "  com.acme.billing.Payments#receipt(long) -> lockweave:r:<digest of the arguments>",
             "  com.acme.billing.Payments#payOut(String) -> lockweave:payout:<account>")
         .endsWith("0 problem(s), 0 warning(s).")
