@@ -27,13 +27,6 @@ public final class TargetMethod {
     this.isStatic = isStatic;
   }
 
-  int arity() {
-    return descriptor
-        .substring(1, descriptor.indexOf(')'))
-        .replaceAll("\\[*(L[^;]*;|.)", "a")
-        .length();
-  }
-
   /** Throws {@link TypeNotPresentException} if the application lacks the class. */
   public Class<?> returnType() {
     Class<?> known = returnType;

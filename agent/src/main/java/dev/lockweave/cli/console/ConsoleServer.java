@@ -38,13 +38,13 @@ public final class ConsoleServer implements AutoCloseable {
       Executors.newCachedThreadPool(DaemonThreads.named("console"));
   private final Set<String> hosts = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
   private final HttpServer server;
-  private final StoreReader reader;
+  private final BackgroundStoreReader reader;
   private final String bind;
 
   public ConsoleServer(
       Settings settings, StoreAdmin admin, String bind, int port, Collection<String> moreHosts)
       throws IOException {
-    this.reader = new StoreReader(() -> new LockListing(admin, settings), threads);
+    this.reader = new BackgroundStoreReader(() -> new LockListing(admin, settings), threads);
     this.bind = bind.contains(":") && !bind.startsWith("[") ? "[" + bind + "]" : bind;
     hosts.addAll(moreHosts);
     hosts.add("localhost");

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Reads the store in the background, only while a page is open and once for all pages. A request is
  * answered from the last read, so a slow store delays neither the page nor a search.
  */
-final class StoreReader {
+final class BackgroundStoreReader {
   private static final long MIN_PAUSE_NANOS = SECONDS.toNanos(1);
   private static final long MAX_WAIT_MILLIS = 300;
 
@@ -33,7 +33,7 @@ final class StoreReader {
   private long pauseNanos = MIN_PAUSE_NANOS;
   private long lastReadEnd = System.nanoTime() - MIN_PAUSE_NANOS;
 
-  StoreReader(Supplier<LockListing> source, Executor threads) {
+  BackgroundStoreReader(Supplier<LockListing> source, Executor threads) {
     this.source = source;
     this.threads = threads;
   }

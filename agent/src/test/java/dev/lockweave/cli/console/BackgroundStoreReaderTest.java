@@ -11,10 +11,10 @@ import java.util.Queue;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
-class StoreReaderTest {
+class BackgroundStoreReaderTest {
   @AutoClose private final LocalStore store = new LocalStore();
   private final Queue<Runnable> reads = new ArrayDeque<>();
-  private final StoreReader reader = new StoreReader(this::list, reads::add);
+  private final BackgroundStoreReader reader = new BackgroundStoreReader(this::list, reads::add);
   private boolean storeIsDown;
 
   @Test
