@@ -27,6 +27,7 @@ final class Browser implements AutoCloseable {
     options.addArguments(
         "--headless",
         "--disable-gpu",
+        "--hide-scrollbars",
         "--disable-quic",
         "--no-first-run",
         "--disable-background-networking",

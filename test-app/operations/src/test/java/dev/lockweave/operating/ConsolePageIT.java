@@ -241,7 +241,7 @@ class ConsolePageIT {
       BROWSER.awaitText("#locks tbody[data-id$='account:4711']", "dead node");
       assertThat(BROWSER.texts("#locks .tag")).containsOnlyOnce("dead node");
       BROWSER.awaitText("body.current #freshness", "Updated");
-      BROWSER.resize(1280, 1100);
+      BROWSER.resize(1280, 868);
       BROWSER.screenshot("console");
 
       proxy.holdReplies();
