@@ -7,7 +7,7 @@ package dev.lockweave.host;
  * the depth at which it acquired, so one check covers both.
  */
 public final class StackSpaceCheck {
-  /** At least 5 KB once compiled, and several times that before. */
+  /** These frames take 5 KB of stack when JIT-compiled, and several times that when interpreted. */
   private static final int FRAMES = 96;
 
   private StackSpaceCheck() {}

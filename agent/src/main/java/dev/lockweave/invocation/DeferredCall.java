@@ -28,7 +28,7 @@ final class DeferredCall {
   private final List<RuleKeys> keys;
   private final Body body;
 
-  private volatile @Nullable Throwable refusal;
+  private volatile @Nullable Throwable acquireFailure;
   private volatile boolean bodyRun;
   private volatile CompletableFuture<?> releasedOnReturn = FutureWaits.DONE;
 
@@ -84,11 +84,11 @@ final class DeferredCall {
     try {
       wait = call.newWait(ruleKeys);
     } catch (RuntimeException | Error failure) {
-      refuse(failure, done);
+      giveUp(failure, done);
       return;
     }
     if (!startStep(done, wait) || hasStoppedWaiting()) {
-      wait.expire();
+      wait.stopWaiting();
     }
     CompletableFuture<?> acquired =
         wait.awaitAsync(FutureWaits.DONE.thenCompose(now -> ruleKeys.startAcquiring(wait)));
@@ -106,29 +106,32 @@ final class DeferredCall {
               if (failure == null) {
                 acquireFrom(index + 1, done);
               } else {
-                refuse(FutureWaits.unwrap(failure), done);
+                giveUp(FutureWaits.unwrap(failure), done);
               }
             });
   }
 
-  private void refuse(Throwable failure, CompletableFuture<Boolean> done) {
-    refusal = failure;
+  private void giveUp(Throwable failure, CompletableFuture<Boolean> done) {
+    acquireFailure = failure;
     CallbackExecutor.after(call.releaseUnused()).thenRun(() -> done.complete(false));
   }
 
-  /** Runs the body, or answers a refusal. Returns null if the work was cancelled meanwhile. */
+  /**
+   * Runs the body, or applies on-busy, or throws why there is no lock. Returns null if the work was
+   * cancelled meanwhile.
+   */
   @Nullable Object run() throws Throwable {
     CompletableFuture<Boolean> running = new CompletableFuture<>();
     try {
       if (!startStep(running, null)) {
         return null;
       }
-      Throwable refused = refusal;
-      if (refused instanceof BusyException) {
-        return ((BusyException) refused).applyPolicy(invocation);
+      Throwable failure = acquireFailure;
+      if (failure instanceof BusyException) {
+        return ((BusyException) failure).applyPolicy(invocation);
       }
-      if (refused != null) {
-        throw refused;
+      if (failure != null) {
+        throw failure;
       }
       return runBody();
     } finally {
@@ -189,7 +192,7 @@ final class DeferredCall {
       wait = currentWait;
     }
     if (wait != null) {
-      wait.expire();
+      wait.stopWaiting();
     }
   }
 
@@ -198,7 +201,7 @@ final class DeferredCall {
   }
 
   boolean wasBusy() {
-    return refusal instanceof BusyException;
+    return acquireFailure instanceof BusyException;
   }
 
   boolean hasBodyRun() {

@@ -33,8 +33,7 @@ final class LocalFallbackLocker implements Locker {
         keys.stream().map(key -> key + LOCAL_KEY_SUFFIX).collect(Collectors.toList());
     LockOwner owner = wait.owner();
     // A call nested in one that began in an outage goes on without the store too. Otherwise it
-    // could
-    // wait there for a call that is itself waiting for the local lock.
+    // could wait there for a call that is itself waiting for the local lock.
     boolean nestedInOutage =
         keys.stream().allMatch(key -> owner.holds(key + LOCAL_KEY_SUFFIX) && !owner.holds(key));
     CompletableFuture<?> inStore = nestedInOutage ? FutureWaits.DONE : store.acquire(keys, wait);

@@ -31,7 +31,7 @@ final class Acquisition {
 
   private volatile @Nullable LocalWaitQueue queue;
   private volatile LocalWaitQueue.@Nullable Slot slot;
-  private volatile boolean expired;
+  private volatile boolean stoppedWaiting;
   private volatile boolean contended;
   private volatile boolean warnedOfSlowWait;
   private volatile String deadlock = "";
@@ -60,7 +60,7 @@ final class Acquisition {
     if (!localQueue.join(this)) {
       return false;
     }
-    if (expired && slot == null) {
+    if (stoppedWaiting && slot == null) {
       localQueue.refuseWhenBusy(this);
     }
     return true;
@@ -85,7 +85,7 @@ final class Acquisition {
       Claim asked =
           claim != null && spec.type() == LockType.FAIR
               ? claim
-              : new Claim(spec.terms, key, context.holderText(spec, thread()), !expired);
+              : new Claim(spec.terms, key, context.holderText(spec, thread()), !stoppedWaiting);
       claim = asked;
       long requestedAt = System.nanoTime();
       lastActivityAt = requestedAt;
@@ -109,7 +109,7 @@ final class Acquisition {
         succeed(Lease.granted(spec, thread(), asked, requestedAt, ownSlot, context), ownSlot);
       } else {
         markContended();
-        ownSlot.recordHolder(false, () -> reply.holder);
+        ownSlot.onBusy(reply.holder);
         sleep(asked, reply);
       }
     } catch (RuntimeException | Error failure) {
@@ -129,7 +129,7 @@ final class Acquisition {
   }
 
   private void succeed(Lease lease, LocalWaitQueue.Slot ownSlot) {
-    ownSlot.recordHolder(true, lease::holderText);
+    ownSlot.onGranted(lease::holderText);
     HeldLock lock = wait.hold(spec, lease);
     if (!result.complete(lock)) {
       lock.release(CallOutcome.NEVER_RAN);
@@ -138,11 +138,11 @@ final class Acquisition {
 
   private void sleep(Claim refused, StoreReply reply) {
     lastBusyReply = reply;
-    if (releaseWatch == null && !expired) {
+    if (releaseWatch == null && !stoppedWaiting) {
       releaseWatch = context.store.watch(refused, this::onRelease);
     }
     synchronized (this) {
-      if (!expired && !wokenDuringRequest) {
+      if (!stoppedWaiting && !wokenDuringRequest) {
         // The timer is needed because an expiry wakes nobody, and a wake-up can be missed.
         long untilExpiry = reply.ttlMillis < 0 ? Long.MAX_VALUE : reply.ttlMillis + 1;
         long millis = Math.min(untilExpiry, LockStore.POLL_MILLIS);
@@ -151,7 +151,7 @@ final class Acquisition {
       }
       wokenDuringRequest = false;
     }
-    if (expired) {
+    if (stoppedWaiting) {
       giveUp();
     } else {
       askStore();
@@ -187,11 +187,11 @@ final class Acquisition {
   }
 
   /** Stops waiting for a busy lock. A request in flight is still answered, and may be granted. */
-  void expire() {
-    if (!expired) {
+  void stopWaiting() {
+    if (!stoppedWaiting) {
       lastActivityAt = System.nanoTime();
     }
-    expired = true;
+    stoppedWaiting = true;
     LocalWaitQueue joined = queue;
     if (stopSleeping()) {
       giveUp();
@@ -219,7 +219,7 @@ final class Acquisition {
 
   /** Ends the acquisition wherever it is. A grant that still arrives is released at once. */
   void fail(Throwable failure) {
-    expired = true;
+    stoppedWaiting = true;
     stopSleeping();
     stopWatching();
     LocalWaitQueue joined = queue;
@@ -242,7 +242,7 @@ final class Acquisition {
 
   /** Whether a reply or a wake-up is so late that it must have been lost. */
   boolean isStalled(long now) {
-    return (slot != null || (expired && queue != null))
+    return (slot != null || (stoppedWaiting && queue != null))
         && now - lastActivityAt > context.replyLimitNanos;
   }
 
@@ -281,8 +281,8 @@ final class Acquisition {
     deadlock = description;
   }
 
-  boolean isExpired() {
-    return expired;
+  boolean hasStoppedWaiting() {
+    return stoppedWaiting;
   }
 
   /** Whether it has found the lock taken, in this JVM or in the store. */

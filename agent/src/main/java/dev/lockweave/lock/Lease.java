@@ -152,8 +152,8 @@ final class Lease {
   }
 
   /**
-   * Asks the store whether the claim stands, and extends it. Once it is released, the reply to that
-   * says whether it stood until then. Always completes normally.
+   * Asks the store whether the claim stands, and extends it. After a release it returns the reply
+   * to that, and after a hand-over it renews the next call's lease. Always completes normally.
    */
   CompletableFuture<?> renew() {
     long requestedAt = System.nanoTime();

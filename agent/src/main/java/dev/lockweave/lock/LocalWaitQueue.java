@@ -46,10 +46,10 @@ final class LocalWaitQueue {
   /** A reload has added permits. Only a vacated slot lets waiters in, so none is handed over. */
   private boolean hasRoomForWaiter;
 
-  private boolean hasExpiredWaiters;
+  private boolean hasTimedOutWaiters;
   private Supplier<String> lastHolder = () -> "";
-  private boolean turnStarted;
-  private long turnStartedAt;
+  private boolean isNodesTurn;
+  private long nodeTurnStartedAt;
   private boolean closed;
 
   /** The queue closes, and tells {@code onClosed}, when nothing uses it any more. */
@@ -94,17 +94,17 @@ final class LocalWaitQueue {
   }
 
   /** Refuses a call that is still in the queue, as soon as the lock is known to be busy. */
-  void refuseWhenBusy(Acquisition expired) {
+  void refuseWhenBusy(Acquisition timedOut) {
     synchronized (this) {
       if (slotsAwaitingReply > 0) {
-        hasExpiredWaiters = true;
+        hasTimedOutWaiters = true;
         return;
       }
-      if (!waiting.remove(expired)) {
+      if (!waiting.remove(timedOut)) {
         return;
       }
     }
-    expired.refuse(lastHolder(), -1);
+    timedOut.refuse(lastHolder(), -1);
   }
 
   synchronized void remove(Acquisition acquisition) {
@@ -130,20 +130,20 @@ final class LocalWaitQueue {
     }
   }
 
-  private List<Acquisition> takeExpiredWaiters() {
-    if (!hasExpiredWaiters) {
+  private List<Acquisition> takeTimedOutWaiters() {
+    if (!hasTimedOutWaiters) {
       return Collections.emptyList();
     }
-    List<Acquisition> expired =
-        waiting.stream().filter(Acquisition::isExpired).collect(Collectors.toList());
-    expired.forEach(waiting::remove);
-    hasExpiredWaiters = false;
-    return expired;
+    List<Acquisition> timedOut =
+        waiting.stream().filter(Acquisition::hasStoppedWaiting).collect(Collectors.toList());
+    timedOut.forEach(waiting::remove);
+    hasTimedOutWaiters = false;
+    return timedOut;
   }
 
-  private void refuseAll(List<Acquisition> expired) {
-    for (int i = 0; i < expired.size(); i++) {
-      expired.get(i).refuse(lastHolder(), -1);
+  private void refuseAll(List<Acquisition> timedOut) {
+    for (int i = 0; i < timedOut.size(); i++) {
+      timedOut.get(i).refuse(lastHolder(), -1);
     }
   }
 
@@ -153,7 +153,7 @@ final class LocalWaitQueue {
     private boolean awaitingReply;
     private boolean vacated;
     private boolean wasGranted;
-    private long ownTurnStartedAt;
+    private long slotTurnStartedAt;
 
     private void setAwaitingReply(boolean awaiting) {
       if (awaiting != awaitingReply && !vacated) {
@@ -162,28 +162,41 @@ final class LocalWaitQueue {
       }
     }
 
-    /** A semaphore has several slots, and a new turn for one does not prolong another's. */
+    /**
+     * Each slot keeps the start of the turn in which it was granted. Otherwise a semaphore's permit
+     * could be handed over for ever, while its other permits kept starting new turns.
+     */
     private long turnLength(long now) {
-      return now - ownTurnStartedAt;
+      return now - slotTurnStartedAt;
     }
 
-    /** Notes who has the lock: this slot's call if {@code granted}, and otherwise another node. */
-    void recordHolder(boolean granted, Supplier<String> holder) {
-      List<Acquisition> expired;
+    /** This slot's call has the lock, from the store or by a hand-over. */
+    void onGranted(Supplier<String> holder) {
+      onHolderKnown(true, holder);
+    }
+
+    /** The store has said that another node has the lock. */
+    void onBusy(String holder) {
+      onHolderKnown(false, () -> holder);
+    }
+
+    /** Starts or ends this node's turn, and refuses the waiters whose time ran out meanwhile. */
+    private void onHolderKnown(boolean granted, Supplier<String> holder) {
+      List<Acquisition> timedOut;
       synchronized (LocalWaitQueue.this) {
         setAwaitingReply(false);
         lastHolder = holder;
-        if (granted && !turnStarted) {
-          turnStartedAt = System.nanoTime();
+        if (granted && !isNodesTurn) {
+          nodeTurnStartedAt = System.nanoTime();
         }
-        turnStarted = granted;
+        isNodesTurn = granted;
         if (granted && !wasGranted) {
           wasGranted = true;
-          ownTurnStartedAt = turnStartedAt;
+          slotTurnStartedAt = nodeTurnStartedAt;
         }
-        expired = takeExpiredWaiters();
+        timedOut = takeTimedOutWaiters();
       }
-      refuseAll(expired);
+      refuseAll(timedOut);
     }
 
     /** Fails the waiting calls too, since each would only wait for the same time-out in turn. */
@@ -216,7 +229,7 @@ final class LocalWaitQueue {
         turnLength = turnLength(sentAt);
         turnIsOver = !vacated && turnLength >= TURN_NANOS;
         if (turnIsOver) {
-          turnStarted = false;
+          isNodesTurn = false;
           setAwaitingReply(true);
         } else {
           releasesInFlight++;
@@ -240,7 +253,7 @@ final class LocalWaitQueue {
 
     private void vacate(@Nullable FairnessBackoff backoff) {
       Map<Acquisition, Slot> admitted;
-      List<Acquisition> expired;
+      List<Acquisition> timedOut;
       synchronized (LocalWaitQueue.this) {
         if (vacated) {
           return;
@@ -250,10 +263,10 @@ final class LocalWaitQueue {
         slotsInUse--;
         admitted = admitWaiters();
         hasRoomForWaiter = false;
-        expired = slotsAwaitingReply == 0 ? takeExpiredWaiters() : Collections.emptyList();
+        timedOut = slotsAwaitingReply == 0 ? takeTimedOutWaiters() : Collections.emptyList();
         closeIfUnused();
       }
-      refuseAll(expired);
+      refuseAll(timedOut);
       admitted.forEach((next, slot) -> next.start(slot, backoff));
     }
 

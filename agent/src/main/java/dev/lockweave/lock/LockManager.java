@@ -47,11 +47,11 @@ public final class LockManager {
     timer.every(CHECK_INTERVAL, this::checkAcquisitions);
   }
 
-  /** A wait as long as {@code spec} allows, which adds what it acquires to {@code callLocks}. */
+  /** A wait as long as {@code spec} allows, which adds what it acquires to {@code locksOfCall}. */
   public LockWait newWait(
-      LockSpec spec, LockOwner owner, InterceptionPoint point, List<HeldLock> callLocks) {
+      LockSpec spec, LockOwner owner, InterceptionPoint point, List<HeldLock> locksOfCall) {
     StackSpaceCheck.require();
-    return new LockWait(spec.waitNanos, owner, point, callLocks, context);
+    return new LockWait(spec.waitNanos, owner, point, locksOfCall, context);
   }
 
   /**
@@ -74,7 +74,8 @@ public final class LockManager {
     CompletableFuture<?> acquired =
         missing.size() == 1
             ? acquireKey(spec, missing.get(0), wait, true)
-            : new MultiKeyLocker(missing, wait, (key, waits) -> acquireKey(spec, key, wait, waits))
+            : new MultiKeyAcquisition(
+                    missing, wait, (key, waits) -> acquireKey(spec, key, wait, waits))
                 .acquireAll();
     return acquired.whenComplete((lock, failure) -> recordWait(spec, wait, failure));
   }
@@ -85,7 +86,7 @@ public final class LockManager {
     if (waitsIfBusy) {
       wait.setCurrent(acquisition, this);
     } else {
-      acquisition.expire();
+      acquisition.stopWaiting();
     }
     CompletableFuture<HeldLock> result =
         acquisition.result.whenComplete(
@@ -132,9 +133,11 @@ public final class LockManager {
     }
   }
 
-  void expire(Acquisition acquisition) {
-    DeadlockDetector.check(acquisition, acquisitions);
-    acquisition.expire();
+  void stopWaiting(Acquisition acquisition) {
+    if (!acquisition.result.isDone()) {
+      DeadlockDetector.check(acquisition, acquisitions);
+    }
+    acquisition.stopWaiting();
   }
 
   /**

@@ -81,8 +81,8 @@ public final class LockSpec {
   }
 
   /**
-   * Whether anyone could tell if the call returned before the store has answered its release. Not
-   * waiting saves the call one of its two round trips.
+   * Whether the call must wait for the store's reply to its release. Not waiting saves the call one
+   * of its two round trips.
    */
   boolean needsReleaseReply(CallOutcome outcome, long heldNanos) {
     if (observed) {

@@ -27,27 +27,27 @@ public final class LockWait {
 
   private volatile boolean started;
   private volatile long startedAt;
-  private volatile boolean expired;
+  private volatile boolean stoppedWaiting;
   private volatile String whyWaitIsFutile = "";
   private volatile @Nullable Acquisition current;
   private volatile @Nullable LockManager currentManager;
 
-  // Guarded by this until the wait has ended. From then on only the call uses the list.
-  private final List<HeldLock> callLocks;
+  // Guarded by this until the wait has ended. From then on only the call uses its list.
+  private final List<HeldLock> locksOfCall;
   private boolean ended;
 
   LockWait(
       long limitNanos,
       LockOwner owner,
       InterceptionPoint point,
-      List<HeldLock> callLocks,
+      List<HeldLock> locksOfCall,
       LockContext context) {
     this.limitNanos = limitNanos;
     this.owner = owner;
     this.point = point;
-    this.callLocks = callLocks;
+    this.locksOfCall = locksOfCall;
     this.context = context;
-    this.expired = limitNanos == 0;
+    this.stoppedWaiting = limitNanos == 0;
   }
 
   public LockOwner owner() {
@@ -66,14 +66,17 @@ public final class LockWait {
    * @throws StoreException if the store could not say
    */
   public void await(CompletableFuture<?> acquired) {
+    boolean done;
     try {
       if (!acquired.isDone()) {
         block(acquired);
       }
+      // This is read before the wait ends, because a lock that arrives after that is given back.
+      done = acquired.isDone();
     } finally {
       end(acquired);
     }
-    if (!acquired.isDone()) {
+    if (!done) {
       throw LockManager.noReply();
     }
     FutureWaits.throwIfFailed(acquired);
@@ -82,18 +85,24 @@ public final class LockWait {
   private void block(CompletableFuture<?> acquired) {
     if (FutureWaits.awaitUninterruptibly(context.ready, WARM_UP_LIMIT)) {
       startClock();
-      if (!expired && !awaitUntil(acquired, startedAt + limitNanos)) {
-        expire();
+      if (!stoppedWaiting && !awaitUntil(acquired, startedAt + limitNanos)) {
+        stopWaiting();
       }
     }
-    // A call with many keys may need many replies, so only one that makes no progress is given up.
-    Acquisition before;
-    do {
-      before = current;
-    } while (!FutureWaits.awaitUninterruptibly(acquired, context.replyLimitNanos)
-        && !Objects.equals(before, current));
-    if (before != null && !acquired.isDone()) {
-      before.fail(LockManager.noReply());
+    awaitRepliesWhileProgressing(acquired);
+  }
+
+  /** A call with many keys may need many replies, so it gives up only if it is stuck on one key. */
+  private void awaitRepliesWhileProgressing(CompletableFuture<?> acquired) {
+    Acquisition watched = current;
+    while (!FutureWaits.awaitUninterruptibly(acquired, context.replyLimitNanos)) {
+      if (Objects.equals(watched, current)) {
+        if (watched != null) {
+          watched.fail(LockManager.noReply());
+        }
+        return;
+      }
+      watched = current;
     }
   }
 
@@ -110,9 +119,9 @@ public final class LockWait {
     }
     context.ready.thenRun(
         () -> {
-          if (!expired && !acquired.isDone()) {
+          if (!stoppedWaiting && !acquired.isDone()) {
             startClock();
-            runUnlessDone(acquired, limitNanos, this::expire);
+            runUnlessDone(acquired, limitNanos, this::stopWaiting);
           }
         });
     return acquired.whenComplete((result, failure) -> end(acquired));
@@ -131,12 +140,12 @@ public final class LockWait {
   }
 
   /** Ends the wait early. The locks may be granted all the same, and must then be released. */
-  public void expire() {
-    expired = true;
+  public void stopWaiting() {
+    stoppedWaiting = true;
     Acquisition acquisition = current;
     LockManager manager = currentManager;
     if (acquisition != null && manager != null) {
-      manager.expire(acquisition);
+      manager.stopWaiting(acquisition);
     }
   }
 
@@ -145,7 +154,7 @@ public final class LockWait {
       ended = true;
     }
     if (!acquired.isDone()) {
-      expire();
+      stopWaiting();
     }
   }
 
@@ -156,13 +165,13 @@ public final class LockWait {
     }
   }
 
-  /** Makes this the acquisition that {@link #expire} ends. */
+  /** Makes this the acquisition that {@link #stopWaiting} ends. */
   void setCurrent(Acquisition acquisition, LockManager manager) {
     currentManager = manager;
     current = acquisition;
-    if (expired) {
+    if (stoppedWaiting) {
       acquisition.setDeadlock(whyWaitIsFutile);
-      acquisition.expire();
+      acquisition.stopWaiting();
     }
   }
 
@@ -173,7 +182,7 @@ public final class LockWait {
       if (ForkJoinTask.inForkJoinPool() && LockOwner.isHiddenOnCurrentThread(key)) {
         whyWaitIsFutile =
             "This task was picked up by the holder's own thread while that waits in a join, so it cannot wait for the lock.";
-        expired = true;
+        stoppedWaiting = true;
       }
       return false;
     }
@@ -197,7 +206,7 @@ public final class LockWait {
     boolean given = false;
     try {
       synchronized (this) {
-        given = !ended && callLocks.add(lock);
+        given = !ended && locksOfCall.add(lock);
       }
     } finally {
       if (!given) {
@@ -213,8 +222,8 @@ public final class LockWait {
       if (ended) {
         return;
       }
-      locks = callLocks.stream().filter(unneeded).collect(Collectors.toList());
-      callLocks.removeIf(unneeded);
+      locks = locksOfCall.stream().filter(unneeded).collect(Collectors.toList());
+      locksOfCall.removeIf(unneeded);
     }
     locks.forEach(lock -> lock.release(CallOutcome.NEVER_RAN));
   }

@@ -332,7 +332,7 @@ class LockManagerTest {
     CompletableFuture<List<HeldLock>> outcome = call.start();
     assertThat(stored()).extracting(lock -> lock.key).containsExactlyInAnyOrder("1", "2", "3");
 
-    call.expire();
+    call.stopWaiting();
     assertThat(refusal(outcome).key).isEqualTo("3");
     assertThat(stored()).extracting(lock -> lock.key).containsExactly("3");
   }
@@ -421,6 +421,21 @@ class LockManagerTest {
           return a.store.acquires.get() == asked;
         });
     assertThat(stored()).isEmpty();
+  }
+
+  @Test
+  void aCallWhoseLaterKeysAreNeverAnsweredFailsAndGivesThemBack() {
+    try (TestNode node = new TestNode(shared, "c", Duration.ZERO).warm()) {
+      CompletableFuture<Void> firstReply = new CompletableFuture<>();
+      node.store.repliesAllowed = firstReply;
+      TestNode.Call call = node.call(exclusive, 0, "1", "2", "3");
+      node.store.repliesAllowed = new CompletableFuture<>();
+      firstReply.complete(null);
+      assertThatThrownBy(call::await).isInstanceOf(StoreException.class);
+      node.store.repliesAllowed.complete(null);
+      eventually(node.locks::isIdle);
+      assertThat(stored()).isEmpty();
+    }
   }
 
   @Test

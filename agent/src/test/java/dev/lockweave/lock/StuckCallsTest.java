@@ -190,7 +190,7 @@ class StuckCallsTest {
   }
 
   private static LockRefusedException timeOut(TestNode.Call call) {
-    call.expire();
+    call.stopWaiting();
     return catchThrowableOfType(LockRefusedException.class, call::await);
   }
 

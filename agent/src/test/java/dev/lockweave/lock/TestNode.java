@@ -125,8 +125,8 @@ final class TestNode implements AutoCloseable {
           .thenApply(done -> held);
     }
 
-    void expire() {
-      wait.expire();
+    void stopWaiting() {
+      wait.stopWaiting();
     }
 
     private CompletableFuture<?> releaseAll() {

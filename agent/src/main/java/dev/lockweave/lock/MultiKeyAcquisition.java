@@ -10,7 +10,7 @@ import java.util.concurrent.CompletableFuture;
  * Acquires several keys for one call, as a rule with {@code each} does. It waits for a key only
  * while it holds none that sorts later, so that two such calls never wait for each other.
  */
-final class MultiKeyLocker {
+final class MultiKeyAcquisition {
   /** Starts to acquire one key. */
   interface KeyLocker {
     CompletableFuture<HeldLock> acquire(String key, boolean waitsIfBusy);
@@ -25,7 +25,7 @@ final class MultiKeyLocker {
   private int acquiredCount;
   private boolean triedAllAtOnce;
 
-  MultiKeyLocker(List<String> sortedKeys, LockWait wait, KeyLocker keyLocker) {
+  MultiKeyAcquisition(List<String> sortedKeys, LockWait wait, KeyLocker keyLocker) {
     this.sortedKeys = sortedKeys;
     this.wait = wait;
     this.keyLocker = keyLocker;
