@@ -30,6 +30,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.lockweave</groupId>
+      <artifactId>lockweave-instrumentation</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.jetbrains.kotlin</groupId>
       <artifactId>kotlin-compiler-embeddable</artifactId>
       <version>2.2.21</version>
@@ -55,13 +61,13 @@
     </dependency>
     <dependency>
       <groupId>org.aspectj</groupId>
-      <artifactId>aspectjtools</artifactId>
+      <artifactId>aspectjweaver</artifactId>
       <version>1.9.24</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.aspectj</groupId>
-      <artifactId>aspectjweaver</artifactId>
+      <artifactId>aspectjtools</artifactId>
       <version>1.9.24</version>
       <scope>test</scope>
     </dependency>

@@ -1,14 +1,15 @@
 package com.acme.generated;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Counts, in Redis and apart from the agent, the bodies that are running for each lock. */
 final class OverlapCounter {
@@ -50,7 +51,8 @@ final class OverlapCounter {
       }
       Socket redis = CONNECTIONS.get();
       redis.getOutputStream().write((command + "\r\n").getBytes(UTF_8));
-      String reply = new BufferedReader(new InputStreamReader(redis.getInputStream(), UTF_8), 32).readLine();
+      String reply =
+          new BufferedReader(new InputStreamReader(redis.getInputStream(), UTF_8), 32).readLine();
       return Integer.parseInt(reply.substring(1));
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -1,6 +1,7 @@
 package com.acme.generated;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -13,11 +14,11 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.atomic.AtomicIntegerArray;
 
 /**
  * Calls the implementations of a generated program at random, and answers a test's commands. Its
@@ -51,7 +52,8 @@ public final class Traffic {
     BufferedReader in = new BufferedReader(new InputStreamReader(System.in, UTF_8));
     for (String line = in.readLine(); !"stop".equals(line) && line != null; line = in.readLine()) {
       List<String> words = Arrays.asList(line.split(" "));
-      Set<Integer> methods = words.stream().skip(1).map(Integer::valueOf).collect(Collectors.toSet());
+      Set<Integer> methods =
+          words.stream().skip(1).map(Integer::valueOf).collect(Collectors.toSet());
       System.out.println(obey(words.get(0), methods));
     }
     running = false;
@@ -80,7 +82,9 @@ public final class Traffic {
     }
     // The command "call" goes through each implementation, whether or not it is checked.
     for (Implementation implementation : IMPLEMENTATIONS) {
-      for (int i = 0; i < CALLS_PER_IMPLEMENTATION && methods.contains(implementation.method); i++) {
+      for (int i = 0;
+          i < CALLS_PER_IMPLEMENTATION && methods.contains(implementation.method);
+          i++) {
         call(implementation, null, true);
       }
     }

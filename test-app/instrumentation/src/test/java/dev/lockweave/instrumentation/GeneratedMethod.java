@@ -24,9 +24,13 @@ final class GeneratedMethod {
     INTERFACE("interface Api { RESULT work(Call c); }", "Api"),
     ANNOTATED("interface Api { ANNOTATION RESULT work(Call c); }", null),
     GENERIC("interface Top<T> { RESULT work(T c); } interface Api extends Top<Call> {}", "Top"),
-    NARROWED("interface Top<T> { RESULT work(T c); } interface Api extends Top<Call> { RESULT work(Call c); }", "Top"),
+    NARROWED(
+        "interface Top<T> { RESULT work(T c); } interface Api extends Top<Call> { RESULT work(Call c); }",
+        "Top"),
     NAMED_BELOW("interface Top { RESULT work(Call c); } interface Api extends Top {}", "Api"),
-    DEFAULT_MADE_ABSTRACT("interface Top { default RESULT work(Call c) { BODY } } interface Api extends Top { RESULT work(Call c); }", "Top"),
+    DEFAULT_MADE_ABSTRACT(
+        "interface Top { default RESULT work(Call c) { BODY } } interface Api extends Top { RESULT work(Call c); }",
+        "Top"),
     /** The rule names each lambda by its method, so there are no other implementations. */
     UNSELECTED("interface Api { RESULT work(Call c); }", null);
 
@@ -48,19 +52,22 @@ final class GeneratedMethod {
     UNBOUND_REFERENCE("Api create() { return Call::WORK; }"),
     SERIALIZABLE_REFERENCE("Api create() { return (Api & java.io.Serializable) Call::WORK; }"),
     // Those above have one lambda whose only argument is the call.
-    CAPTURING_LAMBDA("Api create() { long n = hashCode(); String s = toString(); return c -> { s.concat(\"\" + n); BODY }; }"),
+    CAPTURING_LAMBDA(
+        "Api create() { long n = hashCode(); String s = toString(); return c -> { s.concat(\"\" + n); BODY }; }"),
     NESTED_LAMBDA("Api create() { Supplier<Api> s = () -> c -> { BODY }; return s.get(); }"),
     CLASS("class A implements Api { METHOD } Api create() { return new A(); }"),
     ANONYMOUS("Api create() { return new Api() { METHOD }; }"),
     ENUM("enum A implements Api { ONE { METHOD } } Api create() { return A.ONE; }"),
-    INHERITED("class A implements Api { METHOD } class B extends A {} Api create() { return new B(); }"),
+    INHERITED(
+        "class A implements Api { METHOD } class B extends A {} Api create() { return new B(); }"),
     SUPER_CALL(
         "class A implements Api { METHOD } class B extends A { public RESULT work(Call c) { RETURN super.work(c); } } Api create() { return new B(); }"),
     UNRELATED_SUPERCLASS(
         "static class A { METHOD } public static class B extends A implements Api {} Api create() { new A(); return (Api) (Object) new B(); }"),
     DEFAULT_METHOD(
         "interface A extends Api { default RESULT work(Call c) { BODY } void other(); } Api create() { A a = () -> {}; return a; }"),
-    REFERENCE_TO_IMPLEMENTATION("class A implements Api { METHOD } Api create() { return new A()::work; }"),
+    REFERENCE_TO_IMPLEMENTATION(
+        "class A implements Api { METHOD } Api create() { return new A()::work; }"),
     PROXY(
         "Api create() { Api a = c -> { BODY }; return (Api) Proxy.newProxyInstance(Api.class.getClassLoader(), new Class<?>[] {Api.class}, (p, m, args) -> m.invoke(a, args)); }");
 
@@ -85,7 +92,10 @@ final class GeneratedMethod {
     this.number = number;
     this.declaration = Declaration.values()[random.nextInt(Declaration.values().length)];
     this.result = RESULTS[random.nextInt(RESULTS.length)];
-    int choices = declaration == Declaration.UNSELECTED ? Shape.CAPTURING_LAMBDA.ordinal() : Shape.values().length;
+    int choices =
+        declaration == Declaration.UNSELECTED
+            ? Shape.CAPTURING_LAMBDA.ordinal()
+            : Shape.values().length;
     for (int left = 2 + random.nextInt(4); left > 0; left--) {
       add(Shape.values()[random.nextInt(choices)], random);
     }
@@ -98,7 +108,10 @@ final class GeneratedMethod {
     if (declaration.source.contains("Top<T>") && random.nextBoolean()) {
       receiver = "((Top<Call>) " + receiver + ")";
     }
-    String call = result[0].equals("void") ? receiver + ".work(c); return null;" : "return " + receiver + ".work(c);";
+    String call =
+        result[0].equals("void")
+            ? receiver + ".work(c); return null;"
+            : "return " + receiver + ".work(c);";
     implementations.append(
         "  public static class %s implements Function<Call, Object> { %s final Api kept = create(); public Object apply(Call c) { %s } }%n"
             .formatted(self, shape.source.replace("SELF", self), call));
@@ -120,7 +133,10 @@ final class GeneratedMethod {
         %s}
         """
         .formatted(number, declaration.source, implementations)
-        .replace("ANNOTATION", "@dev.lockweave.DistributedLock(name = \"m%d\", key = \"args[0].key\", waitTime = \"forever\")".formatted(number))
+        .replace(
+            "ANNOTATION",
+            "@dev.lockweave.DistributedLock(name = \"m%d\", key = \"args[0].key\", waitTime = \"forever\")"
+                .formatted(number))
         .replace("METHOD", "public RESULT work(Call c) { BODY }")
         .replace("BODY", "RETURN c.WORK();")
         .replace("RETURN", result[0].equals("void") ? "" : "return")
@@ -138,13 +154,20 @@ final class GeneratedMethod {
   }
 
   String rule() {
-    String pattern = declaration == Declaration.UNSELECTED ? "Impl*#create/lambda1" : declaration.namedType + "#work";
-    return "{method: '%s.%s', name: m%d, key: 'args[0].key', wait: forever}".formatted(className(), pattern, number);
+    String pattern =
+        declaration == Declaration.UNSELECTED
+            ? "Impl*#create/lambda1"
+            : declaration.namedType + "#work";
+    return "{method: '%s.%s', name: m%d, key: 'args[0].key', wait: forever}"
+        .formatted(className(), pattern, number);
   }
 
   /** As {@code com.acme.generated.Implementation} takes them. */
   Stream<String> implementations() {
     return IntStream.range(0, shapes.size())
-        .mapToObj(i -> "%d,%s$Impl%d,%b".formatted(number, className(), i, shapes.get(i).isMethodReference()));
+        .mapToObj(
+            i ->
+                "%d,%s$Impl%d,%b"
+                    .formatted(number, className(), i, shapes.get(i).isMethodReference()));
   }
 }

@@ -1,6 +1,8 @@
 package dev.lockweave.instrumentation;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.lockweave.harness.Child;
 import dev.lockweave.harness.Jdk;
 import dev.lockweave.harness.Jvm;
@@ -21,7 +23,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import static org.awaitility.Awaitility.await;
 
 /**
  * Runs generated programs on two nodes while their rules come and go, by reload and by attach. Each
@@ -138,7 +139,11 @@ class GeneratedProgramsIT {
     }
 
     private void refuseAnUnreachableReference() throws IOException {
-      var unreachable = selectable.stream().filter(method -> method.hasMethodReference() && !everSelected.contains(method)).limit(1).toList();
+      var unreachable =
+          selectable.stream()
+              .filter(method -> method.hasMethodReference() && !everSelected.contains(method))
+              .limit(1)
+              .toList();
       if (!unreachable.isEmpty()) {
         selectable.removeAll(unreachable);
         tell("call", unreachable);
@@ -159,15 +164,25 @@ class GeneratedProgramsIT {
       for (Child node : nodes) {
         calls += Integer.parseInt(node.ask("stop"));
         assertThat(node.nextLine()).as("seed %d: %s%n%s", seed, node, program).isEqualTo("[]");
-        assertThat(node.stderr()).as("seed %d", seed).noneMatch(line -> line.contains("could not see it"));
+        assertThat(node.stderr())
+            .as("seed %d", seed)
+            .noneMatch(line -> line.contains("could not see it"));
       }
       assertThat(calls).isPositive();
-      await().atMost(Child.PATIENCE).untilAsserted(() -> assertThat(APPS.redis.jedis().keys("lockweave:m*")).as("seed %d", seed).isEmpty());
+      await()
+          .atMost(Child.PATIENCE)
+          .untilAsserted(
+              () ->
+                  assertThat(APPS.redis.jedis().keys("lockweave:m*"))
+                      .as("seed %d", seed)
+                      .isEmpty());
       return calls;
     }
 
     private List<GeneratedMethod> locked(List<GeneratedMethod> byRule) {
-      return program.methods.stream().filter(method -> byRule.contains(method) || (isAgentOn && method.isAnnotated())).toList();
+      return program.methods.stream()
+          .filter(method -> byRule.contains(method) || (isAgentOn && method.isAnnotated()))
+          .toList();
     }
 
     private void tell(String name, List<GeneratedMethod> methods) {

@@ -1,5 +1,6 @@
 package dev.lockweave.languages;
 
+import com.acme.weaving.HeldLocks;
 import dev.lockweave.DistributedLock;
 import dev.lockweave.harness.Jvm;
 import dev.lockweave.harness.Leftovers;
@@ -10,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.springframework.scheduling.aspectj.AnnotationAsyncExecutionAspect;
 
 /**
  * Runs each language's own compiler on a folder under {@code src/test}. The compilers take seconds,
@@ -33,13 +35,62 @@ final class Compilers {
     return classPath(classes, libraries);
   }
 
+  static Path[] groovy(String folder) {
+    Path classes = Leftovers.folder();
+    run(
+        Jvm.main("org.codehaus.groovy.tools.FileSystemCompiler")
+            .args("-d", classes)
+            .args(filesIn(sources("groovy", folder))));
+    return classPath(classes, libraries(groovy.lang.Closure.class));
+  }
+
+  static Path[] scala(String folder) {
+    Path classes = Leftovers.folder();
+    List<Path> libraries = libraries(scala.Option.class);
+    run(
+        Jvm.main("scala.tools.nsc.Main")
+            .args("-cp", join(libraries), "-d", classes)
+            .args(filesIn(sources("scala", folder))));
+    return classPath(classes, libraries);
+  }
+
+  /** Compiles Java with Spring's aspects, and either weaves it or leaves that to load time. */
+  static Path[] aspectj(String folder, boolean weave) {
+    Path classes = Leftovers.folder();
+    Path aspects = Project.locationOf(AnnotationAsyncExecutionAspect.class);
+    List<Path> libraries =
+        libraries(
+            AnnotationAsyncExecutionAspect.class,
+            org.aspectj.weaver.loadtime.Agent.class,
+            org.springframework.scheduling.annotation.Async.class,
+            org.springframework.aop.Advisor.class,
+            org.springframework.beans.BeanUtils.class,
+            org.springframework.core.Ordered.class,
+            org.apache.commons.logging.Log.class);
+    Jvm compiler =
+        weave
+            ? Jvm.main("org.aspectj.tools.ajc.Main")
+                .args("-17", "-Xlint:ignore", "-aspectpath", aspects)
+            : Jvm.main("com.sun.tools.javac.Main");
+    run(
+        compiler
+            .args("-g", "-cp", join(libraries), "-d", classes)
+            .args(filesIn(sources("aspectj", folder))));
+    return classPath(classes, libraries);
+  }
+
+  private static Object[] filesIn(Path folder) {
+    return folder.toFile().listFiles();
+  }
+
   private static Path sources(String language, String folder) {
     return Project.file("test-app/jvm-languages/src/test/" + language + "/" + folder);
   }
 
-  /** The jars of these classes, the agent's annotations, and this module's own Java classes. */
+  /** The jars of these classes, the agent's annotations, and the tests' own Java classes. */
   private static List<Path> libraries(Class<?>... members) {
-    return Stream.concat(Stream.of(members), Stream.of(DistributedLock.class, Compilers.class))
+    return Stream.concat(
+            Stream.of(members), Stream.of(DistributedLock.class, HeldLocks.class, Compilers.class))
         .map(Project::locationOf)
         .toList();
   }
