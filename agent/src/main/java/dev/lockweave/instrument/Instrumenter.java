@@ -227,6 +227,7 @@ public final class Instrumenter {
   /** Lets new calls run without locks, and gives the classes their own code back. */
   public synchronized void stop() {
     WeavingPlan plan = router.plan();
+    EarlierInstanceCheck.rememberWrappedReferences(instrumentation, loaders);
     switchTo(null);
     instrumentation.removeTransformer(transformer);
     forkJoinIsolation.uninstall();

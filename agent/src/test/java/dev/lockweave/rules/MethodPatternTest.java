@@ -36,9 +36,45 @@ class MethodPatternTest {
     assertThat(MethodPattern.parse("a.B#c").matchesParameters(List.of("int"))).isTrue();
   }
 
+  @Test
+  void parametersMayBeCopiedFromKotlin() {
+    MethodPattern pattern = MethodPattern.parse("a.B#c(id: String?, items: List<Item>?)");
+
+    assertThat(pattern.parameterTypes).containsExactly("String", "List");
+  }
+
+  @Test
+  void aLambdaIsNamedByItsMethodAndItsNumber() {
+    MethodPattern second = MethodPattern.parse("a.B#<init>(int)/lambda2/lambda1");
+    MethodPattern any = MethodPattern.parse("a.B#<init>/lambda/lambda1");
+
+    assertThat(second).hasToString("a.B#<init>(int)/lambda2/lambda1");
+    assertThat(second.lockName()).isEqualTo("a.B#<init>/lambda2/lambda1");
+    assertThat(second.matchesLambda(List.of(2, 1))).isTrue();
+    assertThat(second.matchesLambda(List.of(2))).isFalse();
+    assertThat(second.matchesLambda(List.of(3, 1))).isFalse();
+    assertThat(any.matchesLambda(List.of(3, 1))).isTrue();
+    assertThat(any.hasWildcard()).isTrue();
+  }
+
   @ParameterizedTest
   @ValueSource(
-      strings = {"", "go", "#go", "a.B#", "a..B#c", "a.B#c#d", "a.B#c(", "a.B#c(int,)", "a/B#c"})
+      strings = {
+        "a.B#c/",
+        "a.B#c/lambda0",
+        "a.B#c/lambda99999999999",
+        "a.B#c/1",
+        "a.B#<init>",
+        "",
+        "go",
+        "#go",
+        "a.B#",
+        "a..B#c",
+        "a.B#c#d",
+        "a.B#c(",
+        "a.B#c(int,)",
+        "a/B#c"
+      })
   void anythingElseIsRefused(String text) {
     assertThatIllegalArgumentException().isThrownBy(() -> MethodPattern.parse(text));
   }

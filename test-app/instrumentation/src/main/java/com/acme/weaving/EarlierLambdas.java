@@ -12,9 +12,11 @@ public final class EarlierLambdas {
   }
 
   public static String callReference() {
-    if (reference == null) {
-      reference = HeldLocks::keys;
-    }
+    return reference == null ? callNewReference() : reference.get();
+  }
+
+  public static String callNewReference() {
+    reference = HeldLocks::keys;
     return reference.get();
   }
 
