@@ -16,8 +16,11 @@ public interface ClassFileSource {
       try (InputStream in = loader.getResourceAsStream(className.replace('.', '/') + ".class")) {
         return in == null ? null : StreamDrainer.DEFAULT.drain(in);
       } catch (IOException | RuntimeException | LinkageError unreadable) {
-        // Loaders throw various exceptions once they are closed, or when asked in the middle of a
-        // load.
+        // Closing a stream on a full heap can turn that error into another exception.
+        if (unreadable.getCause() instanceof OutOfMemoryError) {
+          throw (OutOfMemoryError) unreadable.getCause();
+        }
+        // A loader may throw anything once it is closed, or in the middle of a load.
         return null;
       }
     };

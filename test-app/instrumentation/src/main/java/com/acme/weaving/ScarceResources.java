@@ -1,6 +1,7 @@
 package com.acme.weaving;
 
 import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -55,8 +56,22 @@ public final class ScarceResources {
     } finally {
       ballast = null;
     }
-    results.add(call(loaded));
+    results.add(callOnceTheStoreIsBack(loaded));
     return String.join(" ", results);
+  }
+
+  /** The full heap may also have broken the agent's connection. */
+  private static String callOnceTheStoreIsBack(Class<?> type) throws Exception {
+    while (true) {
+      try {
+        return call(type);
+      } catch (InvocationTargetException failure) {
+        if (!failure.getCause().getClass().getSimpleName().equals("LockUnavailableException")) {
+          return failure.getCause().toString();
+        }
+        Thread.sleep(50);
+      }
+    }
   }
 
   private static void fillHeap() {
