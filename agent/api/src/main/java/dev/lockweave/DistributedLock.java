@@ -47,7 +47,10 @@ public @interface DistributedLock {
   /** {@code auto} (renewed while held) or a fixed duration. */
   String leaseTime() default "";
 
-  /** {@code throw}, {@code skip}, {@code throw: <class>} or {@code return: <expression>}. */
+  /**
+   * {@code throw}, {@code skip}, {@code throw: <class>}, {@code return: <expression>} or {@code
+   * status: 409}.
+   */
   String onBusy() default "";
 
   /** The message of the exception that a busy lock throws. */

@@ -67,9 +67,27 @@ final class Agent {
     if (stopped) {
       throw new IllegalStateException("The agent has been detached.");
     }
+    boolean hasHttpHooks = next.usesHttp();
     instrumenter.apply(next, runtime.methods.with(next));
     Log.level(next.logLevel);
     settings = next;
+    if (!hasHttpHooks) {
+      next.onFirstHttpAnnotation(() -> timer.execute(() -> addHttpHooks(next)));
+    }
+  }
+
+  /** Servlet containers are left alone until a rule needs them, and an annotation is found late. */
+  @SuppressWarnings(
+      "ReferenceEquality") // Any other settings came from a reload, which has done it.
+  private synchronized void addHttpHooks(Settings needing) {
+    try {
+      if (!stopped && settings == needing) {
+        apply(needing);
+      }
+    } catch (RuntimeException refused) {
+      Log.error(
+          "An annotation uses HTTP, but requests cannot be followed: " + refused.getMessage());
+    }
   }
 
   private NodeSnapshot snapshot() {

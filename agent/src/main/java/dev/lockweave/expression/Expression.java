@@ -3,10 +3,14 @@ package dev.lockweave.expression;
 import dev.lockweave.key.KeyException;
 import java.util.List;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A parsed expression. It refers to none of the application's classes until it is bound. */
 public final class Expression {
+  private static final Pattern QUOTED =
+      Pattern.compile("'(?:[^'\\\\]|\\\\.)*+'|\"(?:[^\"\\\\]|\\\\.)*+\"");
+
   public final String text;
   final SyntaxNode root;
 
@@ -103,6 +107,11 @@ public final class Expression {
   /** Whether a rule's {@code key} is one from {@link Template#exactKey}. */
   public static boolean isExactKey(List<Expression> parts) {
     return parts.size() == 1 && parts.get(0).root instanceof ExactKeyNode;
+  }
+
+  /** Whether the text uses a name such as {@code user}, outside of quotes and not after a dot. */
+  public boolean uses(String name) {
+    return MvelScriptNode.mentions(QUOTED.matcher(text).replaceAll("''"), name);
   }
 
   Evaluator evaluator(MethodSignature signature) {

@@ -56,6 +56,7 @@ final class MvelScriptNode extends SyntaxNode {
   private Map<String, Evaluator> variables(Scope scope) {
     List<String> names = new ArrayList<>(scope.signature.argumentNames);
     names.add("args");
+    names.add("http");
     if (scope.signature.user != null) {
       names.add("user");
     }

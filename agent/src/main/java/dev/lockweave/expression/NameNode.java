@@ -1,11 +1,15 @@
 package dev.lockweave.expression;
 
+import dev.lockweave.http.CurrentRequest;
 import dev.lockweave.key.KeyException;
 import java.lang.reflect.Type;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** A name on its own: an argument, {@code args}, {@code this}, {@code user} or a class. */
+/**
+ * A name on its own: an argument, {@code args}, {@code this}, {@code user}, {@code http} or a
+ * class.
+ */
 final class NameNode extends SyntaxNode {
   private enum Meaning {
     ARGUMENT,
@@ -13,6 +17,7 @@ final class NameNode extends SyntaxNode {
     THIS,
     ELEMENT,
     USER,
+    HTTP,
     NIL,
     EMPTY,
     OTHER
@@ -48,6 +53,8 @@ final class NameNode extends SyntaxNode {
         return Meaning.THIS;
       case "user":
         return Meaning.USER;
+      case "http":
+        return scope.dialect == ExpressionDialect.MVEL ? Meaning.HTTP : Meaning.OTHER;
       case "nil":
         return Meaning.NIL;
       case "empty":
@@ -77,6 +84,8 @@ final class NameNode extends SyntaxNode {
         return (self, args) -> args[args.length - 1];
       case USER:
         return UserNode.CURRENT.root.bind(scope);
+      case HTTP:
+        return (self, args) -> CurrentRequest.find();
       case NIL:
         return (self, args) -> null;
       case EMPTY:
@@ -100,6 +109,8 @@ final class NameNode extends SyntaxNode {
         return checker.element();
       case USER:
         return UserNode.CURRENT.root.checkType(scope, checker);
+      case HTTP:
+        return CurrentRequest.class;
       case OTHER:
         return asClass(scope) == null ? ofElement(scope).checkType(scope, checker) : Class.class;
       default:

@@ -1,5 +1,6 @@
 package dev.lockweave.instrument;
 
+import dev.lockweave.http.HttpHooks;
 import dev.lockweave.hook.MethodHook;
 import dev.lockweave.invocation.AsyncHooks;
 import dev.lockweave.rules.Settings;
@@ -18,6 +19,9 @@ final class Hooks {
     hooks.add(new CommitHook());
     hooks.add(new GroovyClosureHook(chains));
     hooks.addAll(AsyncHooks.all());
+    if (settings.usesHttp()) {
+      hooks.addAll(HttpHooks.all());
+    }
     return hooks;
   }
 }

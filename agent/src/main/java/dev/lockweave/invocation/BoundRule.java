@@ -7,12 +7,14 @@ import dev.lockweave.expression.KeyGenerator;
 import dev.lockweave.expression.MethodSignature;
 import dev.lockweave.host.Log;
 import dev.lockweave.host.LogThrottle;
+import dev.lockweave.http.ProblemResponse;
 import dev.lockweave.key.KeyException;
 import dev.lockweave.lock.LockRefusedException;
 import dev.lockweave.lock.LockSpec;
 import dev.lockweave.lock.LockWait;
 import dev.lockweave.metrics.LockMetrics;
 import dev.lockweave.rules.MethodPattern;
+import dev.lockweave.rules.OnBusy;
 import dev.lockweave.rules.Rule;
 import dev.lockweave.rules.Settings;
 import dev.lockweave.text.Printable;
@@ -150,7 +152,10 @@ final class BoundRule {
               + Printable.text(firstKey)
               + ": "
               + failure.getMessage();
-      return ApiException.UNAVAILABLE.create(target, message, null);
+      RuntimeException outage = ApiException.UNAVAILABLE.create(target, message, null);
+      return rule.onBusy.kind == OnBusy.Kind.STATUS
+          ? ProblemResponse.unavailable().sendFor(outage)
+          : outage;
     }
     LockRefusedException refusal = (LockRefusedException) failure;
     if (refusal.reason == LockRefusedException.Reason.BUSY) {

@@ -5,6 +5,7 @@ import dev.lockweave.expression.MethodSignature;
 import dev.lockweave.host.Log;
 import dev.lockweave.host.LogThrottle;
 import dev.lockweave.host.ReflectiveAccess;
+import dev.lockweave.http.ProblemResponse;
 import dev.lockweave.lock.LockRefusedException;
 import dev.lockweave.metrics.LockMetrics;
 import dev.lockweave.rules.OnBusy;
@@ -86,9 +87,22 @@ public final class BusyPolicy {
     } catch (RuntimeException | ReflectiveOperationException | LinkageError unusable) {
       logCannotApply(String.valueOf(unusable.getMessage()));
     }
-    throw custom != null
-        ? custom
-        : ApiException.BUSY.create(target, message(refusal, waited), null);
+    if (custom != null) {
+      throw custom;
+    }
+    RuntimeException busy = ApiException.BUSY.create(target, message(refusal, waited), null);
+    throw rule.onBusy.kind == OnBusy.Kind.STATUS
+        ? ProblemResponse.busy(rule.onBusy.status, rule.message, remainingMillis(refusal))
+            .sendFor(busy)
+        : busy;
+  }
+
+  /** Negative if unknown, as it is for a lease that its holder keeps renewing. */
+  private long remainingMillis(LockRefusedException refusal) {
+    if (rule.type.hasWindow()) {
+      return Math.min(refusal.ttlMillis, rule.window.toMillis());
+    }
+    return rule.lease == null ? -1 : refusal.ttlMillis;
   }
 
   /** The caller sees no error, so the count and the log are the only trace of a skipped call. */

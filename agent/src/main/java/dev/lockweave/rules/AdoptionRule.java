@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -118,6 +119,12 @@ public final class AdoptionRule {
     templates.forEach(
         (name, template) -> mistakes.attempt(() -> fill(name, template, use, fields, builder)));
     return mistakes.count() == before ? reader.read(builder, fields, place, mistakes) : null;
+  }
+
+  /** Whether the fields, before they are filled in, read or answer the current HTTP request. */
+  boolean usesHttp() {
+    return Pattern.compile("(?<![\\w.$])http\\??\\.").matcher(content.toString()).find()
+        || String.valueOf(content.get("on-busy")).matches("(?is)\\W*status\\b.*");
   }
 
   /** The mode that is written for one annotated method, if any is. */

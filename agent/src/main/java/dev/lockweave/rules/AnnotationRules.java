@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +20,10 @@ import org.jspecify.annotations.Nullable;
 final class AnnotationRules {
   private static final Duration REPEAT_WINDOW = Duration.ofSeconds(5);
 
-  private final RuleReader reader;
+  /** Completes when the first annotation that uses HTTP has been read. */
+  final CompletableFuture<Void> httpFound = new CompletableFuture<>();
+
+  final RuleReader reader;
   private final List<Rule> fileRules;
   private final Map<AnnotationUse, Rule> read = new LinkedHashMap<>();
   private final Map<String, AnnotationUse> firstUseByLockName = new HashMap<>();
@@ -121,6 +125,9 @@ final class AnnotationRules {
     }
     read.put(use, rule);
     noteWait(rule);
+    if (rule.usesHttp()) {
+      httpFound.complete(null);
+    }
     return rule;
   }
 

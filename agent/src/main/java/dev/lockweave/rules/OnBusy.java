@@ -10,11 +10,13 @@ public final class OnBusy {
   public enum Kind {
     THROW,
     SKIP,
-    RETURN
+    RETURN,
+    /** Answers the HTTP request, and then throws. */
+    STATUS
   }
 
-  public static final OnBusy THROW = new OnBusy(Kind.THROW, null, null);
-  public static final OnBusy SKIP = new OnBusy(Kind.SKIP, null, null);
+  public static final OnBusy THROW = new OnBusy(Kind.THROW, null, null, 0);
+  public static final OnBusy SKIP = new OnBusy(Kind.SKIP, null, null, 0);
 
   public final Kind kind;
 
@@ -24,36 +26,46 @@ public final class OnBusy {
   /** What to return; set for {@link Kind#RETURN} only. */
   public final @Nullable Expression value;
 
-  private OnBusy(Kind kind, @Nullable String exception, @Nullable Expression value) {
+  /** The HTTP status; set for {@link Kind#STATUS} only. */
+  public final int status;
+
+  private OnBusy(Kind kind, @Nullable String exception, @Nullable Expression value, int status) {
+    this.status = status;
     this.kind = kind;
     this.exception = exception;
     this.value = value;
   }
 
   public static OnBusy throwing(String exception) {
-    return new OnBusy(Kind.THROW, exception, null);
+    return new OnBusy(Kind.THROW, exception, null, 0);
   }
 
   public static OnBusy returning(Expression value) {
-    return new OnBusy(Kind.RETURN, null, value);
+    return new OnBusy(Kind.RETURN, null, value, 0);
+  }
+
+  public static OnBusy answering(int status) {
+    return new OnBusy(Kind.STATUS, null, null, status);
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof OnBusy
         && kind == ((OnBusy) other).kind
+        && status == ((OnBusy) other).status
         && Objects.equals(exception, ((OnBusy) other).exception)
         && Objects.equals(value, ((OnBusy) other).value);
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(kind, exception, value);
+    return Objects.hash(kind, exception, value, status);
   }
 
   @Override
   public String toString() {
-    Object detail = exception != null ? exception : value;
+    Object detail =
+        kind == Kind.STATUS ? String.valueOf(status) : exception != null ? exception : value;
     return Keywords.of(kind) + (detail == null ? "" : ": " + detail);
   }
 }

@@ -4,6 +4,7 @@ import dev.lockweave.expression.Expression;
 import dev.lockweave.lock.OnLost;
 import dev.lockweave.store.LockType;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -85,6 +86,22 @@ public final class Rule {
 
   public boolean hasExactKey() {
     return Expression.isExactKey(key);
+  }
+
+  /** Whether any of the rule's expressions uses a name such as {@code user}. */
+  boolean uses(String name) {
+    List<@Nullable Expression> expressions = new ArrayList<>(Arrays.asList(when, onBusy.value));
+    expressions.addAll(key);
+    expressions.addAll(each);
+    return expressions.stream().anyMatch(expression -> expression != null && expression.uses(name));
+  }
+
+  /** Whether a call under this rule reads or answers the current HTTP request. */
+  boolean usesHttp() {
+    if (mode == RuleMode.OFF) {
+      return false;
+    }
+    return onBusy.kind == OnBusy.Kind.STATUS || uses("http");
   }
 
   private List<?> content() {

@@ -47,7 +47,7 @@ final class RuleFields {
 
   private static final int MIN_LEASE_MILLIS = 10;
   private static final String ON_BUSY_HELP =
-      "Write throw, skip, {throw: com.acme.BusyException} or {return: <expression>}.";
+      "Write throw, skip, {throw: com.acme.BusyException}, {return: <expression>} or {status: 409}.";
 
   private RuleFields() {}
 
@@ -231,8 +231,16 @@ final class RuleFields {
     if (Keywords.same(word, "return")) {
       return OnBusy.returning(expression(detail, value));
     }
+    if (Keywords.same(word, "status")) {
+      try {
+        return OnBusy.answering(AmountParser.count(detail, 400, 599));
+      } catch (IllegalArgumentException e) {
+        throw value.invalid("The status " + e.getMessage());
+      }
+    }
     if (!Keywords.same(word, "throw")) {
-      throw value.invalid(ON_BUSY_HELP + Spelling.hint(word, Arrays.asList("throw", "return")));
+      throw value.invalid(
+          ON_BUSY_HELP + Spelling.hint(word, Arrays.asList("throw", "return", "status")));
     }
     if (!detail.matches("\\p{javaJavaIdentifierStart}[\\p{javaJavaIdentifierPart}.]*")) {
       throw value.invalid("'" + detail + "' is not the name of an exception class.");

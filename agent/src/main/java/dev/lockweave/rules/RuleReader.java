@@ -37,6 +37,13 @@ final class RuleReader {
     apply(fields, defaults, mistakes);
   }
 
+  /** Whether the defaults alone make a rule use HTTP. */
+  boolean defaultsUseHttp() {
+    RuleBuilder builder = newBuilder();
+    builder.name = "defaults";
+    return new Rule("defaults", builder).usesHttp();
+  }
+
   /** A builder that holds the defaults. */
   RuleBuilder newBuilder() {
     return defaults.copy();

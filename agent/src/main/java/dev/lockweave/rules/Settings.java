@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** The validated content of a rules file. */
@@ -97,6 +98,33 @@ public final class Settings {
    */
   public boolean hasImpatientCallers(String lockName) {
     return prefix.isEmpty() || annotations.shortestWait(lockName).compareTo(store.timeout) < 0;
+  }
+
+  /**
+   * Whether the file, or an annotation that has been found so far, reads or answers HTTP requests.
+   */
+  public boolean usesHttp() {
+    for (Rule rule : rules) {
+      if (rule.usesHttp()) {
+        return true;
+      }
+    }
+    for (AdoptionRule adoption : adoptions) {
+      if (adoption.usesHttp()) {
+        return true;
+      }
+    }
+    return annotations.httpFound.isDone()
+        || annotations.reader.defaultsUseHttp()
+        || (user != null && user.uses("http"));
+  }
+
+  /**
+   * Runs {@code action} once an annotation that uses HTTP is found, which may be while a class
+   * loads.
+   */
+  public void onFirstHttpAnnotation(Runnable action) {
+    CompletableFuture<Void> unused = annotations.httpFound.thenRun(action);
   }
 
   /** The adoption rules whose annotation has not been found on any method so far. */

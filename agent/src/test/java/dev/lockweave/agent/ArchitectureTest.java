@@ -30,7 +30,7 @@ class ArchitectureTest {
     "io.prometheus, monitoring",
     "picocli, cli",
     "org.objectweb.asm, key cli store.jdbc bytecode adoption",
-    "com.grack, monitoring cli",
+    "com.grack, http monitoring cli",
     "net.bytebuddy.agent, cli",
     "net.bytebuddy.asm, instrument",
     "net.bytebuddy, instrument cli",

@@ -92,6 +92,11 @@ class SchemaTest {
             "{throw: a.Busy}",
             "{return: null}",
             "{retry: 1}",
+            "{status: 409}",
+            "{status: 399}",
+            "{status: 600}",
+            "{status: busy}",
+            "{status: }",
             "'${NO_SUCH_VARIABLE:-}'");
     for (String field : List.of("wait", "lease", "on-busy", "warn-wait", "warn-hold", "mode")) {
       for (String value : values) {
