@@ -57,7 +57,7 @@ final class Agent {
   }
 
   private synchronized void watchRules() {
-    RulesWatcher watcher = new RulesWatcher(settings, this::apply);
+    RulesWatcher watcher = new RulesWatcher(settings, instrumenter::wouldMatch, this::apply);
     long interval = RulesWatcher.INTERVAL.toMillis();
     rulesWatch =
         timer.scheduleWithFixedDelay(watcher::poll, interval, interval, TimeUnit.MILLISECONDS);

@@ -26,6 +26,7 @@ final class AnnotationRules {
   final RuleReader reader;
   private final List<Rule> fileRules;
   private final Map<AnnotationUse, Rule> read = new LinkedHashMap<>();
+  private final Map<Rule, AnnotationUse> usesByRule = new HashMap<>();
   private final Map<String, AnnotationUse> firstUseByLockName = new HashMap<>();
   private final Map<String, Duration> shortestWaitByLockName = new ConcurrentHashMap<>();
 
@@ -81,6 +82,18 @@ final class AnnotationRules {
     }
   }
 
+  /** The rules of the annotations found so far, without those that the file replaces. */
+  synchronized List<Rule> rulesInForce() {
+    List<Rule> rules = new ArrayList<>(read.values());
+    rules.removeIf(this::isReplaced);
+    return rules;
+  }
+
+  /** The annotation that a rule came from; null for a rule of the file. */
+  synchronized @Nullable AnnotationUse useOf(Rule rule) {
+    return fileRules.contains(rule) ? null : usesByRule.get(rule);
+  }
+
   synchronized List<AnnotationUse> uses() {
     return new ArrayList<>(read.keySet());
   }
@@ -89,7 +102,7 @@ final class AnnotationRules {
    * Whether a rule in the file replaces this annotation. Classes are not compared, because the rule
    * may name a supertype.
    */
-  boolean isReplaced(Rule annotated) {
+  private boolean isReplaced(Rule annotated) {
     String method = annotated.methods.get(0).methodName;
     for (Rule rule : fileRules) {
       if (rule.name.equals(annotated.name)
@@ -125,6 +138,7 @@ final class AnnotationRules {
     }
     read.put(use, rule);
     noteWait(rule);
+    usesByRule.put(rule, use);
     if (rule.usesHttp()) {
       httpFound.complete(null);
     }

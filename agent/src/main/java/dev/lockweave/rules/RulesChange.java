@@ -5,33 +5,33 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What a saved rules file would mean for a running agent. */
-public final class RulesChange {
-  /** What to run with if there is no refusal: fields that need a restart are as they were. */
-  public final Settings settings;
+final class RulesChange {
+  /** What to run with. Refused parts, and fields that need a restart, are as they were. */
+  final Settings settings;
 
   /** An edited rule is removed in its old form and added in its new one. */
-  public final List<Rule> added;
+  final List<Rule> added;
 
-  public final List<Rule> removed;
+  final List<Rule> removed;
 
-  /** Why none of the change may be applied; empty if it is safe. */
-  public final List<String> refusals;
+  /** Why parts of the file are not applied; empty if all of it is safe. */
+  final List<String> refusals;
 
   /** The changed fields that only a restart applies. */
-  public final List<String> needRestart;
+  final List<String> needRestart;
 
-  public RulesChange(Settings running, Settings saved) {
-    this.settings = new Settings(running, saved);
-    this.added = without(saved.rules, running.rules);
-    this.removed = without(running.rules, saved.rules);
-    this.refusals = Collections.unmodifiableList(refusals(running, saved));
+  /** Throws a {@link RulesException} if none of the file can be applied. */
+  RulesChange(Settings running, Settings saved, MatchFinder finder) {
+    SafeReload reload = new SafeReload(running, saved, finder);
+    this.settings = reload.settings();
+    this.added = without(settings.rules, running.rules);
+    this.removed = without(running.rules, settings.rules);
+    this.refusals = Collections.unmodifiableList(reload.reasons());
     this.needRestart = Collections.unmodifiableList(needRestart(running, saved));
   }
 
@@ -39,38 +39,6 @@ public final class RulesChange {
     List<T> rest = new ArrayList<>(rules);
     rest.removeAll(new HashSet<>(others));
     return Collections.unmodifiableList(rest);
-  }
-
-  private static List<String> refusals(Settings running, Settings saved) {
-    List<String> refusals = new ArrayList<>();
-    for (Rule rule : saved.rules) {
-      String refusal = LockTypeChecks.whyUnsupported(running.store.kind, rule.type);
-      if (refusal != null && rule.mode != RuleMode.OFF) {
-        refusals.add(rule.origin + ": " + refusal + " A new 'store' needs a restart.");
-      }
-    }
-    List<AnnotationUse> uses = running.annotations.uses();
-    try {
-      refusals.addAll(keying(running, uses).refusals(keying(saved, uses)));
-    } catch (RulesException annotationsNoLongerFit) {
-      refusals.addAll(annotationsNoLongerFit.mistakes());
-    }
-    return refusals;
-  }
-
-  private static EnforcedKeys keying(Settings settings, List<AnnotationUse> uses) {
-    List<Rule> rules = new ArrayList<>(settings.rules);
-    Set<AnnotationUse> meant = new LinkedHashSet<>();
-    for (AnnotationUse use : uses) {
-      meant.addAll(
-          AnnotationUse.of(use.annotation, use.rawAttributes, use.method, settings.adoptions));
-    }
-    for (Rule annotated : settings.annotations.rules(meant)) {
-      if (!settings.annotations.isReplaced(annotated)) {
-        rules.add(annotated);
-      }
-    }
-    return new EnforcedKeys(rules, settings);
   }
 
   private static List<String> needRestart(Settings running, Settings saved) {

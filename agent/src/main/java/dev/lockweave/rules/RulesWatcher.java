@@ -22,6 +22,7 @@ public final class RulesWatcher {
    */
   static final int STABLE_POLLS = 4;
 
+  private final MatchFinder finder;
   private final Consumer<Settings> apply;
 
   /** Null if there is nothing to watch, as when the rules came from a pipe. */
@@ -35,7 +36,8 @@ public final class RulesWatcher {
   private int unchangedPolls = STABLE_POLLS;
 
   /** A {@link RuntimeException} from {@code apply} refuses the reload, and gives the reason. */
-  public RulesWatcher(Settings running, Consumer<Settings> apply) {
+  public RulesWatcher(Settings running, MatchFinder finder, Consumer<Settings> apply) {
+    this.finder = finder;
     this.apply = apply;
     this.file = running.file != null && Files.isRegularFile(running.file) ? running.file : null;
     this.running = running;
@@ -85,15 +87,11 @@ public final class RulesWatcher {
           "The file stops mid-line, as if half written. If it is whole, end it with a line break.");
       return;
     }
-    RulesChange change = new RulesChange(running, saved);
-    if (!change.refusals.isEmpty()) {
-      refuse(change.refusals);
-      return;
-    }
+    RulesChange change = new RulesChange(running, saved, finder);
     apply.accept(change.settings);
-    RulesChange.without(running.adoptions, saved.adoptions)
+    RulesChange.without(running.adoptions, change.settings.adoptions)
         .forEach(rule -> Log.info("Removed rule " + rule));
-    RulesChange.without(saved.adoptions, running.adoptions)
+    RulesChange.without(change.settings.adoptions, running.adoptions)
         .forEach(rule -> Log.info("Added rule " + rule));
     running = change.settings;
     change.removed.forEach(rule -> Log.info("Removed " + describe(rule)));
@@ -101,12 +99,13 @@ public final class RulesWatcher {
     for (String field : change.needRestart) {
       Log.warn("The change to '" + field + "' needs a restart; until then it stays as it was.");
     }
-    Log.info(
-        "Reloaded "
-            + file
-            + ": "
-            + (running.rules.size() + running.adoptions.size())
-            + " rule(s).");
+    int count = running.rules.size() + running.adoptions.size();
+    if (change.refusals.isEmpty()) {
+      Log.info("Reloaded " + file + ": " + count + " rule(s).");
+    } else {
+      change.refusals.forEach(Log::error);
+      Log.error("Applied only part of " + file + "; the locks named above stay as they were.");
+    }
   }
 
   private boolean stopsMidLine(String text) {

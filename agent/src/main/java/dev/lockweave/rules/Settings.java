@@ -55,8 +55,14 @@ public final class Settings {
     this.annotations = new AnnotationRules(read.reader, rules);
   }
 
-  /** Takes from {@code saved} what a reload can change, and the rest from {@code running}. */
-  Settings(Settings running, Settings saved) {
+  /** The settings after a reload. What needs a restart stays as it is in {@code running}. */
+  Settings(
+      Settings running,
+      Settings saved,
+      @Nullable Expression user,
+      List<Rule> rules,
+      List<AdoptionRule> adoptions,
+      RuleReader annotationReader) {
     this.store = running.store;
     this.prefix = running.prefix;
     this.watchdog = running.watchdog;
@@ -64,13 +70,21 @@ public final class Settings {
     this.logTo = running.logTo;
     this.logFile = running.logFile;
     this.file = running.file;
-    this.user = saved.user;
-    this.rules = saved.rules;
-    this.adoptions = saved.adoptions;
+    this.user = user;
+    this.rules = Collections.unmodifiableList(rules);
+    this.adoptions = Collections.unmodifiableList(adoptions);
     this.logLevel = saved.logLevel;
     this.text = saved.text;
     this.hasRulesList = saved.hasRulesList;
-    this.annotations = saved.annotations;
+    this.annotations = new AnnotationRules(annotationReader, this.rules);
+  }
+
+  /** The rules in enforce mode: those of the file, and of the annotations found so far. */
+  List<Rule> enforcedRules() {
+    List<Rule> enforced = new ArrayList<>(rules);
+    enforced.addAll(annotations.rulesInForce());
+    enforced.removeIf(rule -> rule.mode != RuleMode.ENFORCE);
+    return enforced;
   }
 
   /** The start of every key of a rule: the global prefix and the lock's name. */

@@ -40,6 +40,10 @@ class AdoptionTest {
         "com.acme.Locks$Guarded", ATTRIBUTES, "com.acme.Orders", "pay");
   }
 
+  private static RulesChange change(Settings running, Settings saved) {
+    return new RulesChange(running, saved, SampleRules.NO_CLASSES);
+  }
+
   private static Rule rule(String... fields) {
     return rules(RulesFile.parse(file(fields))).get(0);
   }
@@ -175,13 +179,10 @@ class AdoptionTest {
 
     assertThat(running.unusedAdoptions()).isEmpty();
     assertThat(
-            new RulesChange(
-                    running, RulesFile.parse(file("exact-key: a:{spel(keys[0])}", "wait: 0")))
+            change(running, RulesFile.parse(file("exact-key: a:{spel(keys[0])}", "wait: 0")))
                 .refusals)
         .isEmpty();
-    assertThat(
-            new RulesChange(running, RulesFile.parse(file("exact-key: a:{spel(keys[1])}")))
-                .refusals)
+    assertThat(change(running, RulesFile.parse(file("exact-key: a:{spel(keys[1])}"))).refusals)
         .singleElement()
         .asString()
         .contains("keyed differently");

@@ -33,7 +33,7 @@ class RulesWatcherTest {
   void watch() throws IOException {
     Log.to(log::add);
     file = Files.writeString(folder.resolve("lock-rules.yaml"), ONE);
-    watcher = new RulesWatcher(RulesFile.read(file), applied::add);
+    watcher = new RulesWatcher(RulesFile.read(file), SampleRules.NO_CLASSES, applied::add);
   }
 
   @AfterEach
@@ -73,7 +73,7 @@ class RulesWatcherTest {
     Files.writeString(Files.createDirectory(folder.resolve("..2")).resolve("r.yaml"), TWO);
     Path data = Files.createSymbolicLink(folder.resolve("..data"), Path.of("..1"));
     Path link = Files.createSymbolicLink(folder.resolve("r.yaml"), Path.of("..data/r.yaml"));
-    watcher = new RulesWatcher(RulesFile.read(link), applied::add);
+    watcher = new RulesWatcher(RulesFile.read(link), SampleRules.NO_CLASSES, applied::add);
 
     Files.move(
         Files.createSymbolicLink(folder.resolve("..new"), Path.of("..2")), data, ATOMIC_MOVE);
@@ -105,7 +105,6 @@ class RulesWatcherTest {
           store: local;rules:;                           | rules: []
           store: local;rules:;- method: a.B#on           | stops mid-line
           store: local;rules:;- metod: a.B#one;          | lock-rules.yaml:3: Unknown field
-          store: local;rules:;- method: a.B#one;  key: a | keyed differently
           """)
   void aBadSaveKeepsTheLastGoodRulesAndSaysWhyOnce(String lines, String why) throws IOException {
     Files.writeString(file, lines.replace(';', '\n'));
@@ -116,6 +115,19 @@ class RulesWatcherTest {
     Files.writeString(file, ONE + "- method: a.B#two\n");
     pollFor(Duration.ofSeconds(1));
     assertThat(appliedNames()).containsExactly("a.B#one", "a.B#two");
+  }
+
+  @Test
+  void theSafePartOfASaveIsAppliedAndTheLogNamesTheRest() throws IOException {
+    Files.writeString(file, ONE + "  key: a\n- method: a.B#two\n");
+    pollFor(Duration.ofSeconds(5));
+
+    assertThat(appliedNames()).containsExactly("a.B#one", "a.B#two");
+    assertThat(applied.get(0).rules.get(0).key).isEmpty();
+    assertThat(log)
+        .filteredOn(line -> line.contains("'a.B#one' would be keyed differently"))
+        .hasSize(1);
+    assertThat(log.toString()).contains("Added rule 'a.B#two'", "Applied only part of");
   }
 
   @Test
@@ -135,6 +147,7 @@ class RulesWatcherTest {
     watcher =
         new RulesWatcher(
             RulesFile.read(file),
+            SampleRules.NO_CLASSES,
             settings -> {
               throw new IllegalStateException("a.B cannot be woven");
             });

@@ -4,10 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import java.util.List;
+import java.util.Map;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** Short ways to write a rules file. */
 final class SampleRules {
+  /** A node that has none of the classes that rules name. */
+  static final MatchFinder NO_CLASSES = (settings, classes) -> Map.of();
+
   private SampleRules() {}
 
   /** A file whose one rule starts on line 3; each line given is a field of it, from line 4 on. */
