@@ -11,6 +11,8 @@ public final class Expression {
   private static final Pattern QUOTED =
       Pattern.compile("'(?:[^'\\\\]|\\\\.)*+'|\"(?:[^\"\\\\]|\\\\.)*+\"");
 
+  private static final int MAX_SUGGESTED_LENGTH = 4000;
+
   public final String text;
   final SyntaxNode root;
 
@@ -31,7 +33,11 @@ public final class Expression {
     try {
       return new Expression(text, Parser.parse(text, ExpressionDialect.MVEL));
     } catch (KeyException e) {
-      throw failure(text, isValidScript(text) ? suggestScript(text, e) : e);
+      throw failure(
+          text,
+          text.length() <= MAX_SUGGESTED_LENGTH && isValidScript(text)
+              ? suggestScript(text, e)
+              : e);
     }
   }
 

@@ -37,8 +37,9 @@ final class MvelEngine {
    * it does not find, the rest of the script is checked when it is bound to a method.
    */
   static void checkSyntax(String script) {
+    JdkOnlyLoader loader = new JdkOnlyLoader();
     try {
-      compile(script, Collections.emptySet(), MvelEngine.class.getClassLoader());
+      compile(script, Collections.emptySet(), loader);
     } catch (KeyException e) {
       boolean needsApplicationClass =
           UNKNOWN_CLASS.matcher(String.valueOf(e.getMessage())).find()
@@ -46,6 +47,8 @@ final class MvelEngine {
       if (!needsApplicationClass) {
         throw e;
       }
+    } catch (TooManyLookups e) {
+      throw new KeyException("its dotted names are too long or too many");
     }
   }
 
@@ -111,6 +114,35 @@ final class MvelEngine {
     return String.valueOf(message)
         .replaceFirst("(?s)^\\[Error: (.*?)]\\s*\\[Near.*", "$1")
         .replaceFirst(": org\\.mvel2\\.ParserContext@\\w+", "");
+  }
+
+  /**
+   * MVEL tries every split of a dotted name as a class, which takes minutes for a very long one. So
+   * this loader reads no files of the application's, and ends the search at a limit.
+   */
+  private static final class JdkOnlyLoader extends ClassLoader {
+    private static final int MAX_LOOKUPS = 10_000;
+    private int lookups;
+
+    JdkOnlyLoader() {
+      super(null);
+    }
+
+    @Override
+    protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+      if (++lookups > MAX_LOOKUPS) {
+        throw new TooManyLookups();
+      }
+      if (name.startsWith("java.")) {
+        return Class.forName(name, false, MvelEngine.class.getClassLoader());
+      }
+      throw new ClassNotFoundException(name);
+    }
+  }
+
+  /** An error, because MVEL catches exceptions and goes on searching. */
+  private static final class TooManyLookups extends Error {
+    private static final long serialVersionUID = 1L;
   }
 
   @SuppressWarnings("serial") // It is never serialized.

@@ -51,11 +51,11 @@ final class HashCodeInputs {
       usesIdentity |= owner == Object.class || owner == Enum.class;
       return;
     }
-    List<Instruction> code = Instruction.listOf(owner, "hashCode");
+    List<SimpleInstruction> code = SimpleInstruction.listOf(owner, "hashCode");
     Map<String, Field> localVariables = new HashMap<>();
     for (int i = 1; i + 1 < code.size(); i++) {
-      Instruction current = code.get(i);
-      Instruction use = useOfValue(code, i);
+      SimpleInstruction current = code.get(i);
+      SimpleInstruction use = useOfValue(code, i);
       Field field =
           current.opcode == Opcodes.ALOAD
               ? localVariables.get(current.name)
@@ -72,7 +72,7 @@ final class HashCodeInputs {
     }
   }
 
-  private void readCall(Instruction call, Instruction use, Class<?> owner) {
+  private void readCall(SimpleInstruction call, SimpleInstruction use, Class<?> owner) {
     boolean ofRecord = call.owner.equals("java/lang/runtime/ObjectMethods");
     if (ofRecord || call.name.equals("reflectionHashCode")) {
       Members.fields(owner)
@@ -90,13 +90,13 @@ final class HashCodeInputs {
   }
 
   /** The instruction that takes the value of the one at {@code index}, past a null check. */
-  private static Instruction useOfValue(List<Instruction> code, int index) {
+  private static SimpleInstruction useOfValue(List<SimpleInstruction> code, int index) {
     boolean nullCheck = code.get(index + 1).opcode == Opcodes.DUP && index + 3 < code.size();
     return code.get(index + (nullCheck ? 3 : 1));
   }
 
   /** A value that is stored in an array is taken to be an argument of {@code Objects.hash}. */
-  private static boolean hashes(Instruction use) {
+  private static boolean hashes(SimpleInstruction use) {
     return use.opcode == Opcodes.AASTORE
         || (use.isCall()
             && (use.name.matches("hashCode|deepHashCode|anyHash|nullSafeHashCode")
@@ -104,7 +104,7 @@ final class HashCodeInputs {
   }
 
   /** The field that is read directly, or through a getter as in Lombok's code. */
-  private static @Nullable Field fieldReadBy(Instruction read, Class<?> owner) {
+  private static @Nullable Field fieldReadBy(SimpleInstruction read, Class<?> owner) {
     if (read.opcode != Opcodes.GETFIELD && read.opcode != Opcodes.INVOKEVIRTUAL) {
       return null;
     }

@@ -101,7 +101,7 @@ public final class Sequences {
    */
   private static Predicate<Object> delegatesToRepeatable(Class<?> type) {
     Class<?> owner = JavaTypes.declarerOf(type, "iterator");
-    List<Instruction> code = Instruction.listOf(owner, "iterator");
+    List<SimpleInstruction> code = SimpleInstruction.listOf(owner, "iterator");
     boolean delegates =
         code.size() >= 4
             && code.get(0).isLoadOfThis()

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Timeout;
  * Damaged and repeated input is accepted, or refused with the parser's own exception. For a longer
  * run, set {@code -Dfuzz.rounds} and {@code -Dfuzz.seed}.
  */
-@Timeout(value = 300, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class ParserFuzzTest {
   private static final int ROUNDS = Integer.getInteger("fuzz.rounds", 3000);
 

@@ -13,7 +13,7 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
 /** One bytecode instruction, read to learn what an application's method does without running it. */
-final class Instruction {
+final class SimpleInstruction {
   final int opcode;
 
   /** The internal name of the class of the field or method; else empty. */
@@ -22,7 +22,7 @@ final class Instruction {
   /** The name of the field or method, or the number of the local variable; else empty. */
   final String name;
 
-  private Instruction(int opcode, String owner, String name) {
+  private SimpleInstruction(int opcode, String owner, String name) {
     this.opcode = opcode;
     this.owner = owner;
     this.name = name;
@@ -40,8 +40,8 @@ final class Instruction {
    * The instructions of a method without parameters, leaving out constants, casts and {@code new}.
    * The list is empty if the class file cannot be read, as for a class generated at run time.
    */
-  static List<Instruction> listOf(Class<?> type, String method) {
-    List<Instruction> code = new ArrayList<>();
+  static List<SimpleInstruction> listOf(Class<?> type, String method) {
+    List<SimpleInstruction> code = new ArrayList<>();
     ClassVisitor finder =
         new ClassVisitor(Opcodes.ASM9) {
           @Override
@@ -70,16 +70,16 @@ final class Instruction {
   }
 
   private static final class InstructionCollector extends MethodVisitor {
-    private final List<Instruction> code;
+    private final List<SimpleInstruction> code;
 
-    InstructionCollector(List<Instruction> code) {
+    InstructionCollector(List<SimpleInstruction> code) {
       super(Opcodes.ASM9);
       this.code = code;
     }
 
     @Override
     public void visitInsn(int opcode) {
-      code.add(new Instruction(opcode, "", ""));
+      code.add(new SimpleInstruction(opcode, "", ""));
     }
 
     @Override
@@ -89,24 +89,24 @@ final class Instruction {
 
     @Override
     public void visitVarInsn(int opcode, int variable) {
-      code.add(new Instruction(opcode, "", String.valueOf(variable)));
+      code.add(new SimpleInstruction(opcode, "", String.valueOf(variable)));
     }
 
     @Override
     public void visitFieldInsn(int opcode, String owner, String name, String descriptor) {
-      code.add(new Instruction(opcode, owner, name));
+      code.add(new SimpleInstruction(opcode, owner, name));
     }
 
     @Override
     public void visitMethodInsn(
         int opcode, String owner, String name, String descriptor, boolean isInterface) {
-      code.add(new Instruction(opcode, owner, name));
+      code.add(new SimpleInstruction(opcode, owner, name));
     }
 
     @Override
     public void visitInvokeDynamicInsn(
         String name, String descriptor, Handle bootstrap, Object... arguments) {
-      code.add(new Instruction(Opcodes.INVOKEDYNAMIC, bootstrap.getOwner(), name));
+      code.add(new SimpleInstruction(Opcodes.INVOKEDYNAMIC, bootstrap.getOwner(), name));
     }
   }
 }
