@@ -22,6 +22,8 @@
     <module>application-log</module>
     <module>transactions-java8</module>
     <module>transactions</module>
+    <module>http-javax</module>
+    <module>http</module>
     <module>operations</module>
     <module>instrumentation</module>
     <module>jvm-languages</module>

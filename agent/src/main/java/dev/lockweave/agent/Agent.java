@@ -83,6 +83,7 @@ final class Agent {
     try {
       if (!stopped && settings == needing) {
         apply(needing);
+        Log.info("The agent now follows HTTP requests, because an annotation needs it.");
       }
     } catch (RuntimeException refused) {
       Log.error(

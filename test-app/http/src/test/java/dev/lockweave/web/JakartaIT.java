@@ -1,0 +1,7 @@
+package dev.lockweave.web;
+
+class JakartaIT extends TomcatAndJettyContract {
+  JakartaIT() {
+    super(Edition.JAKARTA);
+  }
+}

@@ -1,0 +1,240 @@
+package dev.lockweave.web;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lockweave.harness.RedisServer;
+import dev.lockweave.harness.Unchecked;
+import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * What holds on every server. Each case is tried with each of the two nodes as the refusing one.
+ */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+abstract class ServletContract {
+  static final String[] ANN = {"X-User", "ann"};
+
+  @AutoClose final RedisServer redis = RedisServer.start();
+  final List<WebNode> nodes = new ArrayList<>();
+  private int values;
+
+  abstract List<WebNode> startTwoNodes(String rules);
+
+  /** The paths at which the action {@code create} is served. */
+  Stream<String> endpoints() {
+    return Stream.of(
+        "servlet/create?",
+        "servlet/create?style=buffered&",
+        "rest/create?",
+        "rest-catching/create?");
+  }
+
+  @BeforeAll
+  void start() {
+    // The recipe's window is lengthened, so that a slow machine cannot outlast it.
+    String rules =
+        Recipes.store(redis)
+            + Recipes.under("Double submit").replace("window: 5s", "window: 1h")
+            + Recipes.rulesUnder("One export at a time for each user")
+            + Recipes.rulesUnder("A job on several nodes")
+            + """
+          - method: com.acme.web.Orders#create
+            type: dedupe
+            window: 1h
+            key: ["http?.header('X-User') ?: 'ann'", product]
+            on-busy: {status: 409}
+            message: Your "order" <b>é</b> is on its way
+          - method: com.acme.web.Orders#upload
+            type: dedupe
+            window: 1h
+            on-busy: {status: 409}
+          - method: com.acme.web.Orders#describe
+            name: seen
+            type: once
+            window: 1h
+            on-busy: throw
+            key:
+              - http.param('value')
+              - http.method
+              - http.path
+              - {mvel: http.user}
+              - http.header('x-tenant')
+              - "http.header('Authorization') ?: 'none'"
+              - "http.cookie('token') ?: 'none'"
+              - "http.session ?: 'none'"
+        """;
+    nodes.addAll(startTwoNodes(rules));
+  }
+
+  @AfterAll
+  void stop() {
+    try {
+      nodes.forEach(
+          node ->
+              assertThat(node.output())
+                  .as("stack traces")
+                  .noneMatch(line -> line.contains("\tat ")));
+    } finally {
+      nodes.forEach(WebNode::close);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("endpoints")
+  void aRepeatOnTheOtherNodeGetsTheStatus(String endpoint) {
+    inBothDirections(
+        (first, second, value) -> {
+          String path = endpoint + "value=" + value;
+          assertThat(first.post(path, ANN).statusCode()).isEqualTo(200);
+
+          HttpResponse<String> refused = second.post(path, ANN);
+
+          assertThat(refused.statusCode()).isEqualTo(409);
+          assertThat(refused.body())
+              .isEqualTo(
+                  "{\"status\":409,\"detail\":\"Your \\\"order\\\" <b>é<\\/b> is on its way\"}");
+          assertThat(refused.headers().firstValue("Content-Type").orElseThrow())
+              .startsWith("application/problem+json");
+          assertThat(refused.headers().allValues("Access-Control-Allow-Origin"))
+              .containsExactly("*");
+          assertThat(refused.headers().firstValueAsLong("Retry-After").orElseThrow())
+              .isBetween(1L, 3600L);
+          assertThat(second.post(path, "X-User", "bob").statusCode()).isEqualTo(200);
+          second.awaitOutput("ran create " + value);
+          assertThat(second.countOutput("ran create " + value)).isOne();
+        });
+  }
+
+  @Test
+  void aServletsOwnErrorPageCannotReplaceTheStatusAndFiltersSeeTheFailure() {
+    inBothDirections(
+        (first, second, value) -> {
+          first.post("servlet/create?value=" + value, ANN);
+
+          assertThat(second.post("servlet/create?style=catching&value=" + value, ANN).statusCode())
+              .isEqualTo(409);
+          second.awaitOutput("filter rolled back " + value);
+        });
+  }
+
+  @Test
+  void theCallThrowsAsUsualOnceTheResponseHasBegunAndOutsideARequest() {
+    inBothDirections(
+        (first, second, value) -> {
+          first.post("servlet/create?value=" + value, ANN);
+
+          assertThat(second.post("servlet/create?style=streaming&value=" + value, ANN).body())
+              .isEqualTo("begun LockBusyException");
+          assertThat(second.post("servlet/background?value=" + value, ANN).body())
+              .isEqualTo("LockBusyException");
+        });
+  }
+
+  @Test
+  void keysSeeTheRequestAndOnlyTheHashOfACredential() {
+    inBothDirections(
+        (node, other, value) -> {
+          HttpResponse<String> bare =
+              node.post(
+                  "servlet/%64escribe;jsessionid=secret?value=" + value,
+                  "X-User",
+                  "ann",
+                  "X-Tenant",
+                  "a b");
+          HttpResponse<String> full =
+              node.post(
+                  "servlet/describe?style=session&value=" + value,
+                  "X-User",
+                  "ann",
+                  "X-Tenant",
+                  "a b",
+                  "Authorization",
+                  "Token secret",
+                  "Cookie",
+                  "other=1; token=secret");
+
+          String start = "lockweave:seen:" + value + ":POST:/shop/servlet/describe:ann:a b:";
+          String session = full.headers().firstValue("X-Session").orElseThrow();
+          assertThat(redis.jedis().keys(start + "*"))
+              .containsExactlyInAnyOrder(
+                  start + "none:none:none",
+                  start
+                      + String.join(
+                          ":", sha256("Token secret"), sha256("secret"), sha256(session)));
+          assertThat(bare.headers().firstValue("Set-Cookie")).isEmpty();
+        });
+  }
+
+  @Test
+  void theDoubleSubmitRecipeRunsOneOfManyClicksForEachUser() {
+    String path = "servlet/submit?value=" + nextValue();
+
+    for (String user : List.of("ann", "bob")) {
+      var clicks =
+          IntStream.range(0, 8)
+              .mapToObj(click -> nodes.get(click % 2).send(path, "", "X-User", user))
+              .toList();
+
+      assertThat(clicks.stream().map(click -> click.join().statusCode()))
+          .containsExactlyInAnyOrder(200, 409, 409, 409, 409, 409, 409, 409);
+    }
+  }
+
+  @Test
+  void theExportRecipeRunsOneExportForEachUser() {
+    inBothDirections(
+        (first, second, value) -> {
+          String[] user = {"X-User", "user-" + value};
+          var running = first.send("servlet/export?value=" + value, "", user);
+          first.awaitOutput("ran export " + value);
+
+          HttpResponse<String> refused = second.post("servlet/export?value=other", user);
+          second.post("servlet/finish");
+          HttpResponse<String> ofAnotherUser =
+              second.post("servlet/export?value=other", "X-User", "other-" + value);
+          first.post("servlet/finish");
+
+          assertThat(refused.statusCode()).isEqualTo(429);
+          assertThat(refused.headers().firstValue("Retry-After")).isEmpty();
+          assertThat(refused.body())
+              .isEqualTo(
+                  "{\"status\":429,\"detail\":\"The same request is being processed, or just was. Try again later.\"}");
+          assertThat(List.of(running.join().statusCode(), ofAnotherUser.statusCode()))
+              .containsOnly(200);
+        });
+  }
+
+  void inBothDirections(TwoNodeCase test) {
+    test.run(nodes.get(0), nodes.get(1), nextValue());
+    test.run(nodes.get(1), nodes.get(0), nextValue());
+  }
+
+  private String nextValue() {
+    return "v" + ++values + "x";
+  }
+
+  private static String sha256(String text) {
+    return HexFormat.of()
+        .formatHex(
+            Unchecked.get(() -> MessageDigest.getInstance("SHA-256"))
+                .digest(text.getBytes(StandardCharsets.UTF_8)));
+  }
+
+  interface TwoNodeCase {
+    /** {@code value} is one that no other case uses. */
+    void run(WebNode first, WebNode second, String value);
+  }
+}
