@@ -1,9 +1,10 @@
 package dev.lockweave.web;
 
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
+
 import dev.lockweave.harness.Jdk;
 import dev.lockweave.harness.Jvm;
 import dev.lockweave.harness.Project;
-import dev.lockweave.harness.Unchecked;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,7 +29,7 @@ enum Edition {
 
   Jvm jvm(String mainClass) {
     String libraries =
-        Unchecked.get(() -> Files.readString(classes().resolveSibling("classpath.txt")));
+        assertDoesNotThrow(() -> Files.readString(classes().resolveSibling("classpath.txt")));
     return Jvm.main(mainClass)
         .on(jdk)
         .classPath(classes())

@@ -1,10 +1,10 @@
 package dev.lockweave.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import dev.lockweave.harness.Project;
 import dev.lockweave.harness.RedisServer;
-import dev.lockweave.harness.Unchecked;
 import java.nio.file.Files;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,7 +15,7 @@ final class Recipes {
 
   /** The first YAML block under a heading. */
   static String under(String heading) {
-    String page = Unchecked.get(() -> Files.readString(Project.file("docs/recipes.md")));
+    String page = assertDoesNotThrow(() -> Files.readString(Project.file("docs/recipes.md")));
     Matcher block =
         Pattern.compile("(?s)\n## " + Pattern.quote(heading) + "\n.*?```yaml\n(.*?)```")
             .matcher(page);

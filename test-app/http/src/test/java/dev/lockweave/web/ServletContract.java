@@ -1,9 +1,9 @@
 package dev.lockweave.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import dev.lockweave.harness.RedisServer;
-import dev.lockweave.harness.Unchecked;
 import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
@@ -229,7 +229,7 @@ abstract class ServletContract {
   private static String sha256(String text) {
     return HexFormat.of()
         .formatHex(
-            Unchecked.get(() -> MessageDigest.getInstance("SHA-256"))
+            assertDoesNotThrow(() -> MessageDigest.getInstance("SHA-256"))
                 .digest(text.getBytes(StandardCharsets.UTF_8)));
   }
 

@@ -2,10 +2,10 @@ package dev.lockweave.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import dev.lockweave.harness.Child;
 import dev.lockweave.harness.Leftovers;
-import dev.lockweave.harness.Unchecked;
 import dev.lockweave.harness.WildFlyServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 class WildFlyIT extends ServletContract {
   @Override
   List<WebNode> startTwoNodes(String rules) {
-    Path war = Unchecked.get(WildFlyIT::war);
+    Path war = assertDoesNotThrow(() -> war());
     List<WildFlyServer> servers =
         Stream.generate(() -> WildFlyServer.launch(jvm -> jvm.rules(rules), war)).limit(2).toList();
     return servers.stream()

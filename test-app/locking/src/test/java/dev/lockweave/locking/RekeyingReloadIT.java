@@ -37,7 +37,9 @@ class RekeyingReloadIT {
               line -> assertThat(line).contains("'refunds'"));
       assertThat(app.stderr())
           .filteredOn(line -> line.contains("Removed rule") || line.contains("Added rule"))
-          .singleElement().asString().contains("Removed rule 'harmful'");
+          .singleElement()
+          .asString()
+          .contains("Removed rule 'harmful'");
     }
   }
 
@@ -54,6 +56,8 @@ class RekeyingReloadIT {
   }
 
   private static String file(String... rules) {
-    return "store: local\nrules:\n- " + String.join("\n- ", rules).replace("APP", PaymentApp.class.getName()) + "\n";
+    return "store: local\nrules:\n- "
+        + String.join("\n- ", rules).replace("APP", PaymentApp.class.getName())
+        + "\n";
   }
 }
