@@ -169,7 +169,7 @@ class MistakesTest {
     String clean =
         """
         store: {redisson: {singleServerConfig: {address: 'redis://h:1'}, codec: !<a.B> {}}}
-        defaults: &d {wait: "${W:-1s}"}
+        defaults: &d {wait: "${NO_SUCH_VARIABLE:-1s}"}
         rules:
           - <<: *d
             method: ['a.B#c(List<String>, int...)']
