@@ -8,9 +8,11 @@ import dev.lockweave.harness.Jvm;
 import dev.lockweave.harness.RedisServer;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Two nodes fire the same jobs over and over. One of them still has ShedLock switched on. */
+@Tag("all")
 class JobRecipesIT {
   @Test
   void eachJobRunsOnceInAll() {

@@ -45,13 +45,16 @@ class RekeyingReloadIT {
 
   @Test
   void aRuleCanMoveToTheImplementationIfItsKeyStaysTheSame() throws IOException {
-    Jvm jvm = Jvm.main(PaymentApp.class).rules(file("{method: APP.Pay#pay, name: pay, key: id}"));
+    Jvm jvm =
+        Jvm.main(PaymentApp.class).rules(file("{method: APP.Pay#pay, name: pay, key: 'args[0]'}"));
     try (Child app = jvm.start()) {
       app.ask("1");
 
-      Files.writeString(jvm.rulesFile(), file("{method: APP.PayImpl#pay, name: pay, key: '#p0'}"));
+      Files.writeString(
+          jvm.rulesFile(), file("{method: APP.PayImpl#pay, name: pay, key: paymentId}"));
 
-      assertThat(app.awaitErrorLine(jvm.rulesFile() + ":")).contains("Reloaded");
+      assertThat(app.awaitErrorLine(" rule 'pay'")).contains("Removed");
+      assertThat(app.awaitErrorLine(jvm.rulesFile().toString())).contains("Reloaded");
     }
   }
 
