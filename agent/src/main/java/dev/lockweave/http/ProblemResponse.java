@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.grack.nanojson.JsonWriter;
 import dev.lockweave.host.Log;
+import dev.lockweave.text.Printable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -74,14 +75,10 @@ public final class ProblemResponse {
   }
 
   private void write(ServletObject response) throws IOException {
-    byte[] body =
-        JsonWriter.string()
-            .object()
-            .value("status", status)
-            .value("detail", detail)
-            .end()
-            .done()
-            .getBytes(UTF_8);
+    // ASCII only, because Undertow keeps the charset that the application had chosen.
+    String json =
+        JsonWriter.string().object().value("status", status).value("detail", detail).end().done();
+    byte[] body = Printable.ascii(json).getBytes(UTF_8);
     resetBody(response);
     response.call("setStatus", status);
     response.call("setContentType", "application/problem+json");

@@ -105,7 +105,7 @@ abstract class ServletContract {
           assertThat(refused.statusCode()).isEqualTo(409);
           assertThat(refused.body())
               .isEqualTo(
-                  "{\"status\":409,\"detail\":\"Your \\\"order\\\" <b>é<\\/b> is on its way\"}");
+                  "{\"status\":409,\"detail\":\"Your \\\"order\\\" <b>\\u00e9<\\/b> is on its way\"}");
           assertThat(refused.headers().firstValue("Content-Type").orElseThrow())
               .startsWith("application/problem+json");
           assertThat(refused.headers().allValues("Access-Control-Allow-Origin"))
