@@ -1,8 +1,8 @@
 package dev.lockweave.instrument;
 
 import dev.lockweave.hook.MethodHook;
-import dev.lockweave.invocation.AsyncHooks;
 import dev.lockweave.http.HttpHooks;
+import dev.lockweave.invocation.AsyncHooks;
 import dev.lockweave.rules.Settings;
 import java.util.ArrayList;
 import java.util.List;
