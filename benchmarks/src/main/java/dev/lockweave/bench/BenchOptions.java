@@ -46,7 +46,7 @@ final class BenchOptions {
   @Option(
       names = "--baseline",
       paramLabel = "JAR",
-      description = "Another build of the agent, to measure beside this one where it is exclusive.")
+      description = "Another build of the agent, as one more contender for exclusive locks.")
   Optional<Path> baseline = Optional.empty();
 
   Duration round() {

@@ -145,7 +145,8 @@ final class RedisAdmin implements StoreAdmin {
     StringBuilder known = new StringBuilder();
     List<String> keys = new ArrayList<>(Collections.singleton(key));
     for (RedisServerState server : master.prober.servers()) {
-      server.describeTo(known, 0, System.nanoTime(), master.mayBeImporting(server));
+      server.describeTo(
+          known.append(server.id), 0, System.nanoTime(), master.mayBeImporting(server));
       if (server.mustDeclareKeys && !owner.isEmpty()) {
         keys.addAll(master.names.sideKeys(key, owner));
       }

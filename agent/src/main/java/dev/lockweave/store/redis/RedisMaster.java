@@ -137,8 +137,16 @@ final class RedisMaster {
     probeAgain();
   }
 
+  /** The server has restarted or been replaced, or the key is on another shard behind a proxy. */
+  void reachedUnknownServer(String key) {
+    if (!session.cluster) {
+      prober.alsoProbe(key);
+    }
+    probeAgain();
+  }
+
   /** Sends nothing more until a new probe has been answered. */
-  void probeAgain() {
+  private void probeAgain() {
     if (ready) {
       ready = false;
       nextProbeMillis = ageMillis;
@@ -310,7 +318,9 @@ final class RedisMaster {
     Object batch = new Object();
     inFlight.put(batch, ageMillis);
     List<CompletableFuture<?>> replies = new ArrayList<>(calls.size() + 1);
-    calls.forEach(call -> replies.add(call.send()));
+    ScriptPipeline pipeline = new ScriptPipeline();
+    calls.forEach(call -> replies.add(prober.canMergeKeys() ? call.send() : call.send(pipeline)));
+    pipeline.send(entry);
     CompletableFuture<Optional<String>> confirmation =
         calls.stream().anyMatch(ScriptCall::extendsLeases)
             ? replicas.confirm()

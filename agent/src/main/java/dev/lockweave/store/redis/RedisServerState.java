@@ -60,9 +60,9 @@ final class RedisServerState {
     return toServerMillis(System.nanoTime()) <= graceEnd;
   }
 
-  /** Appends this server to the list that common.lua reads. */
+  /** Appends what follows a server's id in the list that common.lua reads. */
   void describeTo(StringBuilder list, int number, long deadlineNanos, boolean mayBeImporting) {
-    list.append(id).append('=').append(number).append(',');
+    list.append('=').append(number).append(',');
     list.append(toServerMillis(deadlineNanos)).append(',').append(graceEnd);
     list.append(mayBeImporting ? ",1;" : ",0;");
   }

@@ -10,11 +10,8 @@ import dev.lockweave.store.StoreSettings;
 import dev.lockweave.store.StoreTransport;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -30,9 +27,6 @@ import org.redisson.connection.MasterSlaveEntry;
 final class RedisTransport implements StoreTransport {
   private static final String NO_MASTER = "Redis is unavailable: no master serves the key";
 
-  /** Outlasts the time that Redisson takes to learn of a slot that has moved. */
-  private static final long REDIRECTION_NANOS = TimeUnit.SECONDS.toNanos(3);
-
   final CompletableFuture<Void> warmedUp = new CompletableFuture<>();
 
   private final StoreSettings settings;
@@ -47,7 +41,6 @@ final class RedisTransport implements StoreTransport {
   private volatile String whyNoMaster = NO_MASTER;
   private @Nullable RedissonSession session;
   private @Nullable KeyNames names;
-  private long redirectionsUntil = System.nanoTime();
 
   RedisTransport(
       StoreSettings settings, RequestDispatcher dispatcher, StoreHealth health, Runnable renewAll) {
@@ -157,30 +150,6 @@ final class RedisTransport implements StoreTransport {
 
   boolean isSubscribedTo(Claim claim) {
     return subscriptions.isSubscribedTo(claim);
-  }
-
-  /** Where a script for this master may end up. That is any master while slots are moving. */
-  Collection<RedisMaster> possibleTargets(RedisMaster master) {
-    Set<RedisMaster> targets = Collections.singleton(master);
-    if (System.nanoTime() - redirectionsUntil < 0) {
-      targets = new LinkedHashSet<>(targets);
-      targets.addAll(masters.values());
-    }
-    return targets;
-  }
-
-  void noteRedirection() {
-    redirectionsUntil = System.nanoTime() + REDIRECTION_NANOS;
-  }
-
-  /** The server has restarted or been replaced, or the key is on another shard or master. */
-  void reachedUnknownServer(RedisMaster master, String key) {
-    if (master.session.cluster) {
-      noteRedirection();
-    } else {
-      master.prober.alsoProbe(key);
-    }
-    master.probeAgain();
   }
 
   /** A master has reached these servers for the first time, or again after a reconnection. */

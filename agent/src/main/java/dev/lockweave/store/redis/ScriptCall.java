@@ -6,10 +6,14 @@ import dev.lockweave.store.StoreReply;
 import dev.lockweave.store.StoreRequest;
 import dev.lockweave.store.StoreRequest.Kind;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /** One call of locks.lua, for one key or several, and what its reply means for their requests. */
@@ -70,24 +74,32 @@ final class ScriptCall {
     return extendsLeases;
   }
 
+  /** Sends the call by itself, through Redisson's routing. */
   CompletableFuture<?> send() {
-    String firstKey = queues.get(0).key;
-    List<String> keys = new ArrayList<>();
-    List<String> arguments = master.names.commonArguments(firstKey, listServers());
-    for (List<StoreRequest> ofOneKey : requests) {
-      for (StoreRequest request : ofOneKey) {
-        keys.add(request.claim.key);
-        ScriptProtocol.addArguments(request, arguments);
-      }
-    }
-    // Only on demand: while a slot moves, Redis runs no script that declares a missing key.
-    if (servers.get(0).mustDeclareKeys) {
-      requests.stream()
-          .flatMap(List::stream)
-          .forEach(r -> keys.addAll(master.names.sideKeys(r.claim.key, r.claim.owner)));
-    }
-    int slot = master.names.slot(firstKey);
-    reply = master.session.run(LuaScript.LOCKS, slot, keys, arguments, () -> sentAgain = true);
+    reply = sendRouted(Collections.singleton(master));
+    return reply;
+  }
+
+  /** Adds the call to a pipeline. If the master cannot run it, it is sent again by itself. */
+  CompletableFuture<?> send(ScriptPipeline pipeline) {
+    // A cluster node redirects what is not its own, and a release grants nothing on a new server.
+    boolean checkServer = extendsLeases || !master.session.cluster;
+    List<String> arguments = arguments(Collections.singleton(master), checkServer);
+    CompletableFuture<List<Object>> direct = pipeline.add(LuaScript.LOCKS, keys(), arguments);
+    reply =
+        direct
+            .handle(
+                (results, failure) -> {
+                  if (failure == null
+                      || !(RedisErrors.isMissingScript(failure) || isOnTheMove(failure))) {
+                    return direct;
+                  }
+                  sentAgain = true;
+                  Set<RedisMaster> targets = new LinkedHashSet<>(Collections.singleton(master));
+                  targets.addAll(transport.masters());
+                  return sendRouted(targets);
+                })
+            .thenCompose(results -> results);
     return reply;
   }
 
@@ -100,33 +112,57 @@ final class ScriptCall {
                 .run());
   }
 
-  private String listServers() {
-    StringBuilder list = new StringBuilder();
-    for (RedisMaster candidate : transport.possibleTargets(master)) {
-      for (RedisServerState server : candidate.prober.servers()) {
+  private CompletableFuture<List<Object>> sendRouted(Collection<RedisMaster> targets) {
+    int slot = master.names.slot(queues.get(0).key);
+    List<String> arguments = arguments(targets, true);
+    return master.session.run(LuaScript.LOCKS, slot, keys(), arguments, () -> sentAgain = true);
+  }
+
+  /** The script does nothing unless it finds itself on a server of one of the targets. */
+  private List<String> arguments(Collection<RedisMaster> targets, boolean checkServer) {
+    servers.clear();
+    serverMasters.clear();
+    StringBuilder list = new StringBuilder(96);
+    for (RedisMaster target : targets) {
+      for (RedisServerState server : target.prober.servers()) {
+        list.append(checkServer ? server.id : RedisServerState.NO_ID);
         server.describeTo(list, servers.size(), deadline, master.mayBeImporting(server));
         servers.add(server);
-        serverMasters.add(candidate);
+        serverMasters.add(target);
       }
     }
-    return list.toString();
+    List<String> arguments = master.names.commonArguments(queues.get(0).key, list.toString());
+    requests.forEach(ofKey -> ofKey.forEach(r -> ScriptProtocol.addArguments(r, arguments)));
+    return arguments;
+  }
+
+  private List<String> keys() {
+    List<String> keys = new ArrayList<>();
+    requests.forEach(ofKey -> ofKey.forEach(request -> keys.add(request.claim.key)));
+    // Only on demand: while a slot moves, Redis runs no script that declares a missing key.
+    if (master.prober.servers().get(0).mustDeclareKeys) {
+      requests.stream()
+          .flatMap(List::stream)
+          .forEach(r -> keys.addAll(master.names.sideKeys(r.claim.key, r.claim.owner)));
+    }
+    return keys;
+  }
+
+  private boolean isOnTheMove(Throwable failure) {
+    return master.session.cluster && RedisErrors.isKeyOnTheMove(failure);
   }
 
   private void returned(List<Object> results, CompletableFuture<Optional<String>> confirmation) {
     int number = ((Long) results.get(1)).intValue();
     if (number < 0) {
-      transport.reachedUnknownServer(master, queues.get(0).key);
+      master.reachedUnknownServer(queues.get(0).key);
       queues.forEach(this::sendAgainSoon);
       return;
     }
     servers.get(number).setClock((Long) results.get(0));
     RedisMaster ranOn = serverMasters.get(number);
-    boolean redirected = !ranOn.equals(master);
-    if (redirected) {
-      transport.noteRedirection();
-    }
     // The batch's own WAIT went to another master, or ahead of the script.
-    boolean confirmAgain = extendsLeases && (redirected || sentAgain);
+    boolean confirmAgain = extendsLeases && sentAgain;
     (confirmAgain ? ranOn.replicas.confirm() : confirmation)
         .thenAccept(
             shortage -> DaemonThreads.survivable(() -> answer(results, ranOn, shortage)).run());
@@ -174,7 +210,7 @@ final class ScriptCall {
   }
 
   private void failed(Throwable failure) {
-    if (master.session.cluster && RedisErrors.isKeyOnTheMove(failure)) {
+    if (isOnTheMove(failure)) {
       queues.forEach(this::sendAgainSoon);
       return;
     }

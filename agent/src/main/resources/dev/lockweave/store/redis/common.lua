@@ -16,8 +16,8 @@ local publish, slotTag, knownServers = ARGV[1], ARGV[2], ARGV[3]
 local clock = call('time')
 local now = clock[1] * 1000 + math.floor(clock[2] / 1000)
 
--- A server's id is its replication id, which changes when it restarts or is promoted. It is '?' on
--- a server whose scripts may not call INFO.
+-- A server's id is its replication id, which changes when it restarts or is promoted. The sender
+-- names it '?' where scripts may not call INFO, or where the server need not be checked.
 local function findThisServer()
   local id = '?'
   if string.byte(knownServers) ~= string.byte(id) then

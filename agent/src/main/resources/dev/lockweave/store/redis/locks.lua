@@ -17,33 +17,42 @@ local function isEvicted(key, owner)
   return redis.pcall('exists', evictionMark(key, owner)) == 1
 end
 
--- Nothing is granted in a grace period, so an agent's lock in the way is a stale copy, whose
--- release the server lost. If its holder does live, it is told when it renews or releases.
-local function restoreLock(kind, key, owner, lease, option)
-  local result = kind.acquire(key, owner, lease, option)
-  if result == DONE then
-    return DONE
-  end
-  local others = holders(key)
-  for _, other in ipairs(others) do
-    if not isAgent(other[4]) then
+local function restoreOperation(name, kind)
+  -- Nothing is granted in a grace period, so an agent's lock in the way is a stale copy, whose
+  -- release the server lost. If its holder does live, it is told when it renews or releases.
+  local function restoreLock(key, owner, lease, option)
+    local result = kind.acquire(key, owner, lease, option)
+    if result == DONE then
+      return DONE
+    end
+    local others = holders(key)
+    for _, other in ipairs(others) do
+      if not isAgent(other[4]) then
+        return result
+      end
+    end
+    if not others[1] and not lockTypes[call('hget', key, 'mode')] then
       return result
     end
+    call('del', key)
+    return kind.acquire(key, owner, lease, option)
   end
-  if not others[1] and not lockTypes[call('hget', key, 'mode')] then
-    return result
-  end
-  call('del', key)
-  return kind.acquire(key, owner, lease, option)
-end
 
-local function restoreWindow(kind, key, owner, window)
-  if kind.acquire(key, owner, window, window) == DONE then
-    kind.release(key, owner, '', '1')
-  elseif call('hget', key, 'mode') == 'window' then
-    keepAtLeast(key, window)
+  local function restoreWindow(key, owner, window)
+    if kind.acquire(key, owner, window, window) == DONE then
+      kind.release(key, owner, '', '1')
+    elseif call('hget', key, 'mode') == 'window' then
+      keepAtLeast(key, window)
+    end
+    return DONE
   end
-  return DONE
+
+  return function(key, owner, lease, option)
+    if not inGracePeriod or isEvicted(key, owner) then
+      return LOST
+    end
+    return (name == 'restore' and restoreLock or restoreWindow)(key, owner, lease, option)
+  end
 end
 
 local function operationFor(request)
@@ -54,12 +63,7 @@ local function operationFor(request)
       return IN_GRACE_PERIOD
     end
   end
-  return kind[name] or function(key, owner, lease, option)
-    if not inGracePeriod or isEvicted(key, owner) then
-      return LOST
-    end
-    return (name == 'restore' and restoreLock or restoreWindow)(kind, key, owner, lease, option)
-  end
+  return kind[name] or restoreOperation(name, kind)
 end
 
 local operations = {}
