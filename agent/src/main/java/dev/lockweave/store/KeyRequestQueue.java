@@ -23,7 +23,7 @@ public final class KeyRequestQueue {
   }
 
   /** The first unanswered requests, in order. */
-  public List<StoreRequest> open(int limit) {
+  public List<StoreRequest> unanswered(int limit) {
     dropEnded();
     List<StoreRequest> open = new ArrayList<>(Math.min(limit, requests.size()));
     for (Iterator<StoreRequest> each = requests.iterator();
@@ -47,18 +47,18 @@ public final class KeyRequestQueue {
   }
 
   /** Fails a request that was never sent, or that the store has already dealt with. */
-  public void refuse(StoreRequest request, String why) {
+  public void failSettled(StoreRequest request, String why) {
     dispatcher.fail(request, why, false);
   }
 
   /** Fails a request that may still reach the store, up to its deadline. */
-  public void abandon(StoreRequest request, String why) {
+  public void failInDoubt(StoreRequest request, String why) {
     dispatcher.fail(request, why, true);
   }
 
-  /** Refuses every unanswered request, and hands the queue back. */
-  public void fail(String why) {
-    open(Integer.MAX_VALUE).forEach(request -> refuse(request, why));
+  /** Fails every unanswered request, and hands the queue back. */
+  public void failAll(String why) {
+    unanswered(Integer.MAX_VALUE).forEach(request -> failSettled(request, why));
     handBack();
   }
 

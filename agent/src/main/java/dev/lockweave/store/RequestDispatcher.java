@@ -29,12 +29,12 @@ import org.jspecify.annotations.Nullable;
  * that arrive while its thread is busy are sent together, and none waits for a batch to fill.
  */
 public final class RequestDispatcher {
+  public static final String CLOSED = "The store is closed";
+
   private static final long MAINTENANCE_MILLIS = 200;
 
   /** Added to the time for which a working transport can keep a queue. */
   private static final Duration LOST_QUEUE_MARGIN = Duration.ofSeconds(5);
-
-  private static final String CLOSED = "The store is closed";
 
   private final Duration timeout;
   private final String name;
@@ -98,6 +98,11 @@ public final class RequestDispatcher {
 
   public CompletableFuture<StoreReply> release(Claim claim, boolean keepWindow) {
     return submit(new StoreRequest(Kind.RELEASE, claim, claim.owner, keepWindow));
+  }
+
+  /** Makes the transport flush after the tasks that are already queued. Any thread may call it. */
+  public void requestFlush() {
+    tasks.add(() -> {});
   }
 
   /** Runs a task on the thread, in order with the requests. */
@@ -226,7 +231,9 @@ public final class RequestDispatcher {
     for (KeyRequestQueue queue : new ArrayList<>(queues.values())) {
       queue.millisWithTransport += MAINTENANCE_MILLIS;
       if (queue.millisWithTransport > limit) {
-        queue.open(Integer.MAX_VALUE).forEach(request -> fail(request, timeoutMessage(), true));
+        queue
+            .unanswered(Integer.MAX_VALUE)
+            .forEach(request -> fail(request, timeoutMessage(), true));
         queue.handBack();
       }
     }
@@ -240,7 +247,7 @@ public final class RequestDispatcher {
     return new StoreTransport() {
       @Override
       public void take(KeyRequestQueue queue) {
-        queue.fail(why);
+        queue.failAll(why);
       }
 
       @Override

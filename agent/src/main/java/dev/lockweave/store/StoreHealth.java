@@ -49,7 +49,7 @@ public final class StoreHealth {
   }
 
   /** Notes that a part of the store, such as one server, is down. Repeats are ignored. */
-  public void down(String part, String message) {
+  public void markDown(String part, String message) {
     if (partsDown.add(part)) {
       near = false;
       outages.incrementAndGet();
@@ -62,20 +62,20 @@ public final class StoreHealth {
     }
   }
 
-  public void up(String part) {
+  public void markUp(String part) {
     if (partsDown.remove(part) && partsLogged.remove(part)) {
       Log.info(part + " is available again");
     }
   }
 
   /** Forgets a part that the store no longer uses. */
-  public void retired(String part) {
+  public void forget(String part) {
     partsDown.remove(part);
     partsLogged.remove(part);
   }
 
   /** Logs, at a bounded rate, an error from a store that does answer. */
-  public void refused(String message) {
+  public void logError(String message) {
     refusalLog.log(Log::warn, () -> message);
   }
 }

@@ -7,7 +7,7 @@ package dev.lockweave.store;
 public interface StoreTransport {
   /**
    * Accepts a queue, which stays with the transport until it calls {@link KeyRequestQueue#handBack}
-   * or {@link KeyRequestQueue#fail}.
+   * or {@link KeyRequestQueue#failAll}.
    */
   void take(KeyRequestQueue queue);
 

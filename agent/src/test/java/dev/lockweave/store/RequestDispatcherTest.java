@@ -33,9 +33,11 @@ class RequestDispatcherTest {
   private final StoreTransport granting =
       new StoreTransport() {
         @Override
-        public void take(KeyRequestQueue lane) {
-          lane.open(Integer.MAX_VALUE).forEach(request -> lane.answer(request, StoreReply.DONE));
-          lane.handBack();
+        public void take(KeyRequestQueue queue) {
+          queue
+              .unanswered(Integer.MAX_VALUE)
+              .forEach(request -> queue.answer(request, StoreReply.DONE));
+          queue.handBack();
         }
 
         @Override

@@ -28,11 +28,11 @@ final class JdbcBatch {
   void add(KeyRequestQueue queue, NodeWaitQueue nodeQueue) {
     queues.add(queue);
     RowId row = new RowId(RowId.LOCK, queue.key);
-    for (StoreRequest request : queue.open(MAX_REQUESTS_PER_KEY)) {
+    for (StoreRequest request : queue.unanswered(MAX_REQUESTS_PER_KEY)) {
       RowRequest rowRequest = new RowRequest(request, nodeQueue);
       queue.sending(request, createdAt);
       add(new RowEdit(row, rowRequest::applyTo), () -> queue.answer(request, rowRequest.reply()));
-      onFailure.add(why -> queue.abandon(request, why));
+      onFailure.add(why -> queue.failInDoubt(request, why));
     }
   }
 

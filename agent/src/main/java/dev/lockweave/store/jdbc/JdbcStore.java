@@ -16,7 +16,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Exclusive, dedupe and once locks in a database, over two connections of the agent's own. */
 public final class JdbcStore extends RemoteStore {
-  static final String CLOSED = "The store is closed";
+  static final String CLOSED = RequestDispatcher.CLOSED;
 
   private static final long CLEANUP_SECONDS = 30;
 
@@ -115,7 +115,7 @@ public final class JdbcStore extends RemoteStore {
             }
           } catch (StoreException e) {
             if (!closed.get()) {
-              health().refused("Expired rows were not removed. " + e.getMessage());
+              health().logError("Expired rows were not removed. " + e.getMessage());
             }
           }
         });

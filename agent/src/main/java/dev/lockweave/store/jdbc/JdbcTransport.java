@@ -63,7 +63,7 @@ final class JdbcTransport implements StoreTransport {
     this.thread = thread;
     this.health = health;
     this.renewAll = renewAll;
-    flushSoon = () -> dispatcher.execute(() -> {});
+    flushSoon = dispatcher::requestFlush;
   }
 
   /** Blocks until the first attempt to connect has ended, either way. */
@@ -83,7 +83,7 @@ final class JdbcTransport implements StoreTransport {
     if (outage == null) {
       unsent.add(queue);
     } else {
-      queue.fail(outage);
+      queue.failAll(outage);
     }
   }
 
@@ -160,7 +160,7 @@ final class JdbcTransport implements StoreTransport {
       return;
     }
     outage = null;
-    health.up(database.name);
+    health.markUp(database.name);
     health.roundTrip(System.nanoTime() - batch.createdAt);
     batch.succeeded();
   }
@@ -168,9 +168,9 @@ final class JdbcTransport implements StoreTransport {
   private void startOutage(JdbcBatch batch, String why) {
     outage = why;
     heartbeatDue = System.nanoTime() + RECONNECT_NANOS;
-    health.down(database.name, why);
+    health.markDown(database.name, why);
     batch.failed(why);
-    unsent.forEach(queue -> queue.fail(why));
+    unsent.forEach(queue -> queue.failAll(why));
     unsent.clear();
   }
 

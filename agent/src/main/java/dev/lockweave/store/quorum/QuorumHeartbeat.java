@@ -92,9 +92,9 @@ final class QuorumHeartbeat {
     }
     boolean allTried = answered.size() + failed.size() == members.size();
     if (answered.size() >= majority) {
-      health.up(HEALTH_PART);
+      health.markUp(HEALTH_PART);
     } else if (allTried && !timer.isShutdown()) {
-      health.down(HEALTH_PART, Votes.reason(Votes.outage(members.size(), failed.values())));
+      health.markDown(HEALTH_PART, Votes.reason(Votes.outage(members.size(), failed.values())));
     }
     if (!inUse && allTried && answered.size() >= majority) {
       answered.values().forEach(trust::addFirstProcess);

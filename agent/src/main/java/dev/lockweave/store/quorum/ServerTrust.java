@@ -13,9 +13,13 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Knows which servers may have lost a lock. Uptime alone cannot tell a restarted server from one of
- * a new set, so every node keeps a record on every server. The record's name is the node's {@link
- * LongestLifetimes}. Its text lists the first processes: those that were running when a majority
- * had no record, and so no lock. The records are a stored format.
+ * a new set, so every node keeps a record on every server, which is a stored format:
+ *
+ * <pre>"30000 600000" = "8f1c... 52ab... 07de..."</pre>
+ *
+ * <p>The name is the node's longest lease and its longest window, in milliseconds. The value lists
+ * the {@code run_id}s of the first processes: the servers that were running when the set was first
+ * used. Those cannot have lost a lock, however young they are.
  */
 final class ServerTrust {
   /** How far a server can be believed when it says that a key is free. */

@@ -144,7 +144,7 @@ final class RedisAdmin implements StoreAdmin {
       RedisMaster master, String key, String owner, String[] command) {
     StringBuilder known = new StringBuilder();
     List<String> keys = new ArrayList<>(Collections.singleton(key));
-    for (RedisServerState server : master.prober.servers()) {
+    for (RedisServerState server : master.servers()) {
       server.describeTo(
           known.append(server.id), 0, System.nanoTime(), master.mayBeImporting(server));
       if (server.mustDeclareKeys && !owner.isEmpty()) {

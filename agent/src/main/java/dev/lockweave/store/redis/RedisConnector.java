@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 final class RedisConnector {
   private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(400);
   private static final long CLOSE_MILLIS = 10_000;
-  private static final String CLOSED = "The store is closed";
 
   private final StoreSettings settings;
   private final RequestDispatcher dispatcher;
@@ -183,8 +182,8 @@ final class RedisConnector {
     stopTicks.run();
     Runnable stop =
         () -> {
-          dispatcher.close(CLOSED);
-          transport.close(CLOSED);
+          dispatcher.close(RequestDispatcher.CLOSED);
+          transport.close(RequestDispatcher.CLOSED);
         };
     RedisEventLoop running = loop;
     if (running == null) {

@@ -98,7 +98,7 @@ final class RedisMaster {
     if (outage == null) {
       waiting.addLast(queue);
     } else {
-      queue.fail(outage);
+      queue.failAll(outage);
     }
   }
 
@@ -120,6 +120,15 @@ final class RedisMaster {
     if (ageMillis >= nextProbeMillis) {
       probe();
     }
+  }
+
+  List<RedisServerState> servers() {
+    return prober.servers();
+  }
+
+  /** See {@link ReplicaConfirmation#confirm}. */
+  CompletableFuture<Optional<String>> confirmOnReplicas() {
+    return replicas.confirm();
   }
 
   @Nullable String outage() {
@@ -181,7 +190,7 @@ final class RedisMaster {
   String refusal(String subject, String error) {
     String message = name + " refused " + subject + ": " + error;
     if (!noteWriteError(error)) {
-      health.refused(message);
+      health.logError(message);
     }
     return message;
   }
@@ -195,7 +204,7 @@ final class RedisMaster {
     retired = true;
     ready = false;
     forgetProbe();
-    Stream.of(name, writesPart(), shardPart()).forEach(health::retired);
+    Stream.of(name, writesPart(), shardPart()).forEach(health::forget);
     replicas.retire();
     drain().forEach(KeyRequestQueue::handBack);
   }
@@ -247,7 +256,7 @@ final class RedisMaster {
             .collect(Collectors.toList());
     prober.accept(found);
     outage = null;
-    health.up(name);
+    health.markUp(name);
     noteHealth(found);
     nextProbeMillis = ageMillis + (replicas.shortage() == null ? HEARTBEAT_MILLIS : TICK_MILLIS);
     ServerReport.warnings(this).stream().filter(warnings::add).forEach(Log::warn);
@@ -264,21 +273,21 @@ final class RedisMaster {
     probedConnection = -1;
     outage = message;
     forgetProbe();
-    health.down(name, message);
-    drain().forEach(queue -> queue.fail(message));
+    health.markDown(name, message);
+    drain().forEach(queue -> queue.failAll(message));
   }
 
   private void noteHealth(List<RedisServerState> found) {
     boolean refused = found.stream().anyMatch(server -> noteWriteError(server.writeError));
     if (refusesWrites && !refused && found.get(0).writeError.isEmpty()) {
       refusesWrites = false;
-      health.up(writesPart());
+      health.markUp(writesPart());
     }
     String failedShard = prober.failedShard();
     if (failedShard == null) {
-      health.up(shardPart());
+      health.markUp(shardPart());
     } else {
-      health.down(shardPart(), shardPart() + " is unavailable: " + failedShard);
+      health.markDown(shardPart(), shardPart() + " is unavailable: " + failedShard);
     }
   }
 
@@ -287,7 +296,7 @@ final class RedisMaster {
     boolean outage = RedisErrors.refusesWrites(error);
     if (outage && !retired) {
       refusesWrites = true;
-      health.down(writesPart(), name + " grants no locks: " + error);
+      health.markDown(writesPart(), name + " grants no locks: " + error);
     }
     return outage;
   }
@@ -306,7 +315,7 @@ final class RedisMaster {
     List<ScriptCall> calls = new ArrayList<>(1);
     for (int room = MAX_BATCH_REQUESTS; room > 0 && !waiting.isEmpty(); ) {
       if (calls.isEmpty() || !prober.canMergeKeys()) {
-        calls.add(new ScriptCall(transport, this));
+        calls.add(new ScriptCall(transport, this, session, names));
       }
       room -= calls.get(calls.size() - 1).add(waiting.removeFirst(), room, now);
     }

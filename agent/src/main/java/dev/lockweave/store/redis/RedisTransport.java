@@ -55,7 +55,7 @@ final class RedisTransport implements StoreTransport {
   public void take(KeyRequestQueue queue) {
     RedisMaster master = masterOf(queue.key);
     if (master == null) {
-      queue.fail(whyNoMaster);
+      queue.failAll(whyNoMaster);
     } else {
       master.take(queue);
     }
@@ -70,7 +70,7 @@ final class RedisTransport implements StoreTransport {
 
   /** Flushes after the replies that are being read now, and the requests that they give rise to. */
   void flushSoon() {
-    dispatcher.execute(() -> {});
+    dispatcher.requestFlush();
   }
 
   /** Runs a task on the loop, and flushes after it. */
@@ -102,7 +102,7 @@ final class RedisTransport implements StoreTransport {
 
   void cannotConnect(String message) {
     whyNoMaster = message;
-    health.down(RedissonSettings.serverName(settings), message);
+    health.markDown(RedissonSettings.serverName(settings), message);
     endWarmUp();
   }
 
@@ -154,8 +154,8 @@ final class RedisTransport implements StoreTransport {
 
   /** A master has reached these servers for the first time, or again after a reconnection. */
   void serversChanged(RedisMaster master, List<RedisServerState> changed) {
-    process = new ServerProcess(master.name, master.prober.servers().get(0).info);
-    health.up(RedissonSettings.serverName(settings));
+    process = new ServerProcess(master.name, master.servers().get(0).info);
+    health.markUp(RedissonSettings.serverName(settings));
     if (warmedUp.isDone() && changed.stream().anyMatch(RedisServerState::isInGracePeriod)) {
       Log.warn(
           master.name

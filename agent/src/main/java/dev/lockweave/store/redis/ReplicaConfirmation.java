@@ -101,7 +101,7 @@ final class ReplicaConfirmation {
   }
 
   void retire() {
-    health.retired(healthPart());
+    health.forget(healthPart());
   }
 
   private CompletableFuture<Boolean> waitFor(long millis) {
@@ -136,7 +136,7 @@ final class ReplicaConfirmation {
         .handle(
             (updated, failure) -> {
               if (shortage != null && (failure == null || !RedisErrors.isUnanswered(failure))) {
-                health.down(healthPart(), shortage);
+                health.markDown(healthPart(), shortage);
               }
               return null;
             });
@@ -194,7 +194,7 @@ final class ReplicaConfirmation {
 
   private void fallShort(String why) {
     shortage = shortageBecause(why);
-    health.down(healthPart(), shortage);
+    health.markDown(healthPart(), shortage);
   }
 
   private String shortageBecause(String why) {
@@ -204,7 +204,7 @@ final class ReplicaConfirmation {
   private void recover() {
     if (shortage != null) {
       shortage = null;
-      health.up(healthPart());
+      health.markUp(healthPart());
     }
   }
 

@@ -22,6 +22,8 @@ final class ScriptCall {
 
   private final RedisTransport transport;
   private final RedisMaster master;
+  private final RedissonSession session;
+  private final KeyNames names;
   private final List<KeyRequestQueue> queues = new ArrayList<>();
 
   /** The requests that were taken from each of the queues. */
@@ -36,7 +38,10 @@ final class ScriptCall {
   private boolean sentAgain;
   private long deadline;
 
-  ScriptCall(RedisTransport transport, RedisMaster master) {
+  ScriptCall(
+      RedisTransport transport, RedisMaster master, RedissonSession session, KeyNames names) {
+    this.session = session;
+    this.names = names;
     this.transport = transport;
     this.master = master;
   }
@@ -44,10 +49,10 @@ final class ScriptCall {
   /** Takes up to {@code room} requests from the queue, and returns how many. */
   int add(KeyRequestQueue queue, int room, long now) {
     List<StoreRequest> taken = new ArrayList<>(2);
-    for (StoreRequest request : queue.open(room)) {
+    for (StoreRequest request : queue.unanswered(room)) {
       String objection = master.objection(request, now);
       if (objection != null) {
-        queue.refuse(request, objection);
+        queue.failSettled(request, objection);
         continue;
       }
       if ((isEmpty() && taken.isEmpty()) || request.deadline() - deadline < 0) {
@@ -83,7 +88,7 @@ final class ScriptCall {
   /** Adds the call to a pipeline. If the master cannot run it, it is sent again by itself. */
   CompletableFuture<?> send(ScriptPipeline pipeline) {
     // A cluster node redirects what is not its own, and a release grants nothing on a new server.
-    boolean checkServer = extendsLeases || !master.session.cluster;
+    boolean checkServer = extendsLeases || !session.cluster;
     List<String> arguments = arguments(Collections.singleton(master), checkServer);
     CompletableFuture<List<Object>> direct = pipeline.add(LuaScript.LOCKS, keys(), arguments);
     reply =
@@ -113,9 +118,9 @@ final class ScriptCall {
   }
 
   private CompletableFuture<List<Object>> sendRouted(Collection<RedisMaster> targets) {
-    int slot = master.names.slot(queues.get(0).key);
+    int slot = names.slot(queues.get(0).key);
     List<String> arguments = arguments(targets, true);
-    return master.session.run(LuaScript.LOCKS, slot, keys(), arguments, () -> sentAgain = true);
+    return session.run(LuaScript.LOCKS, slot, keys(), arguments, () -> sentAgain = true);
   }
 
   /** The script does nothing unless it finds itself on a server of one of the targets. */
@@ -124,14 +129,14 @@ final class ScriptCall {
     serverMasters.clear();
     StringBuilder list = new StringBuilder(96);
     for (RedisMaster target : targets) {
-      for (RedisServerState server : target.prober.servers()) {
+      for (RedisServerState server : target.servers()) {
         list.append(checkServer ? server.id : RedisServerState.NO_ID);
         server.describeTo(list, servers.size(), deadline, master.mayBeImporting(server));
         servers.add(server);
         serverMasters.add(target);
       }
     }
-    List<String> arguments = master.names.commonArguments(queues.get(0).key, list.toString());
+    List<String> arguments = names.commonArguments(queues.get(0).key, list.toString());
     requests.forEach(ofKey -> ofKey.forEach(r -> ScriptProtocol.addArguments(r, arguments)));
     return arguments;
   }
@@ -140,16 +145,16 @@ final class ScriptCall {
     List<String> keys = new ArrayList<>();
     requests.forEach(ofKey -> ofKey.forEach(request -> keys.add(request.claim.key)));
     // Only on demand: while a slot moves, Redis runs no script that declares a missing key.
-    if (master.prober.servers().get(0).mustDeclareKeys) {
+    if (master.servers().get(0).mustDeclareKeys) {
       requests.stream()
           .flatMap(List::stream)
-          .forEach(r -> keys.addAll(master.names.sideKeys(r.claim.key, r.claim.owner)));
+          .forEach(r -> keys.addAll(names.sideKeys(r.claim.key, r.claim.owner)));
     }
     return keys;
   }
 
   private boolean isOnTheMove(Throwable failure) {
-    return master.session.cluster && RedisErrors.isKeyOnTheMove(failure);
+    return session.cluster && RedisErrors.isKeyOnTheMove(failure);
   }
 
   private void returned(List<Object> results, CompletableFuture<Optional<String>> confirmation) {
@@ -163,7 +168,7 @@ final class ScriptCall {
     RedisMaster ranOn = serverMasters.get(number);
     // The batch's own WAIT went to another master, or ahead of the script.
     boolean confirmAgain = extendsLeases && sentAgain;
-    (confirmAgain ? ranOn.replicas.confirm() : confirmation)
+    (confirmAgain ? ranOn.confirmOnReplicas() : confirmation)
         .thenAccept(
             shortage -> DaemonThreads.survivable(() -> answer(results, ranOn, shortage)).run());
   }
@@ -193,17 +198,17 @@ final class ScriptCall {
       RedisMaster ranOn,
       Optional<String> shortage) {
     if (result instanceof String) {
-      queue.refuse(request, ranOn.refusal("the key '" + queue.key + "'", (String) result));
+      queue.failSettled(request, ranOn.refusal("the key '" + queue.key + "'", (String) result));
       return;
     }
     if (result.equals(ScriptProtocol.IN_GRACE_PERIOD)) {
-      queue.refuse(request, ranOn.graceMessage());
+      queue.failSettled(request, ranOn.graceMessage());
       return;
     }
     StoreReply answer = ScriptProtocol.reply(result, () -> transport.isSubscribedTo(request.claim));
     boolean leased = request.kind != Kind.RELEASE && answer.status == StoreReply.Status.DONE;
     if (leased && shortage.isPresent()) {
-      queue.refuse(request, shortage.get());
+      queue.failSettled(request, shortage.get());
     } else {
       queue.answer(request, answer);
     }
@@ -225,9 +230,9 @@ final class ScriptCall {
       KeyRequestQueue queue = queues.get(i);
       for (StoreRequest request : requests.get(i)) {
         if (unanswered) {
-          queue.abandon(request, why);
+          queue.failInDoubt(request, why);
         } else {
-          queue.refuse(request, why);
+          queue.failSettled(request, why);
         }
       }
       queue.handBack();

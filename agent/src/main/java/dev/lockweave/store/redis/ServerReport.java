@@ -9,7 +9,7 @@ final class ServerReport {
   private ServerReport() {}
 
   static List<String> describe(RedisMaster master) {
-    List<RedisServerState> servers = master.prober.servers();
+    List<RedisServerState> servers = master.servers();
     List<String> lines = new ArrayList<>();
     String outage = master.outage();
     if (outage != null || servers.isEmpty()) {
@@ -46,7 +46,7 @@ final class ServerReport {
 
   /** What is missing, and what that means for safety. */
   static List<String> warnings(RedisMaster master) {
-    ServerInfo info = master.prober.servers().get(0).info;
+    ServerInfo info = master.servers().get(0).info;
     List<String> warnings = new ArrayList<>();
     if (info.runId().isEmpty()) {
       warnings.add(

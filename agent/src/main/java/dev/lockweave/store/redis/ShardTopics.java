@@ -63,7 +63,7 @@ final class ShardTopics {
     }
 
     @Override
-    public CompletionStage<?> listen(Consumer<String> onMessage, Runnable onRenewed) {
+    public CompletionStage<?> listen(Consumer<String> onMessage, Runnable onResubscribed) {
       CompletableFuture<Boolean> confirmed = new CompletableFuture<>();
       RedisPubSubListener<String> listener =
           new RedisPubSubListener<String>() {
@@ -75,7 +75,7 @@ final class ShardTopics {
             @Override
             public void onStatus(PubSubType type, CharSequence name) {
               if (type == PubSubType.SSUBSCRIBE && !confirmed.complete(true)) {
-                onRenewed.run();
+                onResubscribed.run();
               }
             }
           };

@@ -155,7 +155,7 @@ final class Subscriptions {
       topic = attempt;
       active = false;
       attempt
-          .listen(this::received, this::renewed)
+          .listen(this::received, this::resubscribed)
           .whenComplete((done, failure) -> attemptEnded(attempt, failure));
     }
 
@@ -209,7 +209,7 @@ final class Subscriptions {
       }
     }
 
-    private void renewed() {
+    private void resubscribed() {
       if (active) {
         wakeAll();
       }
@@ -221,7 +221,10 @@ final class Subscriptions {
     }
   }
 
-  /** Redisson reports a refusal only as a time-out, so a refusal is failures while Redis is up. */
+  /**
+   * Redisson reports a refused subscription as a time-out. So if subscribing fails repeatedly while
+   * Redis is up, Redis is taken to refuse it.
+   */
   private void noteFailure(Throwable failure) {
     failuresWhileUp = health.isUp() ? failuresWhileUp + 1 : 0;
     if (!refused && session != null && failuresWhileUp >= FAILURES_TO_WARN) {

@@ -5,10 +5,12 @@ import java.util.function.Consumer;
 import org.redisson.api.RTopic;
 import org.redisson.api.listener.BaseStatusListener;
 
-/** One attempt to listen to one channel. Once it is made, Redisson renews it on reconnecting. */
+/**
+ * One attempt to listen to one channel. Once it is made, Redisson makes it again on reconnecting.
+ */
 interface Topic {
-  /** Completes when Redis has confirmed. {@code onRenewed} may also run just before that. */
-  CompletionStage<?> listen(Consumer<String> onMessage, Runnable onRenewed);
+  /** Completes when Redis has confirmed. {@code onResubscribed} may also run just before that. */
+  CompletionStage<?> listen(Consumer<String> onMessage, Runnable onResubscribed);
 
   void stop();
 
@@ -20,13 +22,13 @@ interface Topic {
   static Topic of(RTopic topic) {
     return new Topic() {
       @Override
-      public CompletionStage<?> listen(Consumer<String> onMessage, Runnable onRenewed) {
+      public CompletionStage<?> listen(Consumer<String> onMessage, Runnable onResubscribed) {
         return topic
             .addListenerAsync(
                 new BaseStatusListener() {
                   @Override
                   public void onSubscribe(String channel) {
-                    onRenewed.run();
+                    onResubscribed.run();
                   }
                 })
             .thenCompose(
