@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** The validated content of a rules file. */
@@ -137,8 +136,9 @@ public final class Settings {
    * Runs {@code action} once an annotation that uses HTTP is found, which may be while a class
    * loads.
    */
+  @SuppressWarnings("FutureReturnValueIgnored") // Nobody waits for the action.
   public void onFirstHttpAnnotation(Runnable action) {
-    CompletableFuture<Void> unused = annotations.httpFound.thenRun(action);
+    annotations.httpFound.thenRun(action);
   }
 
   /** The adoption rules whose annotation has not been found on any method so far. */

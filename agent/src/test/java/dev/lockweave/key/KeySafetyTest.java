@@ -31,6 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.w3c.dom.Document;
 
 /** A key never depends on identity, never consumes an argument, and never exhausts the heap. */
+@SuppressWarnings("checkstyle:EqualsHashCode") // Only the hashCode() methods are under test.
 class KeySafetyTest {
   record Payment(long id, Status status) {}
 
