@@ -1,8 +1,6 @@
 package dev.lockweave.async;
 
-import dev.lockweave.host.ReflectiveCalls;
 import dev.lockweave.host.Supertypes;
-import java.lang.reflect.Method;
 import java.util.Objects;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
@@ -27,8 +25,16 @@ public final class AsyncResults {
   private AsyncResults() {}
 
   /** The work behind a result of a method of the class {@code owner}, or null for a plain value. */
+  @SuppressWarnings("ReferenceEquality")
   public static @Nullable AsyncWork workOf(@Nullable Object result, Class<?> owner) {
-    return result == null ? null : BY_CLASS.get(result.getClass()).workOf(result, owner);
+    Object content = HttpEntities.unwrap(result);
+    // Spring runs a stream or an emitter inside a response entity, but it does not wait for a
+    // future.
+    boolean isIgnoredFuture =
+        content != result && (content instanceof Future || content instanceof CompletionStage);
+    return content == null || isIgnoredFuture
+        ? null
+        : BY_CLASS.get(content.getClass()).workOf(content, owner);
   }
 
   private static @Nullable Recognizer recognizerOf(Class<?> type) {
@@ -50,17 +56,9 @@ public final class AsyncResults {
         return (result, owner) -> SpringMvcSignals.ofDeferredResult(type, result);
       case SpringMvcSignals.EMITTER:
         return (result, owner) -> SignalledWork.of(result);
-      case "org.springframework.http.HttpEntity":
-        Method getBody = ReflectiveCalls.method(type, "getBody");
-        return (result, owner) -> workOfBody(ReflectiveCalls.call(getBody, result), owner);
       default:
         return null;
     }
-  }
-
-  /** Spring MVC runs a stream or an emitter inside a response entity, but not a future. */
-  private static @Nullable AsyncWork workOfBody(@Nullable Object body, Class<?> owner) {
-    return body instanceof Future || body instanceof CompletionStage ? null : workOf(body, owner);
   }
 
   private interface Recognizer {

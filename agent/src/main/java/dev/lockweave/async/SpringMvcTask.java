@@ -36,7 +36,9 @@ final class SpringMvcTask implements AsyncWork {
     RETURNED,
     SUBMITTED,
     RUNNING,
-    ENDED
+    ENDED,
+    /** The request ended before the task began. */
+    ABANDONED
   }
 
   private final Class<?> requestApi;
@@ -110,7 +112,9 @@ final class SpringMvcTask implements AsyncWork {
         state.compareAndSet(State.RETURNED, State.SUBMITTED);
         return null;
       case "preProcess":
-        if (!state.compareAndSet(State.SUBMITTED, State.RUNNING)) {
+        state.compareAndSet(State.SUBMITTED, State.RUNNING);
+        // The interceptor also sees any later task of the request, which is not this one's concern.
+        if (state.get() == State.ABANDONED) {
           throw new CancellationException(
               "The request ended before its task began, and so did its lock");
         }
@@ -131,7 +135,8 @@ final class SpringMvcTask implements AsyncWork {
   }
 
   private boolean endIf(State expected, CompletionListener listener, boolean failed) {
-    boolean ends = state.compareAndSet(expected, State.ENDED);
+    boolean ends =
+        state.compareAndSet(expected, expected == State.SUBMITTED ? State.ABANDONED : State.ENDED);
     if (ends) {
       listener.awaitStore(listener.workEnded(failed));
     }

@@ -204,6 +204,10 @@ final class DeferredCall {
     return acquireFailure instanceof BusyException;
   }
 
+  synchronized boolean hasEnded() {
+    return ended;
+  }
+
   boolean hasBodyRun() {
     return bodyRun;
   }

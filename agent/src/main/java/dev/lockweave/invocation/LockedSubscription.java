@@ -45,6 +45,11 @@ final class LockedSubscription implements ReactorPublishers.Work {
       if (!call.hasBodyRun()) {
         return publisher != null ? publisher : reactor.justOrEmpty(null);
       }
+      if (call.hasEnded()) {
+        // The subscriber cancelled while the body ran, so the lock is gone and the work must not
+        // start.
+        return reactor.justOrEmpty(null);
+      }
       Objects.requireNonNull(publisher, () -> target + " returned null");
       return withOwner(publisher, call.owner(), reactor);
     } catch (Throwable failure) {

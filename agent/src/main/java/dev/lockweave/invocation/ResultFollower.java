@@ -3,6 +3,7 @@ package dev.lockweave.invocation;
 import dev.lockweave.async.AsyncResults;
 import dev.lockweave.async.AsyncWork;
 import dev.lockweave.async.CompletionListener;
+import dev.lockweave.async.HttpEntities;
 import dev.lockweave.async.ResultKind;
 import dev.lockweave.async.ServletAsyncWork;
 import dev.lockweave.lock.LockManager;
@@ -23,7 +24,8 @@ final class ResultFollower {
       CallLocks locks,
       LockManager lockManager) {
     AsyncWork work = null;
-    ResultKind kind = result == null ? ResultKind.EAGER : ResultKind.ofResult(result);
+    Object content = HttpEntities.unwrap(result);
+    ResultKind kind = content == null ? ResultKind.EAGER : ResultKind.ofResult(content);
     if (!locks.outlastMethod()) {
       return null;
     } else if (kind == ResultKind.EAGER) {
@@ -33,7 +35,7 @@ final class ResultFollower {
           kind == ResultKind.PUBLISHER
               ? new UndeclaredPublisher(
                   new PublisherCall(invocation, lockManager, keys), locks, lockManager)
-              : (listener, unseen, declaredType) -> refuse(listener, unseen, invocation.target());
+              : (listener, unseen, declaredType) -> refuse(listener, content, invocation.target());
     }
     return work != null ? work : ServletAsyncWork.startedSince(servletMark);
   }

@@ -2,6 +2,7 @@ package dev.lockweave.invocation;
 
 import dev.lockweave.async.AsyncWork;
 import dev.lockweave.async.CompletionListener;
+import dev.lockweave.async.HttpEntities;
 import dev.lockweave.async.ReactorPublishers;
 import dev.lockweave.lock.FutureWaits;
 import dev.lockweave.lock.HeldLock;
@@ -37,7 +38,7 @@ final class UndeclaredPublisher implements AsyncWork {
   @Override
   public Object follow(
       CompletionListener listener, @Nullable Object result, Class<?> declaredType) {
-    Object publisher = Objects.requireNonNull(result);
+    Object publisher = Objects.requireNonNull(HttpEntities.unwrap(result));
     ReactorPublishers reactor = ReactorPublishers.ofInstance(publisher);
     locks.stream().forEach(HeldLock::detachFromThread);
     locks.stream().forEach(lock -> lock.transferTo(owner));
@@ -49,14 +50,16 @@ final class UndeclaredPublisher implements AsyncWork {
                 listener.workEnded(false);
               }
             });
-    return reactor.onSubscription(
-        context -> {
-          timer.cancel(false);
-          return locksTaken.compareAndSet(false, true)
-              ? new FirstSubscription(
-                  LockedSubscription.withOwner(publisher, owner, reactor), listener)
-              : laterSubscriptions.subscribe(() -> publisher, context, reactor);
-        });
+    Object locked =
+        reactor.onSubscription(
+            context -> {
+              timer.cancel(false);
+              return locksTaken.compareAndSet(false, true)
+                  ? new FirstSubscription(
+                      LockedSubscription.withOwner(publisher, owner, reactor), listener)
+                  : laterSubscriptions.subscribe(() -> publisher, context, reactor);
+            });
+    return HttpEntities.replace(Objects.requireNonNull(result), locked);
   }
 
   private static final class FirstSubscription implements ReactorPublishers.Work {

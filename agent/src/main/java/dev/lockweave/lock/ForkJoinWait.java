@@ -8,6 +8,7 @@ import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 
 /**
  * A wait for a busy lock on a fork-join thread. If a holder needs the same pool to finish its work,
@@ -26,14 +27,22 @@ final class ForkJoinWait implements ForkJoinPool.ManagedBlocker {
   }
 
   /** As {@link FutureWaits#await}. */
-  static boolean await(CompletableFuture<?> acquired, long deadline, LeaseRenewer leases) {
+  static boolean await(
+      CompletableFuture<?> acquired,
+      long deadline,
+      Predicate<String> isAwaitedKey,
+      LeaseRenewer leases) {
     ForkJoinWait wait = new ForkJoinWait(acquired, deadline);
     ForkJoinPool pool = ForkJoinTask.getPool();
     FutureWaits.unparkWhenDone(acquired);
     while (!wait.isReleasable()) {
       FutureWaits.park(
           acquired, System.nanoTime() + Math.min(CHECK_INTERVAL, deadline - System.nanoTime()));
-      if (!wait.isReleasable() && leases.anyHeld(lease -> mayNeedPool(lease, pool))) {
+      if (!wait.isReleasable()
+          && leases.anyHeld(
+              lease ->
+                  (isAwaitedKey.test(lease.key()) || isHeldInPool(lease, pool))
+                      && dependsOnOtherThreads(lease))) {
         try {
           ForkJoinPool.managedBlock(wait);
         } catch (InterruptedException e) {
@@ -46,14 +55,15 @@ final class ForkJoinWait implements ForkJoinPool.ManagedBlocker {
     return acquired.isDone();
   }
 
-  /**
-   * Whether a task of the pool holds this lease, and now waits for a future or has returned one.
-   */
-  private static boolean mayNeedPool(Lease lease, ForkJoinPool pool) {
+  private static boolean isHeldInPool(Lease lease, ForkJoinPool pool) {
     return lease.thread instanceof ForkJoinWorkerThread
-        && ((ForkJoinWorkerThread) lease.thread).getPool().equals(pool)
-        && (LockSupport.getBlocker(lease.thread) instanceof ForkJoinPool.ManagedBlocker
-            || !lease.calls.isOnThread());
+        && ((ForkJoinWorkerThread) lease.thread).getPool().equals(pool);
+  }
+
+  /** Whether the holder waits for a future, or has returned one. */
+  private static boolean dependsOnOtherThreads(Lease lease) {
+    return LockSupport.getBlocker(lease.thread) instanceof ForkJoinPool.ManagedBlocker
+        || !lease.calls.isOnThread();
   }
 
   @Override

@@ -108,8 +108,13 @@ public final class LockWait {
 
   private boolean awaitUntil(CompletableFuture<?> acquired, long deadline) {
     return ForkJoinTask.inForkJoinPool()
-        ? ForkJoinWait.await(acquired, deadline, context.renewer)
+        ? ForkJoinWait.await(acquired, deadline, this::isWaitingFor, context.renewer)
         : FutureWaits.await(acquired, deadline);
+  }
+
+  private boolean isWaitingFor(String key) {
+    Acquisition acquisition = current;
+    return acquisition != null && acquisition.key.equals(key);
   }
 
   /** As {@link #await}, without blocking. The result may complete on the store's own thread. */

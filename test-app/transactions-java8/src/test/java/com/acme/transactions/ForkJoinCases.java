@@ -9,10 +9,12 @@ import static org.awaitility.Awaitility.await;
 import dev.lockweave.DistributedLock;
 import dev.lockweave.LockBusyException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinTask;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -28,6 +30,11 @@ class ForkJoinCases extends LockCases {
   @DistributedLock(name = "k", key = "id", waitTime = "60s")
   private void locked(String id, Runnable body) {
     body.run();
+  }
+
+  @DistributedLock(name = "k", key = "id")
+  private CompletableFuture<String> lockedUntil(String id, CompletableFuture<String> work) {
+    return work;
   }
 
   private void deposit(Supplier<CompletableFuture<Integer>> amount) {
@@ -72,6 +79,27 @@ class ForkJoinCases extends LockCases {
       assertThat(balance).isEqualTo(DEPOSITS);
     } finally {
       timer.shutdown();
+    }
+  }
+
+  @Test
+  void waitersDoNotStarveThePoolThatTheHoldersFutureNeeds() throws Exception {
+    ForkJoinPool pool = new ForkJoinPool(1);
+    CompletableFuture<String> go = new CompletableFuture<>();
+    try {
+      lockedUntil(id, go);
+      CountDownLatch started = new CountDownLatch(1);
+      Future<?> waiter =
+          pool.submit(
+              () -> {
+                started.countDown();
+                pool.execute(() -> go.complete("done"));
+                locked(id, () -> {});
+              });
+      started.await();
+      waiter.get(30, SECONDS);
+    } finally {
+      pool.shutdown();
     }
   }
 

@@ -65,6 +65,25 @@ class PublisherCases extends StepTracingCases {
   }
 
   @Test
+  void workThatWasCancelledWhileItsBodyRanNeverStarts() {
+    Semaphore inBody = new Semaphore(0);
+    Semaphore mayReturn = new Semaphore(0);
+    Supplier<Mono<String>> slowBody =
+        () -> {
+          inBody.release();
+          mayReturn.acquireUninterruptibly();
+          return Mono.defer(this::body);
+        };
+    Disposable subscription =
+        service.mono(id, slowBody).subscribeOn(Schedulers.boundedElastic()).subscribe();
+    inBody.acquireUninterruptibly();
+    subscription.dispose();
+    mayReturn.release();
+    awaitFree();
+    await().during(Duration.ofMillis(100)).until(() -> runs.get() == 0);
+  }
+
+  @Test
   void aCancelReleasesTheLock() {
     Disposable subscription = service.flux(id, Flux.never()).subscribe();
     await().until(this::isHeld);

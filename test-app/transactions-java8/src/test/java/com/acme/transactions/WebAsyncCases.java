@@ -34,6 +34,8 @@ import org.springframework.web.context.request.async.DeferredResult;
 import org.springframework.web.context.request.async.WebAsyncTask;
 import org.springframework.web.servlet.mvc.method.annotation.ResponseBodyEmitter;
 import org.springframework.web.servlet.mvc.method.annotation.StreamingResponseBody;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 
 /** Spring MVC's asynchronous results and the servlet API's, over HTTP on Tomcat. */
 class WebAsyncCases extends LockCases {
@@ -74,6 +76,16 @@ class WebAsyncCases extends LockCases {
   @Test
   void aStreamInAResponseEntity() throws Exception {
     assertLockedUntilTheWorkEnds("stream");
+  }
+
+  @Test
+  void aPublisherInAResponseEntity() throws Exception {
+    assertLockedUntilTheWorkEnds("publisher");
+  }
+
+  @Test
+  void aSecondTaskOfTheRequestStillRuns() {
+    assertThat(get("twoTasks", 0)).isEqualTo("200");
   }
 
   @Test
@@ -216,6 +228,19 @@ class WebAsyncCases extends LockCases {
     @DistributedLock(name = "k", key = "id")
     ResponseEntity<StreamingResponseBody> stream(@RequestParam("id") String id) {
       return ResponseEntity.ok(out -> out.write(work().getBytes(StandardCharsets.UTF_8)));
+    }
+
+    @GetMapping("/publisher")
+    @DistributedLock(name = "k", key = "id")
+    ResponseEntity<Mono<String>> publisher(@RequestParam("id") String id) {
+      return ResponseEntity.ok(
+          Mono.fromCallable(WebAsyncCases::work).subscribeOn(Schedulers.boundedElastic()));
+    }
+
+    @GetMapping("/twoTasks")
+    @DistributedLock(name = "k", key = "id")
+    Callable<Callable<String>> twoTasks(@RequestParam("id") String id) {
+      return () -> () -> "done";
     }
 
     @GetMapping("/context")
