@@ -24,6 +24,9 @@
     <module>transactions</module>
     <module>http-javax</module>
     <module>http</module>
+    <module>library-versions</module>
+    <module>persistence</module>
+    <module>wildfly</module>
     <module>operations</module>
     <module>instrumentation</module>
     <module>jvm-languages</module>

@@ -111,7 +111,7 @@ final class Agent {
    */
   synchronized CompletableFuture<Void> stop() {
     stopped = true;
-    instrumenter.stop();
+    instrumenter.stopLocking();
     monitor.close();
     Runtime.getRuntime().removeShutdownHook(exitHook);
     rulesWatch.cancel(false);
@@ -123,6 +123,7 @@ final class Agent {
     if (instrumenter.isIdle() && runtime.methods.isIdle()) {
       try {
         runtime.close();
+        instrumenter.unweave();
       } finally {
         timer.shutdownNow();
         ended.complete(null);

@@ -111,6 +111,9 @@ final class LocksCommand extends StoreCommand {
     if (held.pastWarnHold) {
       table.note("held past warn-hold");
     }
+    if (!held.openTransaction.isEmpty()) {
+      table.note("kept by " + held.openTransaction);
+    }
     held.stack.forEach(frame -> table.note("at " + frame));
   }
 }

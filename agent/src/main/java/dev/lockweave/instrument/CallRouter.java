@@ -18,6 +18,17 @@ final class CallRouter {
     this.forkJoinIsolation = forkJoinIsolation;
   }
 
+  /** The last plan, while the calls that began under it are ending. Only its hooks still run. */
+  private volatile @Nullable WeavingPlan draining;
+
+  @Nullable WeavingPlan draining() {
+    return draining;
+  }
+
+  void setDraining(@Nullable WeavingPlan last) {
+    draining = last;
+  }
+
   @Nullable WeavingPlan plan() {
     return plan;
   }
@@ -32,7 +43,8 @@ final class CallRouter {
     if (type == ForkJoinPool.class) {
       return ForkJoinIsolation.enter(methodId);
     }
-    WeavingPlan current = plan;
+    WeavingPlan inForce = plan;
+    WeavingPlan current = inForce != null ? inForce : draining;
     if (current == null) {
       return null;
     }
@@ -41,6 +53,9 @@ final class CallRouter {
       return chain.enter(self, args);
     }
     forkJoinIsolation.installIfOnForkJoinThread();
+    if (inForce == null) {
+      return null;
+    }
     entered.increment();
     try {
       // A detach clears the plan before it reads the counts, so one of the two sees the other.

@@ -4,6 +4,7 @@ import dev.lockweave.hook.MethodHook;
 import dev.lockweave.http.HttpHooks;
 import dev.lockweave.invocation.AsyncHooks;
 import dev.lockweave.rules.Settings;
+import dev.lockweave.transaction.LibraryHooks;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -15,13 +16,13 @@ final class Hooks {
   static List<MethodHook> of(Settings settings, InterceptorChains chains) {
     List<MethodHook> hooks = new ArrayList<>();
     hooks.addAll(AspectHook.of(settings, chains));
-    hooks.add(new TransactionHook(chains));
-    hooks.add(new CommitHook());
+    hooks.add(new SpringInterceptorHook(chains));
     hooks.add(new GroovyClosureHook(chains));
     hooks.addAll(AsyncHooks.all());
     if (settings.usesHttp()) {
       hooks.addAll(HttpHooks.all());
     }
+    hooks.addAll(LibraryHooks.all());
     return hooks;
   }
 }

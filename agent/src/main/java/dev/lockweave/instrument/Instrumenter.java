@@ -66,7 +66,7 @@ public final class Instrumenter {
         Collections.singletonList(ClassLoader.class),
         (type, failure) -> Log.warn("The agent cannot check that it sees each class: " + failure));
     LoadedClasses.weavable(instrumentation)
-        .forEach(type -> OpenTransactions.notice(type.getName(), type.getClassLoader()));
+        .forEach(type -> OpenTransactions.classLoaded(type.getName(), type.getClassLoader()));
   }
 
   /** Loads Byte Buddy on another thread, which takes about as long as reading the rules. */
@@ -224,13 +224,22 @@ public final class Instrumenter {
     return methods.toMap();
   }
 
-  /** Lets new calls run without locks, and gives the classes their own code back. */
-  public synchronized void stop() {
-    WeavingPlan plan = router.plan();
+  /**
+   * Lets new calls run without locks. The hooks go on until {@link #unweave}, because a lock that
+   * is still held may be waiting for a commit that only a hook can see.
+   */
+  public synchronized void stopLocking() {
+    router.setDraining(router.plan());
     EarlierInstanceCheck.rememberWrappedReferences(instrumentation, loaders);
     switchTo(null);
     instrumentation.removeTransformer(transformer);
     forkJoinIsolation.uninstall();
+  }
+
+  /** Gives the classes their own code back, once no lock is held. */
+  public synchronized void unweave() {
+    WeavingPlan plan = router.draining();
+    router.setDraining(null);
     List<Class<?>> woven = LoadedClasses.weavable(instrumentation);
     woven.removeIf(type -> loaders.of(type).wovenMethods(type.getName()).isEmpty());
     woven.add(ClassLoader.class);

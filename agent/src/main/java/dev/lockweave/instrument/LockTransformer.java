@@ -43,7 +43,7 @@ final class LockTransformer implements ClassFileTransformer {
     this.rescan = rescan;
     // Loads the classes that transform needs first, which it could not load for itself.
     LoadedClasses.isJdkOrAgentClass(null, "");
-    OpenTransactions.notice("", null);
+    OpenTransactions.classLoaded("", null);
   }
 
   /** Weaves for both plans from now on. */
@@ -134,7 +134,7 @@ final class LockTransformer implements ClassFileTransformer {
 
   private byte @Nullable [] weaveOrRefuse(
       @Nullable ClassLoader loader, String name, boolean isLoaded, byte[] classFile, Plans now) {
-    OpenTransactions.notice(name, loader);
+    OpenTransactions.classLoaded(name, loader);
     LoaderState state = loaders.of(loader);
     if (now.next != null) {
       try {

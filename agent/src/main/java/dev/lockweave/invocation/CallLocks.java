@@ -12,6 +12,7 @@ import dev.lockweave.lock.LockSpec.HeldUntil;
 import dev.lockweave.lock.LockWait;
 import dev.lockweave.lock.OnLost;
 import dev.lockweave.text.Printable;
+import dev.lockweave.transaction.LockedBody;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -32,10 +33,10 @@ final class CallLocks implements CompletionListener {
   /** In the order of acquisition. It does not change once the last wait has ended. */
   private final List<HeldLock> held = new ArrayList<>(1);
 
-  /** The call in whose body this one runs. {@link CommitGuard} keeps it. */
-  @Nullable CallLocks enclosing;
+  /** Null until the body starts. Sessions refer to it only weakly, so this keeps it alive. */
+  @Nullable LockedBody body;
 
-  /** What the body threw. {@link CommitGuard} keeps it. */
+  /** What the body threw. */
   volatile @Nullable Throwable bodyFailure;
 
   // Guarded by this.
@@ -73,6 +74,15 @@ final class CallLocks implements CompletionListener {
     return held.stream().allMatch(lock -> lock.spec().observed);
   }
 
+  boolean anyRule(Predicate<LockSpec> test) {
+    for (int i = 0; i < held.size(); i++) {
+      if (test.test(held.get(i).spec())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   void interruptOnLossWhereAsked() {
     for (HeldLock lock : held) {
       if (lock.spec().onLost == OnLost.INTERRUPT) {
@@ -84,10 +94,22 @@ final class CallLocks implements CompletionListener {
   void join(List<TransactionLocks> transactions) {
     for (TransactionLocks transaction : transactions) {
       synchronized (this) {
+        if (openTransactions.contains(transaction)) {
+          continue;
+        }
         openTransactions.add(transaction);
       }
       transaction.add(this);
     }
+  }
+
+  synchronized List<TransactionLocks> openTransactions() {
+    return new ArrayList<>(openTransactions);
+  }
+
+  /** Whether the call's work, or a transaction that it is part of, has yet to end. */
+  synchronized boolean areInUse() {
+    return outcome == null || isInTransaction();
   }
 
   synchronized boolean isInTransaction() {
@@ -118,7 +140,8 @@ final class CallLocks implements CompletionListener {
       return released;
     }
     // A batch may make a million calls in one transaction, and the first holds the locks for all.
-    if (openTransactions.stream().allMatch(transaction -> transaction.hasEarlierCallLike(this))) {
+    if (openTransactions.stream().allMatch(transaction -> transaction.hasEarlierCallLike(this))
+        && (body == null || !body.isNeededForCommit())) {
       openTransactions.forEach(transaction -> transaction.remove(this));
       return releaseAll(how);
     }

@@ -1,37 +1,36 @@
 package dev.lockweave.invocation;
 
-import dev.lockweave.transaction.OpenTransactions;
-import java.util.ArrayList;
+import dev.lockweave.lock.HeldLock;
+import dev.lockweave.lock.LockSpec;
+import dev.lockweave.transaction.CallWithLocks;
 import java.util.Collections;
-import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.WeakHashMap;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.CompletableFuture;
 
-/** Keeps a transaction from committing once a call that worked in it has lost its lock. */
-public final class CommitGuard {
-  /** Null between calls, so that no thread pins the agent or an application. */
-  private static final ThreadLocal<@Nullable CallLocks> INNERMOST_BODY = new ThreadLocal<>();
-
+/**
+ * Keeps a transaction from committing once a call that worked in it has lost its lock, or has
+ * worked on data from before the lock.
+ */
+final class CommitGuard implements CallWithLocks {
   /** Refusals of a commit that Spring throws in place of the body's exception, their cause. */
   private static final Set<Throwable> HIDING_BODY_FAILURE =
       Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
-  private CommitGuard() {}
+  private final CallLocks locks;
+  private final StaleReadWarning warning;
+  private final boolean protectsReads;
 
-  /** Checks the commit of a transaction that began inside the bodies which this thread is in. */
-  public static void check() {
-    CallLocks innermost = INNERMOST_BODY.get();
-    if (innermost == null || OpenTransactions.ofThread().isEmpty()) {
-      return;
-    }
-    List<CallLocks> running = new ArrayList<>();
-    for (CallLocks call = innermost; call != null; call = call.enclosing) {
-      running.add(call);
-    }
-    innermost.awaitStore(CallLocks.confirmForCommit(running));
-    running.forEach(CommitGuard::refuseCommitIfLost);
+  CommitGuard(CallLocks locks, StaleReadWarning warning) {
+    this.locks = locks;
+    this.warning = warning;
+    this.protectsReads = locks.anyRule(CommitGuard::protectsReads);
+  }
+
+  /** A dedupe or once lock only turns repeats away, and an observed rule changes nothing. */
+  static boolean protectsReads(LockSpec rule) {
+    return !rule.observed && !rule.type().hasWindow();
   }
 
   static void refuseCommitIfLost(CallLocks call) {
@@ -55,13 +54,66 @@ public final class CommitGuard {
     }
   }
 
-  static void enterBody(CallLocks call) {
-    call.enclosing = INNERMOST_BODY.get();
-    INNERMOST_BODY.set(call);
+  @Override
+  public CompletableFuture<?> confirmLocks() {
+    return CallLocks.confirmForCommit(Collections.singletonList(locks));
   }
 
-  static void leaveBody(CallLocks call, @Nullable Throwable thrown) {
-    call.bodyFailure = thrown;
-    INNERMOST_BODY.set(call.enclosing);
+  @Override
+  public void throwIfCommitRefused() {
+    refuseCommitIfLost(locks);
+  }
+
+  @Override
+  public void await(CompletableFuture<?> reply) {
+    locks.awaitStore(reply);
+  }
+
+  @Override
+  public String methodName() {
+    return locks.target().toString();
+  }
+
+  @Override
+  public boolean protectsReads() {
+    return protectsReads;
+  }
+
+  @Override
+  public long lockTime() {
+    return locks.stream()
+        .filter(lock -> protectsReads(lock.spec()))
+        .mapToLong(HeldLock::heldSince)
+        .max()
+        .orElse(Long.MIN_VALUE);
+  }
+
+  @Override
+  public boolean holdsLocks() {
+    return locks.areInUse();
+  }
+
+  @Override
+  public void warnOfEarlierReads(String callingMethod) {
+    warning.warn(locks, callingMethod);
+  }
+
+  @Override
+  public RuntimeException staleReadError(String whatChanged, String callingMethod) {
+    return ApiException.OTHER.create(
+        locks.target(),
+        "The transaction cannot commit, because it began reading before "
+            + locks.target()
+            + " took its lock, and "
+            + whatChanged
+            + ". Lock "
+            + callingMethod
+            + " instead.",
+        null);
+  }
+
+  @Override
+  public void refuseCommit(RuntimeException reason) {
+    locks.openTransactions().forEach(transaction -> transaction.refuseCommit(reason));
   }
 }

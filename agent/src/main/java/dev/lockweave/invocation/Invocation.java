@@ -4,6 +4,7 @@ import dev.lockweave.expression.BoundExpression;
 import dev.lockweave.host.Privileged;
 import dev.lockweave.lock.InterceptionPoint;
 import dev.lockweave.lock.LockManager;
+import dev.lockweave.transaction.LockedBody;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -71,8 +72,15 @@ final class Invocation {
 
   void warnIfLockedInsideTransaction(CallLocks locks, List<TransactionLocks> transactions) {
     if (!transactions.isEmpty()) {
-      method.warnOfStaleReads(locks, transactions.get(0));
+      method.staleReadWarning().check(locks, transactions.get(0));
     }
+  }
+
+  /**
+   * From here on the thread's database work is the call's, and sees no data from before its lock.
+   */
+  LockedBody enterBody(CallLocks locks) {
+    return LockedBody.enter(new CommitGuard(locks, method.staleReadWarning()), self, args);
   }
 
   Object lastArgument() {

@@ -9,6 +9,7 @@ import dev.lockweave.lock.LockOwner;
 import dev.lockweave.lock.LockRefusedException;
 import dev.lockweave.lock.LockWait;
 import dev.lockweave.store.StoreException;
+import dev.lockweave.transaction.LockedBody;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -93,8 +94,8 @@ final class LockedCall implements InterceptedCall {
     invocation.warnIfLockedInsideTransaction(locks, transactions);
     // At an interceptor the method's own transaction has not begun yet. The body joins it later.
     if (invocation.isAtBody()) {
-      locks.join(transactions);
-      CommitGuard.enterBody(locks);
+      locks.join(TransactionLocks.includingEveryCall(transactions));
+      locks.body = invocation.enterBody(locks);
     }
   }
 
@@ -138,17 +139,17 @@ final class LockedCall implements InterceptedCall {
   }
 
   void afterBody(@Nullable Throwable thrown) {
-    if (invocation.isAtBody()) {
-      CommitGuard.leaveBody(locks, thrown);
-      if (!locks.isInTransaction()) {
-        // The body may have begun a transaction for its caller to end.
-        joinTransactionsOfThread();
-      }
+    LockedBody body = locks.body;
+    if (body != null) {
+      locks.bodyFailure = thrown;
+      // The body may have begun a transaction, or written to a connection, for its caller to
+      // commit.
+      locks.join(TransactionLocks.of(body.exit(), lockManager));
     }
   }
 
   void joinTransactionsOfThread() {
-    locks.join(TransactionLocks.ofCurrentThread(lockManager));
+    locks.join(TransactionLocks.includingEveryCall(TransactionLocks.ofCurrentThread(lockManager)));
   }
 
   /** The method has returned a publisher or has suspended. Its nested calls still re-enter. */

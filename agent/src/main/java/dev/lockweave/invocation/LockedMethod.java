@@ -133,7 +133,7 @@ public final class LockedMethod {
     return all;
   }
 
-  void warnOfStaleReads(CallLocks locks, TransactionLocks transaction) {
-    staleReadWarning.check(locks, transaction);
+  StaleReadWarning staleReadWarning() {
+    return staleReadWarning;
   }
 }

@@ -10,6 +10,7 @@ import dev.lockweave.transaction.TransactionListener;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -24,11 +25,14 @@ import org.jspecify.annotations.Nullable;
  * calls re-enter them, and nothing that the thread does while it is suspended can.
  */
 final class TransactionLocks implements TransactionListener {
-  private final LockOwner owner = LockOwner.create();
+  private final LockOwner owner;
   private final Transaction transaction;
   private final LockManager lockManager;
 
+  private volatile @Nullable RuntimeException refusal;
+
   // Guarded by this.
+  private final Set<TargetMethod> calledMethods = new HashSet<>();
   private final Set<CallLocks> calls = new LinkedHashSet<>();
   private final Map<List<Object>, CallLocks> firstCallByMethodAndKeys = new HashMap<>();
 
@@ -36,6 +40,7 @@ final class TransactionLocks implements TransactionListener {
   private @Nullable Boolean committed;
 
   private TransactionLocks(Transaction transaction, LockManager lockManager) {
+    this.owner = LockOwner.ofTransaction(transaction::origin);
     this.transaction = transaction;
     this.lockManager = lockManager;
   }
@@ -55,14 +60,24 @@ final class TransactionLocks implements TransactionListener {
   }
 
   private static TransactionLocks of(Transaction transaction, LockManager lockManager) {
-    TransactionLocks locks = (TransactionLocks) transaction.participant();
+    TransactionLocks locks = (TransactionLocks) transaction.listener();
     if (locks == null) {
       locks = new TransactionLocks(transaction, lockManager);
-      if (!transaction.join(locks)) {
+      if (!transaction.addListener(locks)) {
         locks.ended(false);
       }
     }
     return locks;
+  }
+
+  /** Leaves out the connections, which a call joins only if its body uses them. */
+  static List<TransactionLocks> includingEveryCall(List<TransactionLocks> transactions) {
+    if (transactions.isEmpty()) {
+      return transactions;
+    }
+    List<TransactionLocks> including = new ArrayList<>(transactions);
+    including.removeIf(locks -> !locks.transaction.includesEveryCall());
+    return including;
   }
 
   /** The caller, but re-entering what these transactions hold as well. */
@@ -80,7 +95,15 @@ final class TransactionLocks implements TransactionListener {
 
   /** The method that began the transaction, where that can be told. */
   Optional<String> beginningMethod() {
-    return transaction.opener();
+    return transaction.beginningMethod();
+  }
+
+  synchronized boolean isFirstCallOf(TargetMethod method) {
+    return calledMethods.add(method);
+  }
+
+  void refuseCommit(RuntimeException reason) {
+    refusal = reason;
   }
 
   void add(CallLocks call) {
@@ -109,13 +132,23 @@ final class TransactionLocks implements TransactionListener {
   }
 
   @Override
-  public CompletableFuture<?> prepare() {
+  public CompletableFuture<?> confirmLocks() {
     return CallLocks.confirmForCommit(copyOfCalls());
   }
 
   @Override
-  public void veto() {
+  public void throwIfCommitRefused() {
+    RuntimeException reason = refusal;
+    if (reason != null) {
+      throw reason;
+    }
     copyOfCalls().forEach(CommitGuard::refuseCommitIfLost);
+  }
+
+  @Override
+  public boolean guardsCommit() {
+    return copyOfCalls().stream()
+        .anyMatch(call -> call.anyRule(spec -> spec.onLost.preventsCommit()));
   }
 
   @Override
@@ -135,8 +168,8 @@ final class TransactionLocks implements TransactionListener {
   }
 
   @Override
-  public void await(CompletableFuture<?> step) {
-    lockManager.awaitStore(step);
+  public void await(CompletableFuture<?> reply) {
+    lockManager.awaitStore(reply);
   }
 
   private synchronized List<CallLocks> copyOfCalls() {

@@ -45,6 +45,11 @@ public final class HeldLock {
     return reentry;
   }
 
+  /** The {@link System#nanoTime} at which the outermost call acquired the lock. */
+  public long heldSince() {
+    return lease.heldSince;
+  }
+
   /** Why the lock is gone, as far as this node knows; null while it is held. */
   public @Nullable String lossReason() {
     return lease.lossReason();

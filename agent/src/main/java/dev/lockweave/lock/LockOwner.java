@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,9 @@ public final class LockOwner {
   /** By key: first the owner's own leases, then those of each owner that encloses it. */
   private final List<Map<String, Lease>> leases;
 
+  /** Describes the owner if it is a transaction. */
+  private @Nullable Supplier<String> transaction;
+
   private LockOwner(List<Map<String, Lease>> leases) {
     this.leases = leases;
   }
@@ -38,6 +42,18 @@ public final class LockOwner {
   /** A new owner that holds nothing. */
   public static LockOwner create() {
     return new LockOwner(noLeases());
+  }
+
+  /** A new owner that holds nothing, and that can say which transaction it is. */
+  public static LockOwner ofTransaction(Supplier<String> origin) {
+    LockOwner owner = create();
+    owner.transaction = origin;
+    return owner;
+  }
+
+  /** Empty unless this owner is a transaction. */
+  String transactionOrigin() {
+    return transaction == null ? "" : transaction.get();
   }
 
   /** A new owner that re-enters what this one holds now, but nothing that it acquires later. */

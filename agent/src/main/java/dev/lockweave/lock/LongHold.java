@@ -26,6 +26,12 @@ public final class LongHold {
     return lease.calls.isOnThread() ? lease.thread.getStackTrace() : new StackTraceElement[0];
   }
 
+  /** The origin of the transaction that keeps the lock after its method returned, or "". */
+  public String openTransaction() {
+    LockOwner owner = lease.calls.ownerAfterReturn();
+    return owner == null ? "" : owner.transactionOrigin();
+  }
+
   void log(boolean released) {
     lease.spec.metrics.longHoldLog.log(line -> Log.warn(line, stack()), () -> describe(released));
   }
@@ -40,8 +46,16 @@ public final class LongHold {
         + " for "
         + Printable.duration(Duration.ofNanos(System.nanoTime() - lease.heldSince))
         + ", longer than warn-hold."
-        + (released || lease.calls.isOnThread()
-            ? ""
-            : " The method has returned, and its future or publisher has not ended.");
+        + (released ? "" : whatItWaitsFor());
+  }
+
+  private String whatItWaitsFor() {
+    String transaction = openTransaction();
+    if (!transaction.isEmpty()) {
+      return " The method has returned, and the lock waits for the end of " + transaction + ".";
+    }
+    return lease.calls.isOnThread()
+        ? ""
+        : " The method has returned, and its future or publisher has not ended.";
   }
 }

@@ -82,6 +82,11 @@ final class NestedCalls {
     return unreleased.stream().anyMatch(lock -> lock.owner != null && !lock.leftThread);
   }
 
+  /** The owner that the lock has passed to since every call returned, or null. */
+  synchronized @Nullable LockOwner ownerAfterReturn() {
+    return unreleased.isEmpty() || running().findAny().isPresent() ? null : unreleased.get(0).owner;
+  }
+
   /** Ends a call's method. From now on only {@code nextOwner}, if any, re-enters through it. */
   synchronized void methodEnded(HeldLock lock, @Nullable LockOwner nextOwner) {
     lock.running = false;

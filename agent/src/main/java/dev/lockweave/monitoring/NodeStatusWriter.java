@@ -170,6 +170,7 @@ final class NodeStatusWriter {
     return JsonObject.builder()
         .value("key", hold.key())
         .value("holder", hold.holder())
+        .value("transaction", hold.openTransaction())
         .array("stack", first(MAX_FRAMES, Arrays.asList(hold.stack()), StackTraceElement::toString))
         .done();
   }

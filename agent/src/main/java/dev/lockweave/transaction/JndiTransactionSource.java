@@ -1,45 +1,63 @@
 package dev.lockweave.transaction;
 
-import dev.lockweave.host.Log;
-import java.util.concurrent.TimeUnit;
+import java.lang.ref.WeakReference;
+import java.util.Objects;
+import javax.naming.Context;
 import javax.naming.InitialContext;
 import javax.naming.NamingException;
+import javax.naming.NoInitialContextException;
+import javax.naming.spi.NamingManager;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the transactions of an application server under the name that the standard gives them. */
-final class JndiTransactionSource implements OpenTransactions.Manager {
-  private static final String NAME = "java:comp/TransactionSynchronizationRegistry";
+/**
+ * Finds an application server's transactions under their standard JNDI name. A server binds that
+ * name only while it runs a component, so one failed lookup says nothing about the next.
+ */
+final class JndiTransactionSource implements TransactionSource {
+  static final String REGISTRY_TYPE = "transaction.TransactionSynchronizationRegistry";
 
-  /** A miss is not final: the name is bound only for threads that the server manages. */
-  private static final long RETRY = TimeUnit.SECONDS.toNanos(1);
+  private static final String JNDI_NAME = "java:comp/TransactionSynchronizationRegistry";
 
-  private final Class<?> api;
-  private volatile OpenTransactions.@Nullable Manager found;
-  private volatile long nextLook = System.nanoTime();
+  private final Class<?> registryType;
+  private volatile @Nullable TransactionSource found;
 
-  JndiTransactionSource(Class<?> api) {
-    this.api = api;
+  /** The context class loader under which JNDI last had no provider at all. */
+  private volatile @Nullable WeakReference<ClassLoader> withoutProvider;
+
+  JndiTransactionSource(Class<?> registryType) {
+    this.registryType = registryType;
   }
 
   @Override
   public @Nullable Transaction current() {
-    if (found == null && System.nanoTime() - nextLook >= 0) {
-      look();
+    if (found == null && mayHaveProvider()) {
+      lookUp();
     }
-    OpenTransactions.Manager registry = found;
+    TransactionSource registry = found;
     return registry == null ? null : registry.current();
   }
 
+  /** Spares an application outside any server the cost of a failing lookup in every call. */
+  private boolean mayHaveProvider() {
+    WeakReference<ClassLoader> loader = withoutProvider;
+    return loader == null
+        || !Objects.equals(loader.get(), Thread.currentThread().getContextClassLoader())
+        || NamingManager.hasInitialContextFactoryBuilder()
+        || System.getProperty(Context.INITIAL_CONTEXT_FACTORY) != null
+        || System.getProperty(Context.URL_PKG_PREFIXES) != null;
+  }
+
   @SuppressWarnings("BanJNDI") // The name is a constant.
-  private void look() {
+  private void lookUp() {
     try {
-      Object registry = InitialContext.doLookup(NAME);
-      if (api.isInstance(registry)) {
-        found = JtaTransaction.ofRegistry(api, registry);
+      Object registry = InitialContext.doLookup(JNDI_NAME);
+      if (registryType.isInstance(registry)) {
+        found = JtaTransaction.registrySource(registryType, registry);
       }
-    } catch (NamingException | RuntimeException unbound) {
-      Log.debug("No transactions at " + NAME + ": " + unbound);
+    } catch (NoInitialContextException noProvider) {
+      withoutProvider = new WeakReference<>(Thread.currentThread().getContextClassLoader());
+    } catch (NamingException | RuntimeException notBoundForThisThread) {
+      withoutProvider = null;
     }
-    nextLook = System.nanoTime() + RETRY;
   }
 }

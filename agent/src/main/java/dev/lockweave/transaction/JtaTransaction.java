@@ -4,126 +4,145 @@ import dev.lockweave.host.ReflectiveCalls;
 import java.lang.reflect.Method;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * This thread's JTA transaction, javax or jakarta. A library offers it through a transaction
- * manager, and a server through a synchronization registry; they differ in little but names.
+ * The current thread's JTA transaction, javax or jakarta. A library offers it through a {@code
+ * TransactionManager} and a server through a {@code TransactionSynchronizationRegistry}. The two
+ * differ only in the names of their methods, and both are called "the manager" here.
  */
 final class JtaTransaction implements Transaction {
-  // From the standard's Status.
+  static final String NARAYANA =
+      "com.arjuna.ats.internal.jta.transaction.arjunacore.TransactionImple";
+  static final String ATOMIKOS = "com.atomikos.icatch.jta.TransactionManagerImp";
+
+  // The constants of jakarta.transaction.Status.
   private static final int ACTIVE = 0;
   private static final int MARKED_ROLLBACK = 1;
   private static final int COMMITTED = 3;
 
-  private final Supplier<@Nullable Object> service;
-  private final Method status;
-  private final Method identity;
+  /** Gives null until the manager has started. */
+  private final Supplier<@Nullable Object> manager;
+
+  private final Method getStatus;
+  private final Method getKey;
   private final Method register;
   private final Method setRollbackOnly;
-  private final Map<Object, TransactionListener> participants = new ConcurrentHashMap<>();
+  private final Map<Object, TransactionListener> listenersByKey = new ConcurrentHashMap<>();
 
   private JtaTransaction(
-      Supplier<@Nullable Object> service, Method status, Method identity, Method register) {
-    this.service = service;
-    this.status = status;
-    this.identity = identity;
+      Supplier<@Nullable Object> manager, Method getStatus, Method getKey, Method register) {
+    this.manager = manager;
+    this.getStatus = getStatus;
+    this.getKey = getKey;
     this.register = register;
     this.setRollbackOnly = ReflectiveCalls.method(register.getDeclaringClass(), "setRollbackOnly");
   }
 
-  /** For the static method that gives a library's manager, or null until that has started. */
-  static OpenTransactions.Manager ofManager(Method accessor) {
-    Class<?> api = accessor.getReturnType();
-    Method current = ReflectiveCalls.method(api, "getTransaction");
+  static TransactionSource narayanaSource(Class<?> marker) {
+    Class<?> holder = ReflectiveCalls.type("com.arjuna.ats.jta.TransactionManager", marker);
+    return managerSource(ReflectiveCalls.method(holder, "transactionManager"));
+  }
+
+  static TransactionSource atomikosSource(Class<?> marker) {
+    return managerSource(ReflectiveCalls.method(marker, "getTransactionManager"));
+  }
+
+  private static TransactionSource managerSource(Method staticGetter) {
+    Class<?> type = staticGetter.getReturnType();
+    Method getTransaction = ReflectiveCalls.method(type, "getTransaction");
     Method register =
         ReflectiveCalls.method(
-            current.getReturnType(), "registerSynchronization", synchronization(api));
+            getTransaction.getReturnType(), "registerSynchronization", synchronizationType(type));
     return new JtaTransaction(
-            () -> ReflectiveCalls.call(accessor, null),
-            ReflectiveCalls.method(api, "getStatus"),
-            current,
+            () -> ReflectiveCalls.call(staticGetter, null),
+            ReflectiveCalls.method(type, "getStatus"),
+            getTransaction,
             register)
         ::ifOpen;
   }
 
-  static OpenTransactions.Manager ofRegistry(Class<?> api, Object registry) {
+  static TransactionSource registrySource(Class<?> type, Object registry) {
     return new JtaTransaction(
             () -> registry,
-            ReflectiveCalls.method(api, "getTransactionStatus"),
-            ReflectiveCalls.method(api, "getTransactionKey"),
-            ReflectiveCalls.method(api, "registerInterposedSynchronization", synchronization(api)))
+            ReflectiveCalls.method(type, "getTransactionStatus"),
+            ReflectiveCalls.method(type, "getTransactionKey"),
+            ReflectiveCalls.method(
+                type, "registerInterposedSynchronization", synchronizationType(type)))
         ::ifOpen;
   }
 
-  private static Class<?> synchronization(Class<?> api) {
-    return ReflectiveCalls.type(api.getName().replace(api.getSimpleName(), "Synchronization"), api);
+  private static Class<?> synchronizationType(Class<?> sibling) {
+    String name = sibling.getName().replace(sibling.getSimpleName(), "Synchronization");
+    return ReflectiveCalls.type(name, sibling);
   }
 
   private @Nullable Transaction ifOpen() {
     try {
-      Object started = service.get();
-      Object now = started == null ? null : ReflectiveCalls.get(status, started);
-      return Objects.equals(now, ACTIVE) || Objects.equals(now, MARKED_ROLLBACK) ? this : null;
-    } catch (RuntimeException notForThisThread) {
+      Object started = manager.get();
+      Object status = started == null ? null : ReflectiveCalls.get(getStatus, started);
+      boolean open = Objects.equals(status, ACTIVE) || Objects.equals(status, MARKED_ROLLBACK);
+      return open ? this : null;
+    } catch (RuntimeException unmanagedThread) {
       return null;
     }
   }
 
   @Override
-  public @Nullable TransactionListener participant() {
+  public @Nullable TransactionListener listener() {
     try {
-      return participants.get(ReflectiveCalls.get(identity, service.get()));
+      return listenersByKey.get(ReflectiveCalls.get(getKey, manager.get()));
     } catch (RuntimeException timedOutJustNow) {
       return null;
     }
   }
 
   @Override
-  public boolean join(TransactionListener participant) {
+  public boolean addListener(TransactionListener listener) {
     try {
-      Object started = Objects.requireNonNull(service.get());
-      Object key = ReflectiveCalls.get(identity, started);
-      register(participant, key, register.getDeclaringClass().isInstance(key) ? key : started);
+      Object started = Objects.requireNonNull(manager.get());
+      Object key = ReflectiveCalls.get(getKey, started);
+      register(listener, key, register.getDeclaringClass().isInstance(key) ? key : started);
       return true;
-    } catch (RuntimeException doomed) {
-      participants.values().remove(participant);
+    } catch (RuntimeException rollingBack) {
+      listenersByKey.values().remove(listener);
       return false;
     }
   }
 
-  private void register(TransactionListener participant, Object key, Object transaction) {
-    ReflectiveCalls.Callback callbacks =
+  private void register(TransactionListener listener, Object key, Object transaction) {
+    ReflectiveCalls.Callback synchronization =
         (method, args) -> {
           if (method.equals("beforeCompletion")) {
-            beforeCommit(participant, transaction);
+            beforeCommit(listener, transaction);
           } else {
-            participants.remove(key);
-            participant.await(participant.ended(args[0].equals(COMMITTED)));
+            listenersByKey.remove(key);
+            listener.await(listener.ended(args[0].equals(COMMITTED)));
           }
           return null;
         };
-    participants.put(key, participant);
+    listenersByKey.put(key, listener);
     ReflectiveCalls.call(
-        register, transaction, ReflectiveCalls.implement(callbacks, register.getParameterTypes()));
+        register,
+        transaction,
+        ReflectiveCalls.implement(synchronization, register.getParameterTypes()));
   }
 
-  private void beforeCommit(TransactionListener participant, Object transaction) {
-    participant.await(participant.prepare());
+  private void beforeCommit(TransactionListener listener, Object transaction) {
+    listener.await(listener.confirmLocks());
     try {
-      participant.veto();
-    } catch (RuntimeException veto) {
-      // The standard promises a rollback for the mark. The exception tells the caller why.
+      listener.throwIfCommitRefused();
+    } catch (RuntimeException refusal) {
+      // JTA guarantees a rollback only for this mark. The exception tells the caller why.
       ReflectiveCalls.call(setRollbackOnly, transaction);
-      throw veto;
+      throw refusal;
     }
   }
 
   @Override
-  public Optional<String> opener() {
-    return Optional.empty();
+  public String origin() {
+    return "a JTA transaction";
   }
 }

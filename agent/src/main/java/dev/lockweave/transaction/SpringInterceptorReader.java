@@ -8,13 +8,13 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the calls that pass through Spring's {@code SpringInterceptorReader}. */
+/** Reads the calls that pass through Spring's {@code TransactionInterceptor}. */
 public final class SpringInterceptorReader {
   public static final String CLASS_NAME =
       "org.springframework.transaction.interceptor.TransactionInterceptor";
 
   /** REQUIRES_NEW, NOT_SUPPORTED and NEVER, from {@code TransactionDefinition}. */
-  private static final List<Integer> APART = Arrays.asList(3, 4, 5);
+  private static final List<Integer> OUTSIDE_CALLERS_TRANSACTION = Arrays.asList(3, 4, 5);
 
   private static final ClassValue<SpringInterceptorReader> OF_CLASS =
       new ClassValue<SpringInterceptorReader>() {
@@ -81,10 +81,11 @@ public final class SpringInterceptorReader {
     Object definition =
         source == null ? null : ReflectiveCalls.call(attribute, source, method, beanClass);
     return definition == null
-        || !APART.contains((Integer) ReflectiveCalls.get(propagation, definition));
+        || !OUTSIDE_CALLERS_TRANSACTION.contains(
+            (Integer) ReflectiveCalls.get(propagation, definition));
   }
 
-  /** Passes a call through the interceptor afresh, as often as wanted. */
+  /** Passes a copy of the call through the interceptor. It can be done more than once. */
   public @Nullable Object repeat(Object interceptor, Object invocation) throws Throwable {
     try {
       return invoke.invoke(interceptor, ReflectiveCalls.get(invocableClone, invocation));

@@ -3,14 +3,24 @@ package dev.lockweave.transaction;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** An open transaction. It is used at once, in the thread or subscription where it was found. */
+/** An open transaction. Use it at once, on the thread or in the subscription where it was found. */
 public interface Transaction {
-  /** The participant that has joined it, if any. */
-  @Nullable TransactionListener participant();
+  /** The listener that was added earlier, if any. A transaction has at most one. */
+  @Nullable TransactionListener listener();
 
-  /** False if the transaction takes no more participants, because it can only roll back. */
-  boolean join(TransactionListener participant);
+  /** Returns false if the transaction takes no listener, because it can only roll back. */
+  boolean addListener(TransactionListener listener);
 
-  /** The method that began it, where that can be told. */
-  Optional<String> opener();
+  /** Describes the transaction to an operator. Any thread may call this, at any time. */
+  String origin();
+
+  /** The method that began it, where the library can tell. */
+  default Optional<String> beginningMethod() {
+    return Optional.empty();
+  }
+
+  /** False if a call on its thread is part of it only after using its connection. */
+  default boolean includesEveryCall() {
+    return true;
+  }
 }

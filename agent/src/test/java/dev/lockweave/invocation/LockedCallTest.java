@@ -14,7 +14,6 @@ import dev.lockweave.metrics.LockMetrics;
 import dev.lockweave.transaction.Transaction;
 import dev.lockweave.transaction.TransactionListener;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
@@ -197,24 +196,24 @@ class LockedCallTest {
     private TransactionListener listener;
 
     @Override
-    public TransactionListener participant() {
+    public TransactionListener listener() {
       return listener;
     }
 
     @Override
-    public boolean join(TransactionListener joining) {
+    public boolean addListener(TransactionListener joining) {
       listener = joining;
       return true;
     }
 
     @Override
-    public Optional<String> opener() {
-      return Optional.empty();
+    public String origin() {
+      return "a test's transaction";
     }
 
     void commit() {
-      listener.await(listener.prepare());
-      listener.veto();
+      listener.await(listener.confirmLocks());
+      listener.throwIfCommitRefused();
       listener.await(listener.ended(true));
     }
 

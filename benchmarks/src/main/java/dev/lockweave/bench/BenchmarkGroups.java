@@ -133,6 +133,8 @@ final class BenchmarkGroups {
     addComparisons("postgresql", () -> new DatabaseBackend(PostgresServer.start()), inDatabase);
     addComparisons("mariadb", () -> new DatabaseBackend(MariaDbServer.start()), inDatabase);
     ALL.put("calls", CallCostBenchmark::report);
+    ALL.put("statements", StatementCostBenchmark::report);
+    ALL.put("session-batch", SessionBatchBenchmark::report);
     ALL.put("reactions", ReactionBenchmark::report);
     ALL.put("start-up", StartUpBenchmark::report);
     ALL.put("growth", GrowthBenchmark::report);

@@ -100,7 +100,7 @@ public class CallCostBenchmark {
       if (options.only.matcher(kind.label).find()) {
         MedianRange nanos =
             measure(
-                benchmark(CallCostBenchmark.class, options, kind.name())
+                benchmark(CallCostBenchmark.class.getName(), options, kind.name())
                     .param("kind", kind.name())
                     .jvmArgs(agent));
         MarkdownReport.row(
@@ -112,9 +112,11 @@ public class CallCostBenchmark {
       }
     }
     if (options.only.matcher("transactional").find()) {
-      MedianRange without = measure(benchmark(TransactionCostBenchmark.class, options, "no-agent"));
+      MedianRange without =
+          measure(benchmark(TransactionCostBenchmark.class.getName(), options, "no-agent"));
       MedianRange with =
-          measure(benchmark(TransactionCostBenchmark.class, options, "agent").jvmArgs(agent));
+          measure(
+              benchmark(TransactionCostBenchmark.class.getName(), options, "agent").jvmArgs(agent));
       MarkdownReport.row("transactional, no agent", without, "");
       MarkdownReport.row(
           "transactional, no rule",
@@ -123,10 +125,10 @@ public class CallCostBenchmark {
     }
   }
 
-  private static ChainedOptionsBuilder benchmark(Class<?> type, BenchOptions options, String name) {
+  static ChainedOptionsBuilder benchmark(String pattern, BenchOptions options, String name) {
     var round = TimeValue.milliseconds(options.round().toMillis());
     return new OptionsBuilder()
-        .include(type.getName())
+        .include(pattern)
         .forks(1)
         .jvmArgsAppend(options.flags(name))
         .warmupIterations(Math.min(3, options.warmUp))
@@ -137,7 +139,7 @@ public class CallCostBenchmark {
         .verbosity(VerboseMode.SILENT);
   }
 
-  private static MedianRange measure(ChainedOptionsBuilder benchmark) throws RunnerException {
+  static MedianRange measure(ChainedOptionsBuilder benchmark) throws RunnerException {
     RunResult result = new Runner(benchmark.build()).runSingle();
     return MedianRange.of(
         result.getAggregatedResult().getIterationResults(),

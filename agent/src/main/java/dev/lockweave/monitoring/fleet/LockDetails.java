@@ -33,6 +33,9 @@ public final class LockDetails {
   /** Empty unless the hold is past {@code warn-hold} and still on its thread. */
   public final List<String> stack;
 
+  /** Where the transaction came from that keeps a lock past {@code warn-hold}; else empty. */
+  public final String openTransaction;
+
   /** The listed calls that wait for this key, the longest wait first. */
   public final List<Waiter> waiters;
 
@@ -55,6 +58,7 @@ public final class LockDetails {
         lock.running && (longHold.isPresent() || warnHold.filter(this::isOlderThan).isPresent());
     this.nodeDead = lock.running && !node.isPresent() && isOlderThan(FIRST_STATUS_GRACE);
     this.stack = NodeStatus.strings(longHold.orElseGet(JsonObject::new), "stack");
+    this.openTransaction = longHold.map(hold -> hold.getString("transaction", "")).orElse("");
     this.waiters = waiters;
     this.waiterCount = countWaiters(waiters);
   }
@@ -91,6 +95,7 @@ public final class LockDetails {
     json.put("running", lock.running);
     json.put("holder", lock.holder);
     json.put("stack", stack);
+    json.put("openTransaction", openTransaction.isEmpty() ? null : openTransaction);
     json.put("pastWarnHold", pastWarnHold);
     json.put("nodeDead", nodeDead);
     json.put("waiting", waiterCount);

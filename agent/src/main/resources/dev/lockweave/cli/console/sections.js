@@ -112,6 +112,7 @@ export function locks(state, view) {
     below: [
       // Readers and permits put one key on several rows, which share the same waiters.
       lock.waiting > 0 && state.locks.findIndex(other => other.key === lock.key) === index && waiterList(lock),
+      lock.openTransaction && el('small', 'Kept by ' + lock.openTransaction),
       lock.stack.length > 0 && folded('Stack of the holder', lines(lock.stack.map(frame => 'at ' + frame))),
     ],
   }));

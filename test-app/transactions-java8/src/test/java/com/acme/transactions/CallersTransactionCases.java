@@ -111,17 +111,31 @@ class CallersTransactionCases extends SpringTransactionCases {
   void aCallbackAfterTheCommitCanTakeTheSameLock() {
     inTemplate(
         () -> {
-          afterCommit(() -> SERVICE.requiresNew(id, this::body));
+          onCallback("afterCommit", () -> SERVICE.requiresNew(id, this::body));
           SERVICE.plain(id, this::body);
         });
     assertSteps("begin [body] [commit] [begin] [body] [commit] end");
   }
 
+  @Test
+  void aCallAfterTheCompletionReleasesOnReturn() {
+    Work callback =
+        () -> {
+          SERVICE.plain(id, () -> step("body"));
+          step("returned");
+          SERVICE.unlockedRequiresNew(() -> SERVICE.plain(id, () -> step("body")));
+          SERVICE.plain(id, () -> step("body"));
+        };
+    inTemplate(() -> onCallback("afterCompletion", callback));
+    assertSteps("begin commit [body] returned begin [body] [commit] [body] end");
+    assertThat(TransactionSynchronizationManager.getResourceMap()).isEmpty();
+  }
+
   /** A proxy, because the interface has no default methods in Spring 4 and no adapter in 7. */
-  private static void afterCommit(Work work) {
+  private static void onCallback(String name, Work work) {
     InvocationHandler callbacks =
         (self, method, args) -> {
-          if (method.getName().equals("afterCommit")) {
+          if (method.getName().equals(name)) {
             work.run();
           }
           return method.getReturnType() == int.class ? 0 : null;

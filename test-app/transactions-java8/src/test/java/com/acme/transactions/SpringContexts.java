@@ -7,6 +7,7 @@ import org.springframework.aop.config.AopConfigUtils;
 import org.springframework.beans.factory.xml.XmlBeanDefinitionReader;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.scheduling.annotation.EnableAsync;
@@ -46,6 +47,7 @@ final class SpringContexts {
     return context.getBean("service");
   }
 
+  @Configuration
   @EnableAsync
   @EnableTransactionManagement
   static class Annotations {}

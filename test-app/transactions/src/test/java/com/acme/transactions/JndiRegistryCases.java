@@ -15,13 +15,18 @@ import org.junit.jupiter.api.Test;
 /** An application server's JTA, which the agent can find by its standard JNDI name alone. */
 class JndiRegistryCases extends StepTracingCases {
   private static final List<Synchronization> SYNCHRONIZATIONS = new ArrayList<>();
+  private static boolean bound = true;
   private static int status = Status.STATUS_NO_TRANSACTION;
 
   @Test
-  void theReleaseWaitsForTheCommit() throws Exception {
+  void theReleaseWaitsForTheCommitEvenJustAfterAFailedLookup() throws Exception {
     System.setProperty(Context.INITIAL_CONTEXT_FACTORY, Naming.class.getName());
     TransactionSynchronizationRegistry registry =
         javax.naming.InitialContext.doLookup("java:comp/TransactionSynchronizationRegistry");
+    // A server binds the name only while it runs a component.
+    bound = false;
+    new LockedService().plain(id, Work.NONE);
+    bound = true;
     status = Status.STATUS_ACTIVE;
     new LockedService().plain(id, () -> step("body"));
     step("status" + registry.getTransactionStatus());
@@ -47,7 +52,9 @@ class JndiRegistryCases extends StepTracingCases {
       return implement(
           Context.class,
           (self, method, args) ->
-              args != null && args[0].equals("java:comp/TransactionSynchronizationRegistry")
+              bound
+                      && args != null
+                      && args[0].equals("java:comp/TransactionSynchronizationRegistry")
                   ? registry
                   : null);
     }

@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 
 /** The libraries that the bank is run on. */
 enum LibraryStack {
+  SPRING_3,
   SPRING_4,
   /** With Reactor 3.4 and Atomikos. */
   SPRING_5,
@@ -24,14 +25,22 @@ enum LibraryStack {
     Jvm jvm =
         Jvm.main(main.getName())
             .classPath(target.resolve("classes"), target.resolve("test-classes"));
+    if (this == SPRING_3) {
+      jvm.classPath(
+          jars(Project.file("test-app/library-versions/spring-3/target")).toArray(Path[]::new));
+    }
     if (this == SPRING_4) {
       jvm.classPath(target.resolve("spring-4").resolve("*"));
     }
     return jvm.classPath(
-        Stream.of(Files.readString(target.resolve("classpath.txt")).split(File.pathSeparator))
-            .map(Path::of)
+        jars(target)
             .filter(jar -> this == SPRING_5 || !isSpring(jar.getFileName().toString()))
             .toArray(Path[]::new));
+  }
+
+  private static Stream<Path> jars(Path target) throws IOException {
+    String classPath = Files.readString(target.resolve("classpath.txt"));
+    return Stream.of(classPath.split(File.pathSeparator)).map(Path::of);
   }
 
   /** Spring 5's stand-in for Commons Logging serves Spring 4 as well. */

@@ -51,6 +51,12 @@ class LockScopeIT {
 
   @Tag("all")
   @TestFactory
+  Stream<DynamicTest> onSpring3AndJava8() throws IOException {
+    return run(LibraryStack.SPRING_3, Jdk.JAVA_8, "OwnTransactionCases CallersTransactionCases");
+  }
+
+  @Tag("all")
+  @TestFactory
   Stream<DynamicTest> onSpring4AndJava8() throws IOException {
     return run(LibraryStack.SPRING_4, Jdk.JAVA_8, COMMON_CASES);
   }
@@ -72,10 +78,11 @@ class LockScopeIT {
   }
 
   @Test
-  void theLogSaysOncePerRuleWhichMethodToLockInstead() throws IOException {
+  void theLogSaysOncePerCallerWhichMethodToLockInstead() throws IOException {
     try (Child node =
         start(LibraryStack.CURRENT, Jdk.CURRENT, "OwnTransactionCases CallersTransactionCases")) {
       assertPasses(node, "OwnTransactionCases#theLockSurroundsTheTransactionOfACglibProxy");
+      assertPasses(node, "CallersTransactionCases#theReleaseWaitsForTheCommit");
       assertPasses(node, "CallersTransactionCases#theReleaseWaitsForTheCommit");
       assertPasses(node, "CallersTransactionCases#aReadHoldEndsOnReturnSoThatAWriteCanFollow");
       node.closeInput().awaitSuccess();
@@ -86,6 +93,7 @@ class LockScopeIT {
               line ->
                   assertThat(line)
                       .contains("'k'", "LockedService#plain", "LockedService#unlocked instead"),
+              line -> assertThat(line).contains("'k'", "SpringTransactionCases#inTemplate instead"),
               line ->
                   assertThat(line).contains("'rw'", "SpringTransactionCases#inTemplate instead"));
     }

@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
  * Takes a selected method's locks before Spring begins its transaction, and keeps them until that
  * has ended. Taken in the body alone, they would be awaited with a connection in hand.
  */
-final class TransactionHook implements MethodHook {
+final class SpringInterceptorHook implements MethodHook {
   private final InterceptorChains chains;
 
-  TransactionHook(InterceptorChains chains) {
+  SpringInterceptorHook(InterceptorChains chains) {
     this.chains = chains;
   }
 

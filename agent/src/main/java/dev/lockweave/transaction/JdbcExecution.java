@@ -1,0 +1,165 @@
+package dev.lockweave.transaction;
+
+import dev.lockweave.hook.InterceptedCall;
+import dev.lockweave.transaction.PreparedSql.PreparedText;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One call that executes a statement or works on its batch. Every statement of the application
+ * passes through here, so the path outside a locked body must stay short.
+ */
+final class JdbcExecution implements InterceptedCall {
+  enum Operation {
+    EXECUTE,
+    ADD_BATCH,
+    EXECUTE_BATCH,
+    CLEAR_BATCH
+  }
+
+  private final Operation operation;
+  private final Statement statement;
+  private final ThreadState thread;
+
+  /** Null for a prepared statement. */
+  private final @Nullable String sqlArgument;
+
+  private JdbcExecution(
+      Operation operation, Statement statement, ThreadState thread, @Nullable String sqlArgument) {
+    this.operation = operation;
+    this.statement = statement;
+    this.thread = thread;
+    this.sqlArgument = sqlArgument;
+  }
+
+  static @Nullable InterceptedCall enter(Operation operation, Object self, @Nullable Object[] args)
+      throws SQLException {
+    ThreadState thread = ThreadState.current();
+    if (thread.inAgentStatement) {
+      return null;
+    }
+    String sql = args.length > 0 && args[0] instanceof String ? (String) args[0] : null;
+    JdbcExecution execution = new JdbcExecution(operation, (Statement) self, thread, sql);
+    if (thread.body != null || !thread.transactions.isEmpty()) {
+      execution.checkBefore();
+    }
+    thread.nestedConnection = null;
+    return execution;
+  }
+
+  /** Throws if this is a commit that is refused, or a write that rests on a stale snapshot. */
+  private void checkBefore() throws SQLException {
+    Connection connection = connection();
+    JdbcConnection driver = connection == null ? null : JdbcConnection.find(connection, thread);
+    if (connection == null || driver == null) {
+      return;
+    }
+    String sql = sql(driver);
+    SnapshotCheck snapshot = driver.snapshotCheck();
+    if (operation == Operation.EXECUTE_BATCH) {
+      if (driver.hasAutoCommitBatch(statement) && !driver.isInTransaction(connection)) {
+        driver.beforeCommit(thread);
+      }
+    } else if (operation != Operation.CLEAR_BATCH && sql != null) {
+      SqlKind kind = kind(driver, null);
+      if (kind == SqlKind.COMMIT) {
+        driver.beforeCommit(thread);
+      } else if (kind == SqlKind.WRITE && snapshot != null) {
+        snapshot.beforeWrite(sql, connection, thread);
+      }
+    }
+  }
+
+  @Override
+  public @Nullable Object exit(@Nullable Object result, @Nullable Throwable thrown)
+      throws SQLException {
+    Connection connection = connection();
+    JdbcConnection driver =
+        connection == null ? null : JdbcCalls.driverConnection(connection, thread);
+    if (connection == null || driver == null) {
+      return result;
+    }
+    try {
+      record(driver, connection, result, thrown == null);
+    } catch (SQLException | RuntimeException connectionBroken) {
+      // The application meets this failure in its own next call.
+      return result;
+    }
+    SnapshotCheck snapshot = driver.snapshotCheck();
+    if (snapshot != null && thrown != null) {
+      snapshot.explain(thrown);
+    } else if (snapshot != null && operation != Operation.ADD_BATCH) {
+      snapshot.afterExecution(connection, thread);
+    }
+    return result;
+  }
+
+  private void record(
+      JdbcConnection driver, Connection connection, @Nullable Object result, boolean succeeded)
+      throws SQLException {
+    if (operation == Operation.EXECUTE_BATCH || operation == Operation.CLEAR_BATCH) {
+      if (operation == Operation.EXECUTE_BATCH && driver.isInTransaction(connection)) {
+        driver.ran(SqlKind.WRITE, thread, null);
+      }
+      driver.endAutoCommitBatch(statement, succeeded && operation == Operation.EXECUTE_BATCH);
+      return;
+    }
+    SqlKind kind = operation == Operation.ADD_BATCH ? SqlKind.WRITE : kind(driver, result);
+    if (kind == SqlKind.READ || kind == SqlKind.WRITE) {
+      if (driver.isInTransaction(connection)) {
+        recordInTransaction(driver, connection, kind, succeeded);
+      } else if (operation == Operation.ADD_BATCH && thread.body != null) {
+        driver.addAutoCommitBatch(statement, thread.body);
+      }
+    } else if (kind == SqlKind.BEGIN && succeeded) {
+      driver.begunWithSql();
+    } else if (kind == SqlKind.COMMIT || kind == SqlKind.ROLLBACK) {
+      driver.end(kind == SqlKind.COMMIT && succeeded);
+    }
+  }
+
+  private void recordInTransaction(
+      JdbcConnection driver, Connection connection, SqlKind kind, boolean succeeded)
+      throws SQLException {
+    LockedBody reader = thread.reader();
+    if (reader != null) {
+      driver.warnIfReadBefore(reader);
+      String sql = kind == SqlKind.READ && succeeded ? sql(driver) : null;
+      if (sql != null && driver.hasReadBefore(reader)) {
+        driver.startSnapshotCheck(connection).read(sql, statement, reader);
+        // Its thread now checks each write, also after the body has returned.
+        driver.moveTo(thread);
+      }
+    }
+    driver.ran(kind, thread, reader);
+  }
+
+  private @Nullable String sql(JdbcConnection driver) {
+    PreparedText prepared = sqlArgument != null ? null : driver.preparedSql.of(statement);
+    return prepared != null ? prepared.sql : sqlArgument;
+  }
+
+  private SqlKind kind(JdbcConnection driver, @Nullable Object result) {
+    if (sqlArgument != null) {
+      return SqlKind.of(sqlArgument);
+    }
+    PreparedText prepared = driver.preparedSql.of(statement);
+    if (prepared != null) {
+      return prepared.kind;
+    }
+    boolean returnedRows = result instanceof ResultSet || Objects.equals(result, true);
+    return returnedRows ? SqlKind.READ : SqlKind.WRITE;
+  }
+
+  private @Nullable Connection connection() {
+    try {
+      return statement.getConnection();
+    } catch (SQLException | RuntimeException closed) {
+      return null;
+    }
+  }
+}

@@ -1,0 +1,22 @@
+package dev.lockweave.transaction;
+
+import dev.lockweave.hook.InterceptedCall;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A MyBatis session answers a repeated query from its cache. Its writes and batches reach JDBC
+ * inside the locked body, so its transactions are followed there.
+ */
+final class MyBatisSession {
+  private MyBatisSession() {}
+
+  /** Empties the cache before the first query under each lock. No change is ever kept in it. */
+  static @Nullable InterceptedCall query(Object executor) {
+    LockedBody reader = ThreadState.current().reader();
+    if (reader != null && !ReadTimes.isCurrent(executor, reader)) {
+      ReadTimes.markCurrent(executor, reader);
+      DynamicCalls.call(executor, "clearLocalCache");
+    }
+    return null;
+  }
+}

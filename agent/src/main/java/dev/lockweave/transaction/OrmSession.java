@@ -1,0 +1,188 @@
+package dev.lockweave.transaction;
+
+import dev.lockweave.hook.InterceptedCall;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An ORM's session, which hands out the entities that it has loaded before instead of reading their
+ * rows again. An entity from before the lock is refreshed when the locked body is given it or finds
+ * it. Any other is compared with its row before it is written, and a difference fails the commit.
+ * Nothing here goes through the whole session, which may hold a million entities.
+ */
+abstract class OrmSession {
+  /** The elements of a larger collection are left to the check before each write. */
+  static final int MAX_ELEMENTS_TO_REFRESH = 100;
+
+  private static final WeakIdentityMap<OrmSession> ALL = new WeakIdentityMap<>();
+
+  private final WeakReference<Object> session;
+
+  /** The thread that used it last. No other may touch it, because sessions are not thread-safe. */
+  private volatile @Nullable ThreadState thread;
+
+  private final FirstLockHolder holder = new FirstLockHolder();
+
+  OrmSession(Object session) {
+    this.session = new WeakReference<>(session);
+  }
+
+  abstract boolean isOpen(Object session);
+
+  /** The entity that {@code value} is or stands for, if this session manages it; else null. */
+  abstract @Nullable Object managedEntity(Object session, Object value);
+
+  /** Makes a managed entity current. Returns false if it has to be left as it is. */
+  abstract boolean refresh(Object session, Object entity);
+
+  /** The values of a managed entity's to-one associations, without loading any. */
+  abstract List<Object> referencedEntities(Object session, Object entity);
+
+  /** Finds or starts the record of a session that this thread is using. */
+  @SuppressWarnings("ReferenceEquality")
+  static OrmSession of(Object session, ThreadState thread, Function<Object, OrmSession> factory) {
+    OrmSession known = thread.lastSession;
+    if (known == null || known.session.get() != session) {
+      known = ALL.get(session);
+      if (known == null) {
+        known = factory.apply(session);
+        ALL.put(session, known);
+      }
+      thread.lastSession = known;
+    }
+    if (known.thread != thread) {
+      removeFinished(thread);
+      known.thread = thread;
+      thread.sessions.add(known);
+    }
+    LockedBody reader = thread.reader();
+    if (reader != null) {
+      known.holder.offer(reader);
+    }
+    return known;
+  }
+
+  private static void removeFinished(ThreadState thread) {
+    thread.sessions.removeIf(
+        known -> {
+          Object live = known.session.get();
+          return live == null || !thread.equals(known.thread) || !known.isOpen(live);
+        });
+  }
+
+  static void refreshArguments(LockedBody body, @Nullable Object self, @Nullable Object[] args) {
+    removeFinished(body.thread);
+    if (body.thread.sessions.isEmpty()) {
+      return;
+    }
+    List<@Nullable Object> values = new ArrayList<>();
+    values.add(self);
+    for (Object argument : args) {
+      // Another kind of collection may be lazy, or may allow only one pass.
+      boolean isPlain = argument != null && argument.getClass().getName().startsWith("java.util.");
+      Collection<?> elements =
+          argument instanceof Object[]
+              ? Arrays.asList((Object[]) argument)
+              : isPlain && argument instanceof Collection ? (Collection<?>) argument : null;
+      if (elements == null) {
+        values.add(argument);
+      } else if (elements.size() <= MAX_ELEMENTS_TO_REFRESH) {
+        values.addAll(Arrays.asList(elements.toArray()));
+      }
+    }
+    refreshAll(values, body);
+  }
+
+  /** Refreshes the entities in what a hooked query returns, if it is a locked body's. */
+  static @Nullable InterceptedCall refreshResult() {
+    LockedBody reader = ThreadState.current().bodyToRefreshFor();
+    if (reader == null) {
+      return null;
+    }
+    return (result, thrown) -> {
+      refreshResult(result, reader);
+      return result;
+    };
+  }
+
+  static void refreshResult(@Nullable Object result, LockedBody reader) {
+    List<@Nullable Object> values = new ArrayList<>();
+    for (Object row :
+        result instanceof List ? ((List<?>) result).toArray() : new @Nullable Object[] {result}) {
+      if (row instanceof Object[]) {
+        values.addAll(Arrays.asList((Object[]) row));
+      } else {
+        values.add(row);
+      }
+    }
+    removeFinished(reader.thread);
+    refreshAll(values, reader);
+  }
+
+  private static void refreshAll(List<@Nullable Object> values, LockedBody reader) {
+    for (OrmSession known : new ArrayList<>(reader.thread.sessions)) {
+      Object live = known.session.get();
+      if (live != null) {
+        known.holder.offer(reader);
+        reader.thread.refreshing(
+            reader,
+            () -> values.forEach(value -> known.refreshWithReferences(live, value, reader)));
+      }
+    }
+  }
+
+  private void refreshWithReferences(Object live, @Nullable Object value, LockedBody reader) {
+    Object entity = value == null ? null : managedEntity(live, value);
+    if (entity != null) {
+      refreshIfStale(live, entity, reader);
+      for (Object reference : referencedEntities(live, entity)) {
+        Object referenced = managedEntity(live, reference);
+        if (referenced != null) {
+          refreshIfStale(live, referenced, reader);
+        }
+      }
+    }
+  }
+
+  private void refreshIfStale(Object live, Object entity, LockedBody reader) {
+    if (ReadTimes.isCurrent(entity, reader)) {
+      return;
+    }
+    if (refresh(live, entity)) {
+      ReadTimes.markCurrent(entity, reader);
+    } else {
+      ReadTimes.markStale(entity);
+    }
+  }
+
+  /** The body under whose locks this session's changes are written, or null if there is none. */
+  final @Nullable LockedBody lockHolder() {
+    return holder.get();
+  }
+
+  /** Notes that an entity has just been read from its row. */
+  final void loaded(Object entity, ThreadState user) {
+    LockedBody reader = user.reader();
+    LockedBody body = reader != null ? reader : holder.get();
+    if (body != null) {
+      ReadTimes.markCurrent(entity, body);
+    }
+  }
+
+  /** The body to blame if this entity's row has changed, or null if it can be written unchecked. */
+  final @Nullable LockedBody holderToCheckFor(Object entity) {
+    LockedBody body = holder.get();
+    return body == null || ReadTimes.isCurrent(entity, body) ? null : body;
+  }
+
+  static String rowChanged(Object entity) {
+    return "the row of a "
+        + entity.getClass().getName()
+        + " that was loaded before the lock has changed since";
+  }
+}

@@ -1,0 +1,126 @@
+package dev.lockweave.transaction;
+
+import java.util.regex.Pattern;
+
+/**
+ * What a statement does to its transaction, judged by its first words. When in doubt, it writes.
+ */
+enum SqlKind {
+  READ,
+  WRITE,
+  BEGIN,
+  COMMIT,
+  ROLLBACK,
+  /** It touches no table, as with {@code SET}, a savepoint or a pool's test query. */
+  NEUTRAL;
+
+  /** A pool's test query is shorter than this. Longer queries are not searched, to save time. */
+  private static final int SHORT_QUERY = 24;
+
+  private static final Pattern TEST_QUERY =
+      Pattern.compile("(?i)select\\s+(\\d+|'\\w*')(\\s+from\\s+dual)?[\\s;]*");
+  private static final Pattern FROM_TABLE = Pattern.compile("(?i)\\bfrom\\b(?!\\s+dual\\b)");
+  private static final Pattern BUILT_IN_FUNCTION =
+      Pattern.compile(
+          "(?i)(pg_catalog\\.)?(now|version|database|schema|user|current_\\w+|getdate|sysdate"
+              + "|nextval|currval|lastval|last_insert_id|scope_identity|uuid|set_config)\\s*\\(");
+  private static final Pattern CHANGES_ROWS =
+      Pattern.compile("(?i)\\b(insert|(?<!for\\s)update|delete|merge)\\b");
+  private static final Pattern BEGINS_TRANSACTION =
+      Pattern.compile(
+          "(?is)begin([\\s;]*|\\s+(work|tran|transaction|isolation|read)\\b[^;]*;?\\s*)");
+  private static final Pattern WHOLE_TRANSACTION =
+      Pattern.compile("(?i)\\w+(\\s+(work|tran|transaction))?[\\s;]*");
+
+  static SqlKind of(String sql) {
+    int start = skipComments(sql, 0);
+    if (startsWith(sql, start, "select")) {
+      return ofSelect(sql, start);
+    }
+    switch (start < sql.length() ? Character.toLowerCase(sql.charAt(start)) : ' ') {
+      case 'a':
+        return startsWith(sql, start, "alter session") ? NEUTRAL : WRITE;
+      case 'b':
+        // In PL/SQL, BEGIN opens a block of statements instead.
+        return matches(BEGINS_TRANSACTION, sql, start) ? BEGIN : WRITE;
+      case 'c':
+        return startsWith(sql, start, "commit") ? COMMIT : WRITE;
+      case 'e':
+        if (startsWith(sql, start, "end") && matches(WHOLE_TRANSACTION, sql, start)) {
+          return COMMIT;
+        }
+        return startsWith(sql, start, "explain") ? NEUTRAL : WRITE;
+      case 'r':
+        if (startsWith(sql, start, "rollback")) {
+          return matches(WHOLE_TRANSACTION, sql, start) ? ROLLBACK : NEUTRAL;
+        }
+        return startsWith(sql, start, "release") ? NEUTRAL : WRITE;
+      case 's':
+        // The others are SET, SHOW and SAVEPOINT.
+        return startsWith(sql, start, "start transaction") ? BEGIN : NEUTRAL;
+      case 'u':
+        return startsWith(sql, start, "use ") ? NEUTRAL : WRITE;
+      case 'v':
+        return NEUTRAL;
+      case 'w':
+        return CHANGES_ROWS.matcher(sql).find() ? WRITE : READ;
+      default:
+        return WRITE;
+    }
+  }
+
+  private static SqlKind ofSelect(String sql, int start) {
+    int firstItem = skipComments(sql, start + "select".length());
+    int end = firstItem;
+    while (end < sql.length() && isNamePart(sql.charAt(end))) {
+      end++;
+    }
+    char next = end < sql.length() ? sql.charAt(end) : ' ';
+    if (next == '(' && end > firstItem && !FROM_TABLE.matcher(sql).find(end)) {
+      // This is how PostgreSQL calls a stored function, which may write.
+      boolean builtIn = BUILT_IN_FUNCTION.matcher(sql).region(firstItem, end + 1).matches();
+      return builtIn ? NEUTRAL : WRITE;
+    }
+    boolean testQuery = sql.length() - start < SHORT_QUERY && matches(TEST_QUERY, sql, start);
+    return next == '@' || testQuery ? NEUTRAL : READ;
+  }
+
+  /** Skips white space and opening brackets too. */
+  private static int skipComments(String sql, int from) {
+    int at = from;
+    while (at < sql.length()) {
+      char c = sql.charAt(at);
+      if (c <= ' ' || c == '(') {
+        at++;
+      } else if ((c == '/' && sql.startsWith("/*", at)) || (c == '-' && sql.startsWith("--", at))) {
+        String terminator = c == '/' ? "*/" : "\n";
+        int end = sql.indexOf(terminator, at + 2);
+        at = end < 0 ? sql.length() : end + terminator.length();
+      } else {
+        break;
+      }
+    }
+    return at;
+  }
+
+  private static boolean isNamePart(char c) {
+    return c == '.' || c == '_' || c == '"' || Character.isLetterOrDigit(c);
+  }
+
+  private static boolean startsWith(String sql, int start, String lowerCase) {
+    if (sql.length() - start < lowerCase.length()) {
+      return false;
+    }
+    for (int i = 0; i < lowerCase.length(); i++) {
+      // Setting this bit makes an ASCII letter lower case, and leaves a space as it is.
+      if ((sql.charAt(start + i) | 0x20) != lowerCase.charAt(i)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static boolean matches(Pattern pattern, String sql, int start) {
+    return pattern.matcher(sql).region(start, sql.length()).matches();
+  }
+}

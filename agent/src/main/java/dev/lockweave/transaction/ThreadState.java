@@ -1,0 +1,114 @@
+package dev.lockweave.transaction;
+
+import dev.lockweave.hook.InterceptedCall;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one thread is doing with locks and databases. The thread refers to its state only weakly, so
+ * that it does not pin the agent after a detach. The locked bodies, transactions and sessions that
+ * are listed here keep the state alive.
+ */
+final class ThreadState {
+  private static final ThreadLocal<@Nullable WeakReference<ThreadState>> CURRENT =
+      new ThreadLocal<>();
+
+  private final WeakReference<Thread> thread = new WeakReference<>(Thread.currentThread());
+
+  /** Another thread may end one of these, and so remove it. */
+  final List<LocalTransaction> transactions = new CopyOnWriteArrayList<>();
+
+  final List<OrmSession> sessions = new ArrayList<>(0);
+
+  /** The session that was used last. */
+  @Nullable OrmSession lastSession;
+
+  /** The innermost locked body that is running. */
+  @Nullable LockedBody body;
+
+  /** The connection that was used last. It saves a lookup in the next statement. */
+  @Nullable JdbcConnection lastConnection;
+
+  /** The connection of the last JDBC call that ended since the current one began. */
+  @Nullable JdbcConnection nestedConnection;
+
+  /** The agent itself is running statements, which must not be taken for the application's. */
+  boolean inAgentStatement;
+
+  /** The body for which the agent is comparing an entity with its row. */
+  @Nullable LockedBody refreshingFor;
+
+  /** An ORM is running a query, whose objects may be only half built. */
+  boolean inOrmQuery;
+
+  /**
+   * Spring or an ORM is beginning or committing a transaction that is followed at its own level.
+   */
+  boolean inFramework;
+
+  static ThreadState current() {
+    WeakReference<ThreadState> reference = CURRENT.get();
+    ThreadState state = reference == null ? null : reference.get();
+    if (state == null) {
+      state = new ThreadState();
+      CURRENT.set(new WeakReference<>(state));
+    }
+    return state;
+  }
+
+  boolean isAlive() {
+    Thread live = thread.get();
+    return live != null && live.isAlive();
+  }
+
+  /** The body that must see current data in what the thread reads now, or null. */
+  @Nullable LockedBody reader() {
+    return refreshingFor != null ? refreshingFor : bodyToRefreshFor();
+  }
+
+  /** As {@link #reader}, but null during a refresh, which must not set off another. */
+  @Nullable LockedBody bodyToRefreshFor() {
+    return body == null || refreshingFor != null ? null : body.readingBody();
+  }
+
+  void refreshing(LockedBody reader, Runnable work) {
+    LockedBody before = refreshingFor;
+    refreshingFor = reader;
+    try {
+      work.run();
+    } finally {
+      refreshingFor = before;
+    }
+  }
+
+  /** Sets {@link #inFramework} until the hooked method ends. */
+  InterceptedCall enterFramework() {
+    boolean before = inFramework;
+    inFramework = true;
+    return (result, thrown) -> {
+      inFramework = before;
+      return result;
+    };
+  }
+
+  /** Throws if the listener, or a call whose body is running on this thread, refuses a commit. */
+  void checkCommit(@Nullable TransactionListener listener) {
+    List<CommitCheck> checks = new ArrayList<>();
+    if (listener != null) {
+      checks.add(listener);
+    }
+    for (LockedBody running = body; running != null; running = running.enclosing) {
+      checks.add(running.call);
+    }
+    if (!checks.isEmpty()) {
+      CompletableFuture<?>[] replies =
+          checks.stream().map(CommitCheck::confirmLocks).toArray(CompletableFuture<?>[]::new);
+      checks.get(0).await(CompletableFuture.allOf(replies));
+      checks.forEach(CommitCheck::throwIfCommitRefused);
+    }
+  }
+}

@@ -1,0 +1,64 @@
+package com.acme.persistence.jpa;
+
+import com.acme.persistence.Database;
+import com.acme.persistence.UnitOfWork;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.EntityManagerFactory;
+import jakarta.persistence.Persistence;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** A transaction of whichever JPA provider is on the class path. */
+public record JpaUnit(EntityManager entities) implements UnitOfWork {
+  private static final Map<Database, EntityManagerFactory> FACTORIES = new ConcurrentHashMap<>();
+
+  static EntityManagerFactory factory(Database database) {
+    return FACTORIES.computeIfAbsent(database, JpaUnit::createFactory);
+  }
+
+  private static EntityManagerFactory createFactory(Database database) {
+    Map<String, Object> settings = new HashMap<>();
+    settings.put("jakarta.persistence.nonJtaDataSource", database.pool());
+    settings.put("eclipselink.session-name", database.name());
+    if (database == Database.MARIADB && System.getProperty("mariadb.dialect") != null) {
+      settings.put("hibernate.dialect", System.getProperty("mariadb.dialect"));
+    }
+    return Persistence.createEntityManagerFactory("bank", settings);
+  }
+
+  public static JpaUnit begin(Database database) {
+    EntityManager entities = factory(database).createEntityManager();
+    entities.getTransaction().begin();
+    return new JpaUnit(entities);
+  }
+
+  Account account(long id) {
+    return entities.find(Account.class, id);
+  }
+
+  @Override
+  public long read(long id) {
+    return account(id).getBalance();
+  }
+
+  @Override
+  public void deposit(long id) {
+    account(id).deposit();
+  }
+
+  @Override
+  public void commit() {
+    entities.getTransaction().commit();
+  }
+
+  @Override
+  public void rollback() {
+    entities.getTransaction().rollback();
+  }
+
+  @Override
+  public void close() {
+    entities.close();
+  }
+}

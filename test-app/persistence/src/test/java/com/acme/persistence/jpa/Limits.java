@@ -1,0 +1,13 @@
+package com.acme.persistence.jpa;
+
+import jakarta.persistence.Embeddable;
+
+/** A part of an account. */
+@Embeddable
+public class Limits {
+  private long daily;
+
+  public long getDaily() {
+    return daily;
+  }
+}
