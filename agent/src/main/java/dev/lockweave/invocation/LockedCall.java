@@ -94,7 +94,7 @@ final class LockedCall implements InterceptedCall {
     invocation.warnIfLockedInsideTransaction(locks, transactions);
     // At an interceptor the method's own transaction has not begun yet. The body joins it later.
     if (invocation.isAtBody()) {
-      locks.join(TransactionLocks.includingEveryCall(transactions));
+      locks.join(TransactionLocks.joinedAutomatically(transactions));
       locks.body = invocation.enterBody(locks);
     }
   }
@@ -149,7 +149,7 @@ final class LockedCall implements InterceptedCall {
   }
 
   void joinTransactionsOfThread() {
-    locks.join(TransactionLocks.includingEveryCall(TransactionLocks.ofCurrentThread(lockManager)));
+    locks.join(TransactionLocks.joinedAutomatically(TransactionLocks.ofCurrentThread(lockManager)));
   }
 
   /** The method has returned a publisher or has suspended. Its nested calls still re-enter. */

@@ -71,12 +71,12 @@ final class TransactionLocks implements TransactionListener {
   }
 
   /** Leaves out the connections, which a call joins only if its body uses them. */
-  static List<TransactionLocks> includingEveryCall(List<TransactionLocks> transactions) {
+  static List<TransactionLocks> joinedAutomatically(List<TransactionLocks> transactions) {
     if (transactions.isEmpty()) {
       return transactions;
     }
     List<TransactionLocks> including = new ArrayList<>(transactions);
-    including.removeIf(locks -> !locks.transaction.includesEveryCall());
+    including.removeIf(locks -> !locks.transaction.isJoinedAutomatically());
     return including;
   }
 

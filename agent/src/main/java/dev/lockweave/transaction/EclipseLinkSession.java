@@ -22,7 +22,7 @@ final class EclipseLinkSession extends OrmSession {
   static @Nullable InterceptedCall query(Object unitOfWork, Object query) {
     ThreadState thread = ThreadState.current();
     of(unitOfWork, thread, EclipseLinkSession::new);
-    LockedBody reader = thread.bodyToRefreshFor();
+    LockedBody reader = thread.bodyUnlessRefreshing();
     if (reader == null || thread.inOrmQuery) {
       return null;
     }
@@ -48,7 +48,7 @@ final class EclipseLinkSession extends OrmSession {
         || DynamicCalls.is(changes, "isNew")) {
       return null;
     }
-    LockedBody holder = of(unitOfWork, thread, EclipseLinkSession::new).holderToCheckFor(entity);
+    LockedBody holder = of(unitOfWork, thread, EclipseLinkSession::new).bodyToCheckFor(entity);
     // With a version, EclipseLink notices by itself, and the application may retry on that.
     if (holder != null
         && !DynamicCalls.is(descriptor(unitOfWork, entity), "usesOptimisticLocking")) {
@@ -59,7 +59,7 @@ final class EclipseLinkSession extends OrmSession {
               throw holder.refuseCommit(rowChanged(entity));
             }
           });
-      ReadTimes.markCurrent(entity, holder);
+      FreshnessMarks.markCurrent(entity, holder);
     }
     return null;
   }

@@ -18,29 +18,32 @@ final class HibernateCollection {
   private HibernateCollection() {}
 
   static @Nullable InterceptedCall filled(Object collection) {
-    LockedBody reader = ThreadState.current().reader();
+    LockedBody reader = ThreadState.current().bodyNeedingFreshData();
     if (reader != null) {
-      ReadTimes.markCurrent(collection, reader);
+      FreshnessMarks.markCurrent(collection, reader);
     }
     return null;
   }
 
   static @Nullable InterceptedCall used(Object collection) throws ReflectiveOperationException {
     ThreadState thread = ThreadState.current();
-    LockedBody reader = thread.bodyToRefreshFor();
-    if (reader == null || ReadTimes.isCurrent(collection, reader)) {
+    LockedBody reader = thread.bodyUnlessRefreshing();
+    if (reader == null || FreshnessMarks.isCurrent(collection, reader)) {
       return null;
     }
     Object session = DynamicCalls.call(collection, "getSession");
     Field contents = contentsField(collection.getClass());
-    if (session == null || contents == null || !isCalledByApplication(session)) {
+    if (session == null
+        || contents == null
+        || !OrmSession.belongsTo(session, thread)
+        || !isCalledByApplication(session)) {
       return null;
     }
     if (DynamicCalls.is(collection, "wasInitialized")) {
       if (isUnchanged(collection, session)) {
         reload(collection, contents, reader);
       }
-      ReadTimes.markCurrent(collection, reader);
+      FreshnessMarks.markCurrent(collection, reader);
     }
     // Loading a collection does not read again the elements that the session has already.
     return (result, thrown) -> {

@@ -57,28 +57,47 @@ final class HibernateEntity {
   /** Whether the row differs from what the session last read or wrote. */
   boolean hasRowChanged() {
     Object[] loaded = loadedState();
-    Object[] row = loaded == null || isOwnRow() ? null : readRow();
-    return loaded != null
-        && row != null
-        && IntStream.of(changedInRow(row, loaded))
-            .anyMatch(i -> !StoredValues.differByRounding(loaded[i], row[i]));
+    Object[] row = loaded == null || isWrittenByThisTransaction() ? null : readRow();
+    if (loaded == null || row == null) {
+      return false;
+    }
+    return IntStream.of(changedInRow(row, loaded))
+        .filter(i -> !StoredValues.differByRounding(loaded[i], row[i]))
+        .anyMatch(i -> isOverwritten(i, loaded));
+  }
+
+  /** With dynamic updates, Hibernate writes only the properties that have been changed. */
+  private boolean isOverwritten(int property, Object[] loaded) {
+    Object mapping = DynamicCalls.get(persister, "getEntityMetamodel");
+    if (!DynamicCalls.is(mapping, "isDynamicUpdate")) {
+      return true;
+    }
+    Object dirty = DynamicCalls.call(persister, "findDirty", values(), loaded, entity, session);
+    return dirty == null || IntStream.of((int[]) dirty).anyMatch(i -> i == property);
   }
 
   /**
    * Returns false, and changes nothing, if the caller has changed the entity or its row is gone.
    */
   boolean refresh() {
-    if (isOwnRow() || !DynamicCalls.is(persister, "isMutable")) {
+    if (isWrittenByThisTransaction() || !DynamicCalls.is(persister, "isMutable")) {
       return true;
     }
     @Nullable Object[] values = values();
-    // A read-only entity has no loaded state.
+    // Null for a read-only entity, and for one that was reattached with the caller's changes.
     @Nullable Object[] loaded = loadedState();
+    if (loaded == null && !DynamicCalls.get(entry, "getStatus").toString().equals("READ_ONLY")) {
+      return false;
+    }
     Object[] row = loaded != null && isDirty(values, loaded) ? null : readRow();
     if (row == null) {
       return false;
     }
     int[] changed = changedInRow(row, loaded != null ? loaded : values);
+    // A new version must not vouch for a value that could not be refreshed with it.
+    if (changed.length > 0 && isVersioned() && hasIncomparableValue(values)) {
+      return false;
+    }
     if (!IntStream.of(changed).allMatch(i -> canResolve(types[i]))) {
       return false;
     }
@@ -107,7 +126,7 @@ final class HibernateEntity {
   /**
    * This transaction has written the row or has yet to insert it, so nobody else has changed it.
    */
-  private boolean isOwnRow() {
+  private boolean isWrittenByThisTransaction() {
     return !DynamicCalls.is(entry, "isExistsInDatabase")
         || ((Enum<?>) DynamicCalls.get(entry, "getLockMode")).name().equals("WRITE");
   }
@@ -131,6 +150,11 @@ final class HibernateEntity {
     return IntStream.of(indexes == null ? new int[0] : (int[]) indexes)
         .filter(i -> state[i] == null || isComparable(types[i], state[i]))
         .toArray();
+  }
+
+  private boolean hasIncomparableValue(@Nullable Object[] values) {
+    return IntStream.range(0, types.length)
+        .anyMatch(i -> values[i] != null && !isComparable(types[i], values[i]));
   }
 
   private boolean isComparable(Object type, @Nullable Object value) {

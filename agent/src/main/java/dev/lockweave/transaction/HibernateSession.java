@@ -31,7 +31,7 @@ final class HibernateSession extends OrmSession {
   static @Nullable InterceptedCall postLoad(Object event) {
     ThreadState thread = ThreadState.current();
     HibernateSession session = used(DynamicCalls.get(event, "getSession"), thread);
-    if (session.lockHolder() != null) {
+    if (session.earliestBody() != null) {
       session.loaded(DynamicCalls.get(event, "getEntity"), thread);
     }
     return null;
@@ -44,7 +44,7 @@ final class HibernateSession extends OrmSession {
       return null;
     }
     used(DynamicCalls.get(event, "getSession"), thread);
-    LockedBody reader = thread.bodyToRefreshFor();
+    LockedBody reader = thread.bodyUnlessRefreshing();
     // An association is fetched in the middle of building another entity.
     if (reader == null || DynamicCalls.is(event, "isAssociationFetch")) {
       return null;
@@ -62,7 +62,7 @@ final class HibernateSession extends OrmSession {
     ThreadState thread = ThreadState.current();
     Object session = DynamicCalls.get(action, "getSession");
     Object entity = DynamicCalls.get(action, "getInstance");
-    LockedBody holder = used(session, thread).holderToCheckFor(entity);
+    LockedBody holder = used(session, thread).bodyToCheckFor(entity);
     HibernateEntity managed = holder == null ? null : HibernateEntity.find(session, entity);
     if (holder == null || managed == null) {
       return null;

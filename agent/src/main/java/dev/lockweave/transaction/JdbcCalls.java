@@ -86,10 +86,10 @@ final class JdbcCalls {
   private static InterceptedCall endOnExit(
       JdbcConnection driver, boolean commits, ThreadState thread) {
     // Some drivers send the COMMIT through a statement, which must not be checked once more.
-    boolean before = thread.inAgentStatement;
-    thread.inAgentStatement = true;
+    boolean before = thread.ignoreStatements;
+    thread.ignoreStatements = true;
     return (result, thrown) -> {
-      thread.inAgentStatement = before;
+      thread.ignoreStatements = before;
       driver.end(commits && thrown == null);
       // A body that runs for days may use any number of connections.
       if (thread.body != null) {

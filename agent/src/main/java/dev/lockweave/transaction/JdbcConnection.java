@@ -254,12 +254,12 @@ final class JdbcConnection extends LocalTransaction {
   }
 
   @Override
-  boolean concernsNewCalls() {
+  boolean isVisibleToNewCalls() {
     return listener() != null;
   }
 
   @Override
-  public boolean includesEveryCall() {
+  public boolean isJoinedAutomatically() {
     return false;
   }
 

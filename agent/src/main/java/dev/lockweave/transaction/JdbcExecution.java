@@ -39,7 +39,7 @@ final class JdbcExecution implements InterceptedCall {
   static @Nullable InterceptedCall enter(Operation operation, Object self, @Nullable Object[] args)
       throws SQLException {
     ThreadState thread = ThreadState.current();
-    if (thread.inAgentStatement) {
+    if (thread.ignoreStatements) {
       return null;
     }
     String sql = args.length > 0 && args[0] instanceof String ? (String) args[0] : null;
@@ -125,7 +125,7 @@ final class JdbcExecution implements InterceptedCall {
   private void recordInTransaction(
       JdbcConnection driver, Connection connection, SqlKind kind, boolean succeeded)
       throws SQLException {
-    LockedBody reader = thread.reader();
+    LockedBody reader = thread.bodyNeedingFreshData();
     if (reader != null) {
       driver.warnIfReadBefore(reader);
       String sql = kind == SqlKind.READ && succeeded ? sql(driver) : null;

@@ -53,6 +53,8 @@ public final class LibraryHooks {
     XA_START,
     XA_COMPLETE,
     SPRING_BEGIN_OR_COMMIT,
+    SPRING_SUSPEND,
+    SPRING_RESUME,
     SPRING_BEFORE_COMMIT,
     SPRING_AFTER_COMPLETION,
     ORM_BEGIN,
@@ -110,6 +112,8 @@ public final class LibraryHooks {
   }
 
   private void addSpring() {
+    add(Event.SPRING_SUSPEND, SPRING + "AbstractPlatformTransactionManager", "suspend");
+    add(Event.SPRING_RESUME, SPRING + "AbstractPlatformTransactionManager", "resume");
     add(
         Event.SPRING_BEGIN_OR_COMMIT,
         SPRING + "AbstractPlatformTransactionManager",
@@ -211,7 +215,7 @@ public final class LibraryHooks {
         case SPRING_AFTER_COMPLETION:
           return SpringTransaction.aroundAfterCompletion();
         default:
-          return null;
+          throw new IllegalStateException("No case handles " + event);
       }
     }
 
@@ -252,6 +256,10 @@ public final class LibraryHooks {
       switch (event) {
         case SPRING_BEGIN_OR_COMMIT:
           return ThreadState.current().enterFramework();
+        case SPRING_SUSPEND:
+          return SpringTransaction.aroundSuspend(args[0]);
+        case SPRING_RESUME:
+          return SpringTransaction.beforeResume(args[1]);
         case ORM_BEGIN:
           return OrmTransaction.begin(self);
         case ORM_COMMIT:
@@ -262,7 +270,9 @@ public final class LibraryHooks {
           return OrmTransaction.closeSession(self);
         case ASK_FOR_SHARED_CACHE:
           // A cache that outlives sessions knows nothing of what other nodes have written.
-          return ThreadState.current().reader() == null ? null : (result, thrown) -> false;
+          return ThreadState.current().bodyNeedingFreshData() == null
+              ? null
+              : (result, thrown) -> false;
         case HIBERNATE_WRITE:
           return HibernateSession.write(self);
         case HIBERNATE_LOAD:
@@ -284,7 +294,7 @@ public final class LibraryHooks {
         case MYBATIS_QUERY:
           return MyBatisSession.query(self);
         default:
-          return null;
+          throw new IllegalStateException("No case handles " + event);
       }
     }
   }

@@ -19,7 +19,7 @@ abstract class LocalTransaction implements Transaction {
   abstract String describe();
 
   /** Whether a call that starts on its thread joins it or may re-enter its locks. */
-  abstract boolean concernsNewCalls();
+  abstract boolean isVisibleToNewCalls();
 
   /** Why no commit is to be expected any more, or null. It is called on the agent's thread. */
   @Nullable String reasonToAbandon() {
@@ -79,7 +79,7 @@ abstract class LocalTransaction implements Transaction {
               + reason
               + ", so it is rolled back.");
     }
-    if (!committer.inFramework) {
+    if (!committer.insideManagedBeginOrCommit) {
       committer.checkCommit(listener);
     }
   }

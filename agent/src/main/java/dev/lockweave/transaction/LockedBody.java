@@ -56,7 +56,7 @@ public final class LockedBody {
     if (open.isEmpty() && connections.isEmpty()) {
       return open;
     }
-    open.removeIf(transaction -> !transaction.includesEveryCall());
+    open.removeIf(transaction -> !transaction.isJoinedAutomatically());
     if (!connections.isEmpty()) {
       if (!OpenTransactions.includesJta(open)) {
         open.addAll(uncommittedConnections(open));
@@ -74,9 +74,9 @@ public final class LockedBody {
     return open;
   }
 
-  private List<Transaction> uncommittedConnections(List<Transaction> announced) {
+  private List<Transaction> uncommittedConnections(List<Transaction> openTransactions) {
     // Inside a Spring transaction, a connection that was only read may be a suspended one's.
-    boolean readsCount = announced.stream().noneMatch(SpringTransaction.class::isInstance);
+    boolean readsCount = openTransactions.stream().noneMatch(SpringTransaction.class::isInstance);
     List<Transaction> uncommitted = new ArrayList<>(1);
     connections.forEach(
         (connection, wrote) -> {
@@ -101,11 +101,11 @@ public final class LockedBody {
   }
 
   /** This body or the nearest one around it that must see current data, or null. */
-  @Nullable LockedBody readingBody() {
+  @Nullable LockedBody nearestNeedingFreshData() {
     if (call.protectsReads()) {
       return this;
     }
-    return enclosing == null ? null : enclosing.readingBody();
+    return enclosing == null ? null : enclosing.nearestNeedingFreshData();
   }
 
   /** When the newest of the locks around the body was acquired. Earlier reads may be stale. */

@@ -12,9 +12,9 @@ final class MyBatisSession {
 
   /** Empties the cache before the first query under each lock. No change is ever kept in it. */
   static @Nullable InterceptedCall query(Object executor) {
-    LockedBody reader = ThreadState.current().reader();
-    if (reader != null && !ReadTimes.isCurrent(executor, reader)) {
-      ReadTimes.markCurrent(executor, reader);
+    LockedBody reader = ThreadState.current().bodyNeedingFreshData();
+    if (reader != null && !FreshnessMarks.isCurrent(executor, reader)) {
+      FreshnessMarks.markCurrent(executor, reader);
       DynamicCalls.call(executor, "clearLocalCache");
     }
     return null;

@@ -25,7 +25,7 @@ public final class OpenTransactions {
     // Under JTA the transaction manager ends the work, and no connection or session sees a commit.
     if (!thread.transactions.isEmpty() && !includesJta(open)) {
       for (LocalTransaction transaction : thread.transactions) {
-        if (transaction.concernsNewCalls()) {
+        if (transaction.isVisibleToNewCalls()) {
           open.add(transaction);
         }
       }

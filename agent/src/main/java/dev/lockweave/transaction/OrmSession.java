@@ -26,7 +26,12 @@ abstract class OrmSession {
   /** The thread that used it last. No other may touch it, because sessions are not thread-safe. */
   private volatile @Nullable ThreadState thread;
 
-  private final FirstLockHolder holder = new FirstLockHolder();
+  private final EarliestLockedBody earliest = new EarliestLockedBody();
+
+  /** An entity that was read under an older lock may be stale for this one. */
+  private long newestLockTime;
+
+  private int suspensionsAtFirstUse;
 
   OrmSession(Object session) {
     this.session = new WeakReference<>(session);
@@ -58,13 +63,25 @@ abstract class OrmSession {
     if (known.thread != thread) {
       removeFinished(thread);
       known.thread = thread;
+      known.suspensionsAtFirstUse = thread.suspendedTransactions.size();
       thread.sessions.add(known);
     }
-    LockedBody reader = thread.reader();
+    LockedBody reader = thread.bodyNeedingFreshData();
     if (reader != null) {
-      known.holder.offer(reader);
+      known.usedBy(reader);
     }
     return known;
+  }
+
+  /** False if another thread has used the session last, as with a parallel stream's workers. */
+  static boolean belongsTo(Object session, ThreadState thread) {
+    OrmSession known = ALL.get(session);
+    return known != null && thread.equals(known.thread) && !known.isSuspended(thread);
+  }
+
+  /** The transaction of a suspended session plays no part in a call, and may have failed. */
+  private boolean isSuspended(ThreadState user) {
+    return suspensionsAtFirstUse < user.suspendedTransactions.size();
   }
 
   private static void removeFinished(ThreadState thread) {
@@ -100,7 +117,7 @@ abstract class OrmSession {
 
   /** Refreshes the entities in what a hooked query returns, if it is a locked body's. */
   static @Nullable InterceptedCall refreshResult() {
-    LockedBody reader = ThreadState.current().bodyToRefreshFor();
+    LockedBody reader = ThreadState.current().bodyUnlessRefreshing();
     if (reader == null) {
       return null;
     }
@@ -127,8 +144,8 @@ abstract class OrmSession {
   private static void refreshAll(List<@Nullable Object> values, LockedBody reader) {
     for (OrmSession known : new ArrayList<>(reader.thread.sessions)) {
       Object live = known.session.get();
-      if (live != null) {
-        known.holder.offer(reader);
+      if (live != null && !known.isSuspended(reader.thread)) {
+        known.usedBy(reader);
         reader.thread.refreshing(
             reader,
             () -> values.forEach(value -> known.refreshWithReferences(live, value, reader)));
@@ -150,34 +167,39 @@ abstract class OrmSession {
   }
 
   private void refreshIfStale(Object live, Object entity, LockedBody reader) {
-    if (ReadTimes.isCurrent(entity, reader)) {
+    if (FreshnessMarks.isCurrent(entity, reader)) {
       return;
     }
     if (refresh(live, entity)) {
-      ReadTimes.markCurrent(entity, reader);
+      FreshnessMarks.markCurrent(entity, reader);
     } else {
-      ReadTimes.markStale(entity);
+      FreshnessMarks.markStale(entity);
     }
   }
 
   /** The body under whose locks this session's changes are written, or null if there is none. */
-  final @Nullable LockedBody lockHolder() {
-    return holder.get();
+  final @Nullable LockedBody earliestBody() {
+    return earliest.get();
   }
 
   /** Notes that an entity has just been read from its row. */
   final void loaded(Object entity, ThreadState user) {
-    LockedBody reader = user.reader();
-    LockedBody body = reader != null ? reader : holder.get();
+    LockedBody reader = user.bodyNeedingFreshData();
+    LockedBody body = reader != null ? reader : earliest.get();
     if (body != null) {
-      ReadTimes.markCurrent(entity, body);
+      FreshnessMarks.markCurrent(entity, body);
     }
   }
 
+  private void usedBy(LockedBody reader) {
+    long time = reader.lockTime();
+    newestLockTime = earliest.offer(reader) ? time : Math.max(newestLockTime, time);
+  }
+
   /** The body to blame if this entity's row has changed, or null if it can be written unchecked. */
-  final @Nullable LockedBody holderToCheckFor(Object entity) {
-    LockedBody body = holder.get();
-    return body == null || ReadTimes.isCurrent(entity, body) ? null : body;
+  final @Nullable LockedBody bodyToCheckFor(Object entity) {
+    LockedBody body = earliest.get();
+    return body == null || FreshnessMarks.isCurrentSince(entity, newestLockTime) ? null : body;
   }
 
   static String rowChanged(Object entity) {

@@ -15,13 +15,16 @@ final class OrmTransaction extends LocalTransaction {
   private final WeakReference<Object> transaction;
   private volatile boolean sessionClosed;
 
+  /** A callback of the commit finds the transaction inactive before its outcome is known here. */
+  private volatile boolean committing;
+
   private OrmTransaction(Object transaction) {
     this.transaction = new WeakReference<>(transaction);
   }
 
   static @Nullable InterceptedCall begin(Object transaction) {
     ThreadState thread = ThreadState.current();
-    if (thread.inFramework) {
+    if (thread.insideManagedBeginOrCommit) {
       return null;
     }
     // Before version 5.2, Hibernate's EntityTransaction begins a Hibernate one inside itself.
@@ -37,7 +40,7 @@ final class OrmTransaction extends LocalTransaction {
 
   /** Follows a transaction that began before the agent was attached, if there is one. */
   static void followIfActive(Object session, ThreadState thread) {
-    if (!thread.inFramework
+    if (!thread.insideManagedBeginOrCommit
         && thread.transactions.stream().noneMatch(OrmTransaction.class::isInstance)
         && TransactionSources.current().isEmpty()) {
       Object transaction = transactionOf(session);
@@ -78,7 +81,9 @@ final class OrmTransaction extends LocalTransaction {
       throw refusal;
     }
     InterceptedCall leaveFramework = thread.enterFramework();
+    followed.committing = true;
     return (result, thrown) -> {
+      followed.committing = false;
       leaveFramework.exit(result, thrown);
       followed.end(thrown == null);
       return result;
@@ -145,15 +150,16 @@ final class OrmTransaction extends LocalTransaction {
   private boolean endIfInactive() {
     Object live = transaction.get();
     boolean inactive = live == null || !isActive(live);
-    if (inactive) {
+    if (inactive && !committing) {
       end(false);
     }
     return inactive;
   }
 
   @Override
-  boolean concernsNewCalls() {
-    return !sessionClosed && !endIfInactive();
+  boolean isVisibleToNewCalls() {
+    // A callback of the commit re-enters its locks, which it would otherwise wait for in vain.
+    return committing || (!sessionClosed && !endIfInactive());
   }
 
   @Override

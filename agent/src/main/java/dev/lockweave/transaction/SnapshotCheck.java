@@ -40,9 +40,9 @@ final class SnapshotCheck {
 
   private final boolean overwritesSilently;
   private final WeakIdentityMap<Map<Integer, Object[]>> parameters = new WeakIdentityMap<>();
-  private final Map<String, Set<RepeatableQuery>> uncheckedByTable = new HashMap<>();
-  private final List<RepeatableQuery> dueAfterInsert = new ArrayList<>();
-  private final FirstLockHolder holder = new FirstLockHolder();
+  private final Map<String, Set<RecordedQuery>> uncheckedByTable = new HashMap<>();
+  private final List<RecordedQuery> dueAfterInsert = new ArrayList<>();
+  private final EarliestLockedBody earliest = new EarliestLockedBody();
   private @Nullable RuntimeException failure;
 
   SnapshotCheck(Connection connection) throws SQLException {
@@ -57,9 +57,9 @@ final class SnapshotCheck {
   static @Nullable InterceptedCall parameterSet(Object self, @Nullable Object[] args)
       throws SQLException {
     ThreadState thread = ThreadState.current();
-    LockedBody reader = thread.reader();
+    LockedBody reader = thread.bodyNeedingFreshData();
     if (reader == null
-        || thread.inAgentStatement
+        || thread.ignoreStatements
         || args.length < 2
         || !(args[0] instanceof Integer)) {
       return null;
@@ -98,14 +98,14 @@ final class SnapshotCheck {
   }
 
   void read(String sql, Statement statement, LockedBody reader) {
-    if (holder.offer(reader)) {
+    if (earliest.offer(reader)) {
       // The earlier queries ran under locks that have been released since.
       uncheckedByTable.clear();
       dueAfterInsert.clear();
     }
     Matcher from = FROM.matcher(sql);
     if (overwritesSilently && from.find() && !LOCKING_READ.matcher(sql).find()) {
-      RepeatableQuery query = new RepeatableQuery(sql, parameters.get(statement));
+      RecordedQuery query = new RecordedQuery(sql, parameters.get(statement));
       Matcher tables = TABLE_READ.matcher(sql).region(from.start(), sql.length());
       while (tables.find()) {
         uncheckedByTable
@@ -121,46 +121,46 @@ final class SnapshotCheck {
     if (uncheckedByTable.isEmpty() || !write.find()) {
       return;
     }
-    Set<RepeatableQuery> queries = uncheckedByTable.remove(lowerCase(write.group(2)));
+    Set<RecordedQuery> queries = uncheckedByTable.remove(lowerCase(write.group(2)));
     if (queries == null) {
       return;
     }
     if (lowerCase(write.group(1)).equals("insert") && !lowerCase(sql).contains("duplicate key")) {
       // Two transactions that lock the same gap before they insert into it would deadlock.
-      dueAfterInsert.addAll(queries);
-    } else {
-      check(queries, connection, thread);
+      queries.stream().filter(query -> !query.insertCanHideChange()).forEach(dueAfterInsert::add);
+      queries.removeIf(query -> !query.insertCanHideChange());
     }
+    check(queries, connection, thread);
   }
 
   void afterExecution(Connection connection, ThreadState thread) throws SQLException {
     if (!dueAfterInsert.isEmpty()) {
-      List<RepeatableQuery> queries = new ArrayList<>(dueAfterInsert);
+      List<RecordedQuery> queries = new ArrayList<>(dueAfterInsert);
       dueAfterInsert.clear();
       check(queries, connection, thread);
     }
   }
 
-  private void check(Iterable<RepeatableQuery> queries, Connection connection, ThreadState thread)
+  private void check(Iterable<RecordedQuery> queries, Connection connection, ThreadState thread)
       throws SQLException {
-    LockedBody reader = holder.get();
+    LockedBody reader = earliest.get();
     if (reader == null) {
       return;
     }
-    thread.inAgentStatement = true;
+    thread.ignoreStatements = true;
     try {
-      for (RepeatableQuery query : queries) {
+      for (RecordedQuery query : queries) {
         if (hasChanged(query, connection)) {
           failure = reader.refuseCommit(CHANGED);
           throw JdbcConnection.rollbackException(failure);
         }
       }
     } finally {
-      thread.inAgentStatement = false;
+      thread.ignoreStatements = false;
     }
   }
 
-  private static boolean hasChanged(RepeatableQuery query, Connection connection)
+  private static boolean hasChanged(RecordedQuery query, Connection connection)
       throws SQLException {
     try {
       return query.hasChanged(connection);
@@ -177,7 +177,7 @@ final class SnapshotCheck {
 
   /** Adds the method to lock to a database's own refusal of a write. */
   void explain(Throwable thrown) {
-    LockedBody reader = holder.get();
+    LockedBody reader = earliest.get();
     if (!overwritesSilently
         && reader != null
         && thrown instanceof SQLException

@@ -91,6 +91,23 @@ final class SpringTransaction implements Transaction {
     };
   }
 
+  static @Nullable InterceptedCall aroundSuspend(@Nullable Object transaction) {
+    if (transaction == null) {
+      return null;
+    }
+    return (saved, thrown) -> {
+      if (saved != null) {
+        ThreadState.current().suspendedTransactions.add(saved);
+      }
+      return saved;
+    };
+  }
+
+  static @Nullable InterceptedCall beforeResume(@Nullable Object saved) {
+    ThreadState.current().suspendedTransactions.remove(saved);
+    return null;
+  }
+
   private @Nullable Transaction ifOpen() {
     boolean open =
         (Boolean) ReflectiveCalls.get(api.isActualTransactionActive, manager)

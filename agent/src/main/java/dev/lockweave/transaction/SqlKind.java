@@ -28,7 +28,11 @@ enum SqlKind {
       Pattern.compile("(?i)\\b(insert|(?<!for\\s)update|delete|merge)\\b");
   private static final Pattern BEGINS_TRANSACTION =
       Pattern.compile(
-          "(?is)begin([\\s;]*|\\s+(work|tran|transaction|isolation|read)\\b[^;]*;?\\s*)");
+          "(?i)(begin|start)(\\s+(work|tran|transaction|isolation|level|read|only|write|committed"
+              + "|repeatable|serializable|with|consistent|snapshot|immediate),?)*[\\s;]*");
+  private static final Pattern CHANGES_NO_TABLE =
+      Pattern.compile(
+          "(?is)(?!.*\\b(insert|update|delete|merge|exec)\\b)(set|show|savepoint)\\s[^;]*[\\s;]*");
   private static final Pattern WHOLE_TRANSACTION =
       Pattern.compile("(?i)\\w+(\\s+(work|tran|transaction))?[\\s;]*");
 
@@ -56,8 +60,10 @@ enum SqlKind {
         }
         return startsWith(sql, start, "release") ? NEUTRAL : WRITE;
       case 's':
-        // The others are SET, SHOW and SAVEPOINT.
-        return startsWith(sql, start, "start transaction") ? BEGIN : NEUTRAL;
+        if (matches(BEGINS_TRANSACTION, sql, start)) {
+          return BEGIN;
+        }
+        return matches(CHANGES_NO_TABLE, sql, start) ? NEUTRAL : WRITE;
       case 'u':
         return startsWith(sql, start, "use ") ? NEUTRAL : WRITE;
       case 'v':

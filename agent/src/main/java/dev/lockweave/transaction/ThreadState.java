@@ -24,6 +24,9 @@ final class ThreadState {
 
   final List<OrmSession> sessions = new ArrayList<>(0);
 
+  /** What Spring has saved of each transaction that it has suspended. */
+  final List<Object> suspendedTransactions = new ArrayList<>(0);
+
   /** The session that was used last. */
   @Nullable OrmSession lastSession;
 
@@ -36,8 +39,8 @@ final class ThreadState {
   /** The connection of the last JDBC call that ended since the current one began. */
   @Nullable JdbcConnection nestedConnection;
 
-  /** The agent itself is running statements, which must not be taken for the application's. */
-  boolean inAgentStatement;
+  /** The agent or a committing driver is running statements, which are not the application's. */
+  boolean ignoreStatements;
 
   /** The body for which the agent is comparing an entity with its row. */
   @Nullable LockedBody refreshingFor;
@@ -48,7 +51,7 @@ final class ThreadState {
   /**
    * Spring or an ORM is beginning or committing a transaction that is followed at its own level.
    */
-  boolean inFramework;
+  boolean insideManagedBeginOrCommit;
 
   static ThreadState current() {
     WeakReference<ThreadState> reference = CURRENT.get();
@@ -66,13 +69,15 @@ final class ThreadState {
   }
 
   /** The body that must see current data in what the thread reads now, or null. */
-  @Nullable LockedBody reader() {
-    return refreshingFor != null ? refreshingFor : bodyToRefreshFor();
+  @Nullable LockedBody bodyNeedingFreshData() {
+    return refreshingFor != null ? refreshingFor : bodyUnlessRefreshing();
   }
 
-  /** As {@link #reader}, but null during a refresh, which must not set off another. */
-  @Nullable LockedBody bodyToRefreshFor() {
-    return body == null || refreshingFor != null ? null : body.readingBody();
+  /**
+   * As {@link #bodyNeedingFreshData}, but null during a refresh, which must not set off another.
+   */
+  @Nullable LockedBody bodyUnlessRefreshing() {
+    return body == null || refreshingFor != null ? null : body.nearestNeedingFreshData();
   }
 
   void refreshing(LockedBody reader, Runnable work) {
@@ -85,12 +90,12 @@ final class ThreadState {
     }
   }
 
-  /** Sets {@link #inFramework} until the hooked method ends. */
+  /** Sets {@link #insideManagedBeginOrCommit} until the hooked method ends. */
   InterceptedCall enterFramework() {
-    boolean before = inFramework;
-    inFramework = true;
+    boolean before = insideManagedBeginOrCommit;
+    insideManagedBeginOrCommit = true;
     return (result, thrown) -> {
-      inFramework = before;
+      insideManagedBeginOrCommit = before;
       return result;
     };
   }

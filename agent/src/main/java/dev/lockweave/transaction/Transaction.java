@@ -20,7 +20,7 @@ public interface Transaction {
   }
 
   /** False if a call on its thread is part of it only after using its connection. */
-  default boolean includesEveryCall() {
+  default boolean isJoinedAutomatically() {
     return true;
   }
 }

@@ -28,6 +28,10 @@ class SqlKindTest {
           WRITE    | exec deposit 1
           WRITE    | begin deposit(?); end;
           WRITE    | replace into account values (1)
+          WRITE    | start transaction; update account set balance = 1; commit
+          WRITE    | begin tran update account set balance = 1 commit tran
+          WRITE    | set nocount on; update account set balance = 1
+          WRITE    | sp_deposit ?
           WRITE    | ~~
           NEUTRAL  | select 1
           NEUTRAL  | SELECT 'x' FROM DUAL

@@ -86,6 +86,21 @@ class SnapshotCases extends AccountCases {
   }
 
   @Test
+  void aNumberThatAnotherNodeHasTakenStopsAnInsert() throws Exception {
+    String next = "select coalesce(max(amount), 0) + 1 from entry where account_id = " + id;
+    String insert = "insert into entry (id, amount, account_id) values (%d, %d, " + id + ")";
+    try (JdbcUnit unit = takeSnapshot()) {
+      database.update(insert.formatted(nextId(), 1));
+      Connection connection = unit.connection();
+      Work number =
+          () ->
+              Database.update(
+                  connection, insert.formatted(nextId(), Database.query(connection, next)));
+      assertThatThrownBy(() -> Locked.run(id, number)).hasCauseInstanceOf(LockException.class);
+    }
+  }
+
+  @Test
   void aSnapshotFromUnderTheLockCostsNoQuery() throws Exception {
     String selects =
         "select variable_value from information_schema.session_status"

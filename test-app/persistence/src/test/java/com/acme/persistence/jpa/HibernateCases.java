@@ -1,10 +1,15 @@
 package com.acme.persistence.jpa;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.acme.persistence.CallersTransactionCases;
+import com.acme.persistence.Locked;
 import com.acme.persistence.UnitOfWork;
+import java.util.stream.Stream;
 import org.hibernate.Session;
 import org.hibernate.SessionFactory;
 import org.hibernate.Transaction;
+import org.junit.jupiter.api.Test;
 
 /** The caller uses Hibernate's own API. */
 class HibernateCases extends CallersTransactionCases {
@@ -12,6 +17,28 @@ class HibernateCases extends CallersTransactionCases {
   protected UnitOfWork begin() {
     Session session = JpaUnit.factory(database).unwrap(SessionFactory.class).openSession();
     return new HibernateUnit(session, session.beginTransaction());
+  }
+
+  @Test
+  void theChangesOfAReattachedEntityAreKept() throws Exception {
+    Account detached;
+    try (HibernateUnit unit = (HibernateUnit) begin()) {
+      detached = unit.account(id);
+      unit.commit();
+    }
+    detached.deposit();
+    try (HibernateUnit unit = (HibernateUnit) begin()) {
+      // Version 7 can only merge.
+      boolean canReattach =
+          Stream.of(Session.class.getMethods())
+              .anyMatch(method -> method.getName().equals("update"));
+      Session.class
+          .getMethod(canReattach ? "update" : "merge", Object.class)
+          .invoke(unit.session(), detached);
+      Locked.runWith(id, detached, () -> unit.deposit(id));
+      unit.commit();
+    }
+    assertThat(balance()).isEqualTo(2);
   }
 
   private record HibernateUnit(Session session, Transaction transaction) implements UnitOfWork {

@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import com.acme.persistence.AccountCases;
 import com.acme.persistence.Database;
 import com.acme.persistence.Locked;
+import dev.lockweave.LockException;
 import java.sql.SQLException;
 import java.sql.Timestamp;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -202,6 +204,31 @@ class StaleEntityCases extends AccountCases {
     assertNamesTheMethodToLock(
         catchThrowable(unit::commit), "anEntityThatTheAgentNeverSeesStopsTheCommit");
     assertThat(balance()).isEqualTo(10);
+  }
+
+  @Test
+  void anEntityFromBetweenTwoLocksStopsTheCommit() throws Exception {
+    unit.entities().find(Customer.class, id);
+    Locked.run(nextId(), () -> {});
+    Locked.run(id, staleAccount()::deposit);
+    assertThat(causes(catchThrowable(unit::commit)))
+        .hasAtLeastOneElementOfType(LockException.class);
+    assertThat(balance()).isEqualTo(10);
+  }
+
+  @Test
+  void anotherThreadDoesNotQueryThroughTheSession() throws Exception {
+    List<Entry> entries = unit.account(id).getEntries();
+    entries.size();
+    insertEntry();
+    FutureTask<Void> worker =
+        new FutureTask<>(
+            () -> {
+              Locked.run(id, () -> assertThat(entries.size()).isZero());
+              return null;
+            });
+    new Thread(worker).start();
+    worker.get();
   }
 
   @Test

@@ -13,12 +13,16 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A query that a locked body ran on a MySQL snapshot, with what is needed to run it again. */
-final class RepeatableQuery {
+final class RecordedQuery {
   /** A locking read sees the latest committed rows, whatever the snapshot holds. */
   private static final String LOCKING = "\nFOR UPDATE";
+
+  private static final Pattern SUMMARY =
+      Pattern.compile("(?i)\\b(max|min|limit|fetch|distinct|exists|group)\\b");
 
   private static final long FNV_OFFSET = 0xcbf29ce484222325L;
   private static final long FNV_PRIME = 0x100000001b3L;
@@ -30,9 +34,14 @@ final class RepeatableQuery {
 
   private boolean checked;
 
-  RepeatableQuery(String sql, @Nullable Map<Integer, Object[]> parameters) {
+  RecordedQuery(String sql, @Nullable Map<Integer, Object[]> parameters) {
     this.sql = sql.replaceFirst(";\\s*$", "");
     this.parameters = parameters == null ? Collections.emptyMap() : new HashMap<>(parameters);
+  }
+
+  /** After an insert of its own, a transaction sees the same maximum whatever others inserted. */
+  boolean insertCanHideChange() {
+    return SUMMARY.matcher(sql).find();
   }
 
   /** Whether the current rows differ from the snapshot's. Once checked, they stay locked. */
@@ -97,9 +106,9 @@ final class RepeatableQuery {
   /** A batch may repeat one query a million times, and it has to be kept only once. */
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof RepeatableQuery
-        && sql.equals(((RepeatableQuery) other).sql)
-        && Arrays.deepEquals(values(), ((RepeatableQuery) other).values());
+    return other instanceof RecordedQuery
+        && sql.equals(((RecordedQuery) other).sql)
+        && Arrays.deepEquals(values(), ((RecordedQuery) other).values());
   }
 
   @Override

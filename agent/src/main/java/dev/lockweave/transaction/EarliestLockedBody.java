@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * there is one, writes are checked for stale reads, and an error names that body's caller. The
  * reference is weak, because a body leads to the application's classes.
  */
-final class FirstLockHolder {
+final class EarliestLockedBody {
   private @Nullable WeakReference<LockedBody> body;
 
   /** Returns true if the running body has become the first. */

@@ -3,14 +3,18 @@ package dev.lockweave.transaction;
 /**
  * Remembers under which lock an entity, a collection or a cache was last read from its database.
  */
-final class ReadTimes {
+final class FreshnessMarks {
   private static final WeakIdentityMap<Long> LOCK_TIMES = new WeakIdentityMap<>();
 
-  private ReadTimes() {}
+  private FreshnessMarks() {}
 
   static boolean isCurrent(Object data, LockedBody reader) {
+    return isCurrentSince(data, reader.lockTime());
+  }
+
+  static boolean isCurrentSince(Object data, long lockTime) {
     Long time = LOCK_TIMES.get(data);
-    return time != null && time >= reader.lockTime();
+    return time != null && time >= lockTime;
   }
 
   static void markCurrent(Object data, LockedBody reader) {
