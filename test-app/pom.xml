@@ -28,6 +28,7 @@
     <module>persistence</module>
     <module>wildfly</module>
     <module>operations</module>
+    <module>discovery</module>
     <module>instrumentation</module>
     <module>jvm-languages</module>
   </modules>

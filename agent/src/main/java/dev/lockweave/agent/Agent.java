@@ -6,11 +6,15 @@ import dev.lockweave.host.Version;
 import dev.lockweave.instrument.Instrumenter;
 import dev.lockweave.monitoring.NodeMonitor;
 import dev.lockweave.monitoring.NodeSnapshot;
+import dev.lockweave.rules.RuleMode;
 import dev.lockweave.rules.RulesWatcher;
 import dev.lockweave.rules.Settings;
+import dev.lockweave.store.LockType;
 import dev.lockweave.store.StoreSettings;
 import java.lang.instrument.Instrumentation;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -93,6 +97,22 @@ final class Agent {
 
   private NodeSnapshot snapshot() {
     return new NodeSnapshot(settings, instrumenter.matched(), runtime.methods, runtime.locks);
+  }
+
+  /** By each method whose calls run one at a time, the name of the rule that sees to it. */
+  Map<String, String> enforcedLocks() {
+    Map<String, String> names = new HashMap<>();
+    instrumenter
+        .matched()
+        .forEach(
+            (rule, methods) -> {
+              if (rule.mode == RuleMode.ENFORCE
+                  && rule.type != LockType.READ
+                  && rule.permits == 1) {
+                methods.keySet().forEach(method -> names.put(method, rule.name));
+              }
+            });
+    return names;
   }
 
   private void onExit() {

@@ -1,5 +1,6 @@
 package dev.lockweave.agent;
 
+import dev.lockweave.discovery.DiscoverySession;
 import dev.lockweave.host.Log;
 import dev.lockweave.instrument.Instrumenter;
 import dev.lockweave.instrument.WeavingException;
@@ -11,6 +12,7 @@ import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -47,10 +49,21 @@ public final class AgentLauncher {
   public static void agentmain(@Nullable String argument, Instrumentation instrumentation) {
     AttachRequest request = AttachRequest.from(argument);
     try {
-      request.succeed(request.isDetach() ? detach() : attach(request.rules(), instrumentation));
+      if (request.is(AttachRequest.DISCOVER)) {
+        DiscoverySession.start(request.details(), instrumentation, AgentLauncher::enforcedLocks);
+        request.succeed("Watching.");
+      } else if (request.is(AttachRequest.DETACH)) {
+        request.succeed(detach());
+      } else {
+        request.succeed(attach(request.rules(), instrumentation));
+      }
     } catch (RuntimeException | Error failure) {
       request.fail(reasons(failure));
     }
+  }
+
+  private static synchronized Map<String, String> enforcedLocks() {
+    return running == null ? Collections.emptyMap() : running.enforcedLocks();
   }
 
   private static synchronized String attach(

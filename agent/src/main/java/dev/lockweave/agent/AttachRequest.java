@@ -17,12 +17,13 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What {@code attach} or {@code detach} asks of a JVM, and its answer. The attach API returns
- * nothing, so both travel in a file: a word on its first line, and text on the others.
+ * What a command asks of a JVM, and its answer. The attach API returns nothing, so both travel in a
+ * file: a word on its first line, and text on the others.
  */
 public final class AttachRequest {
   public static final String ATTACH = "attach";
   public static final String DETACH = "detach";
+  public static final String DISCOVER = "discover";
   public static final String DONE = "done";
   public static final String FAILED = "failed";
 
@@ -47,12 +48,18 @@ public final class AttachRequest {
         argument);
   }
 
-  boolean isDetach() {
-    return file != null && lines(file).get(0).equals(DETACH);
+  boolean is(String command) {
+    return file != null && lines(file).get(0).equals(command);
+  }
+
+  /** The lines that follow the command's word. */
+  List<String> details() {
+    List<String> lines = lines(Objects.requireNonNull(file));
+    return lines.subList(1, lines.size());
   }
 
   @Nullable String rules() {
-    return file == null ? argument : lines(file).stream().skip(1).findFirst().orElse(null);
+    return file == null ? argument : details().stream().findFirst().orElse(null);
   }
 
   void succeed(String message) {
@@ -82,7 +89,7 @@ public final class AttachRequest {
     try {
       return Files.readAllLines(file, UTF_8);
     } catch (IOException e) {
-      throw new UncheckedIOException("Cannot read the request to attach or detach", e);
+      throw new UncheckedIOException("Cannot read the command's request", e);
     }
   }
 }

@@ -5,10 +5,20 @@ import java.util.regex.Pattern;
 /** Tells whose code a class is from the start of its name, which may have dots or slashes. */
 public final class RootPackages {
   private static final String FRAMEWORKS =
-      "(java|javax|jakarta|jdk|sun|kotlin|scala|groovy|reactor|redis\\.clients|lombok"
+      "(java|javax|jakarta|jdk|sun|kotlinx?|scala|groovy|clojure|reactor|redis\\.clients|lombok"
+          + "|oracle|weblogic|javassist|ognl|antlr|freemarker|okhttp3|okio|feign|liquibase"
+          + "|springfox|ch\\.qos|cn\\.hutool|tk\\.mybatis|net\\.(bytebuddy|ttddyy)"
+          + "|net\\.sf\\.(jsqlparser|ehcache|cglib|jasperreports)|net\\.sourceforge\\.(stripes|jtds)"
           + "|org\\.(springframework|apache|eclipse|jboss|hibernate|mybatis|redisson|quartz|aspectj"
-          + "|aopalliance|slf4j|glassfish|codehaus|dromara)|com\\.(google|alibaba|baomidou|fasterxml|sun)"
-          + "|io\\.(micrometer|netty|lettuce|swagger|quarkus|micronaut)|cn\\.hutool)";
+          + "|aopalliance|slf4j|glassfish|codehaus|dromara|wildfly|h2|hsqldb|postgresql|mariadb"
+          + "|sqlite|jooq|jdbi|thymeleaf|objectweb|objenesis|yaml|w3c|xml|dom4j|joda|bouncycastle"
+          + "|flywaydb|activiti|flowable|camunda|infinispan|ehcache|terracotta|xnio|antlr"
+          + "|attoparser|unbescape|springdoc|reactivestreams|osgi)"
+          + "|com\\.(google|alibaba|baomidou|fasterxml|sun|ibm|bea|microsoft|mysql|zaxxer|mchange"
+          + "|jolbox|atomikos|arjuna|ibatis|querydsl|mybatisflex|jfinal|opensymphony|p6spy|netflix"
+          + "|hazelcast|amazonaws|caucho|newrelic|thoughtworks|github\\.(pagehelper|benmanes))"
+          + "|io\\.(micrometer|netty|lettuce|swagger|quarkus|micronaut|undertow|vertx|agroal|ebean"
+          + "|grpc|smallrye|reactivex|opentelemetry|prometheus|dropwizard))";
 
   private static final Pattern FRAMEWORK = Pattern.compile(FRAMEWORKS + "\\..*", Pattern.DOTALL);
 

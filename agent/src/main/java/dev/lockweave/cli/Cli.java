@@ -26,6 +26,7 @@ import picocli.CommandLine.ScopeType;
     footer = {"", "As an agent: java -javaagent:lockweave-agent.jar=lock-rules.yaml ..."},
     versionProvider = Cli.VersionProvider.class,
     subcommands = {
+      DiscoverCommand.class,
       ScanCommand.class,
       CheckCommand.class,
       AttachCommand.class,

@@ -12,7 +12,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** The JVM that {@code attach} and {@code detach} talk to. */
+/** The JVM that a command talks to. */
 final class PidParameter {
   @Parameters(
       arity = "0..1",
@@ -29,6 +29,10 @@ final class PidParameter {
       out.println(Printable.text(new RunningJvm(pid.toString()).ask(request)));
       return Cli.FINE;
     }
+    return listCandidates(out);
+  }
+
+  int listCandidates(PrintWriter out) {
     Map<String, String> candidates = RunningJvm.candidates();
     out.println(
         candidates.isEmpty()

@@ -8,7 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Parses durations and counts. Invalid text throws an {@link IllegalArgumentException}. */
-final class AmountParser {
+public final class AmountParser {
   private static final Pattern DURATION =
       Pattern.compile("(\\d{1,15}(?:\\.\\d{1,9})?)\\h*(ms|s|m|h|d|)");
 
@@ -25,7 +25,7 @@ final class AmountParser {
     return duration;
   }
 
-  static Duration positiveDuration(String text) {
+  public static Duration positiveDuration(String text) {
     Duration duration = duration(text);
     if (duration.isZero()) {
       throw new IllegalArgumentException("It must be longer than 0.");

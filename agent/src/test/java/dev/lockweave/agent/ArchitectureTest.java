@@ -29,11 +29,12 @@ class ArchitectureTest {
     "org.yaml, rules cli",
     "io.prometheus, monitoring",
     "picocli, cli",
+    "net.sf.jsqlparser, discovery.sql",
     "org.objectweb.asm, key cli store.jdbc bytecode adoption",
-    "com.grack, http monitoring cli",
+    "com.grack, http monitoring cli discovery",
     "net.bytebuddy.agent, cli",
-    "net.bytebuddy.asm, instrument",
-    "net.bytebuddy, instrument cli",
+    "net.bytebuddy.asm, instrument discovery",
+    "net.bytebuddy, instrument cli discovery",
   })
   void eachLibraryStaysInItsPackage(String library, String homes) {
     noClasses()

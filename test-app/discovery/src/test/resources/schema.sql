@@ -1,0 +1,34 @@
+drop all objects;
+
+create table account (id bigint primary key, owner varchar(40), balance bigint, status varchar(10), version int);
+insert into account select x, 'holder' || x, 1000, 'OPEN', 40 from system_range(101, 109);
+create table ledger (account_id bigint, amount bigint);
+create table stock (sku varchar(20) primary key, name varchar(40), quantity int, views int, updated_by varchar(20));
+insert into stock values ('kettle', 'Red', 10, 20, null), ('toaster', 'Blue', 10, 20, null), ('lamp', 'Green', 10, 20, null);
+create table seat (hall varchar(20), seat_no int, taken boolean, primary key (hall, seat_no));
+insert into seat select hall, x, false from system_range(21, 23), (values 'north', 'south', 'east') h(hall);
+create table member (id identity, email varchar(60), name varchar(40));
+create table login (name varchar(40) primary key);
+create table booking (customer varchar(40), room int);
+create table invoice (id bigint primary key, customer varchar(40));
+create table invoice_line (invoice_id bigint, line_no int, text varchar(40));
+create table page_visits (page varchar(40), visits int);
+create table id_sequence (name varchar(20) primary key, next_id bigint);
+insert into id_sequence values ('shipment', 5000);
+create table shipment (id bigint primary key, address varchar(40));
+create table coupon (code varchar(20) primary key, discount int, used_by varchar(40), note varchar(40));
+insert into coupon values ('spring', 15, null, ''), ('summer', 15, null, ''), ('autumn', 15, null, '');
+create table purchase (id bigint primary key, status varchar(10), total bigint, customer varchar(40));
+insert into purchase select x, 'NEW', 70, 'buyer' from system_range(201, 209);
+create table points (customer varchar(40) primary key, points int);
+insert into points values ('anna', 50), ('boris', 50), ('chen', 50);
+create table review (sku varchar(20), text varchar(40));
+
+create table wallet (id bigint primary key, balance bigint, label varchar(40));
+insert into wallet select x, 1000, 'savings' from system_range(301, 309);
+create table budget (id bigint primary key, balance bigint, version int);
+insert into budget select x, 1000, 40 from system_range(401, 409);
+create table subscriber (id identity, email varchar(60));
+create table card (id bigint primary key, serial varchar(20), credit bigint, blocked boolean);
+insert into card select x, 'serial' || x, 1000, false from system_range(501, 509);
+create table receipt (id varchar(36) primary key, amount bigint);
