@@ -125,12 +125,13 @@ public final class TraceCollector {
         trace.releaseAll();
       }
     }
-    for (Map.Entry<Thread, ThreadRecorder> entry : recorders.entrySet()) {
-      if (!entry.getKey().isAlive()) {
-        entry.getValue().submitAwaitingCommit();
-        recorders.remove(entry.getKey());
-      }
-    }
+    recorders.forEach(
+        (thread, recorder) -> {
+          if (!thread.isAlive()) {
+            recorder.submitAwaitingCommit();
+            recorders.remove(thread);
+          }
+        });
   }
 
   /** The stack of one statement since the last call, if any has run. */
