@@ -95,7 +95,8 @@ final class DependencyFinder {
       String column = assignment.getKey();
       long value = write.assigned(column);
       // Writing the value by which the row was found changes nothing that was read.
-      if (!read.table.reads(column)
+      if (AUDIT_COLUMN.matcher(column).matches()
+          || !read.table.reads(column)
           || write.requires(column, value)
           || read.requires(column, value)) {
         continue;
@@ -114,8 +115,6 @@ final class DependencyFinder {
             || (computed && Fingerprint.isQuantity(value) && read.execution.returned(value))) {
           found = RaceKind.CHECK_THEN_UPDATE;
         }
-      } else if (AUDIT_COLUMN.matcher(column).matches()) {
-        continue;
       } else if (computed && Fingerprint.isQuantity(value) && !(tested && isState(column))) {
         return isSequence(read, write, value) ? RaceKind.NEXT_ID : RaceKind.WRITE_BACK;
       } else if ((tested || singledOut) && checks.stream().anyMatch(method -> method.branches)) {

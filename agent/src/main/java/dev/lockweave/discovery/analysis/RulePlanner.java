@@ -77,7 +77,7 @@ public final class RulePlanner {
     // 'each' takes single values, so only one column can be used with it.
     for (String column : columns) {
       if (group.stream().anyMatch(race -> race.key(column).givesSeveralValues())) {
-        return Collections.singletonList(column);
+        return new ArrayList<>(Collections.singleton(column));
       }
     }
     return columns;

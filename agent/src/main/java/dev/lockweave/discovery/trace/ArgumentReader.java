@@ -6,7 +6,6 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -85,7 +84,7 @@ final class ArgumentReader {
       }
       return fields;
     } catch (RuntimeException | LinkageError closedModuleOrMissingClass) {
-      return Collections.emptyList();
+      return new ArrayList<>();
     }
   }
 
@@ -104,6 +103,7 @@ final class ArgumentReader {
     private final List<Object> objects = new ArrayList<>();
     private final List<ArgumentPath> paths = new ArrayList<>();
 
+    @SuppressWarnings("EnumOrdinal") // JPA stores an enum as its ordinal by default.
     void visit(@Nullable Object value, ArgumentPath path) {
       long fingerprint = Fingerprint.of(value);
       if (values.size() >= MAX_VALUES) {

@@ -78,7 +78,7 @@ public final class Fingerprint {
     boolean isWhole = approximate == Math.rint(approximate) && Math.abs(approximate) < 9e18;
     return isWhole
         ? number.longValue()
-        : DECIMAL_TAG | (Double.doubleToLongBits(approximate) * 0x9e3779b97f4a7c15L >>> 8);
+        : DECIMAL_TAG | ((Double.doubleToLongBits(approximate) * 0x9e3779b97f4a7c15L) >>> 8);
   }
 
   private static long ofText(String text) {

@@ -3,7 +3,6 @@ package dev.lockweave.discovery.trace;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +16,8 @@ public final class SqlTrace {
   private static final int CHARACTERS_PER_UNIT = 20;
 
   private final List<ExecutedSql> statements = new ArrayList<>();
-  private final Map<Object, TracedTransaction> openTransactions = new IdentityHashMap<>(2);
+  private final IdentityHashMap<Object, TracedTransaction> openTransactions =
+      new IdentityHashMap<>(2);
   private final AtomicInteger unitsOfAllTraces;
   private final RecordingBudget budget;
   private int units;
