@@ -2,6 +2,7 @@ package com.acme.weaving;
 
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
+import java.util.Arrays;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -35,29 +36,38 @@ public final class ScarceResources {
     }
   }
 
-  /** Frees the heap bit by bit, until the class loads. */
+  /** Fills the heap for each loader, and frees it bit by bit until the class loads. */
   public static String fullHeap() throws Exception {
     byte[] classFile = classFile();
     Set<String> results = new TreeSet<>();
     results.add(call(new OneClassLoader(classFile).define()));
-    OneClassLoader loader = new OneClassLoader(classFile);
-    Class<?> loaded = null;
-    fillHeap();
+    OneClassLoader[] loaders = new OneClassLoader[3];
+    Arrays.setAll(loaders, i -> new OneClassLoader(classFile));
     try {
-      while (loaded == null) {
-        try {
-          loaded = loader.define();
-        } catch (OutOfMemoryError stillFull) {
-          for (int i = 0; i < 8; i++) {
-            ballast = (Object[]) ballast[0];
-          }
-        }
+      fill(64 * 1024);
+      free(4);
+      for (OneClassLoader loader : loaders) {
+        fill(1024);
+        defineAsSoonAsPossible(loader);
       }
     } finally {
       ballast = null;
     }
-    results.add(callOnceTheStoreIsBack(loaded));
+    for (OneClassLoader loader : loaders) {
+      results.add(callOnceTheStoreIsBack(loader.define()));
+    }
     return String.join(" ", results);
+  }
+
+  private static void defineAsSoonAsPossible(OneClassLoader loader) {
+    while (true) {
+      try {
+        loader.define();
+        return;
+      } catch (OutOfMemoryError stillFull) {
+        free(2);
+      }
+    }
   }
 
   /** The full heap may also have broken the agent's connection. */
@@ -74,20 +84,22 @@ public final class ScarceResources {
     }
   }
 
-  private static void fillHeap() {
-    for (int length : new int[] {64 * 1024, 1024}) {
+  private static void fill(int linkLength) {
+    boolean full = false;
+    while (!full) {
       try {
-        while (true) {
-          Object[] link = new Object[length];
-          link[0] = ballast;
-          ballast = link;
-        }
-      } catch (OutOfMemoryError full) {
-        // Leaves room for the small links, which are the ones that are freed.
-        for (int i = 0; length > 1024 && i < 8; i++) {
-          ballast = (Object[]) ballast[0];
-        }
+        Object[] link = new Object[linkLength];
+        link[0] = ballast;
+        ballast = link;
+      } catch (OutOfMemoryError e) {
+        full = true;
       }
+    }
+  }
+
+  private static void free(int links) {
+    for (int i = 0; i < links; i++) {
+      ballast = (Object[]) ballast[0];
     }
   }
 
