@@ -10,6 +10,10 @@
   <artifactId>lockweave-instrumentation</artifactId>
   <description>Every shape of method and class loader, and the tests of weaving, attach and reload.</description>
 
+  <properties>
+    <maven.compiler.parameters>true</maven.compiler.parameters>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.lockweave</groupId>

@@ -90,8 +90,9 @@ final class ClassTransformation {
   }
 
   /**
-   * While a supertype or a lambda's interface cannot be read, a method may turn out to implement a
-   * selected one. It is woven in case. By its first call those types are known, and that decides.
+   * If a supertype or a lambda's interface cannot be read, any method may turn out to implement a
+   * selected one, so each candidate is woven. Those types are loaded before the first call, which
+   * then looks up whether a rule really applies.
    */
   private void addUndecided(
       String name, ClassMatch match, MatchCriteria criteria, ClassCatalog catalog) {

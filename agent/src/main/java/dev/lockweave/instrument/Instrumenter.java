@@ -232,7 +232,6 @@ public final class Instrumenter {
     router.setDraining(router.plan());
     EarlierInstanceCheck.rememberWrappedReferences(instrumentation, loaders);
     switchTo(null);
-    instrumentation.removeTransformer(transformer);
     forkJoinIsolation.uninstall();
   }
 
@@ -242,8 +241,13 @@ public final class Instrumenter {
     router.setDraining(null);
     List<Class<?>> woven = LoadedClasses.weavable(instrumentation);
     woven.removeIf(type -> loaders.of(type).wovenMethods(type.getName()).isEmpty());
-    woven.add(ClassLoader.class);
+    // Without a plan the transformer weaves nothing, but it still keeps the parameter names.
     LoadedClasses.retransform(instrumentation, woven, LoadedClassScan::logNotRestored);
+    instrumentation.removeTransformer(transformer);
+    LoadedClasses.retransform(
+        instrumentation,
+        Collections.singletonList(ClassLoader.class),
+        LoadedClassScan::logNotRestored);
     if (plan != null) {
       plan.chains().clear();
     }

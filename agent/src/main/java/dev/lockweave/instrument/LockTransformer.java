@@ -121,8 +121,8 @@ final class LockTransformer implements ClassFileTransformer {
       String className = name != null ? name : PendingDefinitions.nameIn(classFile);
       byte[] woven =
           Privileged.isNeeded()
-              ? Privileged.call(() -> weaveOrRefuse(loader, className, isLoaded, classFile, now))
-              : weaveOrRefuse(loader, className, isLoaded, classFile, now);
+              ? Privileged.call(() -> restoreAndWeave(loader, className, isLoaded, classFile, now))
+              : restoreAndWeave(loader, className, isLoaded, classFile, now);
       if (!isLoaded && loader != null) {
         thread.markWoven(className, now.generation);
       }
@@ -130,6 +130,14 @@ final class LockTransformer implements ClassFileTransformer {
     } finally {
       thread.transformerDepth--;
     }
+  }
+
+  /** A retransformation must keep the parameter names, even if it weaves nothing. */
+  private byte @Nullable [] restoreAndWeave(
+      @Nullable ClassLoader loader, String name, boolean isLoaded, byte[] classFile, Plans now) {
+    byte[] complete = isLoaded ? ParameterNames.restore(classFile, loader) : classFile;
+    byte[] woven = weaveOrRefuse(loader, name, isLoaded, complete, now);
+    return woven == null && complete != classFile ? complete : woven;
   }
 
   private byte @Nullable [] weaveOrRefuse(

@@ -25,7 +25,8 @@ final class PendingDefinitions {
   }
 
   /**
-   * The classes that one thread is defining. A class's supertypes are defined inside its own turn.
+   * The classes that one thread is defining. There can be several, because defining a class loads
+   * its supertypes.
    */
   static final class OfThread {
     /** How many calls of the transformer are on this thread's stack. */

@@ -45,6 +45,11 @@ public final class Methods {
     return new Methods().inMonitor();
   }
 
+  /** Frameworks bind arguments by this name. */
+  public static String parameterName() throws NoSuchMethodException {
+    return Methods.class.getMethod("reserve", String.class).getParameters()[0].getName();
+  }
+
   public static String off() {
     return HeldLocks.keys();
   }

@@ -2,7 +2,6 @@ package com.acme.weaving;
 
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
-import java.util.Arrays;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -20,10 +19,9 @@ public final class ScarceResources {
    */
   public static String fullStack() throws Exception {
     Set<String> results = new TreeSet<>();
-    byte[] classFile = classFile();
-    results.add(call(new OneClassLoader(classFile).define()));
+    results.add(call(new OneClassLoader(NAME).define()));
     for (int i = 0; i < LOADERS; i++) {
-      results.add(call(defineAtTheDeepest(new OneClassLoader(classFile))));
+      results.add(call(defineAtTheDeepest(new OneClassLoader(NAME))));
     }
     return String.join(" ", results);
   }
@@ -36,37 +34,31 @@ public final class ScarceResources {
     }
   }
 
-  /** Fills the heap for each loader, and frees it bit by bit until the class loads. */
+  /**
+   * Frees the heap bit by bit until a class of two megabytes loads. At first the JVM has no room to
+   * show it to the agent, and then the agent has no room to weave it.
+   */
   public static String fullHeap() throws Exception {
-    byte[] classFile = classFile();
-    Set<String> results = new TreeSet<>();
-    results.add(call(new OneClassLoader(classFile).define()));
-    OneClassLoader[] loaders = new OneClassLoader[3];
-    Arrays.setAll(loaders, i -> new OneClassLoader(classFile));
+    call(new OneClassLoader(NAME).define());
+    OneClassLoader loader = new OneClassLoader("com.acme.weaving.Padded");
+    Class<?> loaded = null;
     try {
       fill(64 * 1024);
-      free(4);
-      for (OneClassLoader loader : loaders) {
-        fill(1024);
-        defineAsSoonAsPossible(loader);
+      while (loaded == null) {
+        free(3);
+        loaded = defineIfThereIsRoom(loader);
       }
     } finally {
       ballast = null;
     }
-    for (OneClassLoader loader : loaders) {
-      results.add(callOnceTheStoreIsBack(loader.define()));
-    }
-    return String.join(" ", results);
+    return callOnceTheStoreIsBack(loaded);
   }
 
-  private static void defineAsSoonAsPossible(OneClassLoader loader) {
-    while (true) {
-      try {
-        loader.define();
-        return;
-      } catch (OutOfMemoryError stillFull) {
-        free(2);
-      }
+  private static Class<?> defineIfThereIsRoom(OneClassLoader loader) {
+    try {
+      return loader.define();
+    } catch (OutOfMemoryError stillFull) {
+      return null;
     }
   }
 
@@ -107,10 +99,6 @@ public final class ScarceResources {
     return (String) type.getMethod("run").invoke(null);
   }
 
-  private static byte[] classFile() throws IOException {
-    return ClassLoaders.read(NAME);
-  }
-
   public static class Selected {
     public static String run() {
       return HeldLocks.keys();
@@ -118,15 +106,17 @@ public final class ScarceResources {
   }
 
   private static final class OneClassLoader extends ClassLoader {
+    private final String name;
     private final byte[] classFile;
 
-    OneClassLoader(byte[] classFile) {
-      this.classFile = classFile;
+    OneClassLoader(String name) throws IOException {
+      this.name = name;
+      this.classFile = ClassLoaders.read(name);
     }
 
     Class<?> define() {
-      Class<?> loaded = findLoadedClass(NAME);
-      return loaded != null ? loaded : defineClass(NAME, classFile, 0, classFile.length);
+      Class<?> loaded = findLoadedClass(name);
+      return loaded != null ? loaded : defineClass(name, classFile, 0, classFile.length);
     }
   }
 }

@@ -43,10 +43,12 @@ class AttachIT {
         assertThat(attach.stdout()).singleElement().asString().contains("is on: 2 rules");
         assertThat(app.ask("Methods.open")).isEqualTo("[stock:a]");
         assertThat(app.ask("Inheritance.implementedBySuperclass")).isEqualTo("[][pay:b][]");
+        assertThat(app.ask("Methods.parameterName")).isEqualTo("sku");
         assertThat(app.ask("JvmState.threads")).contains("lockweave-");
 
         Jvm.command("detach", app.pid()).on(tool).run().awaitSuccess();
         assertThat(app.ask("Methods.open")).isEqualTo("[]");
+        assertThat(app.ask("Methods.parameterName")).isEqualTo("sku");
         awaitThreads(app, threads);
       }
       app.closeInput().awaitSuccess();

@@ -49,6 +49,11 @@ final class GeneratedClasses {
         });
   }
 
+  /** Two megabytes of debug text make its class file large, but not the loaded class. */
+  GeneratedClasses padded() {
+    return write("Padded", Opcodes.V1_8, "x".repeat(2 << 20), GeneratedClasses::returnHeld);
+  }
+
   private static void returnHeld(MethodVisitor code) {
     code.visitMethodInsn(
         Opcodes.INVOKESTATIC, "com/acme/weaving/HeldLocks", "keys", "()Ljava/lang/String;", false);
@@ -56,9 +61,15 @@ final class GeneratedClasses {
   }
 
   private GeneratedClasses write(String simpleName, int version, Consumer<MethodVisitor> body) {
+    return write(simpleName, version, null, body);
+  }
+
+  private GeneratedClasses write(
+      String simpleName, int version, String debugText, Consumer<MethodVisitor> body) {
     var name = "com/acme/weaving/" + simpleName;
     var writer = new ClassWriter(0);
     writer.visit(version, ACC_PUBLIC, name, null, "java/lang/Object", null);
+    writer.visitSource(null, debugText);
     var code =
         writer.visitMethod(ACC_PUBLIC | ACC_STATIC, "run", "()Ljava/lang/String;", null, null);
     code.visitCode();

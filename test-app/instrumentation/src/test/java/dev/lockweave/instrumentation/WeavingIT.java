@@ -19,7 +19,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class WeavingIT {
   @RegisterExtension static final TestApps APPS = new TestApps();
 
-  private static final String SCARCE = "{method: '~ScarceResources.Selected#run', name: scarce}";
+  private static final String SCARCE =
+      "{method: ['~ScarceResources.Selected#run', '~Padded#run'], name: scarce}";
   private static final String[] RULES = {
     SCARCE,
     "{method: ['~Lambdas.Job#run', '~Lambdas.Maker#make'], name: job, key: 'args[0]'}",
@@ -163,7 +164,13 @@ class WeavingIT {
 
   @Test
   void aClassThatIsFirstLoadedOnAFullHeapIsLocked() {
-    try (var app = APPS.jvm().on(jdk()).options("-Xmx48m").rules(APPS.rules(SCARCE)).start()) {
+    try (var app =
+        APPS.jvm()
+            .on(jdk())
+            .classPath(new GeneratedClasses().padded().folder)
+            .options("-Xmx64m")
+            .rules(APPS.rules(SCARCE))
+            .start()) {
       assertThat(app.ask("ScarceResources.fullHeap")).as("%s", app).isEqualTo("[scarce]");
     }
   }
