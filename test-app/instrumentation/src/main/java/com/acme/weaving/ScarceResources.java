@@ -8,7 +8,7 @@ import java.util.TreeSet;
 /** Classes that are first loaded while the stack or the heap is nearly full. */
 public final class ScarceResources {
   private static final String NAME = ScarceResources.class.getName() + "$Selected";
-  private static final int LOADERS = 20;
+  private static final int LOADERS = 2;
 
   private static volatile Object[] ballast;
 
