@@ -124,9 +124,14 @@ public final class Expression {
     return root.bind(new Scope(signature, ExpressionDialect.MVEL));
   }
 
+  /** A script of several lines, as messages show it. */
+  static String oneLine(String text) {
+    return text.replaceAll("\\s*\\R\\s*", " ");
+  }
+
   static KeyException failure(String text, Throwable cause) {
     String shown = text.length() > 200 ? text.substring(0, 200) + "..." : text;
-    return KeyException.in("expression \"" + shown.replaceAll("\\s*\\R\\s*", " ") + "\"", cause);
+    return KeyException.in("expression \"" + oneLine(shown) + "\"", cause);
   }
 
   @Override

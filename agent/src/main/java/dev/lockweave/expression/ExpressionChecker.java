@@ -65,7 +65,7 @@ public final class ExpressionChecker {
     StringBuilder shape = new StringBuilder(prefix);
     for (Expression part : parts) {
       checkPrintable(part.root, typeOf(part));
-      shape.append(":<").append(part).append('>');
+      shape.append(":<").append(Expression.oneLine(part.text)).append('>');
     }
     return Expression.isExactKey(parts) ? parts.get(0).text : shape.toString();
   }
@@ -84,7 +84,7 @@ public final class ExpressionChecker {
       }
     }
     return values.stream()
-        .map(Expression::toString)
+        .map(value -> Expression.oneLine(value.text))
         .collect(Collectors.joining(", ", prefix + ":<each of ", ">"));
   }
 

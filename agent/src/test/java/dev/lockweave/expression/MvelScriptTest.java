@@ -132,7 +132,7 @@ public class MvelScriptTest {
     MethodSignature signature = new MethodSignature(getClass(), List.of("a"), 1, true, null);
     ExpressionChecker checker = new ExpressionChecker(signature, List.of(String.class));
 
-    assertThat(checker.parts("s", TestCall.parse("mvel: b = a; b")))
+    assertThat(checker.parts("s", TestCall.parse("mvel: b = a;\n  b")))
         .isEqualTo("s:<mvel: b = a; b>");
     assertThat(checker.problems()).isEmpty();
     assertThat(checker.warnings())

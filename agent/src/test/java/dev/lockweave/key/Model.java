@@ -1,8 +1,5 @@
 package dev.lockweave.key;
 
-import java.util.List;
-import java.util.Map;
-
 /** Sample values. Their class names are part of the frozen digests, so they must not move. */
 final class Model {
 
@@ -24,36 +21,6 @@ final class Model {
     @Override
     public String toString() {
       return "#" + text;
-    }
-  }
-
-  static class Entity {
-    private final long id = 7;
-  }
-
-  static final class Order extends Entity {
-    Order parent;
-    Status status = Status.PAID;
-    List<Item> items = List.of(new Item("b", 1), new Item("a", 0));
-    Map<String, Item> bySku = Map.of("a", new Item("a", 0));
-    boolean cancelled;
-    private final String customer = "field";
-
-    public String getCustomer() {
-      return "getter";
-    }
-
-    private boolean isUrgent() {
-      return true;
-    }
-
-    public String getBroken() {
-      throw new IllegalStateException("no session");
-    }
-
-    public boolean cancel() {
-      cancelled = true;
-      return true;
     }
   }
 }
