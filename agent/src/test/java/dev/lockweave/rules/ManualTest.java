@@ -28,12 +28,12 @@ class ManualTest {
   @MethodSource("pages")
   void everyRulesFileOrRuleLoads(Path page) throws IOException {
     for (MatchResult block : YAML.matcher(Files.readString(page)).results().toList()) {
-      // What the reader supplies: variables, and a driver's jar.
+      // What the reader supplies: variables, a driver's jar and a password file.
       String yaml =
           block
               .group(1)
               .replaceAll("\\$\\{(\\w+)}", "\\${$1:-supplied-by-the-reader}")
-              .replaceAll("(?m)^ *driver:.*\n", "");
+              .replaceAll("(?m)^ *(driver|password-file):.*\n", "");
       if (yaml.matches("(?s)(\\s*#[^\n]*\n)*\\s*- (method|annotation):.*")) {
         yaml = "rules:\n" + yaml;
       }
