@@ -9,18 +9,18 @@ import org.junit.jupiter.params.provider.ValueSource;
 import picocli.CommandLine;
 
 class ChaosIT {
-  private static Verdict run(String options) {
+  private static RunResult run(String options) {
     Chaos chaos = new Chaos();
     new CommandLine(chaos).parseArgs(options.split(" "));
     return chaos.run();
   }
 
   private static void survivesEachFaultOnce(String store) {
-    Verdict verdict = run("--rounds 1 --calm 300 --seconds 600 --store " + store);
+    RunResult verdict = run("--rounds 1 --calm 300 --seconds 600 --store " + store);
     assertThat(verdict.passed()).as("%s", verdict).isTrue();
     // Telling every call of a loss would pass the check as well.
-    assertThat(verdict.history().calls(Lock.Outcome.RAN))
-        .isGreaterThan(5 * verdict.history().calls(Lock.Outcome.LOST));
+    assertThat(verdict.history().calls(Locker.Outcome.RAN))
+        .isGreaterThan(5 * verdict.history().calls(Locker.Outcome.LOST));
   }
 
   @Test
@@ -37,7 +37,7 @@ class ChaosIT {
 
   @Test
   void theCheckerCatchesABrokenLock() {
-    Verdict verdict = run("--lock BROKEN --calls 5000 --seconds 600 --calm 1000");
+    RunResult verdict = run("--lock BROKEN --calls 5000 --seconds 600 --calm 1000");
     assertThat(verdict.overlaps()).isNotEmpty();
     assertThat(verdict.leftovers()).singleElement().asString().contains("forgotten");
   }

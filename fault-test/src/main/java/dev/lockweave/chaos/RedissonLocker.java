@@ -11,14 +11,14 @@ import org.redisson.client.RedisException;
 import org.redisson.config.Config;
 
 /** Redisson's lock as applications use it. A failed unlock counts as a report of loss. */
-final class PlainRLock implements Lock {
+final class RedissonLocker implements Locker {
   private final RedissonClient redisson;
   private final boolean broken;
 
   /** A broken lock has too short a lease, tells nobody when it ran out, and leaks one key. */
-  PlainRLock(String yaml, boolean broken) {
+  RedissonLocker(String yaml, boolean broken) {
     Config config = Config.fromYAML(yaml);
-    config.setLockWatchdogTimeout(Fleet.LEASE.toMillis());
+    config.setLockWatchdogTimeout(WorkerSetup.LEASE.toMillis());
     this.redisson = Redisson.create(config);
     this.broken = broken;
   }
@@ -36,10 +36,10 @@ final class PlainRLock implements Lock {
   }
 
   @Override
-  public Outcome call(Kind kind, List<Integer> keys, Runnable body) {
-    RLock lock = redisson.getLock("lockweave:" + kind.lock + ":" + keys.get(0));
+  public Outcome call(CallKind kind, List<Integer> keys, Runnable body) {
+    RLock lock = redisson.getLock("lockweave:" + kind.lockName + ":" + keys.get(0));
     try {
-      if (!lock.tryLock(Fleet.WAIT.toMillis(), broken ? 20 : -1, MILLISECONDS)) {
+      if (!lock.tryLock(WorkerSetup.WAIT.toMillis(), broken ? 20 : -1, MILLISECONDS)) {
         return Outcome.BUSY;
       }
     } catch (RedisException | InterruptedException e) {

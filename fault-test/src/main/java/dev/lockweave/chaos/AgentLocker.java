@@ -5,10 +5,10 @@ import dev.lockweave.LockLostException;
 import dev.lockweave.LockUnavailableException;
 import java.util.List;
 
-/** The methods that the agent selects: one for each {@link Kind}. */
-final class Guarded implements Lock {
+/** The methods that the agent selects: one for each {@link CallKind}. */
+final class AgentLocker implements Locker {
   @Override
-  public Outcome call(Kind kind, List<Integer> keys, Runnable body) {
+  public Outcome call(CallKind kind, List<Integer> keys, Runnable body) {
     try {
       switch (kind) {
         case EXCLUSIVE -> exclusive(keys, body);
@@ -20,6 +20,7 @@ final class Guarded implements Lock {
         case READ -> read(keys, body);
         case WRITE -> write(keys, body);
         case SEMAPHORE -> semaphore(keys, body);
+        case DEPOSIT -> deposit(keys, body);
       }
       return Outcome.RAN;
     } catch (LockBusyException e) {
@@ -60,6 +61,10 @@ final class Guarded implements Lock {
   }
 
   private void write(List<Integer> keys, Runnable body) {
+    body.run();
+  }
+
+  private void deposit(List<Integer> keys, Runnable body) {
     body.run();
   }
 
