@@ -33,7 +33,8 @@ public final class AgentLauncher {
   public static synchronized void premain(@Nullable String rules, Instrumentation instrumentation) {
     try {
       Instrumenter.warmUp();
-      start(rules, instrumentation);
+      JdkPreloader preloader = JdkPreloader.start();
+      preloader.finish(start(rules, instrumentation).settings().store.kind);
     } catch (RuntimeException | Error failure) {
       if (running != null) {
         running.stop();

@@ -5,8 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.lockweave.host.DaemonThreads;
 import dev.lockweave.store.NodeIdentity;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.UUID;
@@ -33,10 +36,12 @@ final class NodeIdentifier {
       String host =
           new String(Files.readAllBytes(PROC.resolve("sys/kernel/hostname")), UTF_8).trim();
       return new NodeIdentity(id, host, Files.readSymbolicLink(PROC.resolve("self")).toString());
-    } catch (IOException notLinux) {
+    } catch (NoSuchFileException | AccessDeniedException notLinux) {
       String name = ManagementFactory.getRuntimeMXBean().getName();
       int at = name.indexOf('@');
       return new NodeIdentity(id, name.substring(at + 1), name.substring(0, at));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 }

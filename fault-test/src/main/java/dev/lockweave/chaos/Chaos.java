@@ -103,7 +103,14 @@ public final class Chaos implements Callable<Integer> {
       List<String> lostUpdates = accounts == null ? List.of() : accounts.lostUpdates(history);
       String totals = accounts == null ? "" : accounts.totals();
       return new RunResult(
-          history, injected, history.overlaps(), history.repeats(), lostUpdates, totals, stuck, leftovers);
+          history,
+          injected,
+          history.overlaps(),
+          history.repeats(),
+          lostUpdates,
+          totals,
+          stuck,
+          leftovers);
     }
   }
 

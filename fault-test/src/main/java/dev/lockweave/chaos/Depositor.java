@@ -12,7 +12,9 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 
-/** Makes a locked read and write of a balance, in a plain JDBC transaction that begins before it. */
+/**
+ * Makes a locked read and write of a balance, in a plain JDBC transaction that begins before it.
+ */
 final class Depositor {
   static final int ACCOUNTS = 3;
 

@@ -55,7 +55,8 @@ final class FailoverStores {
                     cluster,
                     crashAndReplaceWorker(fleet),
                     RedisServer::restart),
-                Fault.deletingKeys(fleet, () -> masters(cluster).forEach(RedisStores::deleteLocks))),
+                Fault.deletingKeys(
+                    fleet, () -> masters(cluster).forEach(RedisStores::deleteLocks))),
         List.of(cluster::close));
   }
 

@@ -1,15 +1,17 @@
 package dev.lockweave.chaos;
 
-import java.util.Random;
-
 import dev.lockweave.harness.FaultProxy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** A proxy between each worker and each server. Worker number {@link WorkerFleet#WORKERS} stands for the final check, which connects directly. */
+/**
+ * A proxy between each worker and each server. Worker number {@link WorkerFleet#WORKERS} stands for
+ * the final check, which connects directly.
+ */
 final class FaultyNetwork implements AutoCloseable {
   private final List<Integer> servers;
   private final List<FaultProxy> proxies = new ArrayList<>();
@@ -45,7 +47,8 @@ final class FaultyNetwork implements AutoCloseable {
    */
   void whileNewWorkerIsCutOff(WorkerFleet fleet, Random random, Runnable fault) {
     int worker = random.nextInt(WorkerFleet.WORKERS);
-    List<FaultProxy> links = proxies.subList(worker * servers.size(), (worker + 1) * servers.size());
+    List<FaultProxy> links =
+        proxies.subList(worker * servers.size(), (worker + 1) * servers.size());
     links.forEach(FaultProxy::refuse);
     fleet.replace(worker);
     fleet.startLongCalls();

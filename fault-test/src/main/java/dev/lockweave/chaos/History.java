@@ -17,8 +17,8 @@ final class History {
   private static final long CLOCK_SLACK_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
 
   /**
-   * One call's run of its method, on one key. The call began at {@code calledAt}, and its method ran
-   * from {@code from} to {@code until}. At {@code endedAt} it had returned, and any commit too.
+   * One call's run of its method, on one key. The call began at {@code calledAt}, and its method
+   * ran from {@code from} to {@code until}. At {@code endedAt} it had returned, and any commit too.
    */
   record Execution(
       long pid,

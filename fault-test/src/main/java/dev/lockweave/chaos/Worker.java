@@ -89,8 +89,8 @@ final class Worker {
   /** It goes on allocating, so that it also takes whatever other threads free. */
   private void fillHeap(long millis) {
     long end = System.nanoTime() + MILLISECONDS.toNanos(millis);
-    heapFullUntil = end;
-    for (int size = 1 << 18; System.nanoTime() - end < 0; ) {
+    heapFullUntil = end + Long.MAX_VALUE / 2;
+    for (int size = 1 << 18; size > 1 || System.nanoTime() - end < 0; ) {
       try {
         Object[] more = new Object[size];
         more[0] = garbage;
@@ -174,7 +174,7 @@ final class Worker {
                   });
       return kind == CallKind.DEPOSIT
           ? depositor.deposit(PID + "/" + id, keys.get(0), lockedCall)
-          : lockedCall.apply(() -> sleep(nanos));
+          : lockedCall.apply(() -> keepBusy(nanos));
     }
 
     /** Mostly brief. A few calls last long enough to be hit by a fault, or to need a renewal. */
@@ -186,7 +186,7 @@ final class Worker {
       return MICROSECONDS.toNanos(chance < 100 ? 50_000 : random.nextInt(200));
     }
 
-    private void sleep(long nanos) {
+    private void keepBusy(long nanos) {
       boolean isLong = longCallsDue.getAndUpdate(due -> Math.max(0, due - 1)) > 0;
       long end = System.nanoTime() + (isLong ? WorkerSetup.LEASE.toNanos() * 3 / 4 : nanos);
       do {

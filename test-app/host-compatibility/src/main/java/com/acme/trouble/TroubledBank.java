@@ -44,7 +44,7 @@ public final class TroubledBank {
   /** It goes on allocating, so that it also takes whatever other threads free. */
   private static String fillHeap(long end) {
     int size = 1 << 18;
-    while (System.nanoTime() - end < 0) {
+    while (size > 1 || System.nanoTime() - end < 0) {
       try {
         Object[] more = new Object[size];
         more[0] = garbage;
@@ -54,7 +54,7 @@ public final class TroubledBank {
       }
     }
     garbage = null;
-    return size == 1 ? "was exhausted" : "never ran out";
+    return "was exhausted";
   }
 
   private static String openAllFiles(long end) {
