@@ -81,6 +81,8 @@ final class Depositor {
   private static void closeWhenPossible(Connection connection) {
     while (connection != null) {
       try {
+        // Once close has failed half way, a second one does nothing. So the socket goes first.
+        connection.abort(Runnable::run);
         connection.close();
         return;
       } catch (SQLException e) {

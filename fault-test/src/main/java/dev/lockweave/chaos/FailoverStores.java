@@ -7,7 +7,9 @@ import dev.lockweave.harness.RedisServer;
 import dev.lockweave.harness.Replication;
 import java.util.List;
 import java.util.function.Consumer;
+import redis.clients.jedis.Jedis;
 import redis.clients.jedis.args.ClientType;
+import redis.clients.jedis.exceptions.JedisConnectionException;
 import redis.clients.jedis.params.ClientKillParams;
 
 /** The Redis deployments in which a replica takes over from a master that has failed. */
@@ -86,19 +88,19 @@ final class FailoverStores {
     List<RedisServer> replicas = group.servers().stream().filter(s -> s != master).toList();
     RedisServer upToDate = replicas.get(0);
     RedisServer lagging = replicas.get(1);
-    upToDate.jedis().configSet("replica-priority", "0");
+    configure(upToDate, "replica-priority", "0");
     // With a password that the master does not want, the replica cannot connect again.
-    lagging.jedis().configSet("masterauth", "wrong");
-    lagging.jedis().clientKill(ClientKillParams.clientKillParams().type(ClientType.MASTER));
+    configure(lagging, "masterauth", "wrong");
+    try (Jedis jedis = lagging.connect()) {
+      jedis.clientKill(ClientKillParams.clientKillParams().type(ClientType.MASTER));
+    }
     fleet.startLongCalls();
     failOver(
         group,
         RedisServer::kill,
         failed -> {
-          upToDate.jedis().configSet("replica-priority", "100");
-          lagging.jedis().configSet("masterauth", "");
-          // Sentinel has made both servers save the settings above.
-          replicas.forEach(replica -> replica.jedis().configRewrite());
+          configure(upToDate, "replica-priority", "100");
+          configure(lagging, "masterauth", "");
           failed.restart();
         });
   }
@@ -119,6 +121,23 @@ final class FailoverStores {
                       == 3);
           repair.accept(master);
           WorkerFleet.eventually(cluster::isSettled);
+        });
+  }
+
+  /**
+   * Sentinel makes a server save its settings, so this saves too. It also closes the server's
+   * connections when it reconfigures it, so this tries again.
+   */
+  private static void configure(RedisServer server, String name, String value) {
+    WorkerFleet.eventually(
+        () -> {
+          try (Jedis jedis = server.connect()) {
+            jedis.configSet(name, value);
+            jedis.configRewrite();
+            return true;
+          } catch (JedisConnectionException closed) {
+            return false;
+          }
         });
   }
 

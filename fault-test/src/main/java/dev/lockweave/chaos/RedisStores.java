@@ -4,10 +4,10 @@ import dev.lockweave.chaos.Fault.DataLoss;
 import dev.lockweave.harness.RedisProxy;
 import dev.lockweave.harness.RedisServer;
 import java.util.List;
-import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import redis.clients.jedis.Jedis;
 
 /** The stores that are made of Redis servers with no replicas. */
 final class RedisStores {
@@ -50,9 +50,10 @@ final class RedisStores {
   }
 
   static void deleteLocks(RedisServer server) {
-    Set<String> keys = server.jedis().keys("lockweave:*");
-    // One at a time, since a cluster refuses keys of different slots.
-    keys.forEach(server.jedis()::del);
+    try (Jedis jedis = server.connect()) {
+      // One at a time, since a cluster refuses keys of different slots.
+      jedis.keys("lockweave:*").forEach(jedis::del);
+    }
   }
 
   private static List<Fault> faults(

@@ -11,6 +11,8 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import java.util.Scanner;
@@ -75,6 +77,7 @@ final class Worker {
       case "long-calls" -> longCallsDue.set(Math.max(1, THREADS / 4));
       case "fill-heap" -> fillHeap(Long.parseLong(command[1]));
       case "fill-stderr" -> fillStandardError();
+      case "print-slowest" -> printSlowestThread();
       case "stop" -> stopping = true;
       case "await-stop" -> {
         for (Thread thread : threads) {
@@ -109,6 +112,11 @@ final class Worker {
     Arrays.fill(line, (byte) ' ');
     line[0] = '\n';
     new Thread(() -> System.err.write(line, 0, line.length)).start();
+  }
+
+  private void printSlowestThread() {
+    Thread slowest = Collections.min(threads, Comparator.comparingLong(t -> t.lastCallEndedAt));
+    Stream.of(slowest.getStackTrace()).limit(30).forEach(frame -> System.err.println("> " + frame));
   }
 
   private void record(String event) {

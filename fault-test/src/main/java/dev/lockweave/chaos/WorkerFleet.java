@@ -179,6 +179,9 @@ final class WorkerFleet implements AutoCloseable {
       }
       if (System.nanoTime() - start > recovery.toNanos()) {
         String symptom = now.callsRun() > before + 20 ? "a call hangs" : "no calls run";
+        worker.resumeReadingErrors();
+        ask(worker, "print-slowest");
+        Fault.pause(500);
         throw new StuckWorkerException(symptom + " in " + worker);
       }
       Fault.pause(50);

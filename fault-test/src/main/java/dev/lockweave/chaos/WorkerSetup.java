@@ -22,6 +22,8 @@ record WorkerSetup(StoreUnderTest store, Locker.Type locker, Accounts accounts, 
     Jvm jvm =
         Jvm.main(Worker.class)
             .options("-Xmx" + (locker == Locker.Type.AGENT ? 64 : 256) + "m")
+            // When G1 is full, every thread fails to allocate, and not only the one that filled it.
+            .options("-XX:-UseSerialGC", "-XX:+UseG1GC")
             .property("threads", threads)
             .property("journal", journal)
             .property("seed", seed)

@@ -5,40 +5,52 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 import picocli.CommandLine;
 
 class ChaosIT {
-  private static RunResult run(String options) {
-    Chaos chaos = new Chaos();
-    new CommandLine(chaos).parseArgs(options.split(" "));
-    return chaos.run();
-  }
-
-  private static void survivesEachFaultOnce(String store) {
-    RunResult verdict = run("--rounds 1 --calm 300 --seconds 600 --store " + store);
-    assertThat(verdict.passed()).as("%s", verdict).isTrue();
-    // Telling every call of a loss would pass the check as well.
-    assertThat(verdict.history().calls(Locker.Outcome.RAN))
-        .isGreaterThan(5 * verdict.history().calls(Locker.Outcome.LOST));
-  }
-
   @Test
   void thePromiseHoldsOnOneRedis() {
-    survivesEachFaultOnce("SINGLE");
+    assertSurvivesEachOnce("SINGLE", "link|server$|empty$|a.worker$");
   }
 
+  /** The faults of a worker's heap and log are the same on every store of a kind. */
   @Tag("all")
   @ParameterizedTest
-  @ValueSource(strings = {"SENTINEL", "CLUSTER", "QUORUM", "POSTGRES", "MARIADB"})
-  void thePromiseHoldsOn(String store) {
-    survivesEachFaultOnce(store);
+  @CsvSource({
+    "SINGLE, new|keys|heap|log",
+    "SENTINEL, ^(?!.*(heap|log))",
+    "CLUSTER, ^(?!.*(heap|log|new))",
+    "PROXY, server|keys",
+    "QUORUM, ^(?!.*(heap|log))",
+    "POSTGRES, ^(?!.*(log|new))",
+    "MARIADB, ^(?!.*(heap|log|new))"
+  })
+  void thePromiseHoldsOn(String store, String faults) {
+    assertSurvivesEachOnce(store, faults);
   }
 
   @Test
   void theCheckerCatchesABrokenLock() {
-    RunResult verdict = run("--lock BROKEN --calls 5000 --seconds 600 --calm 1000");
-    assertThat(verdict.overlaps()).isNotEmpty();
-    assertThat(verdict.leftovers()).singleElement().asString().contains("forgotten");
+    RunResult result = run("--lock BROKEN --faults link --calls 5000 --seconds 600 --calm 1000");
+
+    assertThat(result.overlaps()).isNotEmpty();
+    assertThat(result.leftovers()).singleElement().asString().contains("forgotten");
+  }
+
+  private static void assertSurvivesEachOnce(String store, String faults) {
+    RunResult result =
+        run("--rounds 1 --calm 300 --seconds 600 --store " + store + " --faults " + faults);
+
+    assertThat(result.passed()).as("%s", result).isTrue();
+    // Telling every call of a loss would pass the checks as well.
+    assertThat(result.history().calls(Locker.Outcome.RAN))
+        .isGreaterThan(5 * result.history().calls(Locker.Outcome.LOST));
+  }
+
+  private static RunResult run(String options) {
+    Chaos chaos = new Chaos();
+    new CommandLine(chaos).parseArgs(options.split(" "));
+    return chaos.run();
   }
 }
