@@ -36,6 +36,10 @@ import java.util.stream.Stream;
 final class Worker {
   private static final int THREADS = Integer.getInteger("threads");
   private static final int KEYS = Math.max(3, THREADS * 3 / 2);
+
+  /** A slow machine gets this much longer to fill the last of its heap. */
+  private static final long MAX_EXTRA_NANOS = MILLISECONDS.toNanos(2000);
+
   private static final long PID = ProcessHandle.current().pid();
 
   private final OutputStream journal = new FileOutputStream(System.getProperty("journal"), true);
@@ -93,7 +97,7 @@ final class Worker {
   private void fillHeap(long millis) {
     long end = System.nanoTime() + MILLISECONDS.toNanos(millis);
     heapFullUntil = end + Long.MAX_VALUE / 2;
-    for (int size = 1 << 18; size > 1 || System.nanoTime() - end < 0; ) {
+    for (int size = 1 << 18; System.nanoTime() - end < (size > 1 ? MAX_EXTRA_NANOS : 0); ) {
       try {
         Object[] more = new Object[size];
         more[0] = garbage;
