@@ -2,6 +2,7 @@ package dev.lockweave.invocation;
 
 import dev.lockweave.async.AsyncWork;
 import dev.lockweave.async.ServletAsyncWork;
+import dev.lockweave.hook.InterceptedCall;
 import dev.lockweave.lock.CallOutcome;
 import dev.lockweave.lock.HeldLock;
 import dev.lockweave.lock.LockManager;

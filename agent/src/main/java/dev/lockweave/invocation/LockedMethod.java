@@ -2,6 +2,7 @@ package dev.lockweave.invocation;
 
 import dev.lockweave.adoption.AspectBehavior;
 import dev.lockweave.async.ResultKind;
+import dev.lockweave.hook.InterceptedCall;
 import dev.lockweave.lock.InterceptionPoint;
 import dev.lockweave.lock.LockManager;
 import dev.lockweave.lock.LockSpec.HeldUntil;

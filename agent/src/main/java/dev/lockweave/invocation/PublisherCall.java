@@ -1,6 +1,7 @@
 package dev.lockweave.invocation;
 
 import dev.lockweave.async.ReactorPublishers;
+import dev.lockweave.hook.InterceptedCall;
 import dev.lockweave.lock.LockManager;
 import dev.lockweave.transaction.OpenTransactions;
 import java.util.ArrayList;

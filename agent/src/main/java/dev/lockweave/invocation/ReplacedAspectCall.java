@@ -1,5 +1,6 @@
 package dev.lockweave.invocation;
 
+import dev.lockweave.hook.InterceptedCall;
 import org.jspecify.annotations.Nullable;
 
 /** A call that skips an old aspect's advice, and goes straight to what that would have wrapped. */

@@ -1,5 +1,6 @@
 package dev.lockweave.invocation;
 
+import dev.lockweave.hook.InterceptedCall;
 import org.jspecify.annotations.Nullable;
 
 /** A call that was turned away, and returns a value in place of running. */

@@ -3,6 +3,7 @@ package dev.lockweave.invocation;
 import dev.lockweave.async.CallbackExecutor;
 import dev.lockweave.async.KotlinContinuation;
 import dev.lockweave.async.KotlinResults;
+import dev.lockweave.hook.InterceptedCall;
 import dev.lockweave.hook.MethodHook;
 import dev.lockweave.lock.LockManager;
 import dev.lockweave.lock.LockOwner;
