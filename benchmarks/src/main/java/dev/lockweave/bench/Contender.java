@@ -36,6 +36,7 @@ enum Contender {
   R_WRITE("Redisson write lock", Library.REDISSON, WHOLE, PeerLocks::write),
   R_SEMAPHORE("`RPermitExpirableSemaphore`", Library.REDISSON, PERMIT, PeerLocks::semaphore),
   R_MULTI("Redisson multi-lock", Library.REDISSON, WHOLE, PeerLocks::multi),
+  R_QUORUM("Redisson multi-lock over the servers", Library.REDISSON, WHOLE, PeerLocks::multiAcrossServers),
   R_SET_NX("`SET NX` on Redisson", Library.REDISSON, WINDOW, PeerLocks::setIfAbsent),
   LOCK4J("lock4j, retry in 100 ms", Library.SPRING, WHOLE, peers -> peers.lock4j(100)),
   LOCK4J_EAGER("lock4j, retry in 1 ms", Library.SPRING, WHOLE, peers -> peers.lock4j(1)),
@@ -61,7 +62,7 @@ enum Contender {
       WHOLE,
       peers -> JdbcPeerLocks.registry(peers.url.toString())),
   SET_NX("bare `SET NX` on Jedis", Library.JEDIS, WHOLE, PeerLocks::setNx),
-  TWO_ROUND_TRIPS("two round trips, no lock", Library.JEDIS, NONE, PeerLocks::twoPings),
+  ONE_ROUND_TRIP("one round trip, no lock", Library.JEDIS, NONE, PeerLocks::onePing),
   IN_JVM("`ReentrantLock`, all in one JVM", Library.JDK, WHOLE, PeerLocks::inJvm);
 
   /** Contenders on one library share JVMs, and so their warm-up. */

@@ -1,21 +1,28 @@
 package dev.lockweave.bench;
+import dev.lockweave.harness.FaultProxy;
+
+import java.util.Optional;
 
 import dev.lockweave.harness.DatabaseServer;
 
 /** A database on loopback, which flushes every commit to disk. */
-record DatabaseBackend(DatabaseServer database) implements Backend {
+record DatabaseBackend(DatabaseServer database, Optional<FaultProxy> proxy) implements Backend {
+static Backend near(DatabaseServer database) { return new DatabaseBackend(database, Optional.empty()); }
+
+static Backend distant(DatabaseServer database) { return new DatabaseBackend(database, Optional.of(Backend.distantLink(database.port()))); }
+
   DatabaseBackend {
     JdbcPeerLocks.tables(database.url()).forEach(database::sql);
   }
 
   @Override
   public String store() {
-    return database.store().replace("}", ", timeout: 1m}");
+    return database.store().replace(database.url(), url()).replace("}", ", timeout: 1m}");
   }
 
   @Override
   public String url() {
-    return database.url();
+    return database.url(proxy.map(FaultProxy::port).orElse(database.port()));
   }
 
   @Override
@@ -30,6 +37,7 @@ record DatabaseBackend(DatabaseServer database) implements Backend {
 
   @Override
   public void close() {
-    database.close();
+    proxy.ifPresent(FaultProxy::close);
+database.close();
   }
 }

@@ -51,11 +51,13 @@ final class PeerLocks {
   private final SingletonSupplier<RedissonClient> redisson;
   private final SingletonSupplier<LettuceConnectionFactory> lettuce;
   private final Deque<Jedis> idleJedis = new ConcurrentLinkedDeque<>();
+  private final List<String> urls;
   final URI url;
 
   PeerLocks(String url, boolean cluster) {
-    this.url = URI.create(url);
-    redisson = SingletonSupplier.of(() -> connectRedisson(cluster));
+    urls = List.of(url.split(" "));
+this.url = URI.create(urls.get(0));
+    redisson = SingletonSupplier.of(() -> connectRedisson(urls.get(0), cluster));
     lettuce = SingletonSupplier.of(this::connectLettuce);
   }
 
@@ -81,6 +83,12 @@ final class PeerLocks {
     return locked(
         order ->
             client.getMultiLock(order.ids().stream().map(client::getLock).toArray(RLock[]::new)));
+  }
+
+  /** One key on each server of a quorum. */
+  LockedRunner multiAcrossServers() {
+    List<RedissonClient> clients = urls.stream().map(each -> connectRedisson(each, false)).toList();
+    return locked(order -> clients.get(0).getMultiLock(clients.stream().map(client -> client.getLock(order.id())).toArray(RLock[]::new)));
   }
 
   LockedRunner tryLock() {
@@ -160,12 +168,11 @@ final class PeerLocks {
     };
   }
 
-  LockedRunner twoPings() {
+  LockedRunner onePing() {
     return (order, body) -> {
       Jedis jedis = borrowJedis();
       jedis.ping();
       body.run();
-      jedis.ping();
       idleJedis.push(jedis);
     };
   }
@@ -220,13 +227,13 @@ final class PeerLocks {
     return idle != null ? idle : new Jedis(url.getHost(), url.getPort(), (int) LEASE_MILLIS);
   }
 
-  private RedissonClient connectRedisson(boolean cluster) {
+  private static RedissonClient connectRedisson(String url, boolean cluster) {
     var config = new Config().setCodec(StringCodec.INSTANCE);
     config.setNettyThreads(Runtime.getRuntime().availableProcessors());
     if (cluster) {
-      config.useClusterServers().addNodeAddress(url.toString()).setTimeout((int) LEASE_MILLIS);
+      config.useClusterServers().addNodeAddress(url).setTimeout((int) LEASE_MILLIS);
     } else {
-      config.useSingleServer().setAddress(url.toString()).setTimeout((int) LEASE_MILLIS);
+      config.useSingleServer().setAddress(url).setTimeout((int) LEASE_MILLIS);
     }
     return Redisson.create(config);
   }
