@@ -75,7 +75,7 @@ final class AspectHook implements MethodHook {
     LockedMethod locked = chains.lockedMethod(bean.getClass(), method);
     return locked == null
         ? null
-        : locked.replace(
+        : locked.enterAtAspect(
             advice,
             () -> inspect(aspect),
             bean,

@@ -38,7 +38,7 @@ final class SpringInterceptorHook implements MethodHook {
     if (bean == null || locked == null || spring.isProxy(bean)) {
       return null;
     }
-    return locked.intercept(
+    return locked.enterAtTransaction(
         bean,
         spring.arguments(invocation),
         spring.joins(interceptor, method, bean.getClass()),

@@ -127,26 +127,34 @@ final class CallLocks implements CompletionListener {
     return end(failed ? CallOutcome.FAILED : CallOutcome.COMPLETED);
   }
 
+  /** Releases the locks, except those that pass to an open transaction until that ends. */
   synchronized CompletableFuture<?> end(CallOutcome how) {
     outcome = how;
     if (openTransactions.isEmpty()) {
       return releaseAll(how);
     }
-    if (held.stream()
-        .noneMatch(
-            lock -> lock.isReentry() || lock.spec().heldUntil == HeldUntil.TRANSACTION_ENDS)) {
+    if (transactionsNeedNoLock()) {
       CompletableFuture<?> released = releaseAll(how);
       HeldLock.confirm(stream()).thenRun(this::leaveTransactionsUnlessLost);
       return released;
     }
-    // A batch may make a million calls in one transaction, and the first holds the locks for all.
-    if (openTransactions.stream().allMatch(transaction -> transaction.hasEarlierCallLike(this))
-        && (body == null || !body.isNeededForCommit())) {
+    if (earlierCallHoldsSameLocks()) {
       openTransactions.forEach(transaction -> transaction.remove(this));
       return releaseAll(how);
     }
     LockOwner transaction = openTransactions.get(0).owner();
     return releaseUpTo(HeldUntil.WORK_ENDS, how, lock -> lock.transferTo(transaction));
+  }
+
+  private boolean transactionsNeedNoLock() {
+    return held.stream()
+        .noneMatch(lock -> lock.isReentry() || lock.spec().heldUntil == HeldUntil.TRANSACTION_ENDS);
+  }
+
+  /** A batch may make a million calls in one transaction, and the first holds the locks for all. */
+  private boolean earlierCallHoldsSameLocks() {
+    return openTransactions.stream().allMatch(transaction -> transaction.hasEarlierCallLike(this))
+        && (body == null || !body.isNeededForCommit());
   }
 
   synchronized CompletableFuture<?> transactionEnded(
@@ -158,7 +166,7 @@ final class CallLocks implements CompletionListener {
     return outcome == null ? FutureWaits.DONE : end(outcome);
   }
 
-  /** A transaction needs a call whose locks are released only if one of them was lost. */
+  /** The call stays in its transactions only if it has lost a lock, so that they do not commit. */
   private synchronized void leaveTransactionsUnlessLost() {
     if (firstLoss(spec -> true) == null) {
       openTransactions.forEach(transaction -> transaction.remove(this));

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One call of a selected method, from top to bottom. {@link #enter} computes its keys and acquires
- * the locks. The woven method then runs its own body. {@link #exit} waits for the end of the work,
- * releases the locks and applies {@code on-lost}.
+ * the locks. The woven method then runs its own body. {@link #exit} releases the locks and applies
+ * {@code on-lost}, or puts that off until a returned future or an open transaction has ended.
  */
 final class LockedCall implements InterceptedCall {
   private final Invocation invocation;

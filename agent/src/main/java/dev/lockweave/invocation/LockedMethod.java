@@ -73,21 +73,22 @@ public final class LockedMethod {
    * re-enters these locks.
    *
    * @param joins whether the call becomes part of a transaction that is open already
-   * @param again passes the call through the interceptor once more
+   * @param rerunInterceptor passes the call through the interceptor once more
    */
-  public @Nullable InterceptedCall intercept(
-      Object self, @Nullable Object[] args, boolean joins, MethodBody again) throws Throwable {
+  public @Nullable InterceptedCall enterAtTransaction(
+      Object self, @Nullable Object[] args, boolean joins, MethodBody rerunInterceptor)
+      throws Throwable {
     for (BoundRule rule : rules) {
       if (rule.awaitsAspect()) {
         // The call is locked at the aspect or at its body, and then until its transaction ends.
         return null;
       }
     }
-    // Each call has a point of its own, because a bean can have two interceptors. The body's point
-    // is enough to tell a repeated call.
+    // Each call has a point of its own, because a bean can have two interceptors. A recursive call
+    // is still noticed, when it reaches the body again.
     InterceptionPoint point = InterceptionPoint.atInterceptor(target.name, new Object());
     return canLockAtInterceptor
-        ? enter(new Invocation(this, self, args, point, again, joins))
+        ? enter(new Invocation(this, self, args, point, rerunInterceptor, joins))
         : null;
   }
 
@@ -98,7 +99,7 @@ public final class LockedMethod {
    * @param inspection finds out what the aspect does, and is asked once
    * @return null, for the aspect to run, unless a rule that replaces it is enforced on this call
    */
-  public @Nullable InterceptedCall replace(
+  public @Nullable InterceptedCall enterAtAspect(
       MethodPattern advice,
       Supplier<AspectBehavior> inspection,
       Object self,

@@ -4,8 +4,8 @@
  * the store. What the store grants becomes a {@code Lease}, which the {@code LeaseRenewer} keeps
  * alive. Each call that shares the lease has a {@link dev.lockweave.lock.HeldLock}.
  *
- * <p>No class here calls the store or completes a future while it holds a monitor, so the store's
- * threads never wait for long.
+ * <p>No class in this package calls the store or completes a future while it holds a monitor, so
+ * the store's threads never wait for long.
  */
 @NullMarked
 package dev.lockweave.lock;

@@ -14,9 +14,9 @@ final class LockTypeChecks {
   private LockTypeChecks() {}
 
   private static Set<LockType> supportedBy(Kind store) {
-    return store == Kind.JDBC || store == Kind.QUORUM
-        ? EnumSet.of(LockType.EXCLUSIVE, LockType.DEDUPE, LockType.ONCE)
-        : EnumSet.allOf(LockType.class);
+    return store == Kind.LOCAL || store == Kind.REDIS || store == Kind.REDISSON
+        ? EnumSet.allOf(LockType.class)
+        : EnumSet.of(LockType.EXCLUSIVE, LockType.DEDUPE, LockType.ONCE);
   }
 
   /** Why a store does not support a type; null if it does. */

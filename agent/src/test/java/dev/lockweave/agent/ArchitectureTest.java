@@ -3,7 +3,9 @@ package dev.lockweave.agent;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.lockweave.harness.Project;
@@ -63,6 +65,17 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .resideInAnyPackage(ours(unknownToIt))
         .check(AGENT);
+  }
+
+  @Test
+  void noTwoClassesHaveOneName() {
+    assertThat(
+            AGENT.stream()
+                .filter(JavaClass::isTopLevelClass)
+                .map(JavaClass::getSimpleName)
+                .filter(name -> !name.equals("package-info")))
+        .isNotEmpty()
+        .doesNotHaveDuplicates();
   }
 
   @Test

@@ -1,6 +1,6 @@
 package dev.lockweave.bench;
-import dev.lockweave.harness.FaultProxy;
 
+import dev.lockweave.harness.FaultProxy;
 import java.time.Duration;
 
 /** The servers that one group of comparisons runs on. */

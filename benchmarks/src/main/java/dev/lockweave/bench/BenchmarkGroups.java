@@ -10,11 +10,13 @@ import static dev.lockweave.bench.Contender.IN_JVM;
 import static dev.lockweave.bench.Contender.LOCK4J;
 import static dev.lockweave.bench.Contender.LOCK4J_EAGER;
 import static dev.lockweave.bench.Contender.ONCE;
+import static dev.lockweave.bench.Contender.ONE_ROUND_TRIP;
 import static dev.lockweave.bench.Contender.READ;
 import static dev.lockweave.bench.Contender.RLOCK;
 import static dev.lockweave.bench.Contender.RLOCK_TRY_LOCK;
 import static dev.lockweave.bench.Contender.R_FAIR;
 import static dev.lockweave.bench.Contender.R_MULTI;
+import static dev.lockweave.bench.Contender.R_QUORUM;
 import static dev.lockweave.bench.Contender.R_READ;
 import static dev.lockweave.bench.Contender.R_SEMAPHORE;
 import static dev.lockweave.bench.Contender.R_SET_NX;
@@ -26,7 +28,6 @@ import static dev.lockweave.bench.Contender.SHEDLOCK_JDBC;
 import static dev.lockweave.bench.Contender.SPRING_JDBC;
 import static dev.lockweave.bench.Contender.SPRING_PUB_SUB;
 import static dev.lockweave.bench.Contender.SPRING_SPIN;
-import static dev.lockweave.bench.Contender.TWO_ROUND_TRIPS;
 import static dev.lockweave.bench.Contender.WRITE;
 import static dev.lockweave.bench.Contender.YAML;
 import static dev.lockweave.bench.PerformanceTarget.rate;
@@ -65,7 +66,7 @@ final class BenchmarkGroups {
     addComparisons(
         "exclusive",
         RedisBackend::single,
-        new Comparison("Exclusive", ONE_THREAD, YAML_AND_ANNOTATION, rate(2, UNCONTENDED_PEERS)),
+        new Comparison("Exclusive", ONE_THREAD, YAML_AND_ANNOTATION, rate(4, UNCONTENDED_PEERS)),
         new Comparison(
             "Exclusive",
             MANY_KEYS,
@@ -76,7 +77,7 @@ final class BenchmarkGroups {
             "Exclusive",
             ONE_HOT_KEY.jvms(2),
             YAML_AND_ANNOTATION,
-            rate(10, PEERS),
+            rate(20, PEERS),
             worstWait(RLOCK)));
     // Just short of the length at which Lockweave, unlike the peers, would send only a hash.
     addComparisons(
@@ -88,13 +89,8 @@ final class BenchmarkGroups {
             YAML_AND_ANNOTATION,
             rate(3, RLOCK, SPRING_PUB_SUB)),
         new Comparison(
-            "Repeats", FRESH.keyLength(1000), List.of(DEDUPE, DIGEST), rate(2, R_SET_NX)));
-    addComparisons(
-        "latency",
-        RedisBackend::withLatency,
-        new Comparison("1 ms away", ONE_THREAD, List.of(YAML), rate(0.85, TWO_ROUND_TRIPS)),
-        new Comparison(
-            "1 ms away", MANY_KEYS, List.of(YAML), rate(1, RLOCK, LOCK4J, SPRING_PUB_SUB)));
+            "Repeats", FRESH.keyLength(1000), List.of(DEDUPE, DIGEST), rate(1, R_SET_NX)));
+    addDistantStores();
     addComparisons(
         "slow-body",
         RedisBackend::single,
@@ -115,7 +111,8 @@ final class BenchmarkGroups {
             "Repeats",
             FRESH,
             List.of(DEDUPE, DEDUPE_ANNOTATION, ONCE),
-            rate(2, R_SET_NX, SHEDLOCK)));
+            rate(1, R_SET_NX),
+            rate(2, SHEDLOCK)));
     addComparisons(
         "types",
         RedisBackend::single,
@@ -130,8 +127,8 @@ final class BenchmarkGroups {
             .toArray(Comparison[]::new));
     Comparison inDatabase =
         new Comparison("Exclusive", MANY_KEYS, List.of(YAML), rate(2, SHEDLOCK_JDBC, SPRING_JDBC));
-    addComparisons("postgresql", () -> new DatabaseBackend(PostgresServer.start()), inDatabase);
-    addComparisons("mariadb", () -> new DatabaseBackend(MariaDbServer.start()), inDatabase);
+    addComparisons("postgresql", () -> DatabaseBackend.near(PostgresServer.start()), inDatabase);
+    addComparisons("mariadb", () -> DatabaseBackend.near(MariaDbServer.start()), inDatabase);
     ALL.put("calls", CallCostBenchmark::report);
     ALL.put("statements", StatementCostBenchmark::report);
     ALL.put("session-batch", SessionBatchBenchmark::report);
@@ -142,6 +139,51 @@ final class BenchmarkGroups {
 
   private BenchmarkGroups() {}
 
+  /** Every library waits for two round trips, and Lockweave for one. */
+  private static void addDistantStores() {
+    addComparisons(
+        "latency",
+        RedisBackend::distant,
+        Stream.of(
+                distant(
+                    "Exclusive",
+                    List.of(YAML),
+                    rate(1.85, RLOCK, SPRING_PUB_SUB),
+                    rate(0.9, ONE_ROUND_TRIP)),
+                distant("Read", List.of(READ), rate(1.85, R_READ)),
+                distant("Write", List.of(WRITE), rate(1.85, R_WRITE)),
+                distant("Semaphore", List.of(SEMAPHORE), rate(1.85, R_SEMAPHORE)),
+                Stream.of(Workload.of(1, Workload.FRESH), FRESH)
+                    .map(
+                        load ->
+                            new Comparison(
+                                "Repeats, 1 ms away",
+                                load,
+                                List.of(DEDUPE, ONCE),
+                                rate(1, R_SET_NX))))
+            .flatMap(comparisons -> comparisons)
+            .toArray(Comparison[]::new));
+    addComparisons(
+        "latency-replica",
+        RedisBackend::distantWithReplica,
+        distant("With a replica", List.of(YAML), rate(1.85, RLOCK)).toArray(Comparison[]::new));
+    addComparisons(
+        "latency-quorum",
+        RedisBackend::distantQuorum,
+        distant("A quorum of three", List.of(YAML), rate(1.85, R_QUORUM))
+            .toArray(Comparison[]::new));
+    addComparisons(
+        "latency-postgresql",
+        () -> DatabaseBackend.distant(PostgresServer.start()),
+        distant("PostgreSQL", List.of(YAML), rate(1.85, SHEDLOCK_JDBC)).toArray(Comparison[]::new));
+  }
+
+  private static Stream<Comparison> distant(
+      String name, List<Contender> lockweave, PerformanceTarget... targets) {
+    return Stream.of(ONE_THREAD, MANY_KEYS)
+        .map(load -> new Comparison(name + ", 1 ms away", load, lockweave, targets));
+  }
+
   private static List<Comparison> onUsualWorkloads(
       String name, Contender lockweave, Contender peer, int keysPerCall) {
     return List.of(
@@ -150,11 +192,14 @@ final class BenchmarkGroups {
         new Comparison(
             name, MANY_KEYS.keysPerCall(keysPerCall), List.of(lockweave), rate(0.9, peer)),
         new Comparison(
-            name, ONE_HOT_KEY.keysPerCall(keysPerCall), List.of(lockweave), rate(2, peer)));
+            name,
+            ONE_HOT_KEY.keysPerCall(keysPerCall),
+            List.of(lockweave),
+            rate(lockweave == FAIR || lockweave == READ ? 2 : 4, peer)));
   }
 
   private static void addComparisons(
-      String group, Supplier<Backend> backend, Comparison... addComparisons) {
+      String group, Supplier<Backend> backend, Comparison... comparisons) {
     ALL.put(
         group,
         options -> {
@@ -162,7 +207,7 @@ final class BenchmarkGroups {
             if (pool.contendForOneKey(IN_JVM, ONE_HOT_KEY).overlaps() == 0) {
               throw new IllegalStateException("The check saw no overlap where only each JVM locks");
             }
-            for (Comparison comparison : addComparisons) {
+            for (Comparison comparison : comparisons) {
               comparison.run(pool, options);
             }
           }

@@ -36,7 +36,11 @@ enum Contender {
   R_WRITE("Redisson write lock", Library.REDISSON, WHOLE, PeerLocks::write),
   R_SEMAPHORE("`RPermitExpirableSemaphore`", Library.REDISSON, PERMIT, PeerLocks::semaphore),
   R_MULTI("Redisson multi-lock", Library.REDISSON, WHOLE, PeerLocks::multi),
-  R_QUORUM("Redisson multi-lock over the servers", Library.REDISSON, WHOLE, PeerLocks::multiAcrossServers),
+  R_QUORUM(
+      "Redisson multi-lock over the servers",
+      Library.REDISSON,
+      WHOLE,
+      PeerLocks::multiAcrossServers),
   R_SET_NX("`SET NX` on Redisson", Library.REDISSON, WINDOW, PeerLocks::setIfAbsent),
   LOCK4J("lock4j, retry in 100 ms", Library.SPRING, WHOLE, peers -> peers.lock4j(100)),
   LOCK4J_EAGER("lock4j, retry in 1 ms", Library.SPRING, WHOLE, peers -> peers.lock4j(1)),

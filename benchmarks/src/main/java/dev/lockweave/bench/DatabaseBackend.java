@@ -1,15 +1,18 @@
 package dev.lockweave.bench;
-import dev.lockweave.harness.FaultProxy;
-
-import java.util.Optional;
 
 import dev.lockweave.harness.DatabaseServer;
+import dev.lockweave.harness.FaultProxy;
+import java.util.Optional;
 
 /** A database on loopback, which flushes every commit to disk. */
 record DatabaseBackend(DatabaseServer database, Optional<FaultProxy> proxy) implements Backend {
-static Backend near(DatabaseServer database) { return new DatabaseBackend(database, Optional.empty()); }
+  static Backend near(DatabaseServer database) {
+    return new DatabaseBackend(database, Optional.empty());
+  }
 
-static Backend distant(DatabaseServer database) { return new DatabaseBackend(database, Optional.of(Backend.distantLink(database.port()))); }
+  static Backend distant(DatabaseServer database) {
+    return new DatabaseBackend(database, Optional.of(Backend.distantLink(database.port())));
+  }
 
   DatabaseBackend {
     JdbcPeerLocks.tables(database.url()).forEach(database::sql);
@@ -38,6 +41,6 @@ static Backend distant(DatabaseServer database) { return new DatabaseBackend(dat
   @Override
   public void close() {
     proxy.ifPresent(FaultProxy::close);
-database.close();
+    database.close();
   }
 }

@@ -56,7 +56,7 @@ final class PeerLocks {
 
   PeerLocks(String url, boolean cluster) {
     urls = List.of(url.split(" "));
-this.url = URI.create(urls.get(0));
+    this.url = URI.create(urls.get(0));
     redisson = SingletonSupplier.of(() -> connectRedisson(urls.get(0), cluster));
     lettuce = SingletonSupplier.of(this::connectLettuce);
   }
@@ -88,7 +88,14 @@ this.url = URI.create(urls.get(0));
   /** One key on each server of a quorum. */
   LockedRunner multiAcrossServers() {
     List<RedissonClient> clients = urls.stream().map(each -> connectRedisson(each, false)).toList();
-    return locked(order -> clients.get(0).getMultiLock(clients.stream().map(client -> client.getLock(order.id())).toArray(RLock[]::new)));
+    return locked(
+        order ->
+            clients
+                .get(0)
+                .getMultiLock(
+                    clients.stream()
+                        .map(client -> client.getLock(order.id()))
+                        .toArray(RLock[]::new)));
   }
 
   LockedRunner tryLock() {

@@ -1,20 +1,26 @@
 package dev.lockweave.bench;
 
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-
 import dev.lockweave.harness.FaultProxy;
 import dev.lockweave.harness.RedisCluster;
 import dev.lockweave.harness.RedisServer;
 import dev.lockweave.harness.Replication;
-import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import redis.clients.jedis.args.FlushMode;
 
 /** Redis on loopback. */
-record RedisBackend(Topology topology, List<RedisServer> masters, List<RedisServer> replicas, List<FaultProxy> proxies) implements Backend {
-  enum Topology { SINGLE, CLUSTER, QUORUM }
+record RedisBackend(
+    Topology topology,
+    List<RedisServer> masters,
+    List<RedisServer> replicas,
+    List<FaultProxy> proxies)
+    implements Backend {
+  enum Topology {
+    SINGLE,
+    CLUSTER,
+    QUORUM
+  }
 
   static Backend single() {
     return new RedisBackend(Topology.SINGLE, List.of(RedisServer.start()), List.of(), List.of());
@@ -36,10 +42,12 @@ record RedisBackend(Topology topology, List<RedisServer> masters, List<RedisServ
   }
 
   static Backend distantQuorum() {
-    return distant(Topology.QUORUM, Stream.generate(RedisServer::start).limit(3).toList(), List.of());
+    return distant(
+        Topology.QUORUM, Stream.generate(RedisServer::start).limit(3).toList(), List.of());
   }
 
-  private static Backend distant(Topology topology, List<RedisServer> masters, List<RedisServer> replicas) {
+  private static Backend distant(
+      Topology topology, List<RedisServer> masters, List<RedisServer> replicas) {
     var proxies = masters.stream().map(master -> Backend.distantLink(master.port())).toList();
     return new RedisBackend(topology, masters, replicas, proxies);
   }
@@ -48,14 +56,18 @@ record RedisBackend(Topology topology, List<RedisServer> masters, List<RedisServ
   public String store() {
     return switch (topology) {
       case SINGLE -> "{timeout: 1m, url: '%s'}".formatted(url());
-      case CLUSTER -> "{timeout: 1m, redisson: {clusterServersConfig: {nodeAddresses: ['%s']}}}".formatted(url());
+      case CLUSTER ->
+          "{timeout: 1m, redisson: {clusterServersConfig: {nodeAddresses: ['%s']}}}"
+              .formatted(url());
       case QUORUM -> "{timeout: 1m, quorum: ['%s']}".formatted(url().replace(" ", "', '"));
     };
   }
 
   @Override
   public String url() {
-    return proxies.isEmpty() ? masters.get(0).url() : proxies.stream().map(FaultProxy::url).collect(Collectors.joining(" "));
+    return proxies.isEmpty()
+        ? masters.get(0).url()
+        : proxies.stream().map(FaultProxy::url).collect(Collectors.joining(" "));
   }
 
   @Override
@@ -81,7 +93,7 @@ record RedisBackend(Topology topology, List<RedisServer> masters, List<RedisServ
   @Override
   public void close() {
     proxies.forEach(FaultProxy::close);
-replicas.forEach(RedisServer::close);
+    replicas.forEach(RedisServer::close);
     masters.forEach(RedisServer::close);
   }
 }
