@@ -135,6 +135,7 @@ final class BenchmarkGroups {
     ALL.put("reactions", ReactionBenchmark::report);
     ALL.put("start-up", StartUpBenchmark::report);
     ALL.put("growth", GrowthBenchmark::report);
+    ALL.put("discover", DiscoverBenchmark::report);
   }
 
   private BenchmarkGroups() {}
