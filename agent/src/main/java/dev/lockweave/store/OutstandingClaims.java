@@ -87,6 +87,13 @@ final class OutstandingClaims {
     }
   }
 
+  void releaseRequested(StoreRequest release) {
+    ClaimState state = states.get(release.claim);
+    if (state != null) {
+      state.release = release;
+    }
+  }
+
   boolean isBeingUndone(Claim claim) {
     return !toRelease.isEmpty() && toRelease.contains(states.get(claim));
   }
@@ -120,8 +127,17 @@ final class OutstandingClaims {
       ClaimTerms terms = state.claim.terms;
       long lease = terms.leaseMillis - NANOSECONDS.toMillis(now - state.leasedAt);
       long window = Math.max(0, terms.windowMillis - NANOSECONDS.toMillis(now - state.grantedAt));
-      if (lease > 0 && !toRelease.contains(state) && keys.test(state.claim.key)) {
-        requests.add(StoreRequest.restore(state.claim, lease, window, false));
+      if (toRelease.contains(state) || !keys.test(state.claim.key)) {
+        continue;
+      }
+      // A release that was sent may have taken effect, and the key may have a new holder by now.
+      StoreRequest release = state.release;
+      if (release == null || !release.sent) {
+        if (lease > 0) {
+          requests.add(StoreRequest.restore(state.claim, lease, window, false));
+        }
+      } else if (release.keepWindow && window > 0) {
+        requests.add(StoreRequest.restore(state.claim, window, window, true));
       }
     }
     return requests;

@@ -162,6 +162,9 @@ public final class RequestDispatcher {
     if (failIfBeingUndone(request)) {
       return;
     }
+    if (request.kind == Kind.RELEASE) {
+      claims.releaseRequested(request);
+    }
     request.deadline = System.nanoTime() + timeout.toNanos();
     while (!byDeadline.isEmpty() && byDeadline.getFirst().ended) {
       byDeadline.removeFirst();

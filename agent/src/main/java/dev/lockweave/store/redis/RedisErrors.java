@@ -18,6 +18,8 @@ final class RedisErrors {
   private static final Pattern NO_WRITES =
       Pattern.compile("\\b(OOM|MISCONF|NOREPLICAS|CLUSTERDOWN|READONLY|cluster is down)\\b");
 
+  private static final Pattern DENIED = Pattern.compile("NOPERM|ACL failure|can't access");
+
   private RedisErrors() {}
 
   /** The root cause, without the dump of channel and command that Redisson appends. */
@@ -57,6 +59,11 @@ final class RedisErrors {
     return root instanceof RedisLoadingException
         || root instanceof RedisBusyException
         || refusesWrites(describe(failure));
+  }
+
+  /** Whether the user lacks an access right. Redis words that differently inside a script. */
+  static boolean isDenied(String error) {
+    return DENIED.matcher(error).find();
   }
 
   /** Whether the error means that the server grants no lock on any key. */

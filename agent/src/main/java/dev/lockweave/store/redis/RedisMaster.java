@@ -110,8 +110,8 @@ final class RedisMaster {
 
   void tick() {
     ageMillis += TICK_MILLIS;
-    long patience =
-        prober.servers().isEmpty() ? RedissonSettings.connectMillis(timeout) : timeout.toMillis();
+    // Connecting and trying out a new server takes many round trips.
+    long patience = ready ? timeout.toMillis() : RedissonSettings.connectMillis(timeout);
     if (!inFlight.isEmpty() && ageMillis - inFlight.values().iterator().next() > patience) {
       markDown("no answer within " + Printable.duration(Duration.ofMillis(patience)));
       inFlight.clear();
@@ -238,6 +238,8 @@ final class RedisMaster {
           clusterNode
               ? "it is a cluster node, which needs clusterServersConfig under store.redisson"
               : RedisErrors.describe(failure));
+      // Behind a load balancer, only a new connection can lead to the new master.
+      transport.later(0, () -> session.connections.disconnect(client::equals));
     } else if (connection != connectionsLost) {
       // The answers may come from two different servers.
       probe();

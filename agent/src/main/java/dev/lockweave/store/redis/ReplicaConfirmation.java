@@ -6,11 +6,11 @@ import dev.lockweave.host.Log;
 import dev.lockweave.store.StoreHealth;
 import dev.lockweave.store.StoreSettings;
 import java.time.Duration;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.redisson.client.RedisClient;
@@ -19,6 +19,8 @@ import org.redisson.connection.MasterSlaveEntry;
 
 /** How many replicas of one master must confirm a grant or a renewal, and whether they do. */
 final class ReplicaConfirmation {
+  private static final long MAX_SHORTAGE_CHECK_MILLIS = 250;
+
   private final String master;
   private final RedissonSession session;
   private final MasterSlaveEntry entry;
@@ -27,10 +29,13 @@ final class ReplicaConfirmation {
   private final boolean auto;
   private final FeatureTrial waitCommand = new FeatureTrial();
 
-  /** Under Sentinel, every replica that the master has had. */
-  private final Set<String> formerReplicas = new HashSet<>();
+  /**
+   * Under Sentinel, every replica that the master has had, and the replication id that it followed.
+   */
+  private final Map<String, String> formerReplicas = new HashMap<>();
 
   private int needed;
+  private long shortageCheckMillis = 1;
   private boolean askingReplicas;
   private @Nullable String shortage;
 
@@ -78,7 +83,7 @@ final class ReplicaConfirmation {
               } else if (waitCommand.isRefused()) {
                 recover();
               }
-              return supported && shortage != null ? waitFor(1) : completedFuture(false);
+              return supported && shortage != null ? checkShortage() : completedFuture(false);
             });
   }
 
@@ -102,6 +107,17 @@ final class ReplicaConfirmation {
 
   void retire() {
     health.forget(healthPart());
+  }
+
+  /**
+   * The wait starts short, as it holds up releases. It must grow, because up to Redis 7.0 a WAIT
+   * covers other clients' writes too, and a distant replica is never quite level with those.
+   */
+  private CompletableFuture<Boolean> checkShortage() {
+    long millis = shortageCheckMillis;
+    long limit = Math.max(1, Math.min(MAX_SHORTAGE_CHECK_MILLIS, timeout.toMillis() / 2));
+    shortageCheckMillis = Math.min(2 * millis, limit);
+    return waitFor(millis);
   }
 
   private CompletableFuture<Boolean> waitFor(long millis) {
@@ -147,7 +163,7 @@ final class ReplicaConfirmation {
     if (auto && info.isMaster() && !online.isEmpty()) {
       needed = 1;
       if (session.sentinel) {
-        formerReplicas.addAll(online);
+        online.forEach(address -> formerReplicas.put(address, info.replicationId()));
       }
     } else if (auto && info.isMaster() && needed > 0 && !askingReplicas) {
       askingReplicas = true;
@@ -170,13 +186,13 @@ final class ReplicaConfirmation {
    * like a master whose replica has died. Only the replica can tell the two apart.
    */
   private CompletableFuture<Boolean> anyReplicaPromoted() {
-    return formerReplicas.stream()
-        .map(this::isMaster)
+    return formerReplicas.keySet().stream()
+        .map(this::wasPromoted)
         .reduce(completedFuture(false), (one, other) -> one.thenCombine(other, Boolean::logicalOr));
   }
 
-  /** A replica that does not answer counts as not promoted. */
-  private CompletableFuture<Boolean> isMaster(String address) {
+  /** No, if it does not answer, or if the master at its address never followed this one. */
+  private CompletableFuture<Boolean> wasPromoted(String address) {
     RedisClient replica = session.clientOf(entry.getClient(), address);
     return replica
         .connectAsync()
@@ -187,7 +203,9 @@ final class ReplicaConfirmation {
         .handle(
             (info, failure) -> {
               replica.shutdownAsync();
-              return failure == null && "master".equals(info.get("role"));
+              return failure == null
+                  && "master".equals(info.get("role"))
+                  && Objects.equals(info.get("master_replid2"), formerReplicas.get(address));
             })
         .toCompletableFuture();
   }
@@ -204,6 +222,7 @@ final class ReplicaConfirmation {
   private void recover() {
     if (shortage != null) {
       shortage = null;
+      shortageCheckMillis = 1;
       health.markUp(healthPart());
     }
   }

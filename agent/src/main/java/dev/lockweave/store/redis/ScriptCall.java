@@ -188,7 +188,10 @@ final class ScriptCall {
         queue.handBack();
       }
     }
-    transport.flushSoon();
+    // Otherwise the end of the batch, which is still to come, flushes.
+    if (sentAgain) {
+      transport.flushSoon();
+    }
   }
 
   private void answer(

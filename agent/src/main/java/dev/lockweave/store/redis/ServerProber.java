@@ -33,6 +33,7 @@ final class ServerProber {
   private final Set<String> unexplainedKeys = new LinkedHashSet<>();
 
   private List<RedisServerState> servers = Collections.emptyList();
+  private String triedEpoch = "";
   private boolean scriptsRefuseInfo;
   private @Nullable String failedShard;
 
@@ -136,17 +137,26 @@ final class ServerProber {
                 () -> session.command(master, "EVAL", "return 1", 0).thenApply(one -> true))
             : completedFuture(false);
     return withoutKey.thenCompose(
-        keyless -> {
-          if (!keyless) {
-            return session.run(
-                LuaScript.PROBE, names.slot(key), Collections.singletonList(key), arguments);
-          }
-          Object[] command =
-              Stream.concat(Stream.of(LuaScript.PROBE.text, "0"), arguments.stream()).toArray();
-          return session
-              .command(master, "EVAL", command)
-              .thenApply(reply -> new ArrayList<>((List<?>) reply));
-        });
+        keyless -> keyless ? probeWithoutKey(arguments) : probeWithKey(key, arguments));
+  }
+
+  /** A user who may touch only the keys of its own prefix must still be able to lock. */
+  private CompletableFuture<List<Object>> probeWithKey(String key, List<String> arguments) {
+    CompletableFuture<List<Object>> withKey =
+        session.run(LuaScript.PROBE, names.slot(key), Collections.singletonList(key), arguments);
+    return withKey
+        .handle(
+            (reply, failure) ->
+                failure != null && RedisErrors.isDenied(RedisErrors.describe(failure)))
+        .thenCompose(denied -> denied ? probeWithoutKey(arguments) : withKey);
+  }
+
+  private CompletableFuture<List<Object>> probeWithoutKey(List<String> arguments) {
+    Object[] command =
+        Stream.concat(Stream.of(LuaScript.PROBE.text, "0"), arguments.stream()).toArray();
+    return session
+        .command(master, "EVAL", command)
+        .thenApply(reply -> new ArrayList<>((List<?>) reply));
   }
 
   private CompletableFuture<String> askPlainInfo() {
@@ -163,7 +173,10 @@ final class ServerProber {
       throw new StoreException(why.get());
     }
     // The grace period must not run out while holders are unable to put their locks back.
-    boolean soonWritable = session.cluster || RedisErrors.refusesWrites(server.writeError);
+    boolean soonWritable =
+        session.cluster
+            ? !RedisErrors.isDenied(server.writeError)
+            : RedisErrors.refusesWrites(server.writeError);
     if (server.isInGracePeriod() && !server.graceIsShared && soonWritable) {
       throw new StoreException(server.writeError);
     }
@@ -171,7 +184,8 @@ final class ServerProber {
   }
 
   private CompletableFuture<?> trySharding(List<RedisServerState> found) {
-    if (!servers.isEmpty() && !servers.get(0).epoch.equals(found.get(0).epoch)) {
+    if (!triedEpoch.equals(found.get(0).epoch)) {
+      triedEpoch = found.get(0).epoch;
       singleServer.reset();
     }
     if (session.cluster || singleServer.isSupported() || singleServer.isRefused()) {

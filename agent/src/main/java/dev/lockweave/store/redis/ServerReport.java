@@ -29,7 +29,7 @@ final class ServerReport {
               + needed
               + " of them have it.");
     }
-    if (!info.runId().isEmpty()) {
+    if (!info.runId().isEmpty() && servers.get(0).graceIsShared) {
       lines.add(
           "After a restart or a failover of "
               + master.name
@@ -53,6 +53,12 @@ final class ServerReport {
           master.name
               + " refuses INFO, so a failover or a restart from a snapshot goes unnoticed and can"
               + " give a lock a second holder, and replicas: auto means 0");
+    }
+    if (RedisErrors.isDenied(master.servers().get(0).writeError)) {
+      warnings.add(
+          master.name
+              + " denies this user the agent's own keys, so calls are slower and no lock is put"
+              + " back after a restart or a failover. Allow ~lockweave* and ~{*lockweave*");
     }
     if (master.replicas.isWaitRefused()) {
       warnings.add(

@@ -18,6 +18,7 @@ import dev.lockweave.harness.RedisServer;
 import dev.lockweave.harness.Replication;
 import dev.lockweave.store.Claim;
 import dev.lockweave.store.Claims;
+import java.nio.charset.StandardCharsets;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -76,6 +77,21 @@ class FailoverTest {
             heir.jedis().clusterFailover();
             eventually().until(() -> Replication.isMaster(heir));
           });
+    }
+  }
+
+  @Test
+  void aStrangerAtTheAddressOfAFormerReplicaIsNotTakenForThePromotedOne() {
+    try (var master = RedisServer.start();
+        var replica = Replication.replicaOf(master, "enable-debug-command yes");
+        var sentinel = sentinelOf(master);
+        var store = open(through(sentinel, ""))) {
+      takeWhenBack(store);
+      sentinel.freeze();
+      replica.jedis().replicaofNoOne();
+      replica.jedis().sendCommand(() -> "DEBUG".getBytes(StandardCharsets.UTF_8), "CHANGE-REPL-ID");
+
+      takeWhenBack(store);
     }
   }
 

@@ -13,10 +13,14 @@ import static dev.lockweave.store.redis.RedisStores.open;
 import static dev.lockweave.store.redis.RedisStores.patient;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lockweave.harness.FaultProxy;
 import dev.lockweave.harness.RedisServer;
 import dev.lockweave.harness.Replication;
 import dev.lockweave.store.Claim;
 import dev.lockweave.store.LogLines;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -92,6 +96,63 @@ class ReplicasTest {
     replica.freeze();
 
     free(store, take(store, exclusive(key())));
+  }
+
+  @Test
+  void aDemotedMasterIsDisconnectedSoThatALoadBalancerCanChooseTheNewOne() {
+    store = open("url: " + master.url(), TIMEOUT);
+    takeWhenBack(store);
+    String connection =
+        master
+                .jedis()
+                .clientList()
+                .lines()
+                .filter(client -> client.contains(" flags=N ") && !client.contains(" cmd=client"))
+                .findFirst()
+                .orElseThrow()
+                .split(" ")[0]
+            + " ";
+
+    replica.jedis().replicaofNoOne();
+    master.jedis().replicaof("127.0.0.1", replica.port());
+
+    eventually()
+        .until(
+            () ->
+                master
+                    .jedis()
+                    .clientList()
+                    .lines()
+                    .noneMatch(client -> client.startsWith(connection)));
+  }
+
+  @Test
+  void aShortageEndsThoughOthersKeepWritingAndTheReplicaIsFarAway() {
+    replica.kill();
+    var writing = new AtomicBoolean(true);
+    try (var link = FaultProxy.to(master.port());
+        var distant = RedisServer.start("replicaof 127.0.0.1 " + link.port());
+        var writer = master.connect()) {
+      store = open("url: " + master.url(), "replicas: 1", TIMEOUT);
+      takeWhenBack(store);
+      link.delay(Duration.ofMillis(20));
+      var writes =
+          CompletableFuture.runAsync(
+              () -> {
+                while (writing.get()) {
+                  writer.incr("traffic");
+                }
+              });
+      try {
+        distant.freeze();
+        eventually().until(() -> failure(store.acquire(exclusive(key()))).contains("0 of the 1"));
+        distant.thaw();
+        takeWhenBack(store);
+      } finally {
+        writing.set(false);
+        writes.join();
+      }
+    }
   }
 
   @Test

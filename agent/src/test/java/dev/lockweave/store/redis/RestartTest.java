@@ -24,6 +24,7 @@ import dev.lockweave.harness.RedisServer;
 import dev.lockweave.store.Claim;
 import dev.lockweave.store.LockType;
 import dev.lockweave.store.LogLines;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -67,6 +68,21 @@ class RestartTest {
 
       proxy.heal();
       assertThat(whenBack(() -> cutOff.renew(late, late.owner)).status).isEqualTo(LOST);
+    }
+  }
+
+  @Test
+  @Tag("all")
+  void aRestartIsSurvivedWhereTheTimeOutIsOnlyAFewRoundTrips() {
+    try (var redis = RedisServer.start();
+        var proxy = FaultProxy.to(redis.port());
+        var store = open("url: " + proxy.url(), "timeout: 500ms")) {
+      takeWhenBack(store);
+      proxy.delay(Duration.ofMillis(100));
+
+      redis.restart();
+
+      takeWhenBack(store);
     }
   }
 

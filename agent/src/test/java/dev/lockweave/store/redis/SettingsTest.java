@@ -127,6 +127,15 @@ class SettingsTest {
   }
 
   @Test
+  void aUserWithOnlyTheKeysOfItsOwnPrefixStillLocksAndIsToldWhatIsMissing() {
+    try (var redis = RedisServer.start("user agent on >narrow-secret ~app:* ~{*app:* &* +@all");
+        var store = patient("redis://agent:narrow-secret@127.0.0.1:" + redis.port())) {
+      free(store, take(store, exclusive("app:key")));
+      assertThat(log.with("Allow ~lockweave*")).hasSize(1);
+    }
+  }
+
+  @Test
   void aWrongOrMissingPasswordIsNamedAsTheCauseAndNeverShown() {
     try (var redis = RedisServer.start("requirepass right-secret");
         var wrong = patient("redis://:wrong-secret@127.0.0.1:" + redis.port());
