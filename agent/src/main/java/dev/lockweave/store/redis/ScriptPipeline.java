@@ -16,8 +16,8 @@ import org.redisson.connection.MasterSlaveEntry;
 
 /**
  * Sends many script calls to one master in one write, where each key needs a call of its own. It
- * follows no redirection. An {@code RScript} call for each key costs more CPU,
- * and an {@code RBatch} keeps the connection to itself until it is answered.
+ * follows no redirection. An {@code RScript} call for each key costs more CPU, and an {@code
+ * RBatch} keeps the connection to itself until it is answered.
  */
 final class ScriptPipeline {
   private static final RedisCommand<List<Object>> EVALSHA =
