@@ -48,6 +48,7 @@ class SpringBootIT {
                   - method: com.acme.persistence.boot.BankApplication.Accounts#deposit
                     key: id
                     wait: 60s
+                  - {method: com.acme.persistence.boot.BankApplication.Accounts#refund, key: id}
                 """
                     .formatted(Servers.redisStore()));
     try (Child first = jvm.start();
@@ -59,8 +60,19 @@ class SpringBootIT {
 
       assertThat(deposit(database, ports, "locked")).isEqualTo(DEPOSITS);
       assertThat(deposit(database, ports, "unlocked")).isLessThan(DEPOSITS);
+      assertANewTransactionLeavesTheSuspendedSessionAlone(database, ports.get(0));
       assertThat(first.stderr()).noneMatch(line -> line.contains("may be stale"));
     }
+  }
+
+  private void assertANewTransactionLeavesTheSuspendedSessionAlone(
+      DatabaseServer database, String port) throws Exception {
+    long account = Servers.openAccount(database);
+    URI uri = URI.create("http://127.0.0.1:" + port + "/failing/" + account);
+    http.send(
+        HttpRequest.newBuilder(uri).timeout(Child.PATIENCE).build(),
+        HttpResponse.BodyHandlers.discarding());
+    assertThat(Servers.balance(database, account)).isEqualTo(1);
   }
 
   private int deposit(DatabaseServer database, List<String> ports, String path) throws Exception {

@@ -7,7 +7,9 @@ import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.persistence.autoconfigure.EntityScan;
 import org.springframework.stereotype.Service;
+import org.springframework.transaction.annotation.Propagation;
 import org.springframework.transaction.annotation.Transactional;
+import org.springframework.transaction.interceptor.TransactionAspectSupport;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RestController;
@@ -35,6 +37,11 @@ public class BankApplication {
       entities.find(Account.class, id).deposit();
     }
 
+    @Transactional(propagation = Propagation.REQUIRES_NEW)
+    public void refund(long id, Account failed) {
+      entities.find(Account.class, id).deposit();
+    }
+
     @Transactional
     public void depositWithoutALock(long id) {
       entities.find(Account.class, id).deposit();
@@ -44,6 +51,7 @@ public class BankApplication {
   @RestController
   static class AccountController {
     private final Accounts accounts;
+    @PersistenceContext private EntityManager entities;
 
     AccountController(Accounts accounts) {
       this.accounts = accounts;
@@ -53,6 +61,19 @@ public class BankApplication {
     void locked(@PathVariable("id") long id) {
       if (accounts.exists(id)) {
         accounts.deposit(id);
+      }
+    }
+
+    /** After a failed statement, PostgreSQL answers nothing more in that transaction. */
+    @GetMapping("/failing/{id}")
+    @Transactional
+    public void failing(@PathVariable("id") long id) {
+      Account account = entities.find(Account.class, id);
+      try {
+        entities.createNativeQuery("select * from no_such_table").getResultList();
+      } catch (RuntimeException failure) {
+        accounts.refund(id, account);
+        TransactionAspectSupport.currentTransactionStatus().setRollbackOnly();
       }
     }
 
