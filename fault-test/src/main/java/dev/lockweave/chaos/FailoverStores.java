@@ -94,6 +94,8 @@ final class FailoverStores {
     try (Jedis jedis = lagging.connect()) {
       jedis.clientKill(ClientKillParams.clientKillParams().type(ClientType.MASTER));
     }
+    // Long enough for windows to open that the lagging replica never hears of.
+    Fault.pause(CallKind.ONCE.window.toMillis() / 2);
     fleet.startLongCalls();
     failOver(
         group,

@@ -31,6 +31,15 @@ class ChaosIT {
   }
 
   @Test
+  @Tag("all")
+  void depositsInTheCallersTransactionsAddUp() {
+    RunResult result = run("--rounds 1 --calm 300 --seconds 600 --transactions --faults a.worker$");
+
+    assertThat(result.passed()).as("%s", result).isTrue();
+    assertThat(result.history().executions(CallKind.DEPOSIT)).isNotEmpty();
+  }
+
+  @Test
   void theCheckerCatchesABrokenLock() {
     RunResult result = run("--lock BROKEN --faults link --calls 5000 --seconds 600 --calm 1000");
 
