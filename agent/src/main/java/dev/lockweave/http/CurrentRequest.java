@@ -51,7 +51,10 @@ public final class CurrentRequest {
 
   /** Not the request's URI, which is not decoded and may hold a session id after a semicolon. */
   public String getPath() {
-    return Objects.toString(request.text("getContextPath"), "").replaceAll(";[^/]*", "")
+    // The request's own context path is spelt as the client spelt it.
+    ServletObject context =
+        new ServletObject(Objects.requireNonNull(request.call("getServletContext")));
+    return Objects.toString(context.text("getContextPath"), "")
         + Objects.toString(request.text("getServletPath"), "")
         + Objects.toString(request.text("getPathInfo"), "");
   }

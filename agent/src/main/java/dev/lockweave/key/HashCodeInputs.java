@@ -31,6 +31,7 @@ final class HashCodeInputs {
   final Set<Field> arrays = new LinkedHashSet<>();
 
   private boolean usesIdentity;
+  private boolean fallsBackOnIdentity;
 
   private HashCodeInputs(Class<?> type) {
     readHashCodeOf(type);
@@ -40,7 +41,15 @@ final class HashCodeInputs {
     return OF_CLASS.get(type);
   }
 
-  /** Whether it uses the identity hash of the object itself or of its class. */
+  /**
+   * Whether it uses an identity hash for this object. An entity may do so only until it is saved.
+   */
+  boolean usesIdentityFor(Object value) {
+    return usesIdentity
+        || (fallsBackOnIdentity && value.hashCode() == System.identityHashCode(value));
+  }
+
+  /** Whether it always uses the identity hash of the object itself or of its class. */
   boolean usesIdentity() {
     return usesIdentity;
   }
@@ -66,10 +75,36 @@ final class HashCodeInputs {
         boolean byElements =
             field.getType().isArray() && use.owner.matches(".*/(Arrays|HashCodeBuilder)");
         (byElements ? arrays : fields).add(ReflectiveAccess.to(field));
+      } else if (current.isCall()
+          && isIdentityHash(current, owner)
+          && isReturned(use)
+          && hasBranch(code)) {
+        fallsBackOnIdentity = true;
       } else if (current.isCall()) {
         readCall(current, use, owner);
       }
     }
+  }
+
+  private static boolean isIdentityHash(SimpleInstruction call, Class<?> owner) {
+    return call.name.equals("identityHashCode")
+        || (call.opcode == Opcodes.INVOKESPECIAL
+            && call.name.equals("hashCode")
+            && JavaTypes.declarerOf(owner.getSuperclass(), "hashCode") == Object.class);
+  }
+
+  /** The first branch of a conditional expression jumps to its return. */
+  private static boolean isReturned(SimpleInstruction use) {
+    return use.opcode == Opcodes.IRETURN || use.opcode == Opcodes.GOTO;
+  }
+
+  private static boolean hasBranch(List<SimpleInstruction> code) {
+    return code.stream()
+        .anyMatch(
+            each ->
+                (each.opcode >= Opcodes.IFEQ && each.opcode <= Opcodes.IF_ACMPNE)
+                    || each.opcode == Opcodes.IFNULL
+                    || each.opcode == Opcodes.IFNONNULL);
   }
 
   private void readCall(SimpleInstruction call, SimpleInstruction use, Class<?> owner) {

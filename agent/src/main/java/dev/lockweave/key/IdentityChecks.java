@@ -200,7 +200,7 @@ public final class IdentityChecks {
   private static @Nullable Class<?> identityHashed(Object value, SizeLimit limit, int depth) {
     limit.countValue(depth);
     HashCodeInputs inputs = HashCodeInputs.of(value.getClass());
-    if (inputs.usesIdentity()) {
+    if (inputs.usesIdentityFor(value)) {
       return value.getClass();
     }
     List<@Nullable Object> parts = new ArrayList<>(partsOf(value));

@@ -94,6 +94,21 @@ class KeySafetyTest {
     }
   }
 
+  record IdentityUntilSaved(Long id) {
+    @Override
+    public int hashCode() {
+      return id != null ? id.hashCode() : System.identityHashCode(this);
+    }
+  }
+
+  @Test
+  void aHashCodeThatFallsBackOnIdentityIsJudgedForEachObject() {
+    HashCodeInputs inputs = HashCodeInputs.of(IdentityUntilSaved.class);
+    assertThat(inputs.usesIdentity()).isFalse();
+    assertThat(inputs.usesIdentityFor(new IdentityUntilSaved(7L))).isFalse();
+    assertThat(inputs.usesIdentityFor(new IdentityUntilSaved(null))).isTrue();
+  }
+
   static Stream<Object> hashedByIdentity() {
     Payment payment = new Payment(1, Status.OPEN);
     return Stream.of(
