@@ -94,7 +94,7 @@ final class CheckCommand implements Callable<Integer> {
       store.warmedUp().join();
       boolean granted = store.acquire(claim).join().status == StoreReply.Status.DONE;
       store.release(claim, false).join();
-      report.describeStore(store.registry().describe());
+      report.describeStore(store.admin().describe());
       report.store(granted ? null : "it refused a trial lock that nobody holds");
     } catch (CompletionException e) {
       report.store(String.valueOf(e.getCause() == null ? e : e.getCause().getMessage()));

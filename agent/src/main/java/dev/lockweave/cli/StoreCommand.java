@@ -41,7 +41,7 @@ abstract class StoreCommand implements Callable<Integer> {
     PrintWriter out = spec.commandLine().getOut();
     try (LockStore store = StoreFactory.open(settings.store)) {
       store.warmedUp().join();
-      return run(settings, store.registry(), out);
+      return run(settings, store.admin(), out);
     } finally {
       out.flush();
     }

@@ -26,7 +26,7 @@ public final class DaemonThreads {
    * Runs a step of the agent's start in the background, after the steps given before it. It must
    * not block. On few cores, parallel steps would slow the one that the application waits for.
    */
-  public static void inTurn(Runnable step) {
+  public static void runStartUpStep(Runnable step) {
     STARTUP.execute(step);
   }
 
@@ -44,7 +44,7 @@ public final class DaemonThreads {
   }
 
   /** A task that logs whatever it throws. An executor stops repeating a task that throws once. */
-  public static Runnable survivable(Runnable task) {
+  public static Runnable loggingErrors(Runnable task) {
     return () -> {
       try {
         task.run();

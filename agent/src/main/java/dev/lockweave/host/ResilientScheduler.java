@@ -27,13 +27,14 @@ final class ResilientScheduler extends ScheduledThreadPoolExecutor {
   @Override
   public ScheduledFuture<?> scheduleWithFixedDelay(
       Runnable task, long initialDelay, long delay, TimeUnit unit) {
-    return super.scheduleWithFixedDelay(DaemonThreads.survivable(task), initialDelay, delay, unit);
+    return super.scheduleWithFixedDelay(
+        DaemonThreads.loggingErrors(task), initialDelay, delay, unit);
   }
 
   @Override
   public ScheduledFuture<?> scheduleAtFixedRate(
       Runnable task, long initialDelay, long period, TimeUnit unit) {
-    return super.scheduleAtFixedRate(DaemonThreads.survivable(task), initialDelay, period, unit);
+    return super.scheduleAtFixedRate(DaemonThreads.loggingErrors(task), initialDelay, period, unit);
   }
 
   /** A failure here is not the task's own: the executor could not queue the task's next run. */

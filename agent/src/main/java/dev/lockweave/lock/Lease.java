@@ -67,7 +67,7 @@ final class Lease {
       LocalWaitQueue.Slot slot,
       LockContext context) {
     Lease lease = new Lease(spec, thread, claim, slot, context);
-    lease.holderText = claim.owner;
+    lease.holderText = claim.holderText;
     lease.deadline = lease.deadlineFrom(requestedAt);
     lease.renewalDueAt = requestedAt + lease.leaseNanos / 3;
     return lease;

@@ -43,7 +43,7 @@ public final class LockManager {
       LockTimer timer,
       CompletableFuture<NodeIdentity> node) {
     context = new LockContext(store, storeTimeout, timer, node);
-    store.onDoubt(context.renewer::renewAll);
+    store.onPossibleLoss(context.renewer::renewAll);
     timer.every(CHECK_INTERVAL, this::checkAcquisitions);
   }
 

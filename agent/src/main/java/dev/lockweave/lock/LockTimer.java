@@ -16,7 +16,7 @@ public final class LockTimer implements AutoCloseable {
   }
 
   Future<?> after(long nanos, Runnable task) {
-    return executor.schedule(DaemonThreads.survivable(task), nanos, NANOSECONDS);
+    return executor.schedule(DaemonThreads.loggingErrors(task), nanos, NANOSECONDS);
   }
 
   boolean isClosed() {

@@ -54,7 +54,7 @@ public final class NodeMonitor implements AutoCloseable {
     // This only brings the first status forward, so nothing is lost if an error cuts it short.
     store
         .warmedUp()
-        .runAfterBoth(node, () -> timer.execute(DaemonThreads.survivable(this::publishIfReady)));
+        .runAfterBoth(node, () -> timer.execute(DaemonThreads.loggingErrors(this::publishIfReady)));
   }
 
   private void publishIfReady() {

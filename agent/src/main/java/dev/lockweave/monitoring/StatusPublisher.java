@@ -52,7 +52,7 @@ final class StatusPublisher {
     String status = NodeStatusWriter.of(node, started, ++sequence, snapshot);
     try {
       publishedAs = node;
-      Fleet.announce(store.registry(), node.id, status, TIME_TO_LIVE);
+      Fleet.announce(store.admin(), node.id, status, TIME_TO_LIVE);
       if (--publicationsUntilComparison <= 0) {
         compareWithOtherNodes(node);
       }
@@ -69,7 +69,7 @@ final class StatusPublisher {
   }
 
   private void compareWithOtherNodes(NodeIdentity node) {
-    Fleet fleet = new Fleet(store.registry());
+    Fleet fleet = new Fleet(store.admin());
     List<NodeStatus> stillPublishing = stillPublishing(fleet);
     // Every node reads every other node's status, so a large fleet compares less often.
     int rules = fleet.nodes.stream().mapToInt(each -> each.rules.size()).sum();
@@ -128,7 +128,7 @@ final class StatusPublisher {
     NodeIdentity node = publishedAs;
     try {
       if (node != null) {
-        Fleet.withdraw(store.registry(), node.id);
+        Fleet.withdraw(store.admin(), node.id);
       }
     } catch (StoreException outage) {
       Log.debug("This node's status is left to expire: " + outage.getMessage());

@@ -31,7 +31,7 @@ final class EndedWindows {
   }
 
   void remove(String owner) {
-    byEnd.removeIf(window -> window.claim.owner.equals(owner));
+    byEnd.removeIf(window -> window.claim.holderText.equals(owner));
   }
 
   void removeExpired() {

@@ -19,7 +19,7 @@ public interface LockStore extends AutoCloseable {
   long POLL_MILLIS = 1000;
 
   /** How long a fair lock keeps the place of a waiter that has stopped asking. */
-  long PLACE_MILLIS = 3500;
+  long FAIR_WAITER_TTL_MILLIS = 3500;
 
   /** Grants the claim, or answers busy. Asking again for a held claim grants it again. */
   CompletableFuture<StoreReply> acquire(Claim claim);
@@ -27,7 +27,7 @@ public interface LockStore extends AutoCloseable {
   /**
    * Checks that the claim is held, and extends its lease if that is a renewed one.
    *
-   * @param holder the text to show as the holder: the claim's owner, or the call that it has been
+   * @param holder the text to show as the holder: the claim's own, or the call that it has been
    *     handed to since
    */
   CompletableFuture<StoreReply> renew(Claim claim, String holder);
@@ -50,12 +50,12 @@ public interface LockStore extends AutoCloseable {
    * Sets what to run when claims may have been lost (a reconnection, a restart, a failover, an
    * operator's release), so that their holders renew at once.
    */
-  void onDoubt(Runnable renewAll);
+  void onPossibleLoss(Runnable renewAll);
 
   /** Completes normally when the store can grant locks, or its first attempt to connect failed. */
   CompletableFuture<Void> warmedUp();
 
-  StoreAdmin registry();
+  StoreAdmin admin();
 
   /** The default is for a store that is always up. */
   default StoreHealth health() {

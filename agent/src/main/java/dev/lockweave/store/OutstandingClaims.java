@@ -112,7 +112,7 @@ final class OutstandingClaims {
         states.remove(state.claim, state);
       } else if (state.release == null || state.release.ended) {
         state.release =
-            new StoreRequest(Kind.RELEASE, state.claim, state.claim.owner, state.keepWindow);
+            new StoreRequest(Kind.RELEASE, state.claim, state.claim.holderText, state.keepWindow);
         due.add(state.release);
       }
     }

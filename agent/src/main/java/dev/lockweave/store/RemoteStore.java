@@ -29,7 +29,7 @@ public abstract class RemoteStore implements LockStore {
   }
 
   @Override
-  public final void onDoubt(Runnable renewAll) {
+  public final void onPossibleLoss(Runnable renewAll) {
     this.renewAll = renewAll;
   }
 

@@ -70,7 +70,7 @@ public final class RequestDispatcher {
     this.transport = transport;
     maintenance =
         thread.scheduleWithFixedDelay(
-            DaemonThreads.survivable(this::maintain),
+            DaemonThreads.loggingErrors(this::maintain),
             MAINTENANCE_MILLIS,
             MAINTENANCE_MILLIS,
             MILLISECONDS);
@@ -89,7 +89,7 @@ public final class RequestDispatcher {
   }
 
   public CompletableFuture<StoreReply> acquire(Claim claim) {
-    return submit(new StoreRequest(Kind.ACQUIRE, claim, claim.owner, false));
+    return submit(new StoreRequest(Kind.ACQUIRE, claim, claim.holderText, false));
   }
 
   public CompletableFuture<StoreReply> renew(Claim claim, String holder) {
@@ -97,7 +97,7 @@ public final class RequestDispatcher {
   }
 
   public CompletableFuture<StoreReply> release(Claim claim, boolean keepWindow) {
-    return submit(new StoreRequest(Kind.RELEASE, claim, claim.owner, keepWindow));
+    return submit(new StoreRequest(Kind.RELEASE, claim, claim.holderText, keepWindow));
   }
 
   /** Makes the transport flush after the tasks that are already queued. Any thread may call it. */

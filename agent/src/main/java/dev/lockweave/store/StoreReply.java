@@ -26,7 +26,7 @@ public final class StoreReply {
   /** When busy: how long until the other claim expires, which wakes nobody. Negative if unknown. */
   public final long ttlMillis;
 
-  /** When busy: the owner text of a holder, or empty if there is none to name. */
+  /** When busy: the holder text of a holder, or empty if there is none to name. */
   public final String holder;
 
   private StoreReply(Status status, int waiting, long ttlMillis, String holder) {

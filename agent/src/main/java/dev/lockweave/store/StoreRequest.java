@@ -42,8 +42,8 @@ public final class StoreRequest {
     ClaimTerms terms = claim.terms;
     ClaimTerms left =
         new ClaimTerms(terms.type, leaseMillis, terms.renewed, terms.permits, windowMillis);
-    Claim rest = new Claim(left, claim.key, claim.owner, false);
-    return new StoreRequest(Kind.RESTORE, rest, claim.owner, ended);
+    Claim rest = new Claim(left, claim.key, claim.holderText, false);
+    return new StoreRequest(Kind.RESTORE, rest, claim.holderText, ended);
   }
 
   /** The {@link System#nanoTime} after which the request must not take effect. */

@@ -103,12 +103,12 @@ final class CallFixture implements AutoCloseable {
 
   /** An operator releases every lock. Returns what a body may return. */
   String evictAll() {
-    sharedStore.registry().locks(List.of("")).forEach(sharedStore.registry()::evict);
+    sharedStore.admin().locks(List.of("")).forEach(sharedStore.admin()::evict);
     return "done";
   }
 
   List<String> storedKeys() {
-    return sharedStore.registry().locks(List.of("")).stream()
+    return sharedStore.admin().locks(List.of("")).stream()
         .map(lock -> lock.key.substring("p:".length()))
         .sorted()
         .toList();

@@ -62,7 +62,7 @@ class ContentionTest {
       assertThat(ran.get()).isGreaterThan(500);
       assertThat(spec.metrics.losses()).isZero();
       await().atMost(Duration.ofMinutes(1)).until(() -> a.locks.isIdle() && b.locks.isIdle());
-      assertThat(store.registry().locks(List.of(""))).isEmpty();
+      assertThat(store.admin().locks(List.of(""))).isEmpty();
     } finally {
       threads.shutdownNow();
     }

@@ -60,7 +60,7 @@ public final class ControllableStore implements LockStore {
   }
 
   @Override
-  public void onDoubt(Runnable renewAll) {
+  public void onPossibleLoss(Runnable renewAll) {
     this.renewAll = renewAll;
   }
 
@@ -70,8 +70,8 @@ public final class ControllableStore implements LockStore {
   }
 
   @Override
-  public StoreAdmin registry() {
-    return real.registry();
+  public StoreAdmin admin() {
+    return real.admin();
   }
 
   @Override

@@ -52,7 +52,7 @@ class LockManagerTest {
   }
 
   private List<StoredLock> stored() {
-    return shared.registry().locks(List.of(""));
+    return shared.admin().locks(List.of(""));
   }
 
   private static LockRefusedException refusal(CompletableFuture<?> call) {
@@ -214,7 +214,7 @@ class LockManagerTest {
   @Test
   void aNestedCallDoesNotRunUnderALockThatIsLost() {
     HeldLock lock = a.take(exclusive, "k");
-    shared.registry().evict(stored().get(0));
+    shared.admin().evict(stored().get(0));
     HeldLock.confirm(Stream.of(lock)).join();
     assertThat(lock.lossReason()).contains("operator");
     assertThatThrownBy(() -> a.take(exclusive, "k")).hasMessageContaining("LOST");
@@ -224,7 +224,7 @@ class LockManagerTest {
   void aBodyDoesNotStartIfTheLockThatItsInterceptorTookIsLost() {
     InterceptionPoint interceptor = InterceptionPoint.atInterceptor("method", "interceptor");
     a.call(exclusive, List.of("k"), LockOwner.ofCurrentThread(), interceptor, 0).await();
-    shared.registry().evict(stored().get(0));
+    shared.admin().evict(stored().get(0));
     a.store.renewAll.run();
     InterceptionPoint body = InterceptionPoint.atBody("method", "body");
 
@@ -235,7 +235,7 @@ class LockManagerTest {
   @Test
   void aBodyThatHasBegunReachesItsSuperMethodAfterALoss() {
     a.take(exclusive, "k");
-    shared.registry().evict(stored().get(0));
+    shared.admin().evict(stored().get(0));
     a.store.renewAll.run();
     InterceptionPoint inherited = InterceptionPoint.atBody("method", "super");
 
@@ -266,7 +266,7 @@ class LockManagerTest {
   @Test
   void aLossThatOnlyTheReleaseRevealsIsReported() {
     HeldLock lock = a.take(exclusive, "k");
-    shared.registry().evict(stored().get(0));
+    shared.admin().evict(stored().get(0));
     lock.release(COMPLETED).join();
     assertThat(lock.lossReason()).isNotNull();
   }
@@ -373,7 +373,7 @@ class LockManagerTest {
     for (int round = 0; round < 20; round++) {
       HeldLock first = a.take(throwing, "k");
       CompletableFuture<List<HeldLock>> next = a.elsewhere(throwing, FOREVER, "k");
-      shared.registry().evict(stored().get(0));
+      shared.admin().evict(stored().get(0));
       first.release(COMPLETED).join();
       assertThat(first.lossReason()).isNotNull();
       next.join().get(0).release(COMPLETED).join();

@@ -58,7 +58,7 @@ class NodeMonitorTest {
 
       await()
           .atMost(Duration.ofMinutes(1))
-          .untilAsserted(() -> assertThat(new Fleet(store.registry()).nodes).hasSize(1));
+          .untilAsserted(() -> assertThat(new Fleet(store.admin()).nodes).hasSize(1));
     }
   }
 }

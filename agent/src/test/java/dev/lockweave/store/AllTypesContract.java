@@ -160,13 +160,13 @@ public abstract class AllTypesContract extends StoreContract {
     eventually()
         .until(
             () -> {
-              boolean overdue = millisSince(died) > LockStore.PLACE_MILLIS + 5;
+              boolean overdue = millisSince(died) > LockStore.FAIR_WAITER_TTL_MILLIS + 5;
               StoreReply.Status status = status(there.acquire(live));
               assertThat(status == DONE || !overdue).as("served once the places lapse").isTrue();
               assertThat(status(there.acquire(later))).isEqualTo(BUSY);
               return status == DONE;
             });
-    assertThat(LockStore.PLACE_MILLIS + LockStore.POLL_MILLIS).isLessThan(5000);
+    assertThat(LockStore.FAIR_WAITER_TTL_MILLIS + LockStore.POLL_MILLIS).isLessThan(5000);
   }
 
   private static Claim permit(String key, int permits, long lease) {

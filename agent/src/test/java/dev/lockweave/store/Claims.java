@@ -61,7 +61,7 @@ public final class Claims {
   }
 
   public static StoreReply.Status renew(LockStore store, Claim claim) {
-    return status(store.renew(claim, claim.owner));
+    return status(store.renew(claim, claim.holderText));
   }
 
   /** Asks until the claim is granted. A quorum fails a grant that took as long as its lease. */

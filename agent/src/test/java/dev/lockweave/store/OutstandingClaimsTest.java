@@ -28,10 +28,10 @@ class OutstandingClaimsTest {
   }
 
   private StoreRequest grantAndRelease(Claim claim, boolean keepWindow) {
-    var acquire = new StoreRequest(Kind.ACQUIRE, claim, claim.owner, false);
+    var acquire = new StoreRequest(Kind.ACQUIRE, claim, claim.holderText, false);
     acquire.sentAt = System.nanoTime();
     claims.answered(acquire, StoreReply.DONE);
-    var release = new StoreRequest(Kind.RELEASE, claim, claim.owner, keepWindow);
+    var release = new StoreRequest(Kind.RELEASE, claim, claim.holderText, keepWindow);
     claims.releaseRequested(release);
     return release;
   }

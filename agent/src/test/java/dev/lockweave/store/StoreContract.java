@@ -74,7 +74,7 @@ public abstract class StoreContract {
       StoreReply busy = there.acquire(second).join();
 
       assertThat(busy.status).as("%s", type).isEqualTo(BUSY);
-      assertThat(busy.holder).isEqualTo(first.owner);
+      assertThat(busy.holder).isEqualTo(first.holderText);
       assertThat(busy.ttlMillis).isBetween(LONG / 2, LONG + 1);
       free(here, first);
       free(there, take(there, second));
@@ -241,7 +241,7 @@ public abstract class StoreContract {
 
     assertThat(there.acquire(rivalOf(claim)).join().holder).isEqualTo(next);
     assertThat(locks(claim.key)).singleElement().matches(lock -> lock.holder.equals(next));
-    assertThat(there.registry().evict(locks(claim.key).get(0))).isTrue();
+    assertThat(there.admin().evict(locks(claim.key).get(0))).isTrue();
     assertThat(renew(here, claim)).isEqualTo(EVICTED);
     assertThat(status(there.acquire(exclusive(claim.key)))).as("nothing is left").isEqualTo(DONE);
   }
@@ -254,15 +254,15 @@ public abstract class StoreContract {
       assertThat(status(there.acquire(waiter))).isEqualTo(BUSY);
       AtomicInteger wakeUps = wakeUps(there, waiter);
       var checked = new AtomicReference<StoreReply>();
-      here.onDoubt(() -> here.renew(stuck, stuck.owner).thenAccept(checked::set));
+      here.onPossibleLoss(() -> here.renew(stuck, stuck.holderText).thenAccept(checked::set));
       StoredLock shown = locks(stuck.key).get(0);
 
-      assertThat(there.registry().evict(shown)).as("%s", type).isTrue();
+      assertThat(there.admin().evict(shown)).as("%s", type).isTrue();
 
       eventually().until(() -> checked.get() != null && checked.get().status == EVICTED);
       eventually().until(() -> wakeUps.get() > 0);
       take(there, waiter);
-      assertThat(there.registry().evict(shown)).isFalse();
+      assertThat(there.admin().evict(shown)).isFalse();
       assertThat(status(here.release(stuck, false))).isEqualTo(EVICTED);
       assertThat(renew(there, waiter)).isEqualTo(DONE);
     }
@@ -272,7 +272,7 @@ public abstract class StoreContract {
   protected void locksAreListedByAnyOfSeveralPrefixes() {
     List<String> keys = Stream.generate(() -> take(here, exclusive(key())).key).limit(3).toList();
 
-    assertThat(there.registry().locks(keys.subList(0, 2)))
+    assertThat(there.admin().locks(keys.subList(0, 2)))
         .allMatch(lock -> lock.running)
         .map(lock -> lock.key)
         .containsExactlyInAnyOrderElementsOf(keys.subList(0, 2));
@@ -281,18 +281,18 @@ public abstract class StoreContract {
   @Test
   protected void aNodeIsListedUntilItWithdrawsOrFallsSilent() {
     String fleet = key();
-    here.registry().announce(fleet, "stays", "old", Duration.ofMinutes(9));
-    here.registry().announce(fleet, "stays", "{\"a\": \"库\n存\"}", Duration.ofMinutes(9));
-    here.registry().announce(fleet, "leaves", "", Duration.ofMinutes(9));
-    here.registry().announce(fleet, "leaves", "", Duration.ZERO);
-    here.registry().announce(fleet, "dies", "", Duration.ofMillis(50));
+    here.admin().announce(fleet, "stays", "old", Duration.ofMinutes(9));
+    here.admin().announce(fleet, "stays", "{\"a\": \"库\n存\"}", Duration.ofMinutes(9));
+    here.admin().announce(fleet, "leaves", "", Duration.ofMinutes(9));
+    here.admin().announce(fleet, "leaves", "", Duration.ZERO);
+    here.admin().announce(fleet, "dies", "", Duration.ofMillis(50));
 
     eventually()
-        .until(() -> there.registry().nodes(fleet).equals(Map.of("stays", "{\"a\": \"库\n存\"}")));
+        .until(() -> there.admin().nodes(fleet).equals(Map.of("stays", "{\"a\": \"库\n存\"}")));
   }
 
   protected List<StoredLock> locks(String prefix) {
-    return there.registry().locks(List.of(prefix));
+    return there.admin().locks(List.of(prefix));
   }
 
   /** A claim that cannot stand beside this one. */

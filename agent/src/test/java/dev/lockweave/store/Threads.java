@@ -20,7 +20,7 @@ public final class Threads {
     List<Thread> started;
     try (LockStore store = stores.get()) {
       take(store, exclusive(key()));
-      store.registry().nodes(key());
+      store.admin().nodes(key());
       started =
           Thread.getAllStackTraces().keySet().stream()
               .filter(thread -> !before.contains(thread))

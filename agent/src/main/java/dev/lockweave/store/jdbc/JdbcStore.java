@@ -63,7 +63,7 @@ public final class JdbcStore extends RemoteStore {
   }
 
   @Override
-  public StoreAdmin registry() {
+  public StoreAdmin admin() {
     return new JdbcAdmin(adminWorker, warmedUp);
   }
 

@@ -47,7 +47,7 @@ final class RowRequest {
         // A caller that will not ask again is never refused a lock that nobody holds.
         return StoreReply.busy(millisUntilTurn, "");
       }
-      row.grant(claim.owner, claim.terms.windowMillis);
+      row.grant(claim.holderText, claim.terms.windowMillis);
     }
     row.keepFor(claim.terms.leaseMillis);
     return StoreReply.DONE;
@@ -66,7 +66,7 @@ final class RowRequest {
   }
 
   private StoreReply release(LockRow row) {
-    boolean ours = row.isHeldBy(claim.owner);
+    boolean ours = row.isHeldBy(claim.holderText);
     if (ours && request.keepWindow && row.windowEnds > row.now) {
       row.running = false;
       row.keepFor(0);
@@ -79,10 +79,10 @@ final class RowRequest {
   }
 
   private boolean isRunning(LockRow row) {
-    return row.running && row.isHeldBy(claim.owner);
+    return row.running && row.isHeldBy(claim.holderText);
   }
 
   private StoreReply lossReply(LockRow row) {
-    return row.evicted.equals(claim.owner) ? StoreReply.EVICTED : StoreReply.LOST;
+    return row.evicted.equals(claim.holderText) ? StoreReply.EVICTED : StoreReply.LOST;
   }
 }

@@ -41,20 +41,20 @@ final class KeyState {
   }
 
   StoreReply acquire(Claim claim) {
-    GrantedClaim own = grants.get(claim.owner);
+    GrantedClaim own = grants.get(claim.holderText);
     if (own != null && own.running) {
       own.leaseEnd = now + claim.terms.leaseMillis;
       return StoreReply.DONE;
     }
     boolean fair = claim.terms.type == LockType.FAIR;
     GrantedClaim conflict = conflictWith(claim);
-    if (conflict == null && (!fair || isNext(claim.owner))) {
-      queue.remove(claim.owner);
-      grants.put(claim.owner, new GrantedClaim(claim, now));
+    if (conflict == null && (!fair || isNext(claim.holderText))) {
+      queue.remove(claim.holderText);
+      grants.put(claim.holderText, new GrantedClaim(claim, now));
       return StoreReply.DONE;
     }
     if (fair && claim.waits) {
-      queue.put(claim.owner, now + LockStore.PLACE_MILLIS);
+      queue.put(claim.holderText, now + LockStore.FAIR_WAITER_TTL_MILLIS);
     }
     return conflict == null
         ? StoreReply.busy(-1, "")
@@ -62,7 +62,7 @@ final class KeyState {
   }
 
   StoreReply renew(Claim claim, String holder) {
-    GrantedClaim own = grants.get(claim.owner);
+    GrantedClaim own = grants.get(claim.holderText);
     if (own == null || !own.running) {
       return lossReply(claim);
     }
@@ -74,15 +74,15 @@ final class KeyState {
   }
 
   StoreReply release(Claim claim, boolean keepWindow) {
-    boolean queued = queue.remove(claim.owner) != null;
-    GrantedClaim own = grants.get(claim.owner);
+    boolean queued = queue.remove(claim.holderText) != null;
+    GrantedClaim own = grants.get(claim.holderText);
     if (own == null) {
       return queued ? StoreReply.DONE : lossReply(claim);
     }
     own.running = false;
     own.leaseEnd = now;
     if (!keepWindow || own.end() <= now) {
-      grants.remove(claim.owner);
+      grants.remove(claim.holderText);
     }
     return StoreReply.DONE;
   }
@@ -90,8 +90,8 @@ final class KeyState {
   boolean evict(String holder) {
     for (GrantedClaim grant : grants.values()) {
       if (grant.holderText.equals(holder)) {
-        evicted.put(grant.claim.owner, grant.end());
-        grants.remove(grant.claim.owner);
+        evicted.put(grant.claim.holderText, grant.end());
+        grants.remove(grant.claim.holderText);
         return true;
       }
     }
@@ -114,7 +114,7 @@ final class KeyState {
   }
 
   private StoreReply lossReply(Claim claim) {
-    return evicted.containsKey(claim.owner) ? StoreReply.EVICTED : StoreReply.LOST;
+    return evicted.containsKey(claim.holderText) ? StoreReply.EVICTED : StoreReply.LOST;
   }
 
   private boolean isNext(String owner) {
@@ -154,7 +154,7 @@ final class KeyState {
       this.claim = claim;
       windowEnd = now + claim.terms.windowMillis;
       leaseEnd = now + claim.terms.leaseMillis;
-      holderText = claim.owner;
+      holderText = claim.holderText;
     }
 
     long end() {

@@ -33,14 +33,14 @@ public final class LocalStore implements LockStore {
 
   @Override
   public Watch watch(Claim claim, Runnable wake) {
-    KeyState.ReleaseWatcher watcher = new KeyState.ReleaseWatcher(claim.owner, wake);
+    KeyState.ReleaseWatcher watcher = new KeyState.ReleaseWatcher(claim.holderText, wake);
     states.with(claim.key, state -> state.watchers.add(watcher));
     wake.run();
     return () -> states.with(claim.key, state -> state.watchers.remove(watcher));
   }
 
   @Override
-  public void onDoubt(Runnable renewAll) {
+  public void onPossibleLoss(Runnable renewAll) {
     this.renewAll = renewAll;
   }
 
@@ -50,7 +50,7 @@ public final class LocalStore implements LockStore {
   }
 
   @Override
-  public StoreAdmin registry() {
+  public StoreAdmin admin() {
     return registry;
   }
 

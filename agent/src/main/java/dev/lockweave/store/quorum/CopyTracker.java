@@ -57,7 +57,7 @@ final class CopyTracker {
       return completedFuture(StoreReply.LOST);
     }
     ClaimTerms rest = new ClaimTerms(terms.type, lease, terms.renewed, terms.permits, window);
-    return acquire(new Claim(rest, claim.key, claim.owner, false), member);
+    return acquire(new Claim(rest, claim.key, claim.holderText, false), member);
   }
 
   /** Stops copies from being put back, so that none can come after the release. */

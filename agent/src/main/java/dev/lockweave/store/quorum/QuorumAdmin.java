@@ -82,7 +82,7 @@ final class QuorumAdmin implements StoreAdmin {
     List<String> reasons = new ArrayList<>();
     for (QuorumServer member : members) {
       try {
-        answers.add(question.apply(member.store.registry()));
+        answers.add(question.apply(member.store.admin()));
       } catch (StoreException failure) {
         reasons.add(Votes.reason(failure));
       }

@@ -49,7 +49,7 @@ final class QuorumHeartbeat {
   }
 
   void start() {
-    Runnable all = DaemonThreads.survivable(() -> members.forEach(this::poll));
+    Runnable all = DaemonThreads.loggingErrors(() -> members.forEach(this::poll));
     timer.scheduleWithFixedDelay(all, 0, PERIOD_MILLIS, MILLISECONDS);
   }
 

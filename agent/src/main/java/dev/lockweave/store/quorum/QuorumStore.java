@@ -33,7 +33,7 @@ public final class QuorumStore implements LockStore {
     quorum = new MajorityRequests(settings, health);
     for (QuorumServer member : quorum.members) {
       member.store.health().onRoundTrip(health::roundTrip);
-      member.store.onDoubt(
+      member.store.onPossibleLoss(
           () -> {
             quorum.heartbeat.pollSoon(member);
             renewAll.run();
@@ -63,7 +63,7 @@ public final class QuorumStore implements LockStore {
   }
 
   @Override
-  public void onDoubt(Runnable renewAll) {
+  public void onPossibleLoss(Runnable renewAll) {
     this.renewAll = renewAll;
   }
 
@@ -73,7 +73,7 @@ public final class QuorumStore implements LockStore {
   }
 
   @Override
-  public StoreAdmin registry() {
+  public StoreAdmin admin() {
     return new QuorumAdmin(quorum.members, quorum.trust, warmedUp());
   }
 

@@ -34,7 +34,7 @@ final class LuaScript {
 
   private static LuaScript withLockTypes(String main) {
     return new LuaScript(
-        constant("PLACE_MILLIS", LockStore.PLACE_MILLIS)
+        constant("FAIR_WAITER_TTL_MILLIS", LockStore.FAIR_WAITER_TTL_MILLIS)
             + constant("WRITER_WAIT_MILLIS", WRITER_WAIT_MILLIS)
             + Stream.of("common", "exclusive", "fair", "read-write", "semaphore", "window", main)
                 .map(LuaScript::read)

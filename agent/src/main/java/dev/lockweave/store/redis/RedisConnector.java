@@ -45,7 +45,7 @@ final class RedisConnector {
   }
 
   void start() {
-    DaemonThreads.inTurn(() -> DaemonThreads.retryUntilDone(this::startThread));
+    DaemonThreads.runStartUpStep(() -> DaemonThreads.retryUntilDone(this::startThread));
   }
 
   void close() {

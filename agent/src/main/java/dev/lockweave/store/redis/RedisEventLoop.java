@@ -64,7 +64,7 @@ final class RedisEventLoop extends SingleThreadIoEventLoop {
 
   /** Runs the task every {@link #TICK_MILLIS}, until the returned action is run. */
   Runnable onTick(Runnable task) {
-    Runnable listener = DaemonThreads.survivable(task);
+    Runnable listener = DaemonThreads.loggingErrors(task);
     tickListeners.add(listener);
     return () -> tickListeners.remove(listener);
   }

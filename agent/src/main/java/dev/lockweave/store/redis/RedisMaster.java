@@ -226,7 +226,7 @@ final class RedisMaster {
             (found, failure) -> {
               if (probe.equals(currentProbe)) {
                 forgetProbe();
-                DaemonThreads.survivable(() -> probed(found, failure, connection)).run();
+                DaemonThreads.loggingErrors(() -> probed(found, failure, connection)).run();
               }
             });
   }

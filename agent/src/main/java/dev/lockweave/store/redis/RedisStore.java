@@ -45,7 +45,7 @@ public final class RedisStore extends RemoteStore {
   }
 
   @Override
-  public StoreAdmin registry() {
+  public StoreAdmin admin() {
     return admin;
   }
 

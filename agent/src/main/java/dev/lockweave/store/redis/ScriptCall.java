@@ -112,7 +112,7 @@ final class ScriptCall {
   void completeAfter(CompletableFuture<Optional<String>> confirmation) {
     reply.whenComplete(
         (results, failure) ->
-            DaemonThreads.survivable(
+            DaemonThreads.loggingErrors(
                     failure == null ? () -> returned(results, confirmation) : () -> failed(failure))
                 .run());
   }
@@ -148,7 +148,7 @@ final class ScriptCall {
     if (master.servers().get(0).mustDeclareKeys) {
       requests.stream()
           .flatMap(List::stream)
-          .forEach(r -> keys.addAll(names.sideKeys(r.claim.key, r.claim.owner)));
+          .forEach(r -> keys.addAll(names.sideKeys(r.claim.key, r.claim.holderText)));
     }
     return keys;
   }
@@ -170,7 +170,7 @@ final class ScriptCall {
     boolean confirmAgain = extendsLeases && sentAgain;
     (confirmAgain ? ranOn.confirmOnReplicas() : confirmation)
         .thenAccept(
-            shortage -> DaemonThreads.survivable(() -> answer(results, ranOn, shortage)).run());
+            shortage -> DaemonThreads.loggingErrors(() -> answer(results, ranOn, shortage)).run());
   }
 
   private void answer(List<Object> results, RedisMaster ranOn, Optional<String> shortage) {

@@ -25,19 +25,22 @@ final class ScriptProtocol {
     String lease = Long.toString(terms.leaseMillis);
     switch (request.kind) {
       case ACQUIRE:
-        Collections.addAll(arguments, "acquire " + type, claim.owner, lease, option(claim, false));
+        Collections.addAll(
+            arguments, "acquire " + type, claim.holderText, lease, option(claim, false));
         break;
       case RENEW:
-        String shown = request.holder.equals(claim.owner) ? "1" : request.holder;
+        String shown = request.holder.equals(claim.holderText) ? "1" : request.holder;
         Collections.addAll(
-            arguments, "renew " + type, claim.owner, terms.renewed ? lease : "", shown);
+            arguments, "renew " + type, claim.holderText, terms.renewed ? lease : "", shown);
         break;
       case RELEASE:
-        Collections.addAll(arguments, "release " + type, claim.owner, "", flag(request.keepWindow));
+        Collections.addAll(
+            arguments, "release " + type, claim.holderText, "", flag(request.keepWindow));
         break;
       default:
         String operation = request.keepWindow ? "restoreEnded " : "restore ";
-        Collections.addAll(arguments, operation + type, claim.owner, lease, option(claim, true));
+        Collections.addAll(
+            arguments, operation + type, claim.holderText, lease, option(claim, true));
     }
   }
 

@@ -120,7 +120,7 @@ final class Subscriptions {
 
     Watcher(Claim claim, Runnable wake) {
       this.claim = claim;
-      this.wake = DaemonThreads.survivable(wake);
+      this.wake = DaemonThreads.loggingErrors(wake);
     }
   }
 
@@ -203,7 +203,7 @@ final class Subscriptions {
     private void received(String message) {
       onMessage.accept(message);
       for (Watcher watcher : watchers) {
-        if (watcher.claim.terms.type != LockType.FAIR || watcher.claim.owner.equals(message)) {
+        if (watcher.claim.terms.type != LockType.FAIR || watcher.claim.holderText.equals(message)) {
           watcher.wake.run();
         }
       }

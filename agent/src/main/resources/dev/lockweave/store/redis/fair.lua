@@ -38,10 +38,10 @@ function lockTypes.fair()
   end
 
   local function enqueue(key, lock, owner)
-    if call('hset', key, '@' .. owner, now + PLACE_MILLIS) == 1 then
+    if call('hset', key, '@' .. owner, now + FAIR_WAITER_TTL_MILLIS) == 1 then
       call('hset', key, '#' .. (lock.tail + 1), owner, 'tail', lock.tail + 1)
     end
-    keepAtLeast(key, PLACE_MILLIS)
+    keepAtLeast(key, FAIR_WAITER_TTL_MILLIS)
   end
 
   return {
@@ -56,7 +56,7 @@ function lockTypes.fair()
         if first then
           call('hdel', key, '@' .. owner)
         end
-        call('pexpire', key, first and math.max(lease, PLACE_MILLIS) or lease)
+        call('pexpire', key, first and math.max(lease, FAIR_WAITER_TTL_MILLIS) or lease)
         return DONE
       end
       if waits ~= '' then
@@ -95,7 +95,7 @@ function lockTypes.fair()
         return DONE
       end
       if first then
-        call('pexpire', key, PLACE_MILLIS)
+        call('pexpire', key, FAIR_WAITER_TTL_MILLIS)
         return wakeNext(key, first)
       end
       call('del', key)

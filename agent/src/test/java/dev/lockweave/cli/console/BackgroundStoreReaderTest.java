@@ -49,6 +49,6 @@ class BackgroundStoreReaderTest {
     if (storeIsDown) {
       throw new StoreException("no answer");
     }
-    return new LockListing(store.registry(), RulesFile.parse("store: local\nrules: []"));
+    return new LockListing(store.admin(), RulesFile.parse("store: local\nrules: []"));
   }
 }

@@ -104,7 +104,7 @@ class FleetTest {
     fleet(adopted);
     List<LockDetails> locks =
         new LockListing(
-                store.registry(),
+                store.admin(),
                 RulesFile.parse("store: local\nprefix: ''\nrules: [{method: a.B#c, name: job}]"))
             .locks;
 
@@ -119,8 +119,8 @@ class FleetTest {
 
   private Fleet fleet(String... statuses) {
     for (int i = 0; i < statuses.length; i++) {
-      Fleet.announce(store.registry(), "node" + i, statuses[i], Duration.ofMinutes(10));
+      Fleet.announce(store.admin(), "node" + i, statuses[i], Duration.ofMinutes(10));
     }
-    return new Fleet(store.registry());
+    return new Fleet(store.admin());
   }
 }

@@ -124,7 +124,7 @@ class LockListingTest {
   /** The file has the default warn-hold of one minute, and the nodes publish ten. */
   private LockListing list() {
     return new LockListing(
-        store.registry(), RulesFile.parse("store: local\nrules: [{method: a.B#c, name: stock}]"));
+        store.admin(), RulesFile.parse("store: local\nrules: [{method: a.B#c, name: stock}]"));
   }
 
   private void hold(String node, String thread, String key) {
@@ -167,6 +167,6 @@ class LockListingTest {
             rules,
             "waiters",
             waiters);
-    Fleet.announce(store.registry(), node, JsonWriter.string(status), Duration.ofMinutes(10));
+    Fleet.announce(store.admin(), node, JsonWriter.string(status), Duration.ofMinutes(10));
   }
 }

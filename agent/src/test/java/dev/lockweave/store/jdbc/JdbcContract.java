@@ -100,7 +100,7 @@ abstract class JdbcContract extends StoreContract {
     keys.forEach(key -> take(here, exclusive(key)));
 
     assertThat(keys).allMatch(key -> status(there.acquire(exclusive(key))) == BUSY);
-    assertThat(locks(stem)).hasSameSizeAs(keys).allMatch(there.registry()::evict);
+    assertThat(locks(stem)).hasSameSizeAs(keys).allMatch(there.admin()::evict);
     keys.forEach(key -> take(there, exclusive(key)));
   }
 
@@ -154,10 +154,10 @@ abstract class JdbcContract extends StoreContract {
     LockStore store = another(settings);
     Claim held = take(store, exclusive(key() + "库'\\"));
 
-    assertThat(here.acquire(exclusive(held.key)).join().holder).isEqualTo(held.owner);
+    assertThat(here.acquire(exclusive(held.key)).join().holder).isEqualTo(held.holderText);
     assertThat(renew(store, held)).isEqualTo(DONE);
-    assertThat(store.registry().locks(List.of(held.key))).singleElement();
-    assertThat(store.registry().describe()).anyMatch(line -> line.contains("outlast a crash"));
+    assertThat(store.admin().locks(List.of(held.key))).singleElement();
+    assertThat(store.admin().describe()).anyMatch(line -> line.contains("outlast a crash"));
     free(store, held);
     assertRacingNodesGetEachKeyOnce(List.of(here, store), 2);
     assertThat(store.health().outages()).isZero();
@@ -253,10 +253,10 @@ abstract class JdbcContract extends StoreContract {
     String fleet = key();
     String status = "s".repeat(1_000_000);
 
-    here.registry().announce(fleet, "node", status, Duration.ofSeconds(60));
+    here.admin().announce(fleet, "node", status, Duration.ofSeconds(60));
 
-    assertThat(status.equals(there.registry().nodes(fleet).get("node"))).isTrue();
-    here.registry().announce(fleet, "node", "", Duration.ZERO);
+    assertThat(status.equals(there.admin().nodes(fleet).get("node"))).isTrue();
+    here.admin().announce(fleet, "node", "", Duration.ZERO);
   }
 
   @Test

@@ -121,7 +121,7 @@ abstract class JdbcFaultsContract extends JdbcContract {
       LockStore store = another(store(database.url(proxy.port()), "30s"));
       Claim held = take(store, exclusive(key()));
       var doubts = new AtomicInteger();
-      store.onDoubt(doubts::incrementAndGet);
+      store.onPossibleLoss(doubts::incrementAndGet);
 
       proxy.cut();
 
@@ -181,13 +181,12 @@ abstract class JdbcFaultsContract extends JdbcContract {
       assertThat(failure(store.acquire(exclusive(key())))).contains("The database jdbc:");
       eventually().until(() -> !store.health().isUp());
       assertThat(failure(store.acquire(exclusive(key())))).contains("is unavailable");
-      assertThatThrownBy(() -> store.registry().locks(List.of("")))
-          .isInstanceOf(StoreException.class);
+      assertThatThrownBy(() -> store.admin().locks(List.of(""))).isInstanceOf(StoreException.class);
     } finally {
       database.thaw();
     }
 
-    assertThat(whenBack(() -> store.renew(held, held.owner)).status).isEqualTo(DONE);
+    assertThat(whenBack(() -> store.renew(held, held.holderText)).status).isEqualTo(DONE);
     assertThat(store.health().isUp()).isTrue();
   }
 
@@ -201,6 +200,6 @@ abstract class JdbcFaultsContract extends JdbcContract {
 
     takeWhenBack(there);
     assertThat(status(there.acquire(exclusive(held.key)))).isEqualTo(BUSY);
-    assertThat(whenBack(() -> here.renew(held, held.owner)).status).isEqualTo(DONE);
+    assertThat(whenBack(() -> here.renew(held, held.holderText)).status).isEqualTo(DONE);
   }
 }

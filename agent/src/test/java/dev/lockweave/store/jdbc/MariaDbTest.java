@@ -56,7 +56,7 @@ class MariaDbTest extends JdbcFaultsContract {
     try {
       assertWorks(store(database.url(), "30s"));
       assertRacingNodesGetEachKeyOnce(List.of(another(), another(), another()), 5);
-      assertThat(another().registry().describe()).anyMatch(line -> line.contains("STATEMENT"));
+      assertThat(another().admin().describe()).anyMatch(line -> line.contains("STATEMENT"));
     } finally {
       database.sql("SET GLOBAL binlog_format = MIXED");
     }
@@ -66,7 +66,7 @@ class MariaDbTest extends JdbcFaultsContract {
   void theDescriptionSaysWhatACrashOrAFailoverCanLose() {
     database.sql("SET GLOBAL innodb_flush_log_at_trx_commit = 2");
     try {
-      assertThat(String.join("\n", here.registry().describe()))
+      assertThat(String.join("\n", here.admin().describe()))
           .contains(
               "Server: MariaDB", "Driver: MariaDB", "a crash can lose", "a failover can lose");
     } finally {

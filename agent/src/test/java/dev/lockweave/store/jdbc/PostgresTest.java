@@ -65,7 +65,7 @@ class PostgresTest extends JdbcFaultsContract {
       String id = new RowId(RowId.LOCK, held.key).id;
       statement.execute("SELECT id FROM lockweave_locks WHERE id = '" + id + "' FOR UPDATE");
 
-      failure(store.renew(held, held.owner));
+      failure(store.renew(held, held.holderText));
 
       String blocked = "SELECT pid FROM pg_stat_activity WHERE wait_event_type = 'Lock'";
       eventually().until(() -> database.sql(blocked).isEmpty());
@@ -88,7 +88,7 @@ class PostgresTest extends JdbcFaultsContract {
   void theDescriptionSaysWhatACrashOrAFailoverCanLose() {
     database.sql("ALTER TABLE lockweave_locks SET UNLOGGED");
     try {
-      assertThat(String.join("\n", here.registry().describe()))
+      assertThat(String.join("\n", here.admin().describe()))
           .contains("Server: PostgreSQL", "Driver: PostgreSQL", "unlogged", "a failover can lose");
     } finally {
       database.sql("ALTER TABLE lockweave_locks SET LOGGED");

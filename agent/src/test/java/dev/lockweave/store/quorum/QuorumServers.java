@@ -41,13 +41,13 @@ final class QuorumServers implements AutoCloseable {
 
   /** Puts an exclusive claim on one server, as an attempt that is under way would. */
   void plant(Claim claim, int index) {
-    get(index).jedis().hset(claim.key, claim.owner, "1");
+    get(index).jedis().hset(claim.key, claim.holderText, "1");
     get(index).jedis().pexpire(claim.key, claim.terms.leaseMillis);
   }
 
   void awaitOn(Claim claim, int... indexes) {
     for (int index : indexes) {
-      eventually().until(() -> get(index).jedis().hexists(claim.key, claim.owner));
+      eventually().until(() -> get(index).jedis().hexists(claim.key, claim.holderText));
     }
   }
 

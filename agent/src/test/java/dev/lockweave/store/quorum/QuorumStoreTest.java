@@ -54,7 +54,7 @@ class QuorumStoreTest extends StoreContract {
     servers.plant(holder, 0);
     servers.plant(holder, 1);
 
-    assertThat(here.acquire(exclusive(holder.key)).join().holder).isEqualTo(holder.owner);
+    assertThat(here.acquire(exclusive(holder.key)).join().holder).isEqualTo(holder.holderText);
 
     free(here, take(here, exclusive(key())));
     eventually().until(() -> !servers.get(2).jedis().exists(holder.key));

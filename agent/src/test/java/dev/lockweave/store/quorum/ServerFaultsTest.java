@@ -65,8 +65,8 @@ class ServerFaultsTest {
 
     assertThat(failure(here.acquire(exclusive(held.key))))
         .contains("No majority of the 3", ":" + servers.get(0).port(), ":" + servers.get(1).port());
-    assertThat(failure(here.renew(held, held.owner))).contains("No majority");
-    assertThatThrownBy(() -> here.registry().locks(List.of(""))).isInstanceOf(StoreException.class);
+    assertThat(failure(here.renew(held, held.holderText))).contains("No majority");
+    assertThatThrownBy(() -> here.admin().locks(List.of(""))).isInstanceOf(StoreException.class);
   }
 
   @Test
@@ -96,7 +96,7 @@ class ServerFaultsTest {
           .isEqualTo(BUSY);
       ClaimTerms brief = new ClaimTerms(ONCE, 1000, true, 1, 1000);
       assertThat(whenBack(() -> node.acquire(claim(brief, window.key))).status).isEqualTo(BUSY);
-      assertThat(node.registry().locks(List.of(held.key, window.key))).hasSize(2);
+      assertThat(node.admin().locks(List.of(held.key, window.key))).hasSize(2);
       free(node, take(node, exclusive(key())));
     }
 
@@ -130,7 +130,7 @@ class ServerFaultsTest {
       away.heal();
       servers.get(0).kill();
 
-      assertThat(whenBack(() -> holder.renew(held, held.owner)).status).isEqualTo(DONE);
+      assertThat(whenBack(() -> holder.renew(held, held.holderText)).status).isEqualTo(DONE);
       servers.awaitOn(held, 2);
       free(holder, held);
     }

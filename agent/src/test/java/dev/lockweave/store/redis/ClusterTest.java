@@ -163,9 +163,9 @@ class ClusterTest extends AllTypesContract {
   void aReaderWhoseLeaseMovedFirstIsServedWhenItsLockFollows() {
     Claim reader = take(here, claim(READ, key()));
     RedisCluster.Move move = cluster.beginMove(reader.key);
-    move.carry("{" + reader.key + "}:" + reader.owner + ":rwlock_timeout:1");
+    move.carry("{" + reader.key + "}:" + reader.holderText + ":rwlock_timeout:1");
 
-    var renewal = here.renew(reader, reader.owner);
+    var renewal = here.renew(reader, reader.holderText);
     var writer = there.acquire(claim(WRITE, reader.key));
     free(here, take(here, exclusive("{" + reader.key + "}neighbour")));
     move.finish();
@@ -248,7 +248,8 @@ class ClusterTest extends AllTypesContract {
 
         proxy.refuse();
 
-        assertThat(Outages.failure(store.renew(claim, claim.owner))).contains(":" + proxy.port());
+        assertThat(Outages.failure(store.renew(claim, claim.holderText)))
+            .contains(":" + proxy.port());
       }
     }
   }
@@ -262,7 +263,7 @@ class ClusterTest extends AllTypesContract {
 
   /** Asks all at once, so that keys on both sides of a move meet in one batch. */
   private void stillHeld(List<Claim> held) {
-    var renewals = held.stream().map(claim -> here.renew(claim, claim.owner)).toList();
+    var renewals = held.stream().map(claim -> here.renew(claim, claim.holderText)).toList();
     var rivals = held.stream().map(claim -> there.acquire(exclusive(claim.key))).toList();
     var writer = there.acquire(claim(WRITE, held.get(READ.ordinal()).key));
     assertThat(renewals).map(Claims::status).containsOnly(DONE);

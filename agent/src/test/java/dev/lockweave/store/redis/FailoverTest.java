@@ -143,11 +143,11 @@ class FailoverTest {
     Claim held = takeWhenBack(store, () -> exclusive(key));
     AtomicInteger wakeUps = wakeUps(store, exclusive(key));
     var doubts = new AtomicInteger();
-    store.onDoubt(doubts::incrementAndGet);
+    store.onPossibleLoss(doubts::incrementAndGet);
 
     fault.run();
 
-    assertThat(whenBack(() -> store.renew(held, held.owner)).status).isEqualTo(DONE);
+    assertThat(whenBack(() -> store.renew(held, held.holderText)).status).isEqualTo(DONE);
     assertThat(whenBack(() -> store.acquire(exclusive(key))).status).isEqualTo(BUSY);
     assertThat(doubts).hasPositiveValue();
     eventually().until(() -> wakeUps.get() > 0 && store.health().isUp());

@@ -72,7 +72,7 @@ class GracePeriodTest {
         assertThat(taken).map(Claims::status).containsOnly(BUSY);
         assertThat(free).map(Claims::status).containsOnly(DONE);
         assertThat(renew(holder, held)).isEqualTo(DONE);
-        assertThat(newcomer.registry().locks(List.of(once.key, dedupe.key)))
+        assertThat(newcomer.admin().locks(List.of(once.key, dedupe.key)))
             .hasSize(2)
             .allMatch(lock -> !lock.running && lock.ttlMillis > LONG / 2 && lock.ttlMillis < LONG);
       }
@@ -90,7 +90,7 @@ class GracePeriodTest {
       redis.restart();
 
       for (Claim claim : held) {
-        assertThat(whenBack(() -> store.renew(claim, claim.owner)).status).isEqualTo(DONE);
+        assertThat(whenBack(() -> store.renew(claim, claim.holderText)).status).isEqualTo(DONE);
       }
       assertThat(failure(store.acquire(exclusive(key())))).contains("grants no lock yet");
     }
@@ -107,7 +107,7 @@ class GracePeriodTest {
 
       redis.restart();
 
-      assertThat(whenBack(() -> store.renew(held, held.owner)).status).isEqualTo(LOST);
+      assertThat(whenBack(() -> store.renew(held, held.holderText)).status).isEqualTo(LOST);
       assertThat(redis.jedis().hkeys(key)).containsOnly("a-redisson-client:1");
     }
   }
@@ -119,11 +119,12 @@ class GracePeriodTest {
       try (var store = patient(server.skipGracePeriod().url())) {
         Claim held = take(store, exclusive(key()));
         server.restart();
-        eventually().until(() -> failure(store.renew(held, held.owner)).contains("NOREPLICAS"));
+        eventually()
+            .until(() -> failure(store.renew(held, held.holderText)).contains("NOREPLICAS"));
 
         server.jedis().configSet("min-replicas-to-write", "0");
 
-        assertThat(whenBack(() -> store.renew(held, held.owner)).status).isEqualTo(DONE);
+        assertThat(whenBack(() -> store.renew(held, held.holderText)).status).isEqualTo(DONE);
       }
     }
   }
@@ -174,7 +175,7 @@ class GracePeriodTest {
             assertThat(whenBack(() -> rival.acquire(exclusive(held.key))).status).isEqualTo(BUSY);
             assertThat(whenBack(() -> newcomer.acquire(exclusive(held.key))).status)
                 .isEqualTo(BUSY);
-            assertThat(whenBack(() -> holder.renew(held, held.owner)).status).isEqualTo(DONE);
+            assertThat(whenBack(() -> holder.renew(held, held.holderText)).status).isEqualTo(DONE);
           }
         }
       }
@@ -184,8 +185,8 @@ class GracePeriodTest {
   private static void evictAndWaitUntilHeard(RedisStore store, Claim claim) {
     wakeUps(store, claim);
     var heard = new AtomicBoolean();
-    store.onDoubt(() -> heard.set(true));
-    store.registry().evict(store.registry().locks(List.of(claim.key)).get(0));
+    store.onPossibleLoss(() -> heard.set(true));
+    store.admin().evict(store.admin().locks(List.of(claim.key)).get(0));
     eventually().untilTrue(heard);
   }
 }

@@ -61,14 +61,14 @@ class HostedServicesTest {
         var holder = patient(proxy.url());
         var rival = patient(proxy.url())) {
       List<Claim> held = noHeldKeyIsGrantedAgain(holder, rival);
-      assertThat(rival.registry().describe().get(0)).contains("may shard keys");
+      assertThat(rival.admin().describe().get(0)).contains("may shard keys");
       int shard = 1 - proxy.shardOf(RedisServer.RECOVERY_RECORD);
 
       List.of(redis, second).get(shard).restart();
 
       for (Claim claim : held) {
         assertThat(whenBack(() -> rival.acquire(exclusive(claim.key))).status).isEqualTo(BUSY);
-        assertThat(whenBack(() -> holder.renew(claim, claim.owner)).status).isEqualTo(DONE);
+        assertThat(whenBack(() -> holder.renew(claim, claim.holderText)).status).isEqualTo(DONE);
       }
     }
   }
@@ -91,7 +91,7 @@ class HostedServicesTest {
           var holder = patient(service.url());
           var rival = patient(service.url())) {
         noHeldKeyIsGrantedAgain(holder, rival).forEach(claim -> free(holder, claim));
-        assertThat(rival.registry().describe().get(0)).contains("its own script call");
+        assertThat(rival.admin().describe().get(0)).contains("its own script call");
         assertThat(log.all()).isEmpty();
       }
     }
@@ -105,7 +105,7 @@ class HostedServicesTest {
         var fixed = open("url: " + service.url(), "replicas: 1", RedisStores.PATIENT)) {
       Claim held = take(auto, exclusive(key()));
       eventually().until(() -> replica.jedis().exists(held.key));
-      assertThat(auto.registry().describe()).anyMatch(line -> line.contains("refuses WAIT"));
+      assertThat(auto.admin().describe()).anyMatch(line -> line.contains("refuses WAIT"));
       assertThat(failure(fixed.acquire(exclusive(key())))).contains("Set store.replicas to auto");
     }
   }
@@ -116,11 +116,11 @@ class HostedServicesTest {
     try (var server = RedisServer.start("rename-command INFO ''");
         var store = patient(server.url())) {
       Claim held = take(store, exclusive(key()));
-      assertThat(store.registry().describe()).anyMatch(line -> line.contains("refuses INFO"));
+      assertThat(store.admin().describe()).anyMatch(line -> line.contains("refuses INFO"));
 
       server.restart();
 
-      assertThat(whenBack(() -> store.renew(held, held.owner)).status).isEqualTo(DONE);
+      assertThat(whenBack(() -> store.renew(held, held.holderText)).status).isEqualTo(DONE);
       assertThat(failure(store.acquire(exclusive(key())))).contains("grants no lock yet");
     }
   }
@@ -134,8 +134,7 @@ class HostedServicesTest {
         assertThat(renew(store, claim)).isEqualTo(DONE);
         free(store, claim);
         take(store, claim);
-        assertThat(store.registry().evict(store.registry().locks(List.of(claim.key)).get(0)))
-            .isTrue();
+        assertThat(store.admin().evict(store.admin().locks(List.of(claim.key)).get(0))).isTrue();
         assertThat(renew(store, claim)).as("%s", type).isEqualTo(EVICTED);
       }
       Claim first = take(store, claim(READ, key()));
@@ -155,7 +154,7 @@ class HostedServicesTest {
     try (var replica = Replication.replicaOf(redis);
         var store = patient(redis.url())) {
       assertThat(replica.jedis().exists(take(store, exclusive(key())).key)).isTrue();
-      assertThat(String.join("\n", store.registry().describe()))
+      assertThat(String.join("\n", store.admin().describe()))
           .containsPattern("runs (Redis|Valkey) \\d+\\.\\d+\\.\\d+, as a single master")
           .contains("1 connected replica(s)", "holders put their locks back")
           .doesNotContain("refuses", "no subscription");

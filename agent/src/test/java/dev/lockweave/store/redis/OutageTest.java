@@ -65,8 +65,7 @@ class OutageTest {
 
     assertThat(failure(store.acquire(exclusive(key()))))
         .contains("Redis at 127.0.0.1:" + redis.port() + " is unavailable", "refused");
-    assertThatThrownBy(() -> store.registry().locks(List.of("a")))
-        .isInstanceOf(StoreException.class);
+    assertThatThrownBy(() -> store.admin().locks(List.of("a"))).isInstanceOf(StoreException.class);
 
     redis.restart();
     takeWhenBack(store);
@@ -136,7 +135,7 @@ class OutageTest {
     eventually().until(() -> !redis.jedis().exists(claim.key));
     assertThat(failure(store.acquire(claim))).contains("undone");
 
-    redis.jedis().hset(claim.key, claim.owner, "1");
+    redis.jedis().hset(claim.key, claim.holderText, "1");
 
     eventually().until(() -> !redis.jedis().exists(claim.key));
   }
@@ -164,13 +163,13 @@ class OutageTest {
     proxy.refuse();
     eventually().until(() -> !store.health().isUp());
     var doubts = new AtomicInteger();
-    store.onDoubt(doubts::incrementAndGet);
+    store.onPossibleLoss(doubts::incrementAndGet);
     redis.jedis().del(deleted.key);
 
     proxy.heal();
 
     eventually().until(() -> doubts.get() > 0);
-    assertThat(whenBack(() -> store.renew(kept, kept.owner)).status).isEqualTo(DONE);
+    assertThat(whenBack(() -> store.renew(kept, kept.holderText)).status).isEqualTo(DONE);
     assertThat(renew(store, deleted)).isEqualTo(LOST);
   }
 

@@ -41,7 +41,7 @@ class ReadWriteTest {
 
     assertThat(readerRightAfter(writer)).isEqualTo(BUSY);
     assertThat(renew(store, take(store, reader))).isEqualTo(DONE);
-    assertThat(store.registry().locks(List.of(key))).hasSize(1);
+    assertThat(store.admin().locks(List.of(key))).hasSize(1);
     store.acquire(writer);
     var left = store.release(reader, false);
     var newReader = store.acquire(claim(READ, key));

@@ -66,10 +66,10 @@ final class RedissonPeer implements AutoCloseable {
     RReadWriteLock readWrite = redisson.getReadWriteLock(key);
     for (RLock lock : List.of(redisson.getLock(key), readWrite.readLock(), readWrite.writeLock())) {
       lock.lock(LONG, TimeUnit.MILLISECONDS);
-      StoredLock shown = store.registry().locks(List.of(key)).get(0);
+      StoredLock shown = store.admin().locks(List.of(key)).get(0);
 
       assertThat(shown.holder).startsWith(redisson.getId());
-      assertThat(store.registry().evict(shown)).isTrue();
+      assertThat(store.admin().evict(shown)).isTrue();
       assertThat(lock.isLocked()).isFalse();
     }
   }

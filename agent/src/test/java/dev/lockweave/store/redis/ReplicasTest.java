@@ -45,7 +45,7 @@ class ReplicasTest {
 
     eventually()
         .until(() -> failure(store.acquire(exclusive(key()))).contains("0 of the 1 needed"));
-    failure(store.renew(held, held.owner));
+    failure(store.renew(held, held.holderText));
     assertThat(store.health().isUp()).isFalse();
     assertThat(whenBack(() -> store.release(held, false)).status).isEqualTo(DONE);
     eventually().until(() -> !master.jedis().exists(unconfirmed.key));
@@ -172,6 +172,6 @@ class ReplicasTest {
     master.jedis().replicaof("127.0.0.1", replica.port());
 
     assertThat(replica.jedis().exists(takeWhenBack(store).key)).isTrue();
-    assertThat(whenBack(() -> store.renew(held, held.owner)).status).isEqualTo(DONE);
+    assertThat(whenBack(() -> store.renew(held, held.holderText)).status).isEqualTo(DONE);
   }
 }

@@ -43,7 +43,7 @@ class RestartTest {
         var cutOff = patient(proxy.url())) {
       var held = Stream.of(LockType.values()).map(t -> take(holder, claim(t, key()))).toList();
       Claim evicted = take(holder, exclusive(key()));
-      rival.registry().evict(rival.registry().locks(List.of(evicted.key)).get(0));
+      rival.admin().evict(rival.admin().locks(List.of(evicted.key)).get(0));
       assertThat(renew(holder, evicted)).isEqualTo(EVICTED);
       Claim released = take(holder, exclusive(key()));
       Claim late = take(cutOff, exclusive(key()));
@@ -67,7 +67,7 @@ class RestartTest {
       assertThat(redis.jedis().exists(evicted.key, released.key)).isZero();
 
       proxy.heal();
-      assertThat(whenBack(() -> cutOff.renew(late, late.owner)).status).isEqualTo(LOST);
+      assertThat(whenBack(() -> cutOff.renew(late, late.holderText)).status).isEqualTo(LOST);
     }
   }
 
@@ -95,7 +95,7 @@ class RestartTest {
 
       cluster.masterOf(held.key).restart();
 
-      assertThat(whenBack(() -> store.renew(held, held.owner)).status).isEqualTo(DONE);
+      assertThat(whenBack(() -> store.renew(held, held.holderText)).status).isEqualTo(DONE);
     }
   }
 }

@@ -39,7 +39,7 @@ class ScaleTest {
             .toList();
     eventually().until(() -> wakeUps.get() >= 2000);
 
-    allDone(claims, claim -> store.renew(claim, claim.owner));
+    allDone(claims, claim -> store.renew(claim, claim.holderText));
     int before = wakeUps.get();
     allDone(claims, claim -> store.release(claim, false));
 
@@ -58,7 +58,7 @@ class ScaleTest {
     redis.jedis().eval("for i = 1, 50000 do redis.call('hset', 'user:' .. i, 'visits', i) end");
     var held = Stream.generate(() -> take(store, exclusive(key())).key).limit(150).toList();
 
-    assertThat(store.registry().locks(List.of("lockweave:", "other:")))
+    assertThat(store.admin().locks(List.of("lockweave:", "other:")))
         .map(lock -> lock.key)
         .containsExactlyInAnyOrderElementsOf(held);
     assertThat(redis.jedis().info("commandstats")).doesNotContain("cmdstat_keys");

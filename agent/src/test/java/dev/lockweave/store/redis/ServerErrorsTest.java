@@ -83,7 +83,7 @@ class ServerErrorsTest {
       assertThat(status(store.release(claim, false))).isEqualTo(LOST);
     }
 
-    assertThat(store.registry().locks(List.of("lockweave:"))).isEmpty();
+    assertThat(store.admin().locks(List.of("lockweave:"))).isEmpty();
     assertThat(redis.jedis().hgetAll("lockweave:hash")).isEqualTo(fields);
   }
 

@@ -97,12 +97,11 @@ class SettingsTest {
         assertThat(renew(store, claim)).isEqualTo(StoreReply.Status.DONE);
         free(store, claim);
         take(store, claim);
-        assertThat(store.registry().evict(store.registry().locks(List.of(claim.key)).get(0)))
-            .isTrue();
+        assertThat(store.admin().evict(store.admin().locks(List.of(claim.key)).get(0))).isTrue();
       }
-      store.registry().announce("lockweave", "node", "status", Duration.ofMinutes(9));
+      store.admin().announce("lockweave", "node", "status", Duration.ofMinutes(9));
 
-      assertThat(store.registry().nodes("lockweave")).containsOnlyKeys("node");
+      assertThat(store.admin().nodes("lockweave")).containsOnlyKeys("node");
       // Redisson reads the keys test1 and test2 when it starts, to see whether this is a cluster.
       assertThat(redis.jedis().aclLog()).allMatch(denial -> denial.getObject().equals("test1"));
       assertThat(log.all()).isEmpty();
@@ -165,7 +164,8 @@ class SettingsTest {
       eventually().until(() -> !log.with("WRONGPASS").isEmpty());
       Files.writeString(file, "second-token\n");
 
-      assertThat(Outages.whenBack(() -> store.renew(held, held.owner))).isEqualTo(StoreReply.DONE);
+      assertThat(Outages.whenBack(() -> store.renew(held, held.holderText)))
+          .isEqualTo(StoreReply.DONE);
       assertThat(log.with("-token")).isEmpty();
     }
     assertThatThrownBy(

@@ -65,7 +65,7 @@ class TwemproxyTest {
         assertThat(renew(holder, claim)).isEqualTo(DONE);
         free(holder, claim);
       }
-      assertThat(rival.registry().describe().get(0)).contains("may shard keys");
+      assertThat(rival.admin().describe().get(0)).contains("may shard keys");
       assertThat(holder.health().outages()).isZero();
       assertThat(proxy.isAlive()).isTrue();
     }

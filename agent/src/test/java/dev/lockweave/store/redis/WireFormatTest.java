@@ -43,8 +43,8 @@ class WireFormatTest {
     store.release(named(ONCE, "once", "me"), true);
     store.renew(take(store, named(EXCLUSIVE, "handed", "me")), "heir").join();
     take(store, named(EXCLUSIVE, "evicted", "me"));
-    store.registry().evict(new StoredLock("evicted", "me", 0, true));
-    store.registry().announce("fleet", "node", "status", Duration.ofMinutes(9));
+    store.admin().evict(new StoredLock("evicted", "me", 0, true));
+    store.admin().announce("fleet", "node", "status", Duration.ofMinutes(9));
 
     assertThat(
             redis.jedis().keys("*").stream().sorted().map(this::dump).collect(Collectors.joining()))
