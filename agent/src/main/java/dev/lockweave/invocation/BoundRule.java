@@ -142,7 +142,7 @@ final class BoundRule {
   }
 
   /** A {@link BusyException} for a busy lock, and otherwise the API's exception for the failure. */
-  RuntimeException explain(RuntimeException failure, String firstKey, Duration waited) {
+  RuntimeException reportFailure(RuntimeException failure, String firstKey, Duration waited) {
     if (!(failure instanceof LockRefusedException)) {
       metrics.count(LockMetrics.Outcome.UNAVAILABLE);
       String message =

@@ -244,11 +244,11 @@ final class CallLocks implements CompletionListener {
 
   /** A lock can be lost while the call waits for the next one. */
   void throwIfLostWhileWaiting() {
-    boolean waited = false;
+    boolean acquiredAny = false;
     for (HeldLock lock : held) {
-      waited |= !lock.isReentry() && !lock.spec().observed;
+      acquiredAny |= !lock.isReentry() && !lock.spec().observed;
     }
-    String loss = waited ? firstLoss(spec -> true) : null;
+    String loss = acquiredAny ? firstLoss(spec -> true) : null;
     if (loss != null) {
       throw ApiException.LOST.create(target, loss + " The method did not run.", null);
     }

@@ -98,7 +98,7 @@ final class DeferredCall {
               try {
                 FutureWaits.throwIfFailed(acquired);
               } catch (LockRefusedException | StoreException failure) {
-                throw ruleKeys.explain(failure, wait);
+                throw ruleKeys.reportFailure(failure, wait);
               }
             })
         .whenComplete(

@@ -79,7 +79,7 @@ final class LockedCall implements InterceptedCall {
     try {
       wait.await(ruleKeys.startAcquiring(wait));
     } catch (LockRefusedException | StoreException failure) {
-      throw ruleKeys.explain(failure, wait);
+      throw ruleKeys.reportFailure(failure, wait);
     }
   }
 

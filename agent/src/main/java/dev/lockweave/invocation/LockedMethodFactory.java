@@ -96,7 +96,7 @@ public final class LockedMethodFactory {
   private LockSpec spec(Rule rule, TargetMethod target, LockMetrics metrics) {
     return LockSpec.builder(rule.name, terms(rule, rule.lease), metrics)
         .waitAtMost(rule.wait)
-        .hasImpatientCallers(() -> settings.hasImpatientCallers(rule.name))
+        .mustAwaitRelease(() -> settings.mustAwaitRelease(rule.name))
         .heldUntil(heldUntil(rule, target))
         .onLost(rule.onLost)
         .observed(rule.mode == RuleMode.OBSERVE)

@@ -24,7 +24,7 @@ final class RuleKeys {
   }
 
   /** Turns a refusal or an outage into what the call throws. */
-  RuntimeException explain(RuntimeException failure, LockWait wait) {
-    return rule.explain(failure, keys.get(0), wait.elapsed());
+  RuntimeException reportFailure(RuntimeException failure, LockWait wait) {
+    return rule.reportFailure(failure, keys.get(0), wait.elapsed());
   }
 }

@@ -107,15 +107,15 @@ final class TransactionLocks implements TransactionListener {
   }
 
   void add(CallLocks call) {
-    Boolean outcome;
+    Boolean didCommit;
     synchronized (this) {
-      outcome = committed;
-      if (outcome == null) {
+      didCommit = committed;
+      if (didCommit == null) {
         calls.add(call);
         return;
       }
     }
-    call.transactionEnded(this, outcome);
+    call.transactionEnded(this, didCommit);
   }
 
   synchronized void remove(CallLocks call) {
@@ -152,10 +152,10 @@ final class TransactionLocks implements TransactionListener {
   }
 
   @Override
-  public CompletableFuture<?> ended(boolean outcome) {
+  public CompletableFuture<?> ended(boolean didCommit) {
     List<CallLocks> all;
     synchronized (this) {
-      committed = outcome;
+      committed = didCommit;
       all = copyOfCalls();
       calls.clear();
       firstCallByMethodAndKeys.clear();
@@ -163,7 +163,7 @@ final class TransactionLocks implements TransactionListener {
     Collections.reverse(all);
     return FutureWaits.allOf(
         all.stream()
-            .map(call -> call.transactionEnded(this, outcome))
+            .map(call -> call.transactionEnded(this, didCommit))
             .collect(Collectors.toList()));
   }
 

@@ -110,7 +110,7 @@ final class Acquisition {
       } else {
         markContended();
         ownSlot.onBusy(reply.holder);
-        sleep(asked, reply);
+        retryOrGiveUp(asked, reply);
       }
     } catch (RuntimeException | Error failure) {
       fail(failure);
@@ -136,7 +136,7 @@ final class Acquisition {
     }
   }
 
-  private void sleep(Claim refused, StoreReply reply) {
+  private void retryOrGiveUp(Claim refused, StoreReply reply) {
     lastBusyReply = reply;
     if (releaseWatch == null && !stoppedWaiting) {
       releaseWatch = context.store.watch(refused, this::onRelease);

@@ -32,8 +32,9 @@ final class LocalWaitQueue {
   private int slotsInUse;
 
   /**
-   * Slots with a request in flight. While there is one, no waiter is told that the lock is busy,
-   * since it may turn out to be free, or the store may be down.
+   * Slots that await their first answer, or the reply to a release that ends a turn. While there is
+   * one, no waiter is told that the lock is busy, since it may turn out to be free, or the store
+   * may be down.
    */
   private int slotsAwaitingReply;
 
@@ -221,7 +222,11 @@ final class LocalWaitQueue {
       }
     }
 
-    /** Frees the slot after a release was sent, and returns what the releasing call waits for. */
+    /**
+     * Frees the slot after a release was sent: at once during this node's turn, and otherwise on
+     * the reply, which says whether to back off for other nodes. The result completes with that
+     * reply.
+     */
     CompletableFuture<?> vacateAfter(CompletableFuture<@Nullable StoreReply> release, long sentAt) {
       long turnLength;
       boolean turnIsOver;

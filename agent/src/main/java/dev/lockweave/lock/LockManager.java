@@ -133,7 +133,7 @@ public final class LockManager {
     }
   }
 
-  void stopWaiting(Acquisition acquisition) {
+  void checkDeadlockAndStopWaiting(Acquisition acquisition) {
     if (!acquisition.result.isDone()) {
       DeadlockDetector.check(acquisition, acquisitions);
     }
@@ -192,7 +192,10 @@ public final class LockManager {
                 + ".");
   }
 
-  /** Blocks for a release or a confirmation, through any interrupt but never for good. */
+  /**
+   * Blocks for a release or a confirmation, through any interrupt but never for good. A release
+   * that needs no reply is complete already.
+   */
   public void awaitStore(CompletableFuture<?> reply) {
     FutureWaits.awaitUninterruptibly(reply, context.replyLimitNanos);
   }

@@ -31,7 +31,7 @@ public final class LockSpec {
   final long waitNanos;
   final long warnWaitNanos;
   final long warnHoldNanos;
-  private final BooleanSupplier hasImpatientCallers;
+  private final BooleanSupplier mustAwaitRelease;
 
   private LockSpec(Builder builder) {
     this.name = builder.name;
@@ -41,7 +41,7 @@ public final class LockSpec {
     this.observed = builder.observed;
     this.onLost = builder.observed ? OnLost.LOG : builder.onLost;
     this.waitNanos = builder.waitNanos;
-    this.hasImpatientCallers = builder.hasImpatientCallers;
+    this.mustAwaitRelease = builder.mustAwaitRelease;
     this.warnWaitNanos = builder.warnWaitNanos;
     this.warnHoldNanos = builder.observed ? Long.MAX_VALUE : builder.warnHoldNanos;
   }
@@ -69,10 +69,10 @@ public final class LockSpec {
   }
 
   /** A fixed lease is counted from its own call, so only a renewed one can pass to another call. */
-  boolean canReceiveHandOverFrom(LockSpec holder) {
+  boolean canReceiveHandOverFrom(LockSpec previous) {
     return terms.renewed
-        && terms.type == holder.terms.type
-        && terms.permits == holder.terms.permits;
+        && terms.type == previous.terms.type
+        && terms.permits == previous.terms.permits;
   }
 
   /** A call that fails on a lost lock must release it in the store, whose reply shows a loss. */
@@ -97,7 +97,7 @@ public final class LockSpec {
       return !outcome.keepsWindow(terms.type)
           || heldNanos > MILLISECONDS.toNanos(terms.windowMillis) / 2;
     }
-    return hasImpatientCallers.getAsBoolean();
+    return mustAwaitRelease.getAsBoolean();
   }
 
   /** By default a lock is not waited for, lasts as long as it can, and draws no warning. */
@@ -108,7 +108,7 @@ public final class LockSpec {
     private HeldUntil heldUntil = HeldUntil.TRANSACTION_ENDS;
     private OnLost onLost = OnLost.ROLLBACK;
     private boolean observed;
-    private BooleanSupplier hasImpatientCallers = () -> true;
+    private BooleanSupplier mustAwaitRelease = () -> true;
     private long waitNanos;
     private long warnWaitNanos = Long.MAX_VALUE;
     private long warnHoldNanos = Long.MAX_VALUE;
@@ -140,8 +140,8 @@ public final class LockSpec {
     }
 
     /** Whether some caller of this lock would give up before a release on its way has arrived. */
-    public Builder hasImpatientCallers(BooleanSupplier test) {
-      hasImpatientCallers = test;
+    public Builder mustAwaitRelease(BooleanSupplier test) {
+      mustAwaitRelease = test;
       return this;
     }
 

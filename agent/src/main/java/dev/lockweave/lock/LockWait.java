@@ -150,7 +150,7 @@ public final class LockWait {
     Acquisition acquisition = current;
     LockManager manager = currentManager;
     if (acquisition != null && manager != null) {
-      manager.stopWaiting(acquisition);
+      manager.checkDeadlockAndStopWaiting(acquisition);
     }
   }
 

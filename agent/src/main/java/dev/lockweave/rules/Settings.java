@@ -109,7 +109,7 @@ public final class Settings {
    * One of its rules may wait less than the store's time-out, or its keys may be shared with other
    * code.
    */
-  public boolean hasImpatientCallers(String lockName) {
+  public boolean mustAwaitRelease(String lockName) {
     return prefix.isEmpty() || annotations.shortestWait(lockName).compareTo(store.timeout) < 0;
   }
 

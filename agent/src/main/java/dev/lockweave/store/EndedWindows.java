@@ -30,8 +30,8 @@ final class EndedWindows {
     }
   }
 
-  void remove(String owner) {
-    byEnd.removeIf(window -> window.claim.holderText.equals(owner));
+  void remove(String holderText) {
+    byEnd.removeIf(window -> window.claim.holderText.equals(holderText));
   }
 
   void removeExpired() {

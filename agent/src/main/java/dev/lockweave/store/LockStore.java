@@ -27,10 +27,10 @@ public interface LockStore extends AutoCloseable {
   /**
    * Checks that the claim is held, and extends its lease if that is a renewed one.
    *
-   * @param holder the text to show as the holder: the claim's own, or the call that it has been
-   *     handed to since
+   * @param shownHolder the text to show as the holder: the claim's own, or the call that it has
+   *     been handed to since
    */
-  CompletableFuture<StoreReply> renew(Claim claim, String holder);
+  CompletableFuture<StoreReply> renew(Claim claim, String shownHolder);
 
   /**
    * Ends the claim, or gives up its place in a queue of waiters, and wakes the others.

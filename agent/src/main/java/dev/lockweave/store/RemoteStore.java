@@ -19,8 +19,8 @@ public abstract class RemoteStore implements LockStore {
   }
 
   @Override
-  public final CompletableFuture<StoreReply> renew(Claim claim, String holder) {
-    return dispatcher.renew(claim, holder);
+  public final CompletableFuture<StoreReply> renew(Claim claim, String shownHolder) {
+    return dispatcher.renew(claim, shownHolder);
   }
 
   @Override

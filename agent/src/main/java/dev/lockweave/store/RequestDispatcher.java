@@ -92,8 +92,8 @@ public final class RequestDispatcher {
     return submit(new StoreRequest(Kind.ACQUIRE, claim, claim.holderText, false));
   }
 
-  public CompletableFuture<StoreReply> renew(Claim claim, String holder) {
-    return submit(new StoreRequest(Kind.RENEW, claim, holder, false));
+  public CompletableFuture<StoreReply> renew(Claim claim, String shownHolder) {
+    return submit(new StoreRequest(Kind.RENEW, claim, shownHolder, false));
   }
 
   public CompletableFuture<StoreReply> release(Claim claim, boolean keepWindow) {
@@ -125,8 +125,8 @@ public final class RequestDispatcher {
   }
 
   /** On the thread: an operator has released this owner's key, so its window stays gone. */
-  public void forgetWindow(String owner) {
-    endedWindows.remove(owner);
+  public void forgetWindow(String holderText) {
+    endedWindows.remove(holderText);
   }
 
   void answer(StoreRequest request, StoreReply reply) {

@@ -205,7 +205,7 @@ public final class LibraryHooks {
       if (event == Event.EXECUTE) {
         return JdbcExecution.enter(Operation.EXECUTE, Objects.requireNonNull(self), args);
       }
-      return self == null ? enterStatic(args) : enterJdbc(self, args);
+      return self == null ? enterStatic(args) : enterJdbcOrFramework(self, args);
     }
 
     private @Nullable InterceptedCall enterStatic(@Nullable Object[] args) {
@@ -219,7 +219,7 @@ public final class LibraryHooks {
       }
     }
 
-    private @Nullable InterceptedCall enterJdbc(Object self, @Nullable Object[] args)
+    private @Nullable InterceptedCall enterJdbcOrFramework(Object self, @Nullable Object[] args)
         throws Throwable {
       switch (event) {
         case ADD_BATCH:

@@ -84,7 +84,7 @@ abstract class LocalTransaction implements Transaction {
     }
   }
 
-  /** Releases the locks, and returns once the store has answered. */
+  /** Releases the locks. It waits for the store only where a release needs its reply. */
   void end(boolean committed) {
     if (thread == null && abandonedBecause == null) {
       return;

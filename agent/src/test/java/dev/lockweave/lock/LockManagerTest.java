@@ -382,7 +382,7 @@ class LockManagerTest {
 
   @Test
   void aThreadThatAsksAgainBeforeItsReleaseIsAnsweredStillEndsItsTurn() {
-    LockSpec patient = TestNode.like(exclusive).hasImpatientCallers(() -> false).build();
+    LockSpec patient = TestNode.like(exclusive).mustAwaitRelease(() -> false).build();
     a.store.releaseRepliesAllowed = new CompletableFuture<>();
     CompletableFuture<List<HeldLock>> next = a.elsewhere(patient, FOREVER, "k");
     while (next.isDone()) {
@@ -396,7 +396,7 @@ class LockManagerTest {
 
   @Test
   void onlySoManyReleasesGoUnawaited() {
-    LockSpec patient = TestNode.like(exclusive).hasImpatientCallers(() -> false).build();
+    LockSpec patient = TestNode.like(exclusive).mustAwaitRelease(() -> false).build();
     a.store.releaseRepliesAllowed = new CompletableFuture<>();
     int unawaited = 0;
     while (a.take(patient, "k" + unawaited).release(COMPLETED).isDone()) {
