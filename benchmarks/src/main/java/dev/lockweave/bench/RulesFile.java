@@ -15,7 +15,7 @@ final class RulesFile {
   static Path on(String store) {
     try (var resource = RulesFile.class.getResourceAsStream("/rules.yaml")) {
       String rules = new String(resource.readAllBytes(), UTF_8);
-      if (store.contains("jdbc:")) {
+      if (store.contains("jdbc:") || store.contains("quorum:")) {
         rules = rules.replaceAll(".*type: (fair|read|write|semaphore).*\n", "");
       }
       return Files.writeString(Leftovers.folder().resolve("rules.yaml"), rules + "store: " + store);
