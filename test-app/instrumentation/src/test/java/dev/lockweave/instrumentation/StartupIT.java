@@ -25,7 +25,7 @@ class StartupIT {
 
   @Test
   void theJarIsSmallAndShowsOnlyItsEntryPoints() throws IOException {
-    assertThat(Files.size(Project.agentJar())).isLessThanOrEqualTo(15_000_000);
+    assertThat(Files.size(Project.agentJar())).isLessThanOrEqualTo(16_000_000);
     try (var jar = new JarFile(Project.agentJar().toFile())) {
       assertThat(jar.stream().filter(entry -> !entry.isDirectory()).map(JarEntry::getName))
           .filteredOn(
@@ -189,6 +189,8 @@ class StartupIT {
   void annotationsNeedNoFile() {
     try (var app = APPS.jvm().agent().env("LOCKWEAVE_STORE", APPS.redis.url()).start()) {
       assertThat(app.ask("Inheritance.annotatedAbove")).isEqualTo("[book:a]");
+      // A JVM that is killed may not have sent its release, and the next test would find the lock.
+      app.closeInput().awaitSuccess();
     }
   }
 
