@@ -80,7 +80,13 @@ class ReloadIT {
       for (var refusal : refusals.entrySet()) {
         Files.writeString(jvm.rulesFile(), refusal.getKey());
         app.awaitErrorLine(refusal.getValue());
-        app.awaitErrorLine("the last good rules stay in force");
+        // A change of key is refused for its own lock alone, and any other mistake for the whole
+        // file.
+        boolean changesKey = refusal.getValue().equals("beside");
+        app.awaitErrorLine(
+            changesKey
+                ? "the locks named above stay as they were"
+                : "the last good rules stay in force");
         assertThat(app.ask("Methods.open") + app.ask("Inheritance.generic") + app.ask("Huge.run"))
             .isEqualTo("[stock:a][][][]");
       }
