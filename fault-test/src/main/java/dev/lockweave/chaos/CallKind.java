@@ -7,7 +7,7 @@ import java.util.Locale;
 /** A method of the workers, the rule that selects it, and which calls it may share a key with. */
 enum CallKind {
   EXCLUSIVE("account", "key: 'args[0][0]'"),
-  FIXED("account", "key: 'args[0][0]', lease: 1s"),
+  FIXED("account", "key: 'args[0][0]', lease: " + CallKind.FIXED_LEASE_MILLIS + "ms"),
   EACH("account", "each: 'args[0]'"),
   DEDUPE("order", "key: 'args[0][0]', type: dedupe", Duration.ofMillis(20)),
   /** Its window outlasts a restart of the store, and the pause in grants that follows. */
@@ -19,6 +19,7 @@ enum CallKind {
   /** It is called inside a transaction, which its caller commits afterwards. */
   DEPOSIT("balance", "key: 'args[0][0]'");
 
+  static final long FIXED_LEASE_MILLIS = 1000;
   static final List<CallKind> ON_EVERY_STORE = List.of(EXCLUSIVE, FIXED, EACH, DEDUPE, ONCE);
   static final List<CallKind> ON_REDIS =
       List.of(EXCLUSIVE, FIXED, EACH, DEDUPE, ONCE, FAIR, READ, WRITE, SEMAPHORE);

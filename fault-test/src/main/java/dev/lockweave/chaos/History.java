@@ -68,7 +68,18 @@ final class History {
     }
     entries.values().stream()
         .filter(entry -> Long.parseLong(entry[2]) >= recoveredAt)
-        .forEach(entry -> add(pid, entry, exits.getOrDefault(entry[1], killedAt), killedAt));
+        .forEach(
+            entry -> {
+              long exit = exits.getOrDefault(entry[1], killedAt);
+              add(pid, entry, Math.min(exit, lockedUntil(entry)), killedAt);
+            });
+  }
+
+  /** A call that outlasts its fixed lease is told so when it returns, which a kill prevents. */
+  private static long lockedUntil(String[] entry) {
+    return CallKind.valueOf(entry[3]) == CallKind.FIXED
+        ? Long.parseLong(entry[5]) + CallKind.FIXED_LEASE_MILLIS * 1_000_000
+        : Long.MAX_VALUE;
   }
 
   void addDataLoss(DataLoss loss, long from, long until) {

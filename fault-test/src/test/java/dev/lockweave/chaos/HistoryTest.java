@@ -34,6 +34,16 @@ class HistoryTest {
     assertThat(history.overlaps()).hasSize(overlaps);
   }
 
+  @ParameterizedTest
+  @CsvSource({"FIXED, 999, 1", "FIXED, 1001, 0", "EXCLUSIVE, 1001, 1"})
+  void aKilledCallHeldItsLockOnlyUntilAFixedLeaseEnded(CallKind killed, long millis, int overlaps) {
+    history.addJournal(PID, Stream.of("in 1 10 " + killed + " 1 0"), 0, 2 * SECOND);
+    history.addJournal(
+        PID + 1, Stream.of("in 1 " + millis * 1_000_000 + " EXCLUSIVE 1 0"), 0, 2 * SECOND);
+
+    assertThat(history.overlaps()).hasSize(overlaps);
+  }
+
   @ParameterizedTest(name = "{0}")
   @CsvSource(
       delimiter = '|',
