@@ -11,8 +11,8 @@ rules:
   - {method: com.acme.bench.LockedService#digest, name: digest, type: dedupe, window: 5m, on-busy: skip}
   - {method: com.acme.bench.LockedService#once, name: once, key: order.id, type: once, window: 5m}
 
-  - {method: com.acme.bench.NestedCalls#off, name: call, wait: 0, key: order.id, mode: 'off'}
-  - {method: com.acme.bench.NestedCalls#whenFalse, name: call, wait: 0, key: order.id, when: order.slot < 0}
-  - {method: com.acme.bench.NestedCalls#noKey, name: call, wait: 0}
-  - {method: com.acme.bench.NestedCalls#path, name: call, wait: 0, key: order.id}
-  - {method: com.acme.bench.NestedCalls#parts, name: call, wait: 0, key: [order.id, order.slot % 16, "'eu-' + order.slot"]}
+  - {method: com.acme.bench.ReentrantCalls#off, name: call, wait: 0, key: order.id, mode: 'off'}
+  - {method: com.acme.bench.ReentrantCalls#whenFalse, name: call, wait: 0, key: order.id, when: order.slot < 0}
+  - {method: com.acme.bench.ReentrantCalls#noKey, name: call, wait: 0}
+  - {method: com.acme.bench.ReentrantCalls#path, name: call, wait: 0, key: order.id}
+  - {method: com.acme.bench.ReentrantCalls#parts, name: call, wait: 0, key: [order.id, order.slot % 16, "'eu-' + order.slot"]}

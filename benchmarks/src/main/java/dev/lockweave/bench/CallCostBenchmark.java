@@ -1,7 +1,7 @@
 package dev.lockweave.bench;
 
-import com.acme.bench.NestedCalls;
 import com.acme.bench.Order;
+import com.acme.bench.ReentrantCalls;
 import dev.lockweave.LockBusyException;
 import dev.lockweave.harness.Project;
 import java.util.List;
@@ -35,7 +35,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
 public class CallCostBenchmark {
   private static final int NESTED = 10_000;
-  private static final NestedCalls CALLS = new NestedCalls();
+  private static final ReentrantCalls CALLS = new ReentrantCalls();
 
   /** Each kind of call, with its target in nanoseconds. */
   public enum Kind {
@@ -95,7 +95,7 @@ public class CallCostBenchmark {
 
   static void report(BenchOptions options) throws RunnerException {
     MarkdownReport.table("Calls that do not reach the store (JMH)", "Call", "ns", "Target");
-    String agent = "-javaagent:" + Project.agentJar() + "=" + RulesFile.on("local");
+    String agent = "-javaagent:" + Project.agentJar() + "=" + BenchmarkRules.on("local");
     for (Kind kind : Kind.values()) {
       if (options.only.matcher(kind.label).find()) {
         MedianRange nanos =

@@ -68,7 +68,7 @@ public class StatementCostBenchmark {
   static void report(BenchOptions options) throws RunnerException {
     MarkdownReport.table(
         "Statements outside a locked call (JMH)", "Work", "ns, no agent", "ns", "Target");
-    String agent = "-javaagent:" + Project.agentJar() + "=" + RulesFile.on("local");
+    String agent = "-javaagent:" + Project.agentJar() + "=" + BenchmarkRules.on("local");
     for (String method : List.of("execute", "prepareAndExecute")) {
       String name = StatementCostBenchmark.class.getName() + "." + method + "$";
       MedianRange without =

@@ -15,7 +15,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** The {@link Worker} JVMs on one backend. One contender runs at a time while the rest idle. */
+/**
+ * The {@link BenchmarkWorker} JVMs on one backend. One contender runs at a time while the rest
+ * idle.
+ */
 final class WorkerPool implements AutoCloseable {
   private static final Duration CHECK_DURATION = Duration.ofMillis(300);
 
@@ -118,12 +121,15 @@ final class WorkerPool implements AutoCloseable {
   private Child worker(Library library, int node) {
     List<Child> nodes = workers.computeIfAbsent(library, none -> new ArrayList<>());
     if (node == nodes.size()) {
-      Jvm jvm = Jvm.main(Worker.class.getName()).inheritClassPath().options("-Xms512m", "-Xmx512m");
+      Jvm jvm =
+          Jvm.main(BenchmarkWorker.class.getName())
+              .inheritClassPath()
+              .options("-Xms512m", "-Xmx512m");
       if (library == Library.LOCKWEAVE) {
-        jvm.agent(RulesFile.on(backend.store()));
+        jvm.agent(BenchmarkRules.on(backend.store()));
       } else if (library == Library.BASELINE) {
         Path jar = options.baseline.orElseThrow().toAbsolutePath();
-        jvm.options("-javaagent:" + jar + "=" + RulesFile.on(backend.store()));
+        jvm.options("-javaagent:" + jar + "=" + BenchmarkRules.on(backend.store()));
       }
       nodes.add(
           options
@@ -141,7 +147,7 @@ final class WorkerPool implements AutoCloseable {
 
   private static List<String> answers(List<Child> nodes) {
     return nodes.stream()
-        .map(node -> node.awaitLine(Worker.ANSWER).split(Worker.ANSWER)[1])
+        .map(node -> node.awaitLine(BenchmarkWorker.ANSWER).split(BenchmarkWorker.ANSWER)[1])
         .toList();
   }
 }

@@ -40,7 +40,8 @@ enum CallKind {
 
   String rule() {
     return "  - {method: '%s#%s', name: %s, %s}%n"
-        .formatted(AgentLocker.class.getName(), name().toLowerCase(Locale.ROOT), lockName, fields);
+        .formatted(
+            AgentLockClient.class.getName(), name().toLowerCase(Locale.ROOT), lockName, fields);
   }
 
   /** Whether a call of this kind may begin while these others are running. */

@@ -31,7 +31,7 @@ public final class Chaos implements Callable<Integer> {
   @Option(
       names = "--lock",
       description = "${COMPLETION-CANDIDATES}. RLOCK makes exclusive calls only.")
-  Locker.Type lock = Locker.Type.AGENT;
+  LockClient.Type lock = LockClient.Type.AGENT;
 
   @Option(names = "--agent", description = "Another jar of the agent, such as an earlier release.")
   Path agent;

@@ -1,7 +1,7 @@
 package dev.lockweave.chaos;
 
 import dev.lockweave.LockLostException;
-import dev.lockweave.chaos.Locker.Outcome;
+import dev.lockweave.chaos.LockClient.Outcome;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;

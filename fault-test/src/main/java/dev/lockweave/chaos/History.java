@@ -1,7 +1,7 @@
 package dev.lockweave.chaos;
 
 import dev.lockweave.chaos.Fault.DataLoss;
-import dev.lockweave.chaos.Locker.Outcome;
+import dev.lockweave.chaos.LockClient.Outcome;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;

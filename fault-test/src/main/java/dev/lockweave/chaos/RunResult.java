@@ -2,7 +2,7 @@ package dev.lockweave.chaos;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.lockweave.chaos.Locker.Outcome;
+import dev.lockweave.chaos.LockClient.Outcome;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;

@@ -5,7 +5,7 @@ import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.joining;
 
-import dev.lockweave.chaos.Locker.Outcome;
+import dev.lockweave.chaos.LockClient.Outcome;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -43,7 +43,7 @@ final class Worker {
   private static final long PID = ProcessHandle.current().pid();
 
   private final OutputStream journal = new FileOutputStream(System.getProperty("journal"), true);
-  private final Locker locker = locker(Locker.Type.valueOf(System.getProperty("locker")));
+  private final LockClient locker = locker(LockClient.Type.valueOf(System.getProperty("locker")));
   private final Depositor depositor = new Depositor(System.getProperty("accounts"));
   private final List<CallKind> kinds =
       Stream.of(System.getProperty("kinds").split(",")).map(CallKind::valueOf).toList();
@@ -69,10 +69,10 @@ final class Worker {
     Runtime.getRuntime().halt(0);
   }
 
-  private static Locker locker(Locker.Type type) {
-    return type == Locker.Type.AGENT
-        ? new AgentLocker()
-        : new RedissonLocker(System.getProperty("redisson"), type == Locker.Type.BROKEN);
+  private static LockClient locker(LockClient.Type type) {
+    return type == LockClient.Type.AGENT
+        ? new AgentLockClient()
+        : new RedissonLockClient(System.getProperty("redisson"), type == LockClient.Type.BROKEN);
   }
 
   private void obey(String[] command) throws InterruptedException {

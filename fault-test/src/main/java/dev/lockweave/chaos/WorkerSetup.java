@@ -14,14 +14,14 @@ import java.util.List;
  *
  * @param accounts null if no deposits are made
  */
-record WorkerSetup(StoreUnderTest store, Locker.Type locker, Accounts accounts, int threads) {
+record WorkerSetup(StoreUnderTest store, LockClient.Type locker, Accounts accounts, int threads) {
   static final Duration LEASE = Duration.ofSeconds(2);
   static final Duration WAIT = Duration.ofMillis(500);
 
   Jvm jvm(int worker, Path journal, long seed) {
     Jvm jvm =
         Jvm.main(Worker.class)
-            .options("-Xmx" + (locker == Locker.Type.AGENT ? 64 : 256) + "m")
+            .options("-Xmx" + (locker == LockClient.Type.AGENT ? 64 : 256) + "m")
             // When G1 is full, every thread fails to allocate, and not only the one that filled it.
             .options("-XX:-UseSerialGC", "-XX:+UseG1GC")
             .property("threads", threads)
@@ -32,7 +32,7 @@ record WorkerSetup(StoreUnderTest store, Locker.Type locker, Accounts accounts, 
     if (accounts != null) {
       jvm.property("accounts", accounts.url()).classPath(accounts.driver());
     }
-    return locker == Locker.Type.AGENT
+    return locker == LockClient.Type.AGENT
         ? jvm.classPath(LockException.class).rules(rules(worker, "1s"))
         : jvm.inheritClassPath().property("redisson", store.redissonConfig().apply(worker));
   }
@@ -50,7 +50,8 @@ record WorkerSetup(StoreUnderTest store, Locker.Type locker, Accounts accounts, 
 
   private List<CallKind> kinds() {
     var kinds =
-        new ArrayList<>(locker == Locker.Type.AGENT ? store.kinds() : List.of(CallKind.EXCLUSIVE));
+        new ArrayList<>(
+            locker == LockClient.Type.AGENT ? store.kinds() : List.of(CallKind.EXCLUSIVE));
     if (accounts != null) {
       kinds.add(CallKind.DEPOSIT);
     }

@@ -53,8 +53,8 @@ class ChaosIT {
 
     assertThat(result.passed()).as("%s", result).isTrue();
     // Telling every call of a loss would pass the checks as well.
-    assertThat(result.history().calls(Locker.Outcome.RAN))
-        .isGreaterThan(5 * result.history().calls(Locker.Outcome.LOST));
+    assertThat(result.history().calls(LockClient.Outcome.RAN))
+        .isGreaterThan(5 * result.history().calls(LockClient.Outcome.LOST));
   }
 
   private static RunResult run(String options) {

@@ -9,11 +9,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** The benchmarks' rules file. */
-final class RulesFile {
-  private RulesFile() {}
+final class BenchmarkRules {
+  private BenchmarkRules() {}
 
   static Path on(String store) {
-    try (var resource = RulesFile.class.getResourceAsStream("/rules.yaml")) {
+    try (var resource = BenchmarkRules.class.getResourceAsStream("/rules.yaml")) {
       String rules = new String(resource.readAllBytes(), UTF_8);
       if (store.contains("jdbc:") || store.contains("quorum:")) {
         rules = rules.replaceAll(".*type: (fair|read|write|semaphore).*\n", "");

@@ -11,12 +11,12 @@ import org.redisson.client.RedisException;
 import org.redisson.config.Config;
 
 /** Redisson's lock as applications use it. A failed unlock counts as a report of loss. */
-final class RedissonLocker implements Locker {
+final class RedissonLockClient implements LockClient {
   private final RedissonClient redisson;
   private final boolean broken;
 
   /** A broken lock has too short a lease, tells nobody when it ran out, and leaks one key. */
-  RedissonLocker(String yaml, boolean broken) {
+  RedissonLockClient(String yaml, boolean broken) {
     Config config = Config.fromYAML(yaml);
     config.setLockWatchdogTimeout(WorkerSetup.LEASE.toMillis());
     this.redisson = Redisson.create(config);

@@ -8,9 +8,10 @@ import java.util.Map;
 import java.util.Scanner;
 
 /**
- * {@code Worker NODE URL IS_CLUSTER}: a JVM that runs rounds as its {@link WorkerPool} tells it.
+ * {@code BenchmarkWorker NODE URL IS_CLUSTER}: a JVM that runs rounds as its {@link WorkerPool}
+ * tells it.
  */
-final class Worker {
+final class BenchmarkWorker {
   /** Marks an answer, since a profiler may write to standard output too. */
   static final String ANSWER = "@answer ";
 
@@ -19,7 +20,7 @@ final class Worker {
   private final PeerLocks peers;
   private WorkerRound round;
 
-  private Worker(int node, PeerLocks peers) {
+  private BenchmarkWorker(int node, PeerLocks peers) {
     this.node = node;
     this.peers = peers;
   }
@@ -32,7 +33,7 @@ final class Worker {
           Runtime.getRuntime().halt(1);
         });
     var worker =
-        new Worker(
+        new BenchmarkWorker(
             Integer.parseInt(args[0]), new PeerLocks(args[1], Boolean.parseBoolean(args[2])));
     for (var commands = new Scanner(System.in); commands.hasNextLine(); ) {
       System.out.println(ANSWER + worker.execute(commands.nextLine().split(" ", 4)));

@@ -3,7 +3,7 @@ package dev.lockweave.chaos;
 import java.util.List;
 
 /** Runs a body under a lock. */
-interface Locker {
+interface LockClient {
   /** Whose lock the workers use. */
   enum Type {
     AGENT,

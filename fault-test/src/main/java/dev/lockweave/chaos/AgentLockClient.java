@@ -6,7 +6,7 @@ import dev.lockweave.LockUnavailableException;
 import java.util.List;
 
 /** The methods that the agent selects: one for each {@link CallKind}. */
-final class AgentLocker implements Locker {
+final class AgentLockClient implements LockClient {
   @Override
   public Outcome call(CallKind kind, List<Integer> keys, Runnable body) {
     try {

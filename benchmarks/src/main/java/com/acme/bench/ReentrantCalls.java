@@ -3,7 +3,7 @@ package com.acme.bench;
 import dev.lockweave.DistributedLock;
 
 /** Methods whose rules in rules.yaml do not reach the store once their lock is held. */
-public final class NestedCalls {
+public final class ReentrantCalls {
   @DistributedLock(name = "call", key = "order.id", waitTime = "0")
   public void annotated(Order order, Runnable body) {
     body.run();
