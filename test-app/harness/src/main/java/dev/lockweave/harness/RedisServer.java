@@ -8,6 +8,7 @@ import java.util.function.Function;
 import redis.clients.jedis.DefaultJedisClientConfig;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.Jedis;
+import redis.clients.jedis.exceptions.JedisConnectionException;
 import redis.clients.jedis.exceptions.JedisDataException;
 
 /** A private Redis on a free loopback port. It saves nothing unless its config says to. */
@@ -17,6 +18,8 @@ public final class RedisServer implements AutoCloseable {
 
   private static final String READY = "Ready to accept connections";
   private static final int PORT_ATTEMPTS = 5;
+  // Each of a group's three Sentinels may close the connections once.
+  private static final int QUERY_ATTEMPTS = 4;
 
   private final int port = Ports.free();
   private final Path config = Leftovers.folder().resolve("redis.conf");
@@ -99,6 +102,22 @@ public final class RedisServer implements AutoCloseable {
       jedis = connect();
     }
     return jedis;
+  }
+
+  /**
+   * Runs commands that may be repeated, on a connection of their own. Use it during a failover:
+   * Sentinel closes every client's connection when it changes a server's role.
+   */
+  public <T> T query(Function<Jedis, T> commands) {
+    for (int attempt = 1; ; attempt++) {
+      try (Jedis connection = connect()) {
+        return commands.apply(connection);
+      } catch (JedisConnectionException closed) {
+        if (attempt == QUERY_ATTEMPTS) {
+          throw closed;
+        }
+      }
+    }
   }
 
   /** A new connection, which the caller closes. */

@@ -4,7 +4,6 @@ import static org.awaitility.Awaitility.await;
 
 import java.time.Duration;
 import org.awaitility.core.ConditionFactory;
-import redis.clients.jedis.Jedis;
 
 /** Replicas of a {@link RedisServer}. */
 public final class Replication {
@@ -40,8 +39,6 @@ public final class Replication {
   }
 
   private static String info(RedisServer server) {
-    try (Jedis jedis = server.connect()) {
-      return jedis.info("replication");
-    }
+    return server.query(jedis -> jedis.info("replication"));
   }
 }

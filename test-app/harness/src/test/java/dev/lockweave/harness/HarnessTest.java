@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.Jedis;
+import redis.clients.jedis.args.ClientType;
 import redis.clients.jedis.exceptions.JedisConnectionException;
+import redis.clients.jedis.params.ClientKillParams;
 
 class HarnessTest {
   @Test
@@ -36,6 +39,27 @@ class HarnessTest {
       assertThat(redis.jedis().get("key")).isEqualTo("value");
       redis.restart();
       assertThat(redis.jedis().get("key")).isNull();
+    }
+  }
+
+  @Test
+  void aQueryOutlastsTheClosingOfItsConnectionButNotTheDeathOfItsServer() {
+    try (var redis = RedisServer.start()) {
+      var attempts = new AtomicInteger();
+      String answer =
+          redis.query(
+              jedis -> {
+                if (attempts.incrementAndGet() == 1) {
+                  redis.jedis().clientKill(new ClientKillParams().type(ClientType.NORMAL));
+                }
+                return jedis.echo("still here");
+              });
+      assertThat(answer).isEqualTo("still here");
+      assertThat(attempts).hasValue(2);
+
+      redis.kill();
+      assertThatThrownBy(() -> redis.query(Jedis::ping))
+          .isInstanceOf(JedisConnectionException.class);
     }
   }
 
