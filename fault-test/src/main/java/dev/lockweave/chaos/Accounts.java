@@ -1,14 +1,9 @@
 package dev.lockweave.chaos;
 
-import static java.util.stream.Collectors.toMap;
-
-import dev.lockweave.chaos.History.Execution;
 import dev.lockweave.harness.DatabaseServer;
 import dev.lockweave.harness.PostgresServer;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /** The database that {@link Depositor} writes to, and the check of its totals. No fault hits it. */
@@ -43,38 +38,19 @@ final class Accounts implements AutoCloseable {
         .get(0);
   }
 
-  /**
-   * The deposits that read the same balance, so that one overwrote the other. Those that no lease
-   * can prevent are left out: see {@link #mayHaveOutlivedItsLock}.
-   */
-  List<String> lostUpdates(History history) {
-    Map<String, Execution> deposits =
-        history.executions(CallKind.DEPOSIT).collect(toMap(e -> e.pid() + "/" + e.call(), e -> e));
-    List<String> lost = new ArrayList<>();
+  /** Every deposit that is missing from the balances. */
+  List<LostDeposit> lostDeposits(History history) {
     String sameBalance =
         "SELECT string_agg(call, ' ') FROM deposits GROUP BY account, balance_read"
             + " HAVING count(*) > 1";
-    for (String calls : database.sql(sameBalance)) {
-      List<Execution> group = Stream.of(calls.split(" ")).map(deposits::get).toList();
-      if (group.stream().noneMatch(deposit -> mayHaveOutlivedItsLock(deposit, history))) {
-        lost.add("These read the same balance: " + group);
-      }
-    }
-    return lost;
+    return database.sql(sameBalance).stream()
+        .map(calls -> Stream.of(calls.split(" ")).map(history::commit).toList())
+        .flatMap(commits -> LostDeposit.among(commits, history).stream())
+        .toList();
   }
 
   @Override
   public void close() {
     database.close();
-  }
-
-  /**
-   * A commit cannot be taken back if the lock goes just after its last check: the worker paused, or
-   * the store lost the key. A deposit that is missing from the history was told of a failure.
-   */
-  private static boolean mayHaveOutlivedItsLock(Execution deposit, History history) {
-    return deposit == null
-        || deposit.endedAt() - deposit.from() > WorkerSetup.LEASE.toNanos() / 2
-        || history.lostData(deposit.calledAt(), deposit.endedAt());
   }
 }

@@ -100,14 +100,14 @@ public final class Chaos implements Callable<Integer> {
         stuck = List.of("After '" + last + "': " + e.getMessage());
         fleet.killAll();
       }
-      List<String> lostUpdates = accounts == null ? List.of() : accounts.lostUpdates(history);
+      List<LostDeposit> lostDeposits = accounts == null ? List.of() : accounts.lostDeposits(history);
       String totals = accounts == null ? "" : accounts.totals();
       return new RunResult(
           history,
           injected,
           history.overlaps(),
           history.repeats(),
-          lostUpdates,
+          lostDeposits,
           totals,
           stuck,
           leftovers);

@@ -30,14 +30,15 @@ final class Depositor {
 
   /**
    * @param lockedCall runs the work that it is given inside the locked method
+   * @param beforeCommit runs just before the connection is asked to commit
    */
-  Outcome deposit(String call, int account, Function<Runnable, Outcome> lockedCall) {
+  Outcome deposit(String call, int account, Function<Runnable, Outcome> lockedCall, Runnable beforeCommit) {
     connections.acquireUninterruptibly();
     Connection connection = null;
     try {
       connection = idle.poll();
       connection = connection == null ? DriverManager.getConnection(url) : connection;
-      Outcome outcome = inTransaction(connection, call, account, lockedCall);
+      Outcome outcome = inTransaction(connection, call, account, lockedCall, beforeCommit);
       idle.add(connection);
       connection = null;
       return outcome;
@@ -50,11 +51,12 @@ final class Depositor {
   }
 
   private static Outcome inTransaction(
-      Connection connection, String call, int account, Function<Runnable, Outcome> lockedCall)
+      Connection connection, String call, int account, Function<Runnable, Outcome> lockedCall, Runnable beforeCommit)
       throws SQLException {
     connection.setAutoCommit(false);
     Outcome outcome = lockedCall.apply(() -> addOne(connection, call, account));
     if (outcome == Outcome.RAN) {
+      beforeCommit.run();
       connection.commit();
     } else {
       connection.rollback();

@@ -36,15 +36,15 @@ record Fault(String name, DataLoss loss, Consumer<Random> inject) {
         });
   }
 
-  /** Runs {@code deleteAll} again and again for half a second. */
+  /** Runs {@code deleteAll} again and again for half a second. Only those runs lose data. */
   static Fault deletingKeys(WorkerFleet fleet, Runnable deleteAll) {
     return new Fault(
         "delete the keys",
-        DataLoss.PERMANENT,
+        DataLoss.NONE,
         random -> {
           fleet.startLongCalls();
           for (int i = 0; i < 25; i++) {
-            deleteAll.run();
+            fleet.recordDataLoss(DataLoss.PERMANENT, deleteAll);
             pause(random.nextInt(40));
           }
         });

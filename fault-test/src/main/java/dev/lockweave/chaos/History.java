@@ -8,6 +8,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
@@ -18,7 +19,7 @@ final class History {
 
   /**
    * One call's run of its method, on one key. The call began at {@code calledAt}, and its method
-   * ran from {@code from} to {@code until}. At {@code endedAt} it had returned, and any commit too.
+   * ran from {@code from} to {@code until}.
    */
   record Execution(
       long pid,
@@ -27,8 +28,19 @@ final class History {
       String key,
       long calledAt,
       long from,
-      long until,
-      long endedAt) {}
+      long until) {}
+
+  /**
+   * A deposit's call of {@code Connection.commit}, from {@code calledAt} to {@code endedAt}.
+   *
+   * @param call the worker's process id and the call's number, as in the table of deposits
+   * @param result what the caller was told, or that it was killed first
+   */
+  record Commit(String call, long methodBeganAt, long calledAt, long endedAt, String result) {
+    Commit ended(long at, String how) {
+      return new Commit(call, methodBeganAt, calledAt, at, how);
+    }
+  }
 
   private record Interval(long from, long until) {
     boolean overlaps(long otherFrom, long otherUntil) {
@@ -37,6 +49,7 @@ final class History {
   }
 
   private final List<Execution> executions = new ArrayList<>();
+  private final Map<String, Commit> commits = new HashMap<>();
   private final Map<Outcome, Long> outcomes = new EnumMap<>(Outcome.class);
   private final Map<DataLoss, List<Interval>> dataLosses = new EnumMap<>(DataLoss.class);
   private final Map<Long, List<Interval>> absencesByPid = new HashMap<>();
@@ -54,13 +67,20 @@ final class History {
       switch (event[0]) {
         case "in" -> entries.put(event[1], event);
         case "out" -> exits.put(event[1], Long.parseLong(event[2]));
+        case "commit" -> {
+          String call = pid + "/" + event[1];
+          long began = Long.parseLong(entries.get(event[1])[2]);
+          commits.put(call, new Commit(call, began, Long.parseLong(event[2]), Long.MAX_VALUE, "killed"));
+        }
         case "told" -> {
+          commits.computeIfPresent(
+              pid + "/" + event[1], (call, open) -> open.ended(Long.parseLong(event[2]), event[3]));
           Outcome outcome = Outcome.valueOf(event[3]);
           outcomes.merge(outcome, 1L, Long::sum);
           String[] entry = entries.remove(event[1]);
           Long exit = exits.remove(event[1]);
           if (entry != null && outcome != Outcome.LOST && outcome != Outcome.FAILED) {
-            add(pid, entry, exit, Long.parseLong(event[2]));
+            add(pid, entry, exit);
           }
         }
         default -> throw new IllegalArgumentException(line);
@@ -71,7 +91,7 @@ final class History {
         .forEach(
             entry -> {
               long exit = exits.getOrDefault(entry[1], killedAt);
-              add(pid, entry, Math.min(exit, lockedUntil(entry)), killedAt);
+              add(pid, entry, Math.min(exit, lockedUntil(entry)));
             });
   }
 
@@ -97,6 +117,10 @@ final class History {
 
   Stream<Execution> executions(CallKind kind) {
     return executions.stream().filter(execution -> execution.kind() == kind);
+  }
+
+  Commit commit(String call) {
+    return Objects.requireNonNull(commits.get(call), () -> call + " committed without asking to");
   }
 
   /** Each call that began while calls that exclude it were running. */
@@ -132,31 +156,30 @@ final class History {
     return repeats;
   }
 
-  /** Whether the store lost keys in any way during this time. */
-  boolean lostData(long from, long until) {
-    return anyOverlaps(dataLosses.get(DataLoss.PERMANENT), from, until)
-        || anyOverlaps(dataLosses.get(DataLoss.RESTORABLE), from, until);
+  /** Whether the store lost keys in this way during this time. */
+  boolean lostData(DataLoss loss, long from, long until) {
+    return anyOverlaps(dataLosses.get(loss), from, until);
   }
 
   /** Only the node that opened a window can put it back, and none puts back a deleted one. */
   private boolean mayHaveLostWindow(Execution opener, long until) {
     long from = opener.calledAt();
-    return anyOverlaps(dataLosses.get(DataLoss.PERMANENT), from, until)
-        || (lostData(from, until) && anyOverlaps(absencesByPid.get(opener.pid()), from, until));
+    return lostData(DataLoss.PERMANENT, from, until)
+        || (lostData(DataLoss.RESTORABLE, from, until) && anyOverlaps(absencesByPid.get(opener.pid()), from, until));
   }
 
   private static boolean anyOverlaps(List<Interval> intervals, long from, long until) {
     return intervals != null && intervals.stream().anyMatch(each -> each.overlaps(from, until));
   }
 
-  private void add(long pid, String[] entry, long until, long endedAt) {
+  private void add(long pid, String[] entry, long until) {
     CallKind kind = CallKind.valueOf(entry[3]);
     long from = Long.parseLong(entry[2]);
     long calledAt = Long.parseLong(entry[5]);
     for (String key : entry[4].split(",")) {
       executions.add(
           new Execution(
-              pid, entry[1], kind, kind.lockName + ":" + key, calledAt, from, until, endedAt));
+              pid, entry[1], kind, kind.lockName + ":" + key, calledAt, from, until));
     }
   }
 }

@@ -17,10 +17,12 @@ record RunResult(
     List<String> faults,
     List<String> overlaps,
     List<String> repeats,
-    List<String> lostUpdates,
+    List<LostDeposit> lostDeposits,
     String totals,
     List<String> stuckWorkers,
     List<String> leftovers) {
+  private static final int EXAMPLES = 10;
+
   boolean passed() {
     return violations().allMatch(List::isEmpty);
   }
@@ -32,7 +34,7 @@ record RunResult(
             Locale.ROOT,
             "%,d calls ran, %,d were busy, %,d met an outage, %,d were told of a loss and %,d failed"
                 + " otherwise, under %d faults. %s%nUnreported overlaps: %d. Repeats inside a"
-                + " window: %d. Lost updates: %d. Stuck workers: %d. Locks left: %d.",
+                + " window: %d. Lost updates: %d, and %d more that no lease can prevent. Stuck workers: %d. Locks left: %d.",
             history.calls(Outcome.RAN),
             history.calls(Outcome.BUSY),
             history.calls(Outcome.UNAVAILABLE),
@@ -42,14 +44,26 @@ record RunResult(
             totals,
             overlaps.size(),
             repeats.size(),
-            lostUpdates.size(),
+            describeLostDeposits(false).size(),
+            describeLostDeposits(true).size(),
             stuckWorkers.size(),
             leftovers.size());
-    return Stream.concat(Stream.of(counts), violations().flatMap(found -> found.stream().limit(3)))
+    return Stream.of(
+            Stream.of(counts),
+            violations().flatMap(found -> found.stream().limit(EXAMPLES)),
+            describeLostDeposits(true).stream().limit(EXAMPLES))
+        .flatMap(lines -> lines)
         .collect(joining(System.lineSeparator()));
   }
 
   private Stream<List<String>> violations() {
-    return Stream.of(overlaps, repeats, lostUpdates, stuckWorkers, leftovers);
+    return Stream.of(overlaps, repeats, describeLostDeposits(false), stuckWorkers, leftovers);
+  }
+
+  private List<String> describeLostDeposits(boolean unavoidable) {
+    return lostDeposits.stream()
+        .filter(lost -> lost.cause().unavoidable == unavoidable)
+        .map(LostDeposit::toString)
+        .toList();
   }
 }

@@ -30,6 +30,7 @@ import java.util.stream.Stream;
  * <pre>
  * in CALL TIME KIND KEYS TIME_OF_THE_CALL
  * out CALL TIME
+ * commit CALL TIME
  * told CALL TIME OUTCOME
  * </pre>
  */
@@ -185,7 +186,7 @@ final class Worker {
                     callsRun.incrementAndGet();
                   });
       return kind == CallKind.DEPOSIT
-          ? depositor.deposit(PID + "/" + id, keys.get(0), lockedCall)
+          ? depositor.deposit(PID + "/" + id, keys.get(0), lockedCall, () -> record("commit " + id + " " + System.nanoTime()))
           : lockedCall.apply(() -> keepBusy(nanos));
     }
 

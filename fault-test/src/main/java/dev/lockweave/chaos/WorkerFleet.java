@@ -66,13 +66,18 @@ final class WorkerFleet implements AutoCloseable {
 
   /** Injects the fault, and waits until the workers have recovered from it. */
   void undergo(Fault fault, Random random) {
+    recordDataLoss(fault.loss(), () -> fault.inject().accept(random));
+    awaitRecovery();
+  }
+
+  /** Notes in the history that the store lost data for as long as {@code cause} ran. */
+  void recordDataLoss(DataLoss loss, Runnable cause) {
     long start = System.nanoTime();
     try {
-      fault.inject().accept(random);
+      cause.run();
     } finally {
-      history.addDataLoss(fault.loss(), start, System.nanoTime());
+      history.addDataLoss(loss, start, System.nanoTime());
     }
-    awaitRecovery();
   }
 
   /** Waits until every worker gets locks again, with no help. */
