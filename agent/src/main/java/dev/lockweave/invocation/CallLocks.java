@@ -237,6 +237,15 @@ final class CallLocks implements CompletionListener {
             .filter(lock -> lock.spec().onLost.preventsCommit()));
   }
 
+  /** This method allocates nothing, because a full heap may be what cut the commit short. */
+  void keepForUnansweredCommit() {
+    for (int i = 0; i < held.size(); i++) {
+      if (CommitGuard.protectsReads(held.get(i).spec())) {
+        held.get(i).keepForUnansweredCommit();
+      }
+    }
+  }
+
   @Override
   public void awaitStore(CompletableFuture<?> reply) {
     lockManager.awaitStore(reply);

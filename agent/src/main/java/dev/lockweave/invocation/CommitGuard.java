@@ -34,6 +34,9 @@ final class CommitGuard implements CallWithLocks {
   }
 
   static void refuseCommitIfLost(CallLocks call) {
+    call.stream()
+        .filter(lock -> lock.spec().onLost.preventsCommit())
+        .forEach(HeldLock::loseIfTooShortForCommit);
     String loss = call.firstLoss(spec -> spec.onLost.preventsCommit());
     if (loss != null) {
       Throwable bodyFailure = call.bodyFailure;
@@ -62,6 +65,11 @@ final class CommitGuard implements CallWithLocks {
   @Override
   public void throwIfCommitRefused() {
     refuseCommitIfLost(locks);
+  }
+
+  @Override
+  public void commitUnanswered() {
+    locks.keepForUnansweredCommit();
   }
 
   @Override

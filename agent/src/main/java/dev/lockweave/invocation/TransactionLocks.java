@@ -30,6 +30,7 @@ final class TransactionLocks implements TransactionListener {
   private final LockManager lockManager;
 
   private volatile @Nullable RuntimeException refusal;
+  private volatile boolean commitUnanswered;
 
   // Guarded by this.
   private final Set<TargetMethod> calledMethods = new HashSet<>();
@@ -146,6 +147,11 @@ final class TransactionLocks implements TransactionListener {
   }
 
   @Override
+  public void commitUnanswered() {
+    commitUnanswered = true;
+  }
+
+  @Override
   public boolean guardsCommit() {
     return copyOfCalls().stream()
         .anyMatch(call -> call.anyRule(spec -> spec.onLost.preventsCommit()));
@@ -159,6 +165,9 @@ final class TransactionLocks implements TransactionListener {
       all = copyOfCalls();
       calls.clear();
       firstCallByMethodAndKeys.clear();
+    }
+    if (commitUnanswered) {
+      all.forEach(CallLocks::keepForUnansweredCommit);
     }
     Collections.reverse(all);
     return FutureWaits.allOf(

@@ -64,6 +64,16 @@ public final class HeldLock {
         locks.map(lock -> lock.lease).distinct().map(Lease::renew).collect(Collectors.toList()));
   }
 
+  /** To be called after {@link #confirm}: the lock is lost unless it will outlast a commit. */
+  public void loseIfTooShortForCommit() {
+    lease.loseIfTooShortForCommit();
+  }
+
+  /** Keeps the lock for a while after its call has ended. It allocates nothing. */
+  public void keepForUnansweredCommit() {
+    lease.keepForUnansweredCommit();
+  }
+
   /** Interrupts the current thread if the lock is lost before the method has returned. */
   public void interruptOnLoss() {
     synchronized (calls) {

@@ -35,6 +35,7 @@ final class Lease {
 
   private volatile long deadline;
   private volatile long renewalDueAt;
+  private volatile long keptUntil = heldSince;
   private volatile boolean released;
   private volatile boolean abandoned;
   private volatile boolean warnedOfLongHold;
@@ -122,6 +123,26 @@ final class Lease {
     return spec.observed ? null : lossReason;
   }
 
+  /**
+   * Counts the lock as lost if it could expire while a commit is on its way. A renewal has just
+   * been tried, so this happens only if the store did not answer, or if this JVM has paused since.
+   */
+  void loseIfTooShortForCommit() {
+    if (claim.terms.renewed && deadline - System.nanoTime() < commitNanos()) {
+      lose("it could not be renewed, and too little of its lease was left for a commit", false);
+    }
+  }
+
+  /** Puts off the release, and any hand-over, until a commit that began by now has had its time. */
+  void keepForUnansweredCommit() {
+    keptUntil = System.nanoTime() + commitNanos();
+  }
+
+  /** The time that a database is given to complete a commit. */
+  private long commitNanos() {
+    return leaseNanos / 3;
+  }
+
   boolean isLongHold(long now) {
     return now - heldSince > spec.warnHoldNanos;
   }
@@ -202,6 +223,10 @@ final class Lease {
   CompletableFuture<?> release(CallOutcome outcome, LockSpec lastCall) {
     long now = System.nanoTime();
     checkDeadline(now);
+    if (now - keptUntil < 0 && isHeld()) {
+      abandon();
+      return FutureWaits.DONE;
+    }
     boolean canHandOver;
     synchronized (this) {
       // A renewal in flight may be about to report a loss, which the next call would not hear of.
@@ -241,7 +266,9 @@ final class Lease {
     return reply;
   }
 
-  /** Asks the next sweep to finish a release that an error cut short. It allocates nothing. */
+  /**
+   * Asks the next sweep to finish a release that was cut short or put off. It allocates nothing.
+   */
   void abandon() {
     abandoned = true;
   }

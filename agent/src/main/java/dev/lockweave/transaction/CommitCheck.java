@@ -12,6 +12,12 @@ public interface CommitCheck {
   /** Throws if the transaction must not commit. */
   void throwIfCommitRefused();
 
+  /**
+   * The driver has given up on a commit that the database may still complete, so the next holder
+   * must not read yet. It allocates nothing.
+   */
+  void commitUnanswered();
+
   /** Blocks until the store has answered. */
   void await(CompletableFuture<?> reply);
 }

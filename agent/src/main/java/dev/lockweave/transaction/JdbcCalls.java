@@ -90,6 +90,9 @@ final class JdbcCalls {
     thread.ignoreStatements = true;
     return (result, thrown) -> {
       thread.ignoreStatements = before;
+      if (commits && UnansweredCommits.mayStillComplete(thrown)) {
+        UnansweredCommits.keepLocks(driver, thread);
+      }
       driver.end(commits && thrown == null);
       // A body that runs for days may use any number of connections.
       if (thread.body != null) {

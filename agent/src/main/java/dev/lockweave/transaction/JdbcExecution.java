@@ -80,6 +80,10 @@ final class JdbcExecution implements InterceptedCall {
     Connection connection = connection();
     JdbcConnection driver =
         connection == null ? null : JdbcCalls.driverConnection(connection, thread);
+    // Some drivers close their statements when the connection breaks.
+    if (UnansweredCommits.mayStillComplete(thrown) && (driver != null || connection == null)) {
+      keepLocksIfItCommits(driver != null ? driver : thread.lastConnection);
+    }
     if (connection == null || driver == null) {
       return result;
     }
@@ -96,6 +100,14 @@ final class JdbcExecution implements InterceptedCall {
       snapshot.afterExecution(connection, thread);
     }
     return result;
+  }
+
+  /** A broken connection cannot be asked whether it was in auto-commit, so any write counts. */
+  private void keepLocksIfItCommits(@Nullable JdbcConnection driver) {
+    SqlKind kind = driver == null ? SqlKind.WRITE : kind(driver, null);
+    if (kind == SqlKind.WRITE || kind == SqlKind.COMMIT) {
+      UnansweredCommits.keepLocks(driver, thread);
+    }
   }
 
   private void record(

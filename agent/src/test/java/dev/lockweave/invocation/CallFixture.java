@@ -37,13 +37,17 @@ final class CallFixture implements AutoCloseable {
       new LockManager(localStore, Duration.ofMinutes(1), timer, node);
   private LockedMethodFactory factory;
 
+  /** The renewed lease of the methods that are made from now on. */
+  String watchdog = "30s";
+
   CallFixture() {
     store.warmUp.complete(null);
   }
 
   /** A static method that takes {@code String id}, under rules given as YAML fields. */
   LockedMethod method(Class<?> returnType, String... rules) {
-    StringBuilder yaml = new StringBuilder("store: local\nprefix: p\nrules:\n");
+    StringBuilder yaml =
+        new StringBuilder("store: local\nprefix: p\nwatchdog: " + watchdog + "\nrules:\n");
     for (String rule : rules) {
       yaml.append("  - {method: 'a.B#work', ").append(rule).append("}\n");
     }

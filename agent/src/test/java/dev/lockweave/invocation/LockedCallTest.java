@@ -13,6 +13,7 @@ import dev.lockweave.hook.InterceptedCall;
 import dev.lockweave.metrics.LockMetrics;
 import dev.lockweave.transaction.Transaction;
 import dev.lockweave.transaction.TransactionListener;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -189,6 +190,36 @@ class LockedCallTest {
     fixture.callIn(transaction, fixture.method(String.class, "name: a"), "7", () -> "done");
     fixture.evictAll();
     assertThatThrownBy(transaction::commit).isInstanceOf(LockLostException.class);
+  }
+
+  @Test
+  void aCommitThatTheStoreCannotConfirmNeedsAThirdOfTheLease() throws Throwable {
+    ManualTransaction early = new ManualTransaction();
+    fixture.callIn(early, fixture.method(String.class, "name: a"), "7", () -> "done");
+    fixture.watchdog = "3s";
+    ManualTransaction late = new ManualTransaction();
+    fixture.callIn(late, fixture.method(String.class, "name: b"), "7", () -> "done");
+    fixture.store.down = true;
+
+    early.commit();
+    Thread.sleep(2000);
+
+    assertThatThrownBy(late::commit).isInstanceOf(LockLostException.class);
+  }
+
+  @Test
+  void anUnansweredCommitKeepsItsLockForAThirdOfTheLease() throws Throwable {
+    fixture.watchdog = "3s";
+    ManualTransaction transaction = new ManualTransaction();
+    fixture.callIn(transaction, fixture.method(String.class, "name: a"), "7", () -> "done");
+    long start = System.nanoTime();
+
+    transaction.listener().commitUnanswered();
+    transaction.rollBack();
+
+    await().atMost(Duration.ofSeconds(50)).until(fixture.locks::isIdle);
+    assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(Duration.ofSeconds(1));
+    assertThat(fixture.storedKeys()).isEmpty();
   }
 
   /** A transaction that the test ends by hand. */

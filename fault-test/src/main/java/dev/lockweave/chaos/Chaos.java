@@ -100,7 +100,8 @@ public final class Chaos implements Callable<Integer> {
         stuck = List.of("After '" + last + "': " + e.getMessage());
         fleet.killAll();
       }
-      List<LostDeposit> lostDeposits = accounts == null ? List.of() : accounts.lostDeposits(history);
+      List<LostDeposit> lostDeposits =
+          accounts == null ? List.of() : accounts.lostDeposits(history);
       String totals = accounts == null ? "" : accounts.totals();
       return new RunResult(
           history,

@@ -32,7 +32,8 @@ final class Depositor {
    * @param lockedCall runs the work that it is given inside the locked method
    * @param beforeCommit runs just before the connection is asked to commit
    */
-  Outcome deposit(String call, int account, Function<Runnable, Outcome> lockedCall, Runnable beforeCommit) {
+  Outcome deposit(
+      String call, int account, Function<Runnable, Outcome> lockedCall, Runnable beforeCommit) {
     connections.acquireUninterruptibly();
     Connection connection = null;
     try {
@@ -51,7 +52,11 @@ final class Depositor {
   }
 
   private static Outcome inTransaction(
-      Connection connection, String call, int account, Function<Runnable, Outcome> lockedCall, Runnable beforeCommit)
+      Connection connection,
+      String call,
+      int account,
+      Function<Runnable, Outcome> lockedCall,
+      Runnable beforeCommit)
       throws SQLException {
     connection.setAutoCommit(false);
     Outcome outcome = lockedCall.apply(() -> addOne(connection, call, account));

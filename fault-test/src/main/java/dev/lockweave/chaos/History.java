@@ -22,13 +22,7 @@ final class History {
    * ran from {@code from} to {@code until}.
    */
   record Execution(
-      long pid,
-      String call,
-      CallKind kind,
-      String key,
-      long calledAt,
-      long from,
-      long until) {}
+      long pid, String call, CallKind kind, String key, long calledAt, long from, long until) {}
 
   /**
    * A deposit's call of {@code Connection.commit}, from {@code calledAt} to {@code endedAt}.
@@ -70,7 +64,8 @@ final class History {
         case "commit" -> {
           String call = pid + "/" + event[1];
           long began = Long.parseLong(entries.get(event[1])[2]);
-          commits.put(call, new Commit(call, began, Long.parseLong(event[2]), Long.MAX_VALUE, "killed"));
+          commits.put(
+              call, new Commit(call, began, Long.parseLong(event[2]), Long.MAX_VALUE, "killed"));
         }
         case "told" -> {
           commits.computeIfPresent(
@@ -165,7 +160,8 @@ final class History {
   private boolean mayHaveLostWindow(Execution opener, long until) {
     long from = opener.calledAt();
     return lostData(DataLoss.PERMANENT, from, until)
-        || (lostData(DataLoss.RESTORABLE, from, until) && anyOverlaps(absencesByPid.get(opener.pid()), from, until));
+        || (lostData(DataLoss.RESTORABLE, from, until)
+            && anyOverlaps(absencesByPid.get(opener.pid()), from, until));
   }
 
   private static boolean anyOverlaps(List<Interval> intervals, long from, long until) {
@@ -178,8 +174,7 @@ final class History {
     long calledAt = Long.parseLong(entry[5]);
     for (String key : entry[4].split(",")) {
       executions.add(
-          new Execution(
-              pid, entry[1], kind, kind.lockName + ":" + key, calledAt, from, until));
+          new Execution(pid, entry[1], kind, kind.lockName + ":" + key, calledAt, from, until));
     }
   }
 }

@@ -81,7 +81,8 @@ record LostDeposit(Commit lost, Commit overwriter, Cause cause) {
         millisTo(commit.calledAt()),
         commit.endedAt() == Long.MAX_VALUE
             ? commit.result()
-            : String.format(Locale.ROOT, "%s at %.1f ms", commit.result(), millisTo(commit.endedAt())));
+            : String.format(
+                Locale.ROOT, "%s at %.1f ms", commit.result(), millisTo(commit.endedAt())));
   }
 
   private double millisTo(long time) {

@@ -186,7 +186,11 @@ final class Worker {
                     callsRun.incrementAndGet();
                   });
       return kind == CallKind.DEPOSIT
-          ? depositor.deposit(PID + "/" + id, keys.get(0), lockedCall, () -> record("commit " + id + " " + System.nanoTime()))
+          ? depositor.deposit(
+              PID + "/" + id,
+              keys.get(0),
+              lockedCall,
+              () -> record("commit " + id + " " + System.nanoTime()))
           : lockedCall.apply(() -> keepBusy(nanos));
     }
 

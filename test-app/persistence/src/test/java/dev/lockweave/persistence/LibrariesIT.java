@@ -24,6 +24,7 @@ class LibrariesIT {
         List.of(
             "jdbc.PooledJdbcCases",
             "jdbc.ConnectionCases",
+            "jdbc.UnansweredCommitCases",
             "jdbc.SnapshotCases",
             "jdbc.MyBatisCases"));
   }

@@ -1,0 +1,40 @@
+package dev.lockweave.transaction;
+
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A commit that the driver gives up on, as after a socket time-out, may complete a moment later. If
+ * its locks were released at once, the next holder would read the data from before it.
+ */
+final class UnansweredCommits {
+  private UnansweredCommits() {}
+
+  /** Whether a JDBC call that threw this may have reached the database, and was not answered. */
+  static boolean mayStillComplete(@Nullable Throwable thrown) {
+    if (!(thrown instanceof SQLException)) {
+      return thrown instanceof VirtualMachineError;
+    }
+    // Class 08 is a failed connection. 08003 means that it was closed before, so nothing was sent.
+    String state = ((SQLException) thrown).getSQLState();
+    return state != null && state.startsWith("08") && !state.equals("08003");
+  }
+
+  /** Tells the calls and transactions of this thread. Those that need no allocation come first. */
+  static void keepLocks(@Nullable JdbcConnection connection, ThreadState thread) {
+    if (connection != null) {
+      keepLocks(connection);
+    }
+    for (LockedBody running = thread.body; running != null; running = running.enclosing) {
+      running.call.commitUnanswered();
+    }
+    OpenTransactions.of(thread).forEach(UnansweredCommits::keepLocks);
+  }
+
+  private static void keepLocks(Transaction transaction) {
+    TransactionListener listener = transaction.listener();
+    if (listener != null) {
+      listener.commitUnanswered();
+    }
+  }
+}
