@@ -5,11 +5,17 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /** The operator's view of a store. Each method blocks, and may throw {@link StoreException}. */
 public interface StoreAdmin {
   /** One entry per holder of every lock whose key starts with one of the prefixes. */
-  List<StoredLock> locks(Collection<String> keyPrefixes);
+  default List<StoredLock> locks(Collection<String> keyPrefixes) {
+    return locks(keyPrefixes, key -> true);
+  }
+
+  /** The same for the keys that pass the filter. It is quicker than filtering the whole list. */
+  List<StoredLock> locks(Collection<String> keyPrefixes, Predicate<String> keyFilter);
 
   /** Frees the lock if that holder still has it. The holder learns that an operator did it. */
   boolean evict(StoredLock lock);

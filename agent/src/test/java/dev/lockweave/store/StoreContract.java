@@ -184,6 +184,17 @@ public abstract class StoreContract {
   }
 
   @Test
+  protected void aListingCanBeFilteredByKey() {
+    String stem = key();
+    Claim wanted = take(here, exclusive(stem + "wanted"));
+    take(here, exclusive(stem + "other"));
+
+    assertThat(here.admin().locks(List.of(stem), key -> key.endsWith("wanted")))
+        .extracting(lock -> lock.key)
+        .containsExactly(wanted.key);
+  }
+
+  @Test
   protected void aThreadWhoseNameEndsInHalfACharacterKeepsAndFreesItsLock() {
     String owner = HolderInfo.text(new NodeIdentity("cut", "host", "1"), "test", "job-\ud83d");
     Claim claim = take(here, new Claim(exclusive("").terms, key(), owner, true));

@@ -13,6 +13,7 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** The operator's view of the table, on a connection that no lock waits for. */
 final class JdbcAdmin implements StoreAdmin {
@@ -25,12 +26,12 @@ final class JdbcAdmin implements StoreAdmin {
   }
 
   @Override
-  public List<StoredLock> locks(Collection<String> keyPrefixes) {
+  public List<StoredLock> locks(Collection<String> keyPrefixes, Predicate<String> keyFilter) {
     List<StoredLock> locks = new ArrayList<>();
     forEachLive(
         RowId.LOCK,
         row -> {
-          if (keyPrefixes.stream().anyMatch(row.key::startsWith)) {
+          if (keyPrefixes.stream().anyMatch(row.key::startsWith) && keyFilter.test(row.key)) {
             locks.add(new StoredLock(row.key, row.holder, row.expiresAt - row.now, row.running));
           }
         });

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** The operator's view of a {@link LocalStore}. */
@@ -22,9 +23,9 @@ final class LocalAdmin implements StoreAdmin {
   }
 
   @Override
-  public List<StoredLock> locks(Collection<String> keyPrefixes) {
+  public List<StoredLock> locks(Collection<String> keyPrefixes, Predicate<String> keyFilter) {
     return states.keys().stream()
-        .filter(key -> keyPrefixes.stream().anyMatch(key::startsWith))
+        .filter(key -> keyPrefixes.stream().anyMatch(key::startsWith) && keyFilter.test(key))
         .flatMap(key -> states.with(key, KeyState::holders).stream())
         .collect(Collectors.toList());
   }

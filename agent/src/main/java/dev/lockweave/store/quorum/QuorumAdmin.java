@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** The operator's view of all the servers, of which a majority must answer. */
 final class QuorumAdmin implements StoreAdmin {
@@ -36,8 +37,8 @@ final class QuorumAdmin implements StoreAdmin {
    * The locks that a majority has or may have, each with the time for which a majority keeps it.
    */
   @Override
-  public List<StoredLock> locks(Collection<String> keyPrefixes) {
-    List<List<StoredLock>> lists = askAll(registry -> registry.locks(keyPrefixes));
+  public List<StoredLock> locks(Collection<String> keyPrefixes, Predicate<String> keyFilter) {
+    List<List<StoredLock>> lists = askAll(admin -> admin.locks(keyPrefixes, keyFilter));
     long young = members.stream().filter(member -> !trust.remembersAllLocks(member)).count();
     long needed = majority - (members.size() - lists.size()) - young;
     return lists.stream()
@@ -57,14 +58,14 @@ final class QuorumAdmin implements StoreAdmin {
     // Counting the evictions would not do: a holder who hears of the first may release the rest.
     return locks(Collections.singleton(lock.key)).stream()
             .anyMatch(held -> held.key.equals(lock.key) && held.holder.equals(lock.holder))
-        && askAll(registry -> registry.evict(lock)).contains(true);
+        && askAll(admin -> admin.evict(lock)).contains(true);
   }
 
   @Override
   public void announce(String fleet, String node, String status, Duration ttl) {
     askAll(
-        registry -> {
-          registry.announce(fleet, node, status, ttl);
+        admin -> {
+          admin.announce(fleet, node, status, ttl);
           return node;
         });
   }
@@ -72,7 +73,7 @@ final class QuorumAdmin implements StoreAdmin {
   @Override
   public Map<String, String> nodes(String fleet) {
     Map<String, String> nodes = new TreeMap<>();
-    askAll(registry -> registry.nodes(fleet)).forEach(nodes::putAll);
+    askAll(admin -> admin.nodes(fleet)).forEach(nodes::putAll);
     return nodes;
   }
 

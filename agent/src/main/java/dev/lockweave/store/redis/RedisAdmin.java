@@ -19,6 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -39,9 +40,10 @@ final class RedisAdmin implements StoreAdmin {
   }
 
   @Override
-  public List<StoredLock> locks(Collection<String> keyPrefixes) {
+  public List<StoredLock> locks(Collection<String> keyPrefixes, Predicate<String> keyFilter) {
     List<StoredLock> locks = new ArrayList<>();
     List<String> keys = scan(keyPrefixes);
+    keys.removeIf(keyFilter.negate());
     for (int from = 0; from < keys.size(); from += KEYS_IN_FLIGHT) {
       Map<String, CompletableFuture<List<List<?>>>> page = new LinkedHashMap<>();
       keys.subList(from, Math.min(keys.size(), from + KEYS_IN_FLIGHT))
