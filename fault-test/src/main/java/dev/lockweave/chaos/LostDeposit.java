@@ -52,7 +52,7 @@ record LostDeposit(Commit lost, Commit overwriter, Cause cause) {
       cause = Cause.COMMITTED_WITHOUT_LOCK;
     } else if (history.lostData(DataLoss.PERMANENT, from, until)) {
       cause = Cause.DELETED_DURING_COMMIT;
-    } else if (until - from >= COMMIT_MARGIN_NANOS && lost.endedAt() > until) {
+    } else if (until - from >= COMMIT_MARGIN_NANOS) {
       cause = Cause.EXPIRED_DURING_COMMIT;
     } else {
       cause = Cause.RELEASED_DURING_COMMIT;
