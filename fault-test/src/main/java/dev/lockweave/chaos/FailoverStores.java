@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.function.Consumer;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.args.ClientType;
-import redis.clients.jedis.exceptions.JedisConnectionException;
 import redis.clients.jedis.params.ClientKillParams;
 
 /** The Redis deployments in which a replica takes over from a master that has failed. */
@@ -91,9 +90,7 @@ final class FailoverStores {
     configure(upToDate, "replica-priority", "0");
     // With a password that the master does not want, the replica cannot connect again.
     configure(lagging, "masterauth", "wrong");
-    try (Jedis jedis = lagging.connect()) {
-      jedis.clientKill(ClientKillParams.clientKillParams().type(ClientType.MASTER));
-    }
+    lagging.query(jedis -> jedis.clientKill(new ClientKillParams().type(ClientType.MASTER)));
     // Long enough for windows to open that the lagging replica never hears of.
     Fault.pause(CallKind.ONCE.window.toMillis() / 2);
     fleet.startLongCalls();
@@ -126,21 +123,10 @@ final class FailoverStores {
         });
   }
 
-  /**
-   * Sentinel makes a server save its settings, so this saves too. It also closes the server's
-   * connections when it reconfigures it, so this tries again.
-   */
+  /** Sentinel makes a server save its settings, so this saves too. */
   private static void configure(RedisServer server, String name, String value) {
-    WorkerFleet.eventually(
-        () -> {
-          try (Jedis jedis = server.connect()) {
-            jedis.configSet(name, value);
-            jedis.configRewrite();
-            return true;
-          } catch (JedisConnectionException closed) {
-            return false;
-          }
-        });
+    server.query(jedis -> jedis.configSet(name, value));
+    server.query(Jedis::configRewrite);
   }
 
   private static List<RedisServer> masters(RedisCluster cluster) {

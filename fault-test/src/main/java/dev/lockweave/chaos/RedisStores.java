@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import redis.clients.jedis.Jedis;
 
 /** The stores that are made of Redis servers with no replicas. */
 final class RedisStores {
@@ -50,10 +49,8 @@ final class RedisStores {
   }
 
   static void deleteLocks(RedisServer server) {
-    try (Jedis jedis = server.connect()) {
-      // One at a time, since a cluster refuses keys of different slots.
-      jedis.keys("lockweave:*").forEach(jedis::del);
-    }
+    // One at a time, since a cluster refuses keys of different slots.
+    server.query(jedis -> jedis.keys("lockweave:*").stream().map(jedis::del).toList());
   }
 
   private static List<Fault> faults(
