@@ -67,6 +67,15 @@
       <artifactId>spring-boot-starter-webmvc</artifactId>
     </dependency>
 
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-test</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.jetbrains.kotlin</groupId>
+      <artifactId>kotlin-stdlib</artifactId>
+    </dependency>
+
     <!-- The peers. -->
     <dependency>
       <groupId>org.redisson</groupId>

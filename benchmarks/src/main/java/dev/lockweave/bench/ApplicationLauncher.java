@@ -40,7 +40,7 @@ final class ApplicationLauncher implements AutoCloseable {
 
   ApplicationLauncher(BenchOptions options) throws IOException {
     this.options = options;
-    List<String> sources = new ArrayList<>(List.of("-g", "-proc:none", "-d", generated.toString()));
+    List<Path> sources = new ArrayList<>();
     String methods = join(METHODS, i -> "void method" + i + "(String id) {}");
     for (int i = 0; i < CLASSES; i++) {
       String source =
@@ -50,12 +50,24 @@ final class ApplicationLauncher implements AutoCloseable {
           """;
       sources.add(
           Files.writeString(
-                  generated.resolve("Service" + i + ".java"), source.formatted(i, methods))
-              .toString());
+              generated.resolve("Service" + i + ".java"), source.formatted(i, methods)));
     }
-    ToolProvider.findFirst("javac")
-        .orElseThrow()
-        .run(System.err, System.err, sources.toArray(String[]::new));
+    compile(sources, generated);
+  }
+
+  static void compile(List<Path> sources, Path into) {
+    Stream<String> options = Stream.of("-g", "-proc:none", "-d", into.toString());
+    String[] arguments =
+        Stream.concat(options, sources.stream().map(Path::toString)).toArray(String[]::new);
+    ToolProvider.findFirst("javac").orElseThrow().run(System.err, System.err, arguments);
+  }
+
+  /** This JVM's class path, less the libraries that Spring Boot would find and set up. */
+  static Path[] bootClassPath() {
+    return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+        .filter(entry -> !entry.matches(".*(lock4j|kotlin-stdlib|spring-test).*"))
+        .map(entry -> Path.of(entry).toAbsolutePath())
+        .toArray(Path[]::new);
   }
 
   Jvm plain(int classes) {
@@ -76,14 +88,9 @@ final class ApplicationLauncher implements AutoCloseable {
   }
 
   Jvm springBoot() {
-    // lock4j would configure itself.
-    Path[] libraries =
-        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-            .filter(entry -> !entry.contains("lock4j"))
-            .map(entry -> Path.of(entry).toAbsolutePath())
-            .toArray(Path[]::new);
+
     return Jvm.main(BootStartUpApplication.class.getName())
-        .classPath(libraries)
+        .classPath(bootClassPath())
         .classPath(generated)
         .args(CLASSES);
   }
@@ -137,7 +144,7 @@ final class ApplicationLauncher implements AutoCloseable {
     return child.send(question).awaitLine("@");
   }
 
-  private static String join(int count, IntFunction<String> line) {
+  static String join(int count, IntFunction<String> line) {
     return IntStream.range(0, count).mapToObj(line).collect(Collectors.joining("\n"));
   }
 }

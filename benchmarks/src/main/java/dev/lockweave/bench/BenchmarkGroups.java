@@ -129,6 +129,9 @@ final class BenchmarkGroups {
         new Comparison("Exclusive", MANY_KEYS, List.of(YAML), rate(2, SHEDLOCK_JDBC, SPRING_JDBC));
     addComparisons("postgresql", () -> DatabaseBackend.near(PostgresServer.start()), inDatabase);
     addComparisons("mariadb", () -> DatabaseBackend.near(MariaDbServer.start()), inDatabase);
+    ALL.put("deposit", DepositBenchmark::report);
+    ALL.put("observe", ObserveBenchmark::report);
+    ALL.put("features", FeatureBenchmark::report);
     ALL.put("calls", CallCostBenchmark::report);
     ALL.put("statements", StatementCostBenchmark::report);
     ALL.put("session-batch", SessionBatchBenchmark::report);

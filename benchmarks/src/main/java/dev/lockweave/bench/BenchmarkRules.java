@@ -13,12 +13,22 @@ final class BenchmarkRules {
   private BenchmarkRules() {}
 
   static Path on(String store) {
-    try (var resource = BenchmarkRules.class.getResourceAsStream("/rules.yaml")) {
-      String rules = new String(resource.readAllBytes(), UTF_8);
-      if (store.contains("jdbc:") || store.contains("quorum:")) {
-        rules = rules.replaceAll(".*type: (fair|read|write|semaphore).*\n", "");
-      }
-      return Files.writeString(Leftovers.folder().resolve("rules.yaml"), rules + "store: " + store);
+    String all = text("/rules.yaml");
+    String supported =
+        store.contains("jdbc:") || store.contains("quorum:")
+            ? all.replaceAll(".*type: (fair|read|write|semaphore).*\n", "")
+            : all;
+    try {
+      return Files.writeString(
+          Leftovers.folder().resolve("rules.yaml"), supported + "store: " + store);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  static String text(String resource) {
+    try (var input = BenchmarkRules.class.getResourceAsStream(resource)) {
+      return new String(input.readAllBytes(), UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

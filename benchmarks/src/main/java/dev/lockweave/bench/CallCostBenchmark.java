@@ -7,6 +7,7 @@ import dev.lockweave.harness.Project;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
@@ -64,20 +65,24 @@ public class CallCostBenchmark {
   /** A call that should lock must keep another thread out, and the others must not. */
   @Setup
   public void check() {
-    Runnable call = () -> kind.method.accept(order, () -> {});
-    kind.method.accept(
+    if (keepsOthersOut(kind.method, order) != kind.compareTo(Kind.NO_KEY) >= 0) {
+      throw new IllegalStateException(kind.label + " did not lock as its rule says");
+    }
+  }
+
+  /** Whether another thread is turned away while a call of the method runs. */
+  static boolean keepsOthersOut(BiConsumer<Order, Runnable> method, Order order) {
+    var busy = new AtomicBoolean();
+    method.accept(
         order,
-        () -> {
-          boolean busy =
-              CompletableFuture.runAsync(call)
-                  .handle(
-                      (none, failure) ->
-                          failure != null && failure.getCause() instanceof LockBusyException)
-                  .join();
-          if (busy != kind.compareTo(Kind.NO_KEY) >= 0) {
-            throw new IllegalStateException(kind.label + " did not lock as its rule says");
-          }
-        });
+        () ->
+            busy.set(
+                CompletableFuture.runAsync(() -> method.accept(order, () -> {}))
+                    .handle(
+                        (none, failure) ->
+                            failure != null && failure.getCause() instanceof LockBusyException)
+                    .join()));
+    return busy.get();
   }
 
   @Benchmark

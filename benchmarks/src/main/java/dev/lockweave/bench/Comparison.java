@@ -2,6 +2,7 @@ package dev.lockweave.bench;
 
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Lockweave and its peers under one load: one table of the report. */
@@ -33,7 +34,8 @@ record Comparison(
         RoundScheduler.warmed(contenders, options, contender -> pool.run(contender, load)));
   }
 
-  private void print(String heading, Map<Contender, List<RoundResult>> results) {
+  static <C> void printTable(
+      String heading, Map<C, List<RoundResult>> results, Function<C, String> label) {
     MarkdownReport.table(
         heading,
         "Contender",
@@ -44,15 +46,16 @@ record Comparison(
     results.forEach(
         (contender, rounds) ->
             MarkdownReport.row(
-                contender.label
-                    + (MedianRange.of(rounds, round -> round.isWarm() ? 1 : 0).median() < 0.5
-                        ? " †"
-                        : ""),
+                label.apply(contender) + RoundResult.coldMark(rounds),
                 MedianRange.of(rounds, RoundResult::rate),
                 MedianRange.of(rounds, RoundResult::jvmMicros).median(),
                 MedianRange.of(rounds, RoundResult::storeMicros).median(),
                 MedianRange.of(rounds, RoundResult::worstWaitMillis).max()));
     System.out.println();
+  }
+
+  private void print(String heading, Map<Contender, List<RoundResult>> results) {
+    printTable(heading, results, contender -> contender.label);
     lockweave.stream()
         .filter(results::containsKey)
         .flatMap(one -> Stream.of(targets).flatMap(target -> target.verdict(one, results).stream()))

@@ -13,7 +13,7 @@ import java.util.function.IntFunction;
  * @param limit how many times slower one call may become
  */
 record GrowthBenchmark(
-    String what, int usual, int limit, Contender contender, IntFunction<Workload> load) {
+    String what, int usual, double limit, Contender contender, IntFunction<Workload> load) {
   /** For a size that multiplies the work of one call. */
   static final int LINEAR = 10;
 
@@ -26,7 +26,7 @@ record GrowthBenchmark(
   private static final List<GrowthBenchmark> ALL =
       List.of(
           new GrowthBenchmark("Keys in use", 1000, FLAT, YAML, n -> Workload.of(64, n)),
-          new GrowthBenchmark("Waiters", 32, FLAT, YAML, n -> Workload.of(n, 1)),
+          new GrowthBenchmark("Waiters", 32, 1.3, YAML, n -> Workload.of(n, 1)),
           new GrowthBenchmark(
               "Keys in one call", 100, LINEAR, EACH, n -> Workload.of(1, 1).keysPerCall(n)),
           new GrowthBenchmark(
@@ -53,18 +53,22 @@ record GrowthBenchmark(
         "Added heap, MB",
         "Added heap at 10x",
         "Target");
-    StartUpBenchmark.reportGrowth(options);
+    if (options.load.matcher("Rules").find()) {
+      StartUpBenchmark.reportGrowth(options);
+    }
     try (var pool = new WorkerPool(RedisBackend.single(), options)) {
       for (GrowthBenchmark growth : ALL) {
-        growth.measure(pool, options);
+        if (options.load.matcher(growth.what).find()) {
+          growth.measure(pool, options);
+        }
       }
     }
   }
 
-  static void row(String what, int limit, Cost usual, Cost tenfold) {
+  static void row(String what, double limit, Cost usual, Cost tenfold) {
     double slower = tenfold.time.median() / usual.time.median();
     double larger = tenfold.megabytes() / Math.max(NOISE_MEGABYTES, usual.megabytes());
-    String target = "time within %dx, heap within %dx".formatted(limit, LINEAR);
+    String target = "time within %sx, heap within %dx".formatted(limit, LINEAR);
     MarkdownReport.row(
         what,
         usual.time,
@@ -90,6 +94,6 @@ record GrowthBenchmark(
   }
 
   private static MedianRange micros(List<RoundResult> rounds) {
-    return MedianRange.of(rounds, round -> 1e6 / round.rate());
+    return MedianRange.of(rounds, RoundResult::micros);
   }
 }

@@ -1,5 +1,6 @@
 package dev.lockweave.bench;
 
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -32,6 +33,16 @@ record RoundResult(
   /** Whether the JIT compiler had nearly finished. */
   boolean isWarm() {
     return compiling < elapsed / 20;
+  }
+
+  /** A dagger if the JIT compiler was still busy in most of these rounds. */
+  static String coldMark(List<RoundResult> rounds) {
+    return MedianRange.of(rounds, round -> round.isWarm() ? 1 : 0).median() < 0.5 ? " †" : "";
+  }
+
+  /** The time from one call to the next. */
+  double micros() {
+    return elapsed / 1e3 / calls;
   }
 
   double rate() {

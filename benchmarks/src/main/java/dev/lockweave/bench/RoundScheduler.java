@@ -32,11 +32,16 @@ final class RoundScheduler {
       List<C> contenders, BenchOptions options, Trial<C, RoundResult> trial)
       throws InterruptedException {
     for (C contender : contenders) {
-      boolean warm = false;
-      for (int round = 0; round < options.warmUp && !warm; round++) {
-        warm = trial.run(contender).isWarm();
-      }
+      warmUp(contender, options, trial);
     }
     return interleave(contenders, options.rounds, trial);
+  }
+
+  static <C> void warmUp(C contender, BenchOptions options, Trial<C, RoundResult> trial)
+      throws InterruptedException {
+    boolean warm = false;
+    for (int round = 0; round < options.warmUp && !warm; round++) {
+      warm = trial.run(contender).isWarm();
+    }
   }
 }

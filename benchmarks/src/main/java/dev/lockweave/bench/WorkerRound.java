@@ -79,11 +79,11 @@ final class WorkerRound {
             : IntStream.range(0, load.keysPerCall()).mapToObj(i -> id + "-" + i).toList());
   }
 
-  private static long cpuNanos() {
+  static long cpuNanos() {
     return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos();
   }
 
-  private static long compilingNanos() {
+  static long compilingNanos() {
     return ManagementFactory.getCompilationMXBean().getTotalCompilationTime() * 1_000_000;
   }
 
