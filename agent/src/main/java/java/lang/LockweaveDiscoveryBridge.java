@@ -22,10 +22,10 @@ public abstract class LockweaveDiscoveryBridge {
 
   public abstract void methodExited(Object call);
 
-  /** False if no thread is recording, so that the tightest loops need not box their values. */
+  /** Whether this thread is recording. Where it is not, no value needs to be boxed. */
   public abstract boolean isRecording();
 
-  public abstract void connectionBorrowed(Object dataSource, Object connection);
+  public abstract void poolUsed(Object dataSource);
 
   public abstract void isolationSet(Object connection, int level);
 

@@ -37,6 +37,9 @@ final class DatabaseSchema {
 
   private final Set<Integer> isolationLevels = new HashSet<>();
 
+  /** Nobody waits for an answer after this, so the pool gets its connection back. */
+  private final long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(TIMEOUT_SECONDS);
+
   private DatabaseSchema() {}
 
   static DatabaseSchema read(List<DataSource> sources, Set<String> tables) {
@@ -61,7 +64,7 @@ final class DatabaseSchema {
     try (Connection connection = source.getConnection()) {
       isolationLevels.add(connection.getTransactionIsolation());
       for (String table : tables) {
-        if (!uniqueIndexes.containsKey(table)) {
+        if (!uniqueIndexes.containsKey(table) && System.nanoTime() - deadline < 0) {
           readIndexes(connection, table);
         }
       }

@@ -139,7 +139,7 @@ public final class DiscoverySession {
     if (!races.isEmpty()) {
       races.removeIf(race -> race.duplicatedColumns().isEmpty());
       Set<String> tables = races.stream().map(race -> race.table).collect(Collectors.toSet());
-      schema = DatabaseSchema.read(collector.pooledDataSources(), tables);
+      schema = DatabaseSchema.read(collector.pools(), tables);
     }
     if (schema.isSerializableByDefault()) {
       analysis.assumeSerializableByDefault();

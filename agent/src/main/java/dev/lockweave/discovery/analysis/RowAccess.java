@@ -7,6 +7,7 @@ import dev.lockweave.discovery.sql.TableAccess;
 import dev.lockweave.discovery.trace.ExecutedSql;
 import dev.lockweave.discovery.trace.Fingerprint;
 import dev.lockweave.discovery.trace.MethodCall;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -28,25 +29,19 @@ final class RowAccess {
   private final long[] values;
 
   /** The slots that hold a literal although the statement binds others: constants of its source. */
-  private final Set<Integer> constantSlots = new HashSet<>();
+  private final BitSet constantSlots;
 
-  private RowAccess(ExecutedSql execution, SqlTemplate template, ParsedSql sql, TableAccess table) {
+  private RowAccess(
+      ExecutedSql execution,
+      ParsedSql sql,
+      TableAccess table,
+      long[] values,
+      BitSet constantSlots) {
     this.execution = execution;
     this.sql = sql;
     this.table = table;
-    List<@Nullable Object> literals = template.values();
-    values = new long[literals.size()];
-    int bound = 0;
-    for (int slot = 0; slot < values.length; slot++) {
-      Object literal = literals.get(slot);
-      values[slot] = literal == null ? execution.parameter(bound++) : Fingerprint.of(literal);
-      if (literal != null) {
-        constantSlots.add(slot);
-      }
-    }
-    if (bound == 0) {
-      constantSlots.clear();
-    }
+    this.values = values;
+    this.constantSlots = constantSlots;
     table.equalities.forEach(
         (column, slots) -> {
           Set<Long> required = slots.stream().map(this::valueAt).collect(Collectors.toSet());
@@ -57,8 +52,20 @@ final class RowAccess {
   }
 
   static List<RowAccess> of(ExecutedSql execution, SqlTemplate template, ParsedSql sql) {
+    List<@Nullable Object> literals = template.values();
+    long[] values = new long[literals.size()];
+    BitSet constantSlots = new BitSet();
+    int bound = 0;
+    for (int slot = 0; slot < values.length; slot++) {
+      Object literal = literals.get(slot);
+      values[slot] = literal == null ? execution.parameter(bound++) : Fingerprint.of(literal);
+      constantSlots.set(slot, literal != null);
+    }
+    if (bound == 0) {
+      constantSlots.clear();
+    }
     return sql.accesses.stream()
-        .map(table -> new RowAccess(execution, template, sql, table))
+        .map(table -> new RowAccess(execution, sql, table, values, constantSlots))
         .collect(Collectors.toList());
   }
 
@@ -82,7 +89,7 @@ final class RowAccess {
 
   boolean assignsConstantTo(String column) {
     ColumnAssignment assignment = table.assignments.get(column);
-    return assignment != null && constantSlots.contains(assignment.slot);
+    return assignment != null && assignment.slot >= 0 && constantSlots.get(assignment.slot);
   }
 
   boolean assignsAnyOf(Set<Long> wanted) {
@@ -98,7 +105,7 @@ final class RowAccess {
     Map<String, Set<Long>> variable = new LinkedHashMap<>(keys);
     table.equalities.forEach(
         (column, slots) -> {
-          if (constantSlots.containsAll(slots)) {
+          if (slots.stream().allMatch(constantSlots::get)) {
             variable.remove(column);
           }
         });

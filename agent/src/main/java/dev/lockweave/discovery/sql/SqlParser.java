@@ -41,6 +41,8 @@ public final class SqlParser implements AutoCloseable {
   /** About 4 MB of heap, counting what is parsed from the text. */
   private static final int MAX_CACHED_CHARACTERS = 250_000;
 
+  private static final int CHARACTERS_PER_TABLE_ACCESS = 40;
+
   /** The parser's time can grow exponentially with the nesting of parentheses. */
   private static final int TIMEOUT_SECONDS = 10;
 
@@ -54,10 +56,8 @@ public final class SqlParser implements AutoCloseable {
     ParsedSql parsed = cache.get(text);
     if (parsed == null) {
       List<TableAccess> accesses = accessesOf(text);
-      // Where a double-quoted word is not known to be a name, it may be a value.
-      String shown = accesses == null ? text.replaceAll("\"[^\"]*\"", "?") : text;
       boolean mayHoldValues = accesses == null && template.hasAmbiguousQuotes();
-      parsed = new ParsedSql(mayHoldValues ? text.split("[?\"]", 2)[0] + "..." : shown, accesses);
+      parsed = new ParsedSql(mayHoldValues ? text.split("[?\"]", 2)[0] + "..." : text, accesses);
       remember(text, parsed);
     }
     return parsed;
@@ -65,12 +65,17 @@ public final class SqlParser implements AutoCloseable {
 
   private void remember(String text, ParsedSql parsed) {
     cache.put(text, parsed);
-    cachedCharacters += text.length();
-    for (Iterator<String> oldest = cache.keySet().iterator();
-        cachedCharacters > MAX_CACHED_CHARACTERS;
-        oldest.remove()) {
-      cachedCharacters -= oldest.next().length();
+    cachedCharacters += weight(text, parsed);
+    Iterator<Map.Entry<String, ParsedSql>> oldestFirst = cache.entrySet().iterator();
+    while (cachedCharacters > MAX_CACHED_CHARACTERS) {
+      Map.Entry<String, ParsedSql> oldest = oldestFirst.next();
+      cachedCharacters -= weight(oldest.getKey(), oldest.getValue());
+      oldestFirst.remove();
     }
+  }
+
+  private static int weight(String text, ParsedSql parsed) {
+    return text.length() + CHARACTERS_PER_TABLE_ACCESS * parsed.accesses.size();
   }
 
   /** Returns null if the statement cannot be understood. */

@@ -24,7 +24,10 @@ public final class SqlTemplate {
   private static final Pattern BEFORE_TYPE_SIZE =
       Pattern.compile("(?i)\\b(n?(var)?char2?|decimal|numeric|number) ?\\((\\d+, ?)?$");
   private static final Pattern BEFORE_TRUTH_TEST = Pattern.compile("(?i)\\bis (not )?$");
-  private static final Pattern DOLLAR_QUOTE = Pattern.compile("\\$[A-Za-z_]*\\$");
+  private static final Pattern DOLLAR_QUOTE = Pattern.compile("\\$([A-Za-z_]\\w*)?\\$");
+  private static final Pattern BEFORE_TABLE =
+      Pattern.compile("(?i)\\b(from|join|into|update|table) #?$");
+  private static final Pattern ORACLE_QUOTE = Pattern.compile("[qQ]'");
   private static final int CONTEXT_LENGTH = 24;
 
   private final String sql;
@@ -62,7 +65,10 @@ public final class SqlTemplate {
 
   /** Whether databases disagree on where a literal ends, so that the text may hold part of one. */
   public boolean hasAmbiguousQuotes() {
-    return unterminated || sql.contains("\\'") || sql.contains("\\\"") || sql.contains("q'");
+    return unterminated
+        || sql.contains("\\'")
+        || sql.contains("\\\"")
+        || ORACLE_QUOTE.matcher(sql).find();
   }
 
   private void readToken() {
@@ -70,11 +76,13 @@ public final class SqlTemplate {
     if (Character.isWhitespace(c)) {
       position++;
       appendSpace();
-    } else if (sql.startsWith("--", position) || sql.startsWith("# ", position)) {
+    } else if (sql.startsWith("--", position)
+        || sql.startsWith("//", position)
+        || isHashComment()) {
       skipPast("\n", position);
       appendSpace();
     } else if (sql.startsWith("/*", position)) {
-      skipPast("*/", position + 2);
+      skipBlockComment();
       appendSpace();
     } else if (c == '\'') {
       removeSuffix(LITERAL_PREFIX);
@@ -89,6 +97,23 @@ public final class SqlTemplate {
       readWord();
     } else {
       readSymbol(c);
+    }
+  }
+
+  /** Outside MySQL, # can end a name, begin a temporary table's, or be a part of an operator. */
+  private boolean isHashComment() {
+    return sql.charAt(position) == '#'
+        && !sql.startsWith("#>", position)
+        && !(position > 0 && Character.isJavaIdentifierPart(sql.charAt(position - 1)))
+        && (sql.startsWith("# ", position) || !endsWith(BEFORE_TABLE));
+  }
+
+  /** Comments nest in some databases and not in others, so this takes the longer reading. */
+  private void skipBlockComment() {
+    int start = position + 2;
+    skipPast("*/", start);
+    if (sql.substring(start, Math.max(start, position - 1)).contains("/*")) {
+      position = Math.max(position, sql.lastIndexOf("*/") + 2);
     }
   }
 

@@ -1,28 +1,15 @@
 package dev.lockweave.discovery.sql;
 
+import static dev.lockweave.discovery.sql.QueryBlock.name;
+
 import dev.lockweave.discovery.sql.TableAccess.Verb;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Set;
-import java.util.function.BiConsumer;
-import net.sf.jsqlparser.expression.CastExpression;
-import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.ExpressionVisitorAdapter;
 import net.sf.jsqlparser.expression.Function;
-import net.sf.jsqlparser.expression.JdbcParameter;
-import net.sf.jsqlparser.expression.Parenthesis;
-import net.sf.jsqlparser.expression.operators.arithmetic.Subtraction;
-import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
-import net.sf.jsqlparser.expression.operators.relational.EqualsTo;
 import net.sf.jsqlparser.expression.operators.relational.ExistsExpression;
 import net.sf.jsqlparser.expression.operators.relational.ExpressionList;
-import net.sf.jsqlparser.expression.operators.relational.InExpression;
 import net.sf.jsqlparser.schema.Column;
 import net.sf.jsqlparser.schema.Table;
 import net.sf.jsqlparser.statement.Statement;
@@ -42,12 +29,13 @@ import net.sf.jsqlparser.statement.update.Update;
 import net.sf.jsqlparser.statement.update.UpdateSet;
 import org.jspecify.annotations.Nullable;
 
-/** Turns one query block of JSqlParser's syntax tree into {@link TableAccess}es. */
+/** Walks the statements in JSqlParser's syntax tree, and finds their {@link TableAccess}es. */
 final class TableAccessReader {
-  private final List<TableAccess> found;
+  /** The first rows of an INSERT show all that the rest would, and there may be thousands. */
+  private static final int MAX_INSERTED_ROWS = 8;
 
-  /** The block's own tables, by alias or else by name. */
-  private final Map<String, TableAccess> tables = new LinkedHashMap<>();
+  private final List<TableAccess> found;
+  private final QueryBlock block = new QueryBlock();
 
   private TableAccessReader(List<TableAccess> found) {
     this.found = found;
@@ -104,33 +92,35 @@ final class TableAccessReader {
       item.getExpression().accept(new SelectListVisitor());
     }
     if (select.getOrderByElements() != null && !select.getOrderByElements().get(0).isAsc()) {
-      forEachColumn(
+      block.forEachColumn(
           select.getOrderByElements().get(0).getExpression(),
           (table, column) -> table.descendingColumn = column);
     }
-    readWhere(select.getWhere());
+    block.readWhere(select.getWhere());
   }
 
   private void readUpdate(Update update) {
     TableAccess table = addTable(Verb.UPDATE, update.getTable());
     for (UpdateSet set : update.getUpdateSets()) {
       for (int i = 0; i < Math.min(set.getColumns().size(), set.getValues().size()); i++) {
-        assign(table, name(set.getColumn(i).getColumnName()), set.getValue(i));
+        block.assign(table, name(set.getColumn(i).getColumnName()), set.getValue(i));
       }
     }
-    readWhere(update.getWhere());
+    block.readWhere(update.getWhere());
   }
 
   private void readInsert(Insert insert) {
     for (UpdateSet set : orEmpty(insert.getSetUpdateSets())) {
       TableAccess table = found.isEmpty() ? addInsert(insert) : found.get(0);
-      assign(table, name(set.getColumn(0).getColumnName()), set.getValue(0));
+      block.assign(table, name(set.getColumn(0).getColumnName()), set.getValue(0));
     }
     // An INSERT ... SELECT does its own reading, in the same statement.
     if (insert.getSelect() instanceof Values) {
       ExpressionList<?> values = insert.getValues().getExpressions();
       if (values.get(0) instanceof ExpressionList) {
-        values.forEach(row -> readInsertedRow(insert, (ExpressionList<?>) row));
+        values.stream()
+            .limit(MAX_INSERTED_ROWS)
+            .forEach(row -> readInsertedRow(insert, (ExpressionList<?>) row));
       } else {
         readInsertedRow(insert, values);
       }
@@ -143,7 +133,7 @@ final class TableAccessReader {
     table.namesColumns = !columns.isEmpty();
     for (int i = 0; i < row.size(); i++) {
       String column = i < columns.size() ? name(columns.get(i).getColumnName()) : "#" + i;
-      assign(table, column, row.get(i));
+      block.assign(table, column, row.get(i));
     }
   }
 
@@ -158,112 +148,9 @@ final class TableAccessReader {
 
   private TableAccess addTable(Verb verb, Table table) {
     TableAccess access = new TableAccess(verb, name(table.getName()));
-    tables.put(table.getAlias() == null ? access.table : name(table.getAlias().getName()), access);
+    block.add(table.getAlias() == null ? access.table : name(table.getAlias().getName()), access);
     found.add(access);
     return access;
-  }
-
-  private void assign(TableAccess table, String column, Expression value) {
-    Set<String> used = new HashSet<>();
-    forEachColumn(value, (owner, name) -> used.add(name));
-    List<Integer> slots = slotsIn(value);
-    int slot = slots.isEmpty() ? ColumnAssignment.NO_SLOT : slots.get(slots.size() - 1);
-    table.assignments.put(
-        column,
-        new ColumnAssignment(slot, used.contains(column), unwrap(value) instanceof Subtraction));
-  }
-
-  private void readWhere(@Nullable Expression where) {
-    if (where != null) {
-      forEachColumn(where, (table, column) -> table.conditionColumns.add(column));
-      readEqualities(where);
-    }
-  }
-
-  /** Only a condition that every row must meet says which rows these are, so OR is not entered. */
-  private void readEqualities(Expression expression) {
-    Expression condition = unwrap(expression);
-    if (condition instanceof AndExpression) {
-      readEqualities(((AndExpression) condition).getLeftExpression());
-      readEqualities(((AndExpression) condition).getRightExpression());
-    } else if (condition instanceof EqualsTo) {
-      EqualsTo equality = (EqualsTo) condition;
-      addEquality(equality.getLeftExpression(), equality.getRightExpression());
-      addEquality(equality.getRightExpression(), equality.getLeftExpression());
-    } else if (condition instanceof InExpression && !((InExpression) condition).isNot()) {
-      Expression list = ((InExpression) condition).getRightExpression();
-      // JSqlParser 4.9 takes the conditions that follow the list for a part of it.
-      while (list instanceof AndExpression) {
-        readEqualities(((AndExpression) list).getRightExpression());
-        list = ((AndExpression) list).getLeftExpression();
-      }
-      addEquality(((InExpression) condition).getLeftExpression(), list);
-    }
-  }
-
-  private void addEquality(Expression left, Expression right) {
-    Expression column = unwrap(left);
-    List<Integer> slots = slotsIn(right);
-    Expression value = unwrap(right);
-    if (column instanceof Column
-        && (value instanceof JdbcParameter || value instanceof ExpressionList)
-        && !slots.isEmpty()) {
-      forEachColumn(column, (table, name) -> table.equalities.put(name, slots));
-    }
-  }
-
-  /** Looks through parentheses, casts and changes of letter case. */
-  private static Expression unwrap(Expression expression) {
-    if (expression instanceof Parenthesis) {
-      return unwrap(((Parenthesis) expression).getExpression());
-    }
-    if (expression instanceof CastExpression) {
-      return unwrap(((CastExpression) expression).getLeftExpression());
-    }
-    if (expression instanceof Function
-        && ((Function) expression).getName().matches("(?i)lower|upper|trim")) {
-      return unwrap(((Function) expression).getParameters().get(0));
-    }
-    return expression;
-  }
-
-  private static List<Integer> slotsIn(Expression expression) {
-    List<Integer> slots = new ArrayList<>();
-    expression.accept(
-        new ExpressionVisitorAdapter() {
-          @Override
-          public void visit(JdbcParameter parameter) {
-            slots.add(parameter.getIndex() - 1);
-          }
-        });
-    return slots;
-  }
-
-  private void forEachColumn(Expression expression, BiConsumer<TableAccess, String> action) {
-    expression.accept(
-        new ExpressionVisitorAdapter() {
-          @Override
-          public void visit(Column column) {
-            for (TableAccess table : tablesNamed(column.getTable())) {
-              action.accept(table, name(column.getColumnName()));
-            }
-          }
-        });
-  }
-
-  /**
-   * Without the schema, a column with no table before it could belong to any table of the block.
-   */
-  private Collection<TableAccess> tablesNamed(@Nullable Table qualifier) {
-    if (qualifier == null || qualifier.getName() == null) {
-      return tables.values();
-    }
-    TableAccess table = tables.get(name(qualifier.getName()));
-    return table == null ? Collections.emptyList() : Collections.singleton(table);
-  }
-
-  private static String name(String quoted) {
-    return quoted.replaceAll("[\"`\\[\\]]", "").toLowerCase(Locale.ROOT);
   }
 
   private static <T> List<T> orEmpty(@Nullable List<T> list) {
@@ -273,26 +160,26 @@ final class TableAccessReader {
   private final class SelectListVisitor extends ExpressionVisitorAdapter {
     @Override
     public void visit(Column column) {
-      forEachColumn(column, (table, name) -> table.selectedColumns.add(name));
+      block.forEachColumn(column, (table, name) -> table.selectedColumns.add(name));
     }
 
     @Override
     public void visit(AllColumns all) {
-      tables.values().forEach(table -> table.selectsAllColumns = true);
+      block.tables().forEach(table -> table.selectsAllColumns = true);
     }
 
     @Override
     public void visit(AllTableColumns all) {
-      tablesNamed(all.getTable()).forEach(table -> table.selectsAllColumns = true);
+      block.tablesNamed(all.getTable()).forEach(table -> table.selectsAllColumns = true);
     }
 
     @Override
     public void visit(Function function) {
       String name = name(function.getName());
       if (name.equals("count") || name.equals("sum")) {
-        tables.values().forEach(table -> table.summarizesRows = true);
+        block.tables().forEach(table -> table.summarizesRows = true);
       } else if (name.equals("max")) {
-        forEachColumn(function.getParameters(), (table, column) -> table.maxColumn = column);
+        block.forEachColumn(function.getParameters(), (table, column) -> table.maxColumn = column);
       }
       if (!name.equals("count")) {
         super.visit(function);

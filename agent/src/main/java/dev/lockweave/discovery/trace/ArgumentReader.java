@@ -59,6 +59,12 @@ final class ArgumentReader {
     return traversal.values;
   }
 
+  /** An application may make classes without end, and these must stay free to be unloaded. */
+  void forgetClasses() {
+    fieldsByClass.clear();
+    plainCollections.clear();
+  }
+
   private List<Field> fieldsOf(Class<?> type) {
     List<Field> fields = fieldsByClass.get(type);
     if (fields == null) {

@@ -23,6 +23,7 @@ public final class Fingerprint {
   private static final long SMALLEST_GENERATED_NUMBER = 1L << 48;
   private static final int MAX_HASHED_LENGTH = 128;
   private static final int MAX_DIGITS = 19;
+  private static final int MAX_BITS = 1_024;
 
   private Fingerprint() {}
 
@@ -45,7 +46,8 @@ public final class Fingerprint {
     }
     Class<?> type = value == null ? Void.class : value.getClass();
     if (type == BigDecimal.class || type == BigInteger.class) {
-      return ofNumber((Number) Objects.requireNonNull(value));
+      Number number = (Number) Objects.requireNonNull(value);
+      return isHuge(number) ? NONE : ofNumber(number);
     } else if (type == Double.class || type == Float.class) {
       return ofNumber(Double.valueOf(String.valueOf(value)));
     }
@@ -71,6 +73,15 @@ public final class Fingerprint {
   /** Whether it is a UUID, or a number as long as those of a Snowflake generator. */
   public static boolean looksGenerated(long fingerprint) {
     return (fingerprint & TAG_MASK) == UUID_TAG || fingerprint >= SMALLEST_GENERATED_NUMBER;
+  }
+
+  /** Converting such a number could take the caller's thread seconds. */
+  private static boolean isHuge(Number number) {
+    if (number instanceof BigInteger) {
+      return ((BigInteger) number).bitLength() > MAX_BITS;
+    }
+    BigDecimal decimal = (BigDecimal) number;
+    return Math.abs((long) decimal.scale()) > MAX_BITS || isHuge(decimal.unscaledValue());
   }
 
   private static long ofNumber(Number number) {

@@ -1,5 +1,6 @@
 package dev.lockweave.discovery.trace;
 
+import dev.lockweave.host.GeneratedProxies;
 import org.jspecify.annotations.Nullable;
 
 /** One call of a watched method. Equal by identity. */
@@ -19,6 +20,31 @@ public final class MethodCall {
     this.method = method;
     this.caller = caller;
     this.arguments = arguments;
+  }
+
+  WatchedMethod outermostMethod() {
+    MethodCall call = this;
+    while (call.caller != null) {
+      call = call.caller;
+    }
+    return call.method;
+  }
+
+  /** Whether the current thread is still in a proxy through which it made this call. */
+  boolean isProxyOnStack() {
+    for (StackTraceElement frame : new Throwable().getStackTrace()) {
+      String type = frame.getClassName();
+      if (caller != null
+          && type.equals(caller.method.declaration.owner)
+          && frame.getMethodName().equals(caller.method.declaration.name)) {
+        return false;
+      }
+      if (frame.getMethodName().equals(method.declaration.name)
+          && (type.contains("$Proxy") || GeneratedProxies.isGenerated(type, null))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Whether the other call is this one, or was made inside it. */

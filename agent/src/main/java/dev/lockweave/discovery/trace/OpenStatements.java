@@ -17,7 +17,7 @@ final class OpenStatements {
 
   private final List<OpenStatement> statements = new ArrayList<>();
 
-  OpenStatement add(Object statement, String sql) {
+  OpenStatement add(Object statement, @Nullable String sql) {
     remove(statement);
     if (statements.size() == MAX_STATEMENTS) {
       statements.remove(0);
@@ -57,11 +57,16 @@ final class OpenStatements {
     return null;
   }
 
-  /** A trace that has been handed over for analysis must not change any more. */
-  void forgetExecutions() {
+  /**
+   * A trace that has been handed over must not change any more, and a thread that goes idle must
+   * keep nothing large.
+   */
+  void forgetTrace() {
     for (OpenStatement statement : statements) {
       statement.lastExecution = null;
       statement.resultSet = null;
+      statement.keptSql = null;
+      statement.parameters = OpenStatement.NO_PARAMETERS;
     }
   }
 
@@ -69,14 +74,29 @@ final class OpenStatements {
   static final class OpenStatement extends WeakReference<Object> {
     private static final long[] NO_PARAMETERS = {};
 
-    final String sql;
+    /**
+     * A statement that is used for many calls has its text kept by the driver, or as a constant.
+     */
+    private final WeakReference<@Nullable String> sql;
+
+    private @Nullable String keptSql;
     private long[] parameters = NO_PARAMETERS;
     @Nullable ExecutedSql lastExecution;
     @Nullable WeakReference<Object> resultSet;
 
-    private OpenStatement(Object statement, String sql) {
+    private OpenStatement(Object statement, @Nullable String sql) {
       super(statement);
-      this.sql = sql;
+      this.sql = new WeakReference<>(sql);
+    }
+
+    /** Null if it was too long to record, or nobody has kept it. */
+    @Nullable String sql() {
+      return keptSql != null ? keptSql : sql.get();
+    }
+
+    /** Keeps the text until the end of the current trace. */
+    void keepSql() {
+      keptSql = sql.get();
     }
 
     /** The index is JDBC's, counted from 1. */

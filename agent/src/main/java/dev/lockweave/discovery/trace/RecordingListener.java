@@ -7,9 +7,11 @@ import javax.sql.DataSource;
 @SuppressWarnings("NullAway") // The bridge cannot carry the annotations of a library.
 public final class RecordingListener extends LockweaveDiscoveryBridge {
   private final TraceCollector collector;
+  private final RecorderTable recorders;
 
   private RecordingListener(TraceCollector collector) {
     this.collector = collector;
+    this.recorders = collector.recorders;
   }
 
   public static void connect(TraceCollector collector) {
@@ -22,51 +24,51 @@ public final class RecordingListener extends LockweaveDiscoveryBridge {
 
   @Override
   public Object methodEntered(String methodId, Object self, Object[] args) {
-    ThreadRecorder recorder = collector.recorderOfThisThread();
+    ThreadRecorder recorder = recorders.ofThisThread();
     WatchedMethod method = collector.method(methodId);
-    return recorder == null || method == null ? null : recorder.methodEntered(method, self, args);
+    return recorder == null || method == null
+        ? null
+        : recorder.calls.methodEntered(method, self, args);
   }
 
   @Override
   public void methodExited(Object call) {
-    ThreadRecorder recorder = collector.recorderOfThisThread();
+    ThreadRecorder recorder = recorders.ofThisThread();
     if (recorder != null) {
-      recorder.methodExited((MethodCall) call);
+      recorder.calls.methodExited((MethodCall) call);
     }
   }
 
   @Override
   public boolean isRecording() {
-    return collector.openTraces.get() > 0;
+    ThreadRecorder recorder = recorders.ofThisThread();
+    return recorder != null && recorder.calls.isRecording();
   }
 
   @Override
-  public void connectionBorrowed(Object dataSource, Object connection) {
-    ThreadRecorder recorder = collector.recorderOfThisThread();
-    if (recorder != null) {
-      recorder.connectionBorrowed((DataSource) dataSource, connection);
-    }
+  public void poolUsed(Object dataSource) {
+    collector.poolUsed((DataSource) dataSource);
   }
 
   @Override
   public void isolationSet(Object connection, int level) {
-    ThreadRecorder recorder = collector.recorderOfThisThread();
+    ThreadRecorder recorder = recorders.ofThisThread();
     if (recorder != null) {
-      recorder.isolationSet(connection, level);
+      recorder.isolationLevels.set(connection, level);
     }
   }
 
   @Override
   public void transactionEnded(Object connection) {
-    ThreadRecorder recorder = collector.recorderOfThisThread();
+    ThreadRecorder recorder = recorders.ofThisThread();
     if (recorder != null) {
-      recorder.transactionEnded(connection);
+      recorder.calls.transactionEnded(connection);
     }
   }
 
   @Override
   public void statementPrepared(Object statement, String sql) {
-    ThreadRecorder recorder = collector.recorderOfThisThread();
+    ThreadRecorder recorder = recorders.ofThisThread();
     if (recorder != null) {
       recorder.statementPrepared(statement, sql);
     }
@@ -74,7 +76,7 @@ public final class RecordingListener extends LockweaveDiscoveryBridge {
 
   @Override
   public void parameterSet(Object statement, int index, Object value) {
-    ThreadRecorder recorder = recorderIfAnyIsRecording();
+    ThreadRecorder recorder = recorders.ofThisThread();
     if (recorder != null) {
       recorder.parameterSet(statement, index, value);
     }
@@ -82,21 +84,21 @@ public final class RecordingListener extends LockweaveDiscoveryBridge {
 
   @Override
   public boolean executionStarted(Object statement, Object sql) {
-    ThreadRecorder recorder = collector.recorderOfThisThread();
-    return recorder != null && recorder.executionStarted(statement, sql);
+    ThreadRecorder recorder = recorders.ofThisThread();
+    return recorder != null && recorder.executionStarted((Statement) statement, sql);
   }
 
   @Override
   public void executionEnded(Object statement, Object result, boolean failed) {
-    ThreadRecorder recorder = collector.recorderOfThisThread();
+    ThreadRecorder recorder = recorders.ofThisThread();
     if (recorder != null) {
-      recorder.executionEnded((Statement) statement, result, failed);
+      recorder.executionEnded(statement, result, failed);
     }
   }
 
   @Override
   public void resultSetOpened(Object statement, Object resultSet) {
-    ThreadRecorder recorder = recorderIfAnyIsRecording();
+    ThreadRecorder recorder = recorders.ofThisThread();
     if (recorder != null && resultSet != null) {
       recorder.resultSetOpened(statement, resultSet);
     }
@@ -104,7 +106,7 @@ public final class RecordingListener extends LockweaveDiscoveryBridge {
 
   @Override
   public void rowRead(Object resultSet, boolean found) {
-    ThreadRecorder recorder = recorderIfAnyIsRecording();
+    ThreadRecorder recorder = recorders.ofThisThread();
     if (recorder != null) {
       recorder.rowRead(resultSet, found);
     }
@@ -112,7 +114,7 @@ public final class RecordingListener extends LockweaveDiscoveryBridge {
 
   @Override
   public void columnRead(Object resultSet, Object value) {
-    ThreadRecorder recorder = recorderIfAnyIsRecording();
+    ThreadRecorder recorder = recorders.ofThisThread();
     if (recorder != null) {
       recorder.columnRead(resultSet, value);
     }
@@ -120,13 +122,9 @@ public final class RecordingListener extends LockweaveDiscoveryBridge {
 
   @Override
   public void statementClosed(Object statement) {
-    ThreadRecorder recorder = collector.recorderOfThisThread();
+    ThreadRecorder recorder = recorders.ofThisThread();
     if (recorder != null) {
       recorder.statementClosed(statement);
     }
-  }
-
-  private ThreadRecorder recorderIfAnyIsRecording() {
-    return isRecording() ? collector.recorderOfThisThread() : null;
   }
 }

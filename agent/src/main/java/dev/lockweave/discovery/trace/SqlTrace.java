@@ -28,6 +28,10 @@ public final class SqlTrace {
     this.budget = budget;
   }
 
+  static int unitsOf(String sql) {
+    return sql.length() / CHARACTERS_PER_UNIT;
+  }
+
   public List<ExecutedSql> statements() {
     return statements;
   }
@@ -60,7 +64,7 @@ public final class SqlTrace {
 
   @Nullable ExecutedSql add(
       String sql, long[] parameters, MethodCall call, @Nullable TracedTransaction transaction) {
-    if (!reserve(UNITS_PER_STATEMENT + parameters.length + sql.length() / CHARACTERS_PER_UNIT)) {
+    if (!reserve(UNITS_PER_STATEMENT + parameters.length + unitsOf(sql))) {
       return null;
     }
     ExecutedSql statement = new ExecutedSql(sql, parameters, call, transaction, statements.size());

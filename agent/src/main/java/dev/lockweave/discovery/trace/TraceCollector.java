@@ -22,15 +22,10 @@ import org.jspecify.annotations.Nullable;
 /** What the recorders of all threads share, and where their finished traces wait for analysis. */
 public final class TraceCollector {
   private static final int MAX_METHODS = 10_000;
-  private static final int MAX_THREADS = 2_000;
-  private static final int MAX_DATA_SOURCES = 8;
+  private static final int MAX_POOLS = 8;
 
   final ArgumentReader argumentReader;
-  final AtomicInteger openTraces = new AtomicInteger();
-  final LongAdder unknownStatements = new LongAdder();
-
-  /** Not a ThreadLocal, whose values would stay on the application's threads afterwards. */
-  private final Map<Thread, ThreadRecorder> recorders = new ConcurrentHashMap<>();
+  final RecorderTable recorders = new RecorderTable(thread -> new ThreadRecorder(thread, this));
 
   private final Map<String, WatchedMethod> methods = new ConcurrentHashMap<>();
   private final Queue<SqlTrace> finished = new ConcurrentLinkedQueue<>();
@@ -38,7 +33,8 @@ public final class TraceCollector {
   private final LongAdder statements = new LongAdder();
   private final LongAdder unwatchedStatements = new LongAdder();
   private final AtomicReference<@Nullable Throwable> stackSample = new AtomicReference<>();
-  private final List<SeenDataSource> dataSources = new CopyOnWriteArrayList<>();
+  private final List<WeakReference<DataSource>> pools = new CopyOnWriteArrayList<>();
+  private volatile boolean missedSql;
 
   public TraceCollector(Predicate<String> isApplicationClass) {
     argumentReader = new ArgumentReader(isApplicationClass);
@@ -64,28 +60,12 @@ public final class TraceCollector {
     return methods.size();
   }
 
-  @Nullable ThreadRecorder recorderOfThisThread() {
-    Thread thread = Thread.currentThread();
-    ThreadRecorder recorder = recorders.get(thread);
-    if (recorder == null
-        && recorders.size() < MAX_THREADS
-        && !thread.getName().startsWith("lockweave-")) {
-      recorder = new ThreadRecorder(this);
-      recorders.put(thread, recorder);
-    }
-    return recorder;
-  }
-
+  /** Returns null if the call is not to be sampled. */
   @Nullable SqlTrace startTrace(WatchedMethod outermost) {
-    if (!outermost.budget.isLeft()) {
-      return null;
-    }
-    openTraces.incrementAndGet();
-    return new SqlTrace(unitsOfAllTraces, outermost.budget);
+    return outermost.budget.isLeft() ? new SqlTrace(unitsOfAllTraces, outermost.budget) : null;
   }
 
   void submit(SqlTrace trace) {
-    openTraces.decrementAndGet();
     if (trace.statements().isEmpty()) {
       trace.releaseAll();
     } else {
@@ -103,15 +83,21 @@ public final class TraceCollector {
     }
   }
 
-  void connectionUsed(DataSource source, Object connection) {
-    for (SeenDataSource seen : dataSources) {
-      if (seen.isOf(source)) {
-        seen.noteConnection(connection);
+  void sqlMissed() {
+    if (!missedSql) {
+      missedSql = true;
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  void poolUsed(DataSource pool) {
+    for (int i = 0; i < pools.size(); i++) {
+      if (pools.get(i).get() == pool) {
         return;
       }
     }
-    if (dataSources.size() < MAX_DATA_SOURCES) {
-      dataSources.add(new SeenDataSource(source, connection));
+    if (pools.size() < MAX_POOLS) {
+      pools.add(new WeakReference<>(pool));
     }
   }
 
@@ -125,13 +111,7 @@ public final class TraceCollector {
         trace.releaseAll();
       }
     }
-    recorders.forEach(
-        (thread, recorder) -> {
-          if (!thread.isAlive()) {
-            recorder.submitAwaitingCommit();
-            recorders.remove(thread);
-          }
-        });
+    recorders.removeEndedThreads();
   }
 
   /** The stack of one statement since the last call, if any has run. */
@@ -142,18 +122,18 @@ public final class TraceCollector {
 
   public void onEverySecond() {
     methods.values().forEach(method -> method.budget.addOneSecond());
-    recorders.values().forEach(ThreadRecorder::submitIfAbandoned);
+    recorders.forEach(recorder -> recorder.calls.submitIfAbandoned());
+    argumentReader.forgetClasses();
   }
 
   public void stopAwaitingCommits() {
-    recorders.values().forEach(ThreadRecorder::submitAwaitingCommit);
+    recorders.forEach(recorder -> recorder.calls.submitAwaitingCommit());
   }
 
-  /** The data sources from which one more connection can be borrowed, and closed, without harm. */
-  public List<DataSource> pooledDataSources() {
-    return dataSources.stream()
-        .filter(seen -> seen.hasSeveralConnections)
-        .map(SeenDataSource::get)
+  /** The connection pools that the application has used. */
+  public List<DataSource> pools() {
+    return pools.stream()
+        .map(WeakReference::get)
         .filter(Objects::nonNull)
         .collect(Collectors.toList());
   }
@@ -169,28 +149,6 @@ public final class TraceCollector {
 
   /** Whether some statement ran whose SQL was not seen, or was too long to keep. */
   public boolean missedSql() {
-    return unknownStatements.sum() > 0;
-  }
-
-  /** A data source that always gives the same connection would lend one that is in use. */
-  @SuppressWarnings("ReferenceEquality")
-  private static final class SeenDataSource extends WeakReference<DataSource> {
-    private final WeakReference<Object> firstConnection;
-    volatile boolean hasSeveralConnections;
-
-    SeenDataSource(DataSource source, Object connection) {
-      super(source);
-      firstConnection = new WeakReference<>(connection);
-    }
-
-    boolean isOf(DataSource source) {
-      return get() == source;
-    }
-
-    void noteConnection(Object connection) {
-      if (!hasSeveralConnections && firstConnection.get() != connection) {
-        hasSeveralConnections = true;
-      }
-    }
+    return missedSql;
   }
 }

@@ -33,6 +33,20 @@ final class JdbcMethods {
       "(Boolean|Byte|Short|Int|Long|Float|Double|BigDecimal|N?String|Bytes|Date|Object)";
   private static final String TEXT = "Ljava/lang/String;";
 
+  /**
+   * The data sources that never lend a connection which is in use, so that the schema can be read
+   * through one. Any other might, and so does MyBatis's pool once it has run out.
+   */
+  private static final Pattern SAFE_POOL =
+      Pattern.compile(
+          "com\\.zaxxer\\.hikari\\.HikariDataSource"
+              + "|com\\.alibaba\\.druid\\.pool\\.DruidDataSource"
+              + "|org\\.apache\\.(commons|tomcat\\.dbcp)\\.dbcp2?\\.BasicDataSource"
+              + "|com\\.mchange\\.v2\\.c3p0\\.impl\\.AbstractPoolBackedDataSource"
+              + "|io\\.agroal\\.pool\\.DataSource"
+              + "|org\\.jboss\\.jca\\.adapters\\.jdbc\\.WrapperDataSource"
+              + "|org\\.springframework\\.jdbc\\.datasource\\.AbstractDriverBasedDataSource");
+
   private final List<AdvisedMethods> advised = new ArrayList<>();
 
   JdbcMethods() {
@@ -79,7 +93,8 @@ final class JdbcMethods {
         continue;
       }
       for (AdvisedMethods each : advised) {
-        if (each.signature.matcher(method.name + method.descriptor).matches()) {
+        if (each.signature.matcher(method.name + method.descriptor).matches()
+            && (each.api != DataSource.class || SAFE_POOL.matcher(method.owner).matches())) {
           known = known == null ? supertypes.get() : known;
           if (known.contains(each.api.getName())) {
             advice.put(method.id, each.advice);

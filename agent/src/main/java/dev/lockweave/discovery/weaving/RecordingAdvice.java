@@ -32,10 +32,10 @@ final class RecordingAdvice {
 
   static final class OnGetConnection {
     @Advice.OnMethodExit(suppress = Throwable.class)
-    static void exit(@Advice.This Object dataSource, @Advice.Return Object connection) {
+    static void exit(@Advice.This Object dataSource) {
       LockweaveDiscoveryBridge listener = LockweaveDiscoveryBridge.listener();
       if (listener != null) {
-        listener.connectionBorrowed(dataSource, connection);
+        listener.poolUsed(dataSource);
       }
     }
   }
@@ -87,7 +87,7 @@ final class RecordingAdvice {
         @Advice.Argument(0) int index,
         @Advice.Argument(value = 1, typing = Assigner.Typing.DYNAMIC) Object value) {
       LockweaveDiscoveryBridge listener = LockweaveDiscoveryBridge.listener();
-      if (listener != null) {
+      if (listener != null && listener.isRecording()) {
         listener.parameterSet(statement, index, value);
       }
     }

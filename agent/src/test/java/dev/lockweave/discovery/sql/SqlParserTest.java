@@ -81,6 +81,34 @@ class SqlParserTest {
   }
 
   @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "select a from t where b like concat('%', \"secret\", '%')",
+        "select \"secret\" as source, a from t where \"secret\" = b",
+        "update t set a = ifnull(a, \"secret\") where find_in_set(\"secret\", b)",
+        "select a from t #secret",
+        "select a from t // secret",
+        "select a /* outer /* inner */ secret */ from t",
+        "select a from t where b = $v1$secret$v1$",
+        "select a from t where b = Q'[it's secret, isn't it]'",
+        "select a from t where b = char(4711)",
+      })
+  void showsNoValueInAnyDatabasesSpelling(String sql) {
+    assertThat(parse(sql).text).doesNotContain("secret", "4711");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "select \"balance\" from \"account\" where \"id\" = ?",
+        "update account set \"order\" = ? where \"key\" = ?",
+        "select serial# from #sessions where id = ?",
+      })
+  void showsWhatCanOnlyBeAName(String sql) {
+    assertThat(parse(sql).text).isEqualTo(sql);
+  }
+
+  @ParameterizedTest
   @ValueSource(strings = {"{call pay(?)}", "select from where", "frobnicate the table"})
   void saysWhatItDoesNotUnderstand(String sql) {
     assertThat(parse(sql).isUnderstood).isFalse();

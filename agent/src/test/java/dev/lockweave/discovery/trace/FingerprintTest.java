@@ -3,6 +3,7 @@ package dev.lockweave.discovery.trace;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -25,6 +26,12 @@ class FingerprintTest {
   void differentValuesDiffer() {
     assertThat(Stream.of(7, "007", "a", "b", 7.5, -7, null).map(Fingerprint::of))
         .doesNotHaveDuplicates();
+  }
+
+  @Test
+  void aNumberWithAHugeExponentIsNeverExpanded() {
+    assertThat(Fingerprint.of(new BigDecimal("1e-999999999"))).isEqualTo(Fingerprint.NONE);
+    assertThat(Fingerprint.of(BigInteger.ONE.shiftLeft(100_000))).isEqualTo(Fingerprint.NONE);
   }
 
   @Test

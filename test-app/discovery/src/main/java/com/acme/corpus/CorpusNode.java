@@ -43,6 +43,7 @@ public final class CorpusNode {
     node.add(new RacingJdbc(new Database(pool)));
     node.add(new SafeJdbc(new Database(pool)));
     node.add(new Probe(new Database(pool)));
+    node.add(new UnusualJdbc());
     if (args.length > 1) {
       AnnotationConfigApplicationContext spring = new AnnotationConfigApplicationContext();
       spring.registerBean(DataSource.class, () -> pool);
