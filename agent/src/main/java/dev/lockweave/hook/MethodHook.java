@@ -31,8 +31,17 @@ public interface MethodHook {
     return true;
   }
 
-  /** A hook that takes no locks. */
-  static MethodHook of(String method, EntryHandler handler) {
+  /** False for a class whose implementation of the method is of no interest, and stays unwoven. */
+  default boolean appliesTo(String className) {
+    return true;
+  }
+
+  /**
+   * A hook that takes no locks.
+   *
+   * @param exceptPackages the beginnings of the names of classes to leave unwoven
+   */
+  static MethodHook of(String method, EntryHandler handler, String... exceptPackages) {
     return new MethodHook() {
       @Override
       public String method() {
@@ -42,6 +51,16 @@ public interface MethodHook {
       @Override
       public boolean takesLocks() {
         return false;
+      }
+
+      @Override
+      public boolean appliesTo(String className) {
+        for (String prefix : exceptPackages) {
+          if (className.startsWith(prefix)) {
+            return false;
+          }
+        }
+        return true;
       }
 
       @Override

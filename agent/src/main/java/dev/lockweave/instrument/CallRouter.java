@@ -48,7 +48,7 @@ final class CallRouter {
     if (current == null) {
       return null;
     }
-    InterceptorChain chain = current.chains().forCall(type, methodId, self, args);
+    InterceptorChain chain = current.chainCache().forCall(type, methodId, self, args);
     if (!chain.takesLocks()) {
       return chain.enter(self, args);
     }

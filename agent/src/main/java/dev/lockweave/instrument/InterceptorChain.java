@@ -33,6 +33,10 @@ final class InterceptorChain {
     this.takesLocks = lockedMethod != null || hooks.stream().anyMatch(MethodHook::takesLocks);
   }
 
+  boolean hasOnlyHooks() {
+    return lockedMethod == null && hooks.length > 0;
+  }
+
   boolean takesLocks() {
     return takesLocks;
   }

@@ -19,6 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /** One set of rules and hooks, as it applies to this JVM. A reload prepares the next beside it. */
 final class WeavingPlan {
   private final InterceptorChains chains;
+  private final HookChainCache chainCache;
   private final MatchCriteria criteria;
   private final MatchReport report;
 
@@ -35,6 +36,7 @@ final class WeavingPlan {
       LoaderRegistry loaders,
       LogOnce log) {
     this.chains = new InterceptorChains(loaders, this::criteria, factory);
+    this.chainCache = new HookChainCache(chains);
     List<MethodHook> hooks = new ArrayList<>(Hooks.of(settings, chains));
     hooks.addAll(extraHooks);
     this.criteria = new MatchCriteria(settings, hooks);
@@ -43,6 +45,10 @@ final class WeavingPlan {
 
   InterceptorChains chains() {
     return chains;
+  }
+
+  HookChainCache chainCache() {
+    return chainCache;
   }
 
   MatchCriteria criteria() {

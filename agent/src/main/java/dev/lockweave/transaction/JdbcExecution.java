@@ -1,6 +1,7 @@
 package dev.lockweave.transaction;
 
 import dev.lockweave.hook.InterceptedCall;
+import dev.lockweave.hook.MethodHook;
 import dev.lockweave.transaction.PreparedSql.PreparedText;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -14,11 +15,18 @@ import org.jspecify.annotations.Nullable;
  * passes through here, so the path outside a locked body must stay short.
  */
 final class JdbcExecution implements InterceptedCall {
-  enum Operation {
+  /** The hook of each kind of call. */
+  enum Operation implements MethodHook.EntryHandler {
     EXECUTE,
     ADD_BATCH,
     EXECUTE_BATCH,
-    CLEAR_BATCH
+    CLEAR_BATCH;
+
+    @Override
+    public @Nullable InterceptedCall enter(@Nullable Object self, @Nullable Object[] args)
+        throws SQLException {
+      return start(this, (Statement) Objects.requireNonNull(self), args);
+    }
   }
 
   private final Operation operation;
@@ -36,14 +44,14 @@ final class JdbcExecution implements InterceptedCall {
     this.sqlArgument = sqlArgument;
   }
 
-  static @Nullable InterceptedCall enter(Operation operation, Object self, @Nullable Object[] args)
-      throws SQLException {
+  private static @Nullable InterceptedCall start(
+      Operation operation, Statement statement, @Nullable Object[] args) throws SQLException {
     ThreadState thread = ThreadState.current();
     if (thread.ignoreStatements) {
       return null;
     }
     String sql = args.length > 0 && args[0] instanceof String ? (String) args[0] : null;
-    JdbcExecution execution = new JdbcExecution(operation, (Statement) self, thread, sql);
+    JdbcExecution execution = new JdbcExecution(operation, statement, thread, sql);
     if (thread.body != null || !thread.transactions.isEmpty()) {
       execution.checkBefore();
     }

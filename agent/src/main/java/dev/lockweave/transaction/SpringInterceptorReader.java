@@ -1,5 +1,6 @@
 package dev.lockweave.transaction;
 
+import dev.lockweave.host.ReflectiveAccess;
 import dev.lockweave.host.ReflectiveCalls;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -40,8 +41,10 @@ public final class SpringInterceptorReader {
     Class<?> invocation = ReflectiveCalls.type("org.aopalliance.intercept.MethodInvocation", type);
     Class<?> proxied = ReflectiveCalls.type("org.springframework.aop.ProxyMethodInvocation", type);
     invoke = ReflectiveCalls.method(type, "invoke", invocation);
-    getThis = ReflectiveCalls.method(invocation, "getThis");
-    getMethod = ReflectiveCalls.method(invocation, "getMethod");
+    // Every transactional call needs these two, and an accessible method skips the check of its
+    // caller.
+    getThis = ReflectiveAccess.to(ReflectiveCalls.method(invocation, "getThis"));
+    getMethod = ReflectiveAccess.to(ReflectiveCalls.method(invocation, "getMethod"));
     getArguments = ReflectiveCalls.method(invocation, "getArguments");
     invocableClone = ReflectiveCalls.method(proxied, "invocableClone");
     attributeSource = ReflectiveCalls.method(type, "getTransactionAttributeSource");

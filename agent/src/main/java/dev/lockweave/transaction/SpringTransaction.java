@@ -5,6 +5,8 @@ import dev.lockweave.async.ReactorPublishers;
 import dev.lockweave.hook.InterceptedCall;
 import dev.lockweave.host.ReflectiveCalls;
 import java.lang.reflect.Method;
+import java.util.Collection;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -77,8 +79,9 @@ final class SpringTransaction implements Transaction {
    * Up to version 4.3.6, a transaction still looks open during its after-completion callbacks, but
    * never calls a synchronization that is registered then. So it is marked as completed meanwhile.
    */
-  static @Nullable InterceptedCall aroundAfterCompletion() {
-    SpringTransaction completed = TransactionSources.currentOfSpring();
+  static @Nullable InterceptedCall aroundAfterCompletion(@Nullable Object callbacks) {
+    boolean hasCallbacks = callbacks != null && !((Collection<?>) callbacks).isEmpty();
+    SpringTransaction completed = hasCallbacks ? TransactionSources.currentOfSpring() : null;
     if (completed == null) {
       return null;
     }
@@ -91,13 +94,12 @@ final class SpringTransaction implements Transaction {
     };
   }
 
-  static @Nullable InterceptedCall aroundSuspend(@Nullable Object transaction) {
-    if (transaction == null) {
-      return null;
-    }
+  static InterceptedCall aroundSuspend() {
     return (saved, thrown) -> {
-      if (saved != null) {
-        ThreadState.current().suspendedTransactions.add(saved);
+      List<Object> suspended = ThreadState.current().suspendedTransactions;
+      // A subclass of a manager may pass on what its superclass has saved.
+      if (saved != null && !suspended.contains(saved)) {
+        suspended.add(saved);
       }
       return saved;
     };

@@ -53,6 +53,13 @@ final class ThreadState {
    */
   boolean insideManagedBeginOrCommit;
 
+  /** It is made once, because every Spring transaction needs it twice. */
+  private final InterceptedCall leaveFramework =
+      (result, thrown) -> {
+        insideManagedBeginOrCommit = false;
+        return result;
+      };
+
   static ThreadState current() {
     WeakReference<ThreadState> reference = CURRENT.get();
     ThreadState state = reference == null ? null : reference.get();
@@ -92,12 +99,11 @@ final class ThreadState {
 
   /** Sets {@link #insideManagedBeginOrCommit} until the hooked method ends. */
   InterceptedCall enterFramework() {
-    boolean before = insideManagedBeginOrCommit;
+    if (insideManagedBeginOrCommit) {
+      return (result, thrown) -> result;
+    }
     insideManagedBeginOrCommit = true;
-    return (result, thrown) -> {
-      insideManagedBeginOrCommit = before;
-      return result;
-    };
+    return leaveFramework;
   }
 
   /** Throws if the listener, or a call whose body is running on this thread, refuses a commit. */

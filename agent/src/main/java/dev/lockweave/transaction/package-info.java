@@ -6,8 +6,8 @@
  * it caches reads, as {@link MyBatisSession} shows. For one that can be asked for the current
  * transaction, as Spring and JTA can, implement {@link Transaction} and {@link TransactionSource},
  * and add a row to {@link TransactionSources}. For one that has to be watched, follow {@link
- * OrmTransaction} (when the work ends) or {@link HibernateSession} (what may be stale). Each method
- * that it hooks needs an event, a row and a case in {@link LibraryHooks}.
+ * OrmTransaction} (when the work ends) or {@link HibernateSession} (what may be stale). The methods
+ * that it hooks go into an enum like {@link OrmHook}, which {@link LibraryHooks} lists.
  */
 @NullMarked
 package dev.lockweave.transaction;

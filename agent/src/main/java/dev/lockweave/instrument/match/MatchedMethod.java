@@ -150,6 +150,10 @@ public final class MatchedMethod {
    */
   public boolean needsWeaving() {
     return LambdaExpression.isReferenceId(method.id)
-        || (!method.isAbstract() && reasons().stream().anyMatch(MatchReason::isActive));
+        || (!method.isAbstract() && reasons().stream().anyMatch(this::asksForWeaving));
+  }
+
+  private boolean asksForWeaving(MatchReason reason) {
+    return reason.hook == null ? reason.isActive() : reason.hook.appliesTo(method.owner);
   }
 }

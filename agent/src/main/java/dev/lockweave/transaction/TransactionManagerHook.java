@@ -1,0 +1,53 @@
+package dev.lockweave.transaction;
+
+import dev.lockweave.hook.InterceptedCall;
+import dev.lockweave.hook.MethodHook;
+import org.jspecify.annotations.Nullable;
+
+/** The hooked methods of Spring's transaction managers, of JTA and of XA. */
+enum TransactionManagerHook implements MethodHook.EntryHandler {
+  SPRING_BEGIN_OR_COMMIT,
+  SPRING_SUSPEND,
+  SPRING_RESUME,
+  SPRING_BEFORE_COMMIT,
+  SPRING_AFTER_COMPLETION,
+  XA_START,
+  XA_COMPLETE;
+
+  private static final String SPRING_MANAGER =
+      "org.springframework.transaction.support.AbstractPlatformTransactionManager";
+  private static final String SPRING_CALLBACKS =
+      "org.springframework.transaction.support.TransactionSynchronizationUtils";
+  private static final String XA_RESOURCE = "javax.transaction.xa.XAResource";
+
+  static void addTo(LibraryHooks hooks) {
+    hooks.add(SPRING_BEGIN_OR_COMMIT, SPRING_MANAGER, "doBegin doCommit");
+    hooks.add(SPRING_SUSPEND, SPRING_MANAGER, "doSuspend");
+    hooks.add(SPRING_RESUME, SPRING_MANAGER, "doResume");
+    hooks.add(SPRING_BEFORE_COMMIT, SPRING_CALLBACKS, "triggerBeforeCommit");
+    hooks.add(SPRING_AFTER_COMPLETION, SPRING_CALLBACKS, "invokeAfterCompletion");
+    hooks.add(XA_START, XA_RESOURCE, "start");
+    hooks.add(XA_COMPLETE, XA_RESOURCE, "prepare commit rollback");
+  }
+
+  @Override
+  public @Nullable InterceptedCall enter(@Nullable Object self, @Nullable Object[] args) {
+    switch (this) {
+      case SPRING_BEGIN_OR_COMMIT:
+        return ThreadState.current().enterFramework();
+      case SPRING_SUSPEND:
+        return SpringTransaction.aroundSuspend();
+      case SPRING_RESUME:
+        return SpringTransaction.beforeResume(args[1]);
+      case SPRING_BEFORE_COMMIT:
+        return SpringTransaction.aroundBeforeCommit(args[0]);
+      case SPRING_AFTER_COMPLETION:
+        return SpringTransaction.aroundAfterCompletion(args[0]);
+      case XA_START:
+        return XaBranches.started();
+      case XA_COMPLETE:
+        return XaBranches.completing();
+    }
+    throw new AssertionError(this);
+  }
+}
