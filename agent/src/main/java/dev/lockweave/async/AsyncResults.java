@@ -53,9 +53,9 @@ public final class AsyncResults {
       case "org.springframework.web.servlet.mvc.method.annotation.StreamingResponseBody":
         return (result, owner) -> SpringMvcTask.ofCurrentRequest(owner);
       case SpringMvcSignals.DEFERRED_RESULT:
-        return (result, owner) -> SpringMvcSignals.ofDeferredResult(type, result);
+        return (result, owner) -> SpringMvcSignals.ofDeferredResult(type, result, owner);
       case SpringMvcSignals.EMITTER:
-        return (result, owner) -> SignalledWork.of(result);
+        return (result, owner) -> SpringMvcSignals.ofEmitter(result, owner);
       default:
         return null;
     }

@@ -54,10 +54,11 @@ public final class ServletAsyncWork {
   }
 
   /** The work that this thread has started since the mark, if any. */
-  public static @Nullable AsyncWork startedSince(long mark) {
+  public static @Nullable AsyncWork startedSince(long mark, Class<?> owner) {
     Map.Entry<Long, WeakReference<SignalledWork>> last =
         STARTS.get() == mark ? null : LAST_START.get();
-    return last != null && last.getKey() > mark ? last.getValue().get() : null;
+    SignalledWork work = last != null && last.getKey() > mark ? last.getValue().get() : null;
+    return work == null ? null : work.startedBy(owner);
   }
 
   private static @Nullable Object onStart(String servletPackage, @Nullable Object context) {
@@ -85,6 +86,7 @@ public final class ServletAsyncWork {
       TIMING_OUT.put(work, Thread.currentThread());
     } else if (event.equals("onComplete")) {
       TIMING_OUT.remove(work);
+      work.markRequestOver();
       // After a detach, this is the only sign of the end.
       if (!work.hasTimedOut()) {
         work.signalEnd(false);

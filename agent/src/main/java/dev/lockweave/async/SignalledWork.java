@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Work whose end the application signals by calling a method of a handle, such as a {@code
  * DeferredResult} or an {@code AsyncContext}. A time-out of the request does not end the work. It
  * ends with the signal, or when the handle is garbage collected and nobody can give one any more.
+ * Once the request is over, a {@link DroppedHandleCheck} sees to it that this is found out soon.
  */
 final class SignalledWork implements AsyncWork {
   private static final ConcurrentMap<HandleKey, SignalledWork> BY_HANDLE =
@@ -23,6 +24,11 @@ final class SignalledWork implements AsyncWork {
   private final HandleKey handle;
   private volatile boolean timedOut;
   private volatile Predicate<Object> showsEnd = handle -> false;
+  private volatile Predicate<Object> showsRequestOver = handle -> false;
+  private volatile String ownerName = "";
+
+  // Guarded by handle.
+  private @Nullable DroppedHandleCheck dropCheck;
 
   // Guarded by this.
   private final List<CompletionListener> listeners = new ArrayList<>(1);
@@ -60,6 +66,23 @@ final class SignalledWork implements AsyncWork {
   SignalledWork alsoEndsWhen(Predicate<Object> handleShowsEnd) {
     showsEnd = handleShowsEnd;
     return this;
+  }
+
+  /** {@code owner} is the class of the locked method. */
+  SignalledWork startedBy(Class<?> owner) {
+    ownerName = owner.getName();
+    return this;
+  }
+
+  /** Polls the handle for the end of its request. */
+  SignalledWork requestIsOverWhen(Predicate<Object> handleShowsIt) {
+    showsRequestOver = handleShowsIt;
+    return this;
+  }
+
+  /** No request keeps the handle alive, so only the work itself still can. */
+  void markRequestOver() {
+    requestIsOverWhen(handle -> true);
   }
 
   /** The container has given the request up. The work may go on, whatever the handle now shows. */
@@ -110,13 +133,32 @@ final class SignalledWork implements AsyncWork {
   }
 
   private boolean endIfOver() {
-    Object live = handle.get();
+    boolean dropped = !handleShows(live -> true);
     // The time-out is read last, since it is marked before the container changes the handle.
-    if (!isDone() && live != null && (!showsEnd.test(live) || timedOut)) {
-      return false;
+    if (isDone() || dropped || (handleShows(showsEnd) && !timedOut)) {
+      end(dropped).forEach(listener -> listener.workEnded(hasFailed()));
+      return true;
     }
-    end(live == null).forEach(listener -> listener.workEnded(hasFailed()));
-    return true;
+    if (handleShows(showsRequestOver)) {
+      checkForDrop();
+    }
+    return false;
+  }
+
+  /** No caller has the handle in a variable, where a collection that it asks for would find it. */
+  private boolean handleShows(Predicate<Object> test) {
+    Object live = handle.get();
+    return live != null && test.test(live);
+  }
+
+  /** Nested calls poll the same work, so this takes turns. It holds no lock that a signal needs. */
+  private void checkForDrop() {
+    synchronized (handle) {
+      if (dropCheck == null) {
+        dropCheck = new DroppedHandleCheck(ownerName);
+      }
+      dropCheck.runIfDue();
+    }
   }
 
   /** Compares by identity, since the application may have given the handle its own equals. */

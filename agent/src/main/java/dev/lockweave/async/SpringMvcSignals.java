@@ -7,6 +7,7 @@ import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +38,7 @@ public final class SpringMvcSignals {
         MethodHook.of(EMITTER + "#completeWithError", (self, args) -> onEmitterEnd(self, true)));
   }
 
-  static AsyncWork ofDeferredResult(Class<?> api, Object deferredResult) {
+  static AsyncWork ofDeferredResult(Class<?> api, Object deferredResult, Class<?> owner) {
     Method hasResult = ReflectiveCalls.method(api, "hasResult");
     Predicate<Object> isSet = handle -> (Boolean) ReflectiveCalls.get(hasResult, handle);
     SignalledWork work = SignalledWork.of(deferredResult).alsoEndsWhen(isSet);
@@ -45,6 +46,42 @@ public final class SpringMvcSignals {
       Object value = ReflectiveCalls.call(ReflectiveCalls.method(api, "getResult"), deferredResult);
       work.signalEnd(value instanceof Throwable);
     }
+    return watchRequest(work, owner);
+  }
+
+  static AsyncWork ofEmitter(Object emitter, Class<?> owner) {
+    return watchRequest(SignalledWork.of(emitter), owner);
+  }
+
+  /** Tells the work when its request is over. Spring serves an emitter through a DeferredResult. */
+  private static AsyncWork watchRequest(SignalledWork work, Class<?> owner) {
+    if (work.isDone()) {
+      return work;
+    }
+    work.startedBy(owner);
+    SpringMvcRequest request = SpringMvcRequest.current(owner);
+    if (request == null) {
+      work.markRequestOver();
+      return work;
+    }
+    AtomicBoolean becameAsync = new AtomicBoolean();
+    request.intercept(
+        "DeferredResult",
+        (method, args) -> {
+          if (method.equals("beforeConcurrentHandling")) {
+            becameAsync.set(true);
+          } else if (method.equals("afterCompletion")) {
+            work.markRequestOver();
+          }
+          // For handleTimeout and handleError, this passes the event to the next interceptor.
+          return true;
+        });
+    request.whenThreadLeaves(
+        () -> {
+          if (!becameAsync.get()) {
+            work.markRequestOver();
+          }
+        });
     return work;
   }
 

@@ -1,5 +1,6 @@
 package dev.lockweave.invocation;
 
+import dev.lockweave.async.JaxRsSignals;
 import dev.lockweave.async.ServletAsyncWork;
 import dev.lockweave.async.SpringMvcSignals;
 import dev.lockweave.hook.MethodHook;
@@ -14,6 +15,7 @@ public final class AsyncHooks {
   public static List<MethodHook> all() {
     List<MethodHook> hooks = new ArrayList<>(SpringMvcSignals.hooks());
     hooks.addAll(ServletAsyncWork.hooks(() -> LockOwner.ofCurrentThread().holdsAny()));
+    hooks.addAll(JaxRsSignals.hooks());
     hooks.add(SuspendingCall.resumptionHook());
     return hooks;
   }

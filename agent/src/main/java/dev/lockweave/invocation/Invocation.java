@@ -1,5 +1,7 @@
 package dev.lockweave.invocation;
 
+import dev.lockweave.async.AsyncWork;
+import dev.lockweave.async.JaxRsSignals;
 import dev.lockweave.expression.BoundExpression;
 import dev.lockweave.host.Privileged;
 import dev.lockweave.lock.InterceptionPoint;
@@ -81,6 +83,11 @@ final class Invocation {
    */
   LockedBody enterBody(CallLocks locks) {
     return LockedBody.enter(new CommitGuard(locks, method.staleReadWarning()), self, args);
+  }
+
+  /** The work that is to resume a JAX-RS {@code AsyncResponse} among the arguments, if any. */
+  @Nullable AsyncWork workOfAsyncResponse() {
+    return target().mayTakeAsyncResponse ? JaxRsSignals.workOf(args, target().type) : null;
   }
 
   Object lastArgument() {

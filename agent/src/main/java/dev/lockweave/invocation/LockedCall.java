@@ -28,6 +28,7 @@ final class LockedCall implements InterceptedCall {
   private final CallLocks locks;
   private final List<RuleKeys> keys;
   private long servletMark;
+  private @Nullable AsyncWork asyncResponse;
 
   /** The call re-enters what {@code caller} and the open {@code transactions} already hold. */
   LockedCall(
@@ -92,6 +93,7 @@ final class LockedCall implements InterceptedCall {
     locks.throwIfLostWhileWaiting();
     locks.interruptOnLossWhereAsked();
     servletMark = ServletAsyncWork.mark();
+    asyncResponse = invocation.workOfAsyncResponse();
     invocation.warnIfLockedInsideTransaction(locks, transactions);
     // At an interceptor the method's own transaction has not begun yet. The body joins it later.
     if (invocation.isAtBody()) {
@@ -115,7 +117,8 @@ final class LockedCall implements InterceptedCall {
       AsyncWork work =
           failed
               ? null
-              : ResultFollower.workOf(result, servletMark, invocation, keys, locks, lockManager);
+              : ResultFollower.workOf(
+                  result, servletMark, asyncResponse, invocation, keys, locks, lockManager);
       if (work != null && !work.isDone()) {
         lockManager.awaitStore(locks.methodReturned(HeldLock::detachFromOwner));
         Object standIn = work.follow(locks, result, invocation.target().returnType());

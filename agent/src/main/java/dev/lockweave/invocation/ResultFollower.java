@@ -15,10 +15,14 @@ import org.jspecify.annotations.Nullable;
 final class ResultFollower {
   private ResultFollower() {}
 
-  /** Null if all the work is done. {@code servletMark} was taken before the body began. */
+  /**
+   * Null if all the work is done. {@code servletMark} and {@code asyncResponse} date from before
+   * the body began.
+   */
   static @Nullable AsyncWork workOf(
       @Nullable Object result,
       long servletMark,
+      @Nullable AsyncWork asyncResponse,
       Invocation invocation,
       List<RuleKeys> keys,
       CallLocks locks,
@@ -37,7 +41,10 @@ final class ResultFollower {
                   new PublisherCall(invocation, lockManager, keys), locks, lockManager)
               : (listener, unseen, declaredType) -> refuse(listener, content, invocation.target());
     }
-    return work != null ? work : ServletAsyncWork.startedSince(servletMark);
+    work = work != null ? work : asyncResponse;
+    return work != null
+        ? work
+        : ServletAsyncWork.startedSince(servletMark, invocation.target().type);
   }
 
   /** The caller never gets the result, so nobody can subscribe to it and run its work unlocked. */

@@ -1,5 +1,6 @@
 package dev.lockweave.invocation;
 
+import dev.lockweave.async.JaxRsSignals;
 import dev.lockweave.async.KotlinResults;
 import dev.lockweave.async.ResultKind;
 import dev.lockweave.rules.ReleaseMode;
@@ -17,6 +18,7 @@ public final class TargetMethod {
   public final String name;
   public final String descriptor;
   public final boolean isStatic;
+  final boolean mayTakeAsyncResponse;
   private volatile @Nullable Class<?> returnType;
   private volatile @Nullable Class<?> valueType;
 
@@ -25,6 +27,7 @@ public final class TargetMethod {
     this.name = name;
     this.descriptor = descriptor;
     this.isStatic = isStatic;
+    this.mayTakeAsyncResponse = JaxRsSignals.isMentionedIn(descriptor);
   }
 
   /** Throws {@link TypeNotPresentException} if the application lacks the class. */

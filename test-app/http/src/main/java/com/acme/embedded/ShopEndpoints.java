@@ -1,9 +1,11 @@
 package com.acme.embedded;
 
+import com.acme.web.ImportServlet;
 import com.acme.web.ShopResource;
 import com.acme.web.ShopServlet;
 import com.acme.web.SignInFilter;
 import jakarta.servlet.DispatcherType;
+import jakarta.servlet.FilterRegistration;
 import jakarta.servlet.MultipartConfigElement;
 import jakarta.servlet.Servlet;
 import jakarta.servlet.ServletContext;
@@ -23,13 +25,14 @@ final class ShopEndpoints {
   private ShopEndpoints() {}
 
   static void register(ServletContext context) {
-    context
-        .addFilter("sign-in", new SignInFilter())
-        .addMappingForUrlPatterns(EnumSet.of(DispatcherType.REQUEST), true, "/*");
+    FilterRegistration.Dynamic signIn = context.addFilter("sign-in", new SignInFilter());
+    signIn.setAsyncSupported(true);
+    signIn.addMappingForUrlPatterns(EnumSet.of(DispatcherType.REQUEST), true, "/*");
     add(context, "servlet", new ShopServlet());
     if (System.getProperty("servlet-only") != null) {
       return;
     }
+    add(context, "async", new ImportServlet());
     AnnotationConfigWebApplicationContext spring = new AnnotationConfigWebApplicationContext();
     spring.register(ShopController.class);
     spring.addBeanFactoryPostProcessor(
@@ -51,6 +54,7 @@ final class ShopEndpoints {
       ServletContext context, String name, Servlet servlet) {
     ServletRegistration.Dynamic registration = context.addServlet(name, servlet);
     registration.addMapping("/" + name + "/*");
+    registration.setAsyncSupported(true);
     registration.setLoadOnStartup(1);
     return registration;
   }

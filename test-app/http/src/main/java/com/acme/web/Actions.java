@@ -18,6 +18,8 @@ public final class Actions {
         return Reports.export(value);
       case "finish":
         return Reports.finish();
+      case "finish-import":
+        return Imports.finish(value);
       case "background":
         return CompletableFuture.supplyAsync(
                 () -> Orders.create(value), task -> new Thread(task).start())

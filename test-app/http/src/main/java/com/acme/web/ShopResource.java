@@ -10,7 +10,6 @@ import jakarta.ws.rs.core.Application;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.ext.ExceptionMapper;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -41,12 +40,12 @@ public class ShopResource {
     }
   }
 
-  /** The resource alone. */
+  /** The resources alone. */
   @ApplicationPath("/rest")
   public static class PlainApplication extends Application {
     @Override
     public Set<Class<?>> getClasses() {
-      return Collections.singleton(ShopResource.class);
+      return new HashSet<>(Arrays.asList(ShopResource.class, Imports.class));
     }
   }
 }

@@ -12,7 +12,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 
 /** Wraps the request as a security library does, and notices failures as a transaction would. */
-@WebFilter("/*")
+@WebFilter(value = "/*", asyncSupported = true)
 public class SignInFilter implements Filter {
   @Override
   public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)

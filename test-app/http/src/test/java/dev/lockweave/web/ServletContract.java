@@ -1,12 +1,15 @@
 package dev.lockweave.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
+import dev.lockweave.harness.Child;
 import dev.lockweave.harness.RedisServer;
 import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -15,10 +18,12 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * What holds on every server. Each case is tried with each of the two nodes as the refusing one.
@@ -57,6 +62,9 @@ abstract class ServletContract {
             key: ["http?.header('X-User') ?: 'ann'", product]
             on-busy: {status: 409}
             message: Your "order" <b>é</b> is on its way
+          - method: com.acme.web.Imports#start
+            name: import
+            key: id
           - method: com.acme.web.Orders#upload
             type: dedupe
             window: 1h
@@ -82,11 +90,13 @@ abstract class ServletContract {
   @AfterAll
   void stop() {
     try {
-      nodes.forEach(
-          node ->
-              assertThat(node.output())
-                  .as("stack traces")
-                  .noneMatch(line -> line.contains("\tat ")));
+      for (WebNode node : nodes) {
+        // RESTEasy logs a suspended request's time-out, with or without the agent.
+        String output =
+            String.join("\n", node.output())
+                .replaceAll("ServiceUnavailableException.*(\n\tat .*)++", "");
+        assertThat(output).as("stack traces").doesNotContain("\tat ");
+      }
     } finally {
       nodes.forEach(WebNode::close);
     }
@@ -215,6 +225,75 @@ abstract class ServletContract {
           assertThat(List.of(running.join().statusCode(), ofAnotherUser.statusCode()))
               .containsOnly(200);
         });
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"rest/import", "async/import"})
+  void aSuspendedRequestKeepsItsLockUntilItsWorkAnswers(String endpoint) {
+    inBothDirections(
+        (node, other, value) -> {
+          var response = node.send(endpoint + "?style=plain&value=" + value, "");
+          assertImportStaysLocked(node, value);
+
+          node.post("servlet/finish-import?value=" + value);
+
+          assertThat(response.join().statusCode()).isEqualTo(200);
+          awaitImportReleased(value);
+        });
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"timeout", "timeout-handler", "cancel"})
+  void theLockOfASuspendedRequestOutlivesItsTimeOutAndItsCancellation(String style) {
+    inBothDirections(
+        (node, other, value) -> {
+          HttpResponse<String> response =
+              node.post("rest/import?style=" + style + "&value=" + value);
+          assertThat(response.body()).isNotEqualTo("done");
+          assertImportStaysLocked(node, value);
+
+          node.post("servlet/finish-import?value=" + value);
+
+          awaitImportReleased(value);
+        });
+  }
+
+  /** The idle servers would not collect their garbage by themselves. */
+  @Test
+  @Tag("all")
+  void workThatEndsWithoutAnsweringLosesItsLockOnceTheRequestIsOver() {
+    List<String> dropped = new ArrayList<>();
+    for (String endpoint : List.of("rest/import", "async/import")) {
+      inBothDirections(
+          (node, other, value) -> {
+            node.post(endpoint + "?style=timeout-drop&value=" + value);
+            assertImportStaysLocked(node, value);
+            dropped.add(value);
+          });
+    }
+
+    dropped.forEach(
+        value -> nodes.forEach(node -> node.post("servlet/finish-import?value=" + value)));
+
+    dropped.forEach(this::awaitImportReleased);
+  }
+
+  private void assertImportStaysLocked(WebNode node, String id) {
+    node.awaitOutput("ran import " + id);
+    await()
+        .atMost(Child.PATIENCE)
+        .during(Duration.ofMillis(200))
+        .pollInterval(Duration.ofMillis(20))
+        .failFast("the lock was released", () -> !isImportLocked(id))
+        .until(() -> isImportLocked(id));
+  }
+
+  private void awaitImportReleased(String id) {
+    await().atMost(Child.PATIENCE).until(() -> !isImportLocked(id));
+  }
+
+  private boolean isImportLocked(String id) {
+    return redis.jedis().exists("lockweave:import:" + id);
   }
 
   void inBothDirections(TwoNodeCase test) {

@@ -125,6 +125,17 @@ class WebAsyncCases extends LockCases {
             });
   }
 
+  @Test
+  void aDeferredResultThatTheHandlerDropsIsReleased() {
+    assertThat(get("droppedResult", 0)).isEqualTo("200");
+    awaitFree();
+  }
+
+  @Test
+  void aDeferredResultWhoseWorkEndsWithoutSettingItIsReleasedAfterTheTimeOut() throws Exception {
+    assertStillLockedAfterTheTimeOut("neverSet");
+  }
+
   private void assertLockedUntilTheWorkEnds(String path) throws Exception {
     Future<String> response = THREADS.submit(() -> get(path, 60_000));
     STARTED.acquire();
@@ -210,6 +221,27 @@ class WebAsyncCases extends LockCases {
     @DistributedLock(name = "k", key = "id")
     DeferredResult<String> forgotten(String id) {
       return new DeferredResult<>();
+    }
+
+    @GetMapping("/droppedResult")
+    String droppedResult(@RequestParam("id") String id) {
+      forgotten(id);
+      return "done";
+    }
+
+    @GetMapping("/neverSet")
+    @DistributedLock(name = "k", key = "id")
+    DeferredResult<String> neverSet(
+        @RequestParam("id") String id, @RequestParam("timeout") long timeout) {
+      DeferredResult<String> result = new DeferredResult<>(timeout);
+      THREADS.execute(
+          () -> {
+            String value = work();
+            if (!result.isSetOrExpired()) {
+              result.setResult(value);
+            }
+          });
+      return result;
     }
 
     @GetMapping("/emitter")
