@@ -44,7 +44,7 @@ final class ApplicationProperties {
   synchronized Set<String> resolve(String text) {
     if (!loaded && text.contains("${")) {
       loaded = true;
-      application.ownConfigFiles().forEach(this::load);
+      application.ownConfigFiles().stream().filter(file -> !file.isXml()).forEach(this::load);
     }
     stepsLeft = MAX_STEPS;
     Set<String> resolved = new LinkedHashSet<>();

@@ -51,6 +51,11 @@ public final class ApplicationScanner {
     List<Finding> findings = new ArrayList<>();
     // A job's rule comes before a lock's on the same method, so that a repeat does not wait first.
     findings.addAll(findIn(candidates, file -> jobs.in(internalName(file))));
+    SpringXml xml = new SpringXml(application.ownConfigFiles());
+    invalid.addAll(xml.unreadable());
+    findings.addAll(
+        readOrReport(
+            () -> jobs.of(new XmlSchedules(application, xml, properties)), new ArrayList<>()));
     JobRules.dropRepeats(findings);
     findings.addAll(findIn(candidates, this::findLocks));
     findings.addAll(0, readOrReport(() -> lockAnnotations.findings(chosen), new ArrayList<>()));
@@ -96,7 +101,7 @@ public final class ApplicationScanner {
             .done());
   }
 
-  /** The classes that could not be scanned, each with the reason. */
+  /** The classes and files that could not be scanned, each with the reason. */
   public List<String> invalid() {
     return new ArrayList<>(invalid);
   }

@@ -1,19 +1,21 @@
 package dev.lockweave.cli.scan;
 
+import static dev.lockweave.cli.scan.TextPiece.expression;
+import static dev.lockweave.cli.scan.TextPiece.literal;
+import static dev.lockweave.cli.scan.TextPiece.loopElement;
+import static dev.lockweave.cli.scan.UnknownCodeException.require;
+
 import dev.lockweave.adoption.LibraryCalls;
 import dev.lockweave.bytecode.ClassIndex;
 import dev.lockweave.bytecode.Instruction;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
-import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
-import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.TypeInsnNode;
 
@@ -24,7 +26,6 @@ import org.objectweb.asm.tree.TypeInsnNode;
  */
 final class AspectTemplates {
   private static final int MAX_STEPS = 1000;
-  private static final Pattern TO_TEXT = Pattern.compile("java/\\w+/\\w+\\.(toString|valueOf)");
   private static final Pattern JOIN = Pattern.compile("java/lang/String\\.join");
   private static final Pattern SPEL_VALUE =
       Pattern.compile("org/springframework/expression/.*\\.getValue");
@@ -35,28 +36,10 @@ final class AspectTemplates {
   private static final Pattern CLASS_NAME =
       Pattern.compile("org/aspectj/.*\\.getDeclaringTypeName");
 
-  /**
-   * Literal text, a template's expression, or the expression of a list that a loop goes through.
-   */
-  private static final class TextPiece {
-    final String text;
-    final boolean isLiteral;
-    final boolean isLoopElement;
-
-    TextPiece(String text, boolean isLiteral, boolean isLoopElement) {
-      this.text = text;
-      this.isLiteral = isLiteral;
-      this.isLoopElement = isLoopElement;
-    }
-  }
-
-  private static final class UnknownCodeException extends RuntimeException {
-    private static final long serialVersionUID = 1L;
-  }
-
   private final ClassIndex index;
   private final String annotation;
   private final List<Instruction> aspect;
+  private final TextBuilders builders = new TextBuilders(this::pieces);
   private int stepsLeft;
 
   AspectTemplates(ClassIndex index, String annotation, List<Instruction> aspect) {
@@ -123,7 +106,7 @@ final class AspectTemplates {
       return literal(
           isChar ? String.valueOf((char) (int) (Integer) constant) : constant.toString());
     } else if (value.newClass() != null) {
-      return builtText(value, user);
+      return builders.text(value, user);
     } else if (isConcatenation(value)) {
       return concatenation(value);
     } else if (value.opcode() == Opcodes.AALOAD) {
@@ -143,10 +126,11 @@ final class AspectTemplates {
       return expression("methodName");
     } else if (value.calls(CLASS_NAME)) {
       return expression("className");
-    } else if (value.calls(TO_TEXT) && value.operandCount() == 1) {
+    } else if (value.calls(TextBuilders.TO_TEXT) && value.operandCount() == 1) {
       return pieces(value, 0);
     } else if (value.calls(JOIN)) {
-      return joined(pieces(value, 0), value.source(1).orElseThrow(UnknownCodeException::new));
+      return builders.joined(
+          pieces(value, 0), value.source(1).orElseThrow(UnknownCodeException::new));
     } else if (value.calls(SPEL_VALUE)) {
       return spel(value);
     }
@@ -199,101 +183,6 @@ final class AspectTemplates {
     return pieces;
   }
 
-  private List<TextPiece> builtText(Instruction builder, Instruction use) {
-    if ("java/util/StringJoiner".equals(builder.newClass())) {
-      Instruction constructor = builder.callsOnIt().get(0);
-      require(constructor.operandCount() == 2);
-      return joined(pieces(constructor, 1), builder);
-    }
-    require(String.valueOf(builder.newClass()).startsWith("java/lang/StringBu"));
-    require(use.method.equals(builder.method) && !isPassedOn(builder));
-    List<TextPiece> pieces = new ArrayList<>();
-    List<Instruction> loop = new ArrayList<>();
-    for (Instruction call : builder.callsOnIt()) {
-      MethodInsnNode method = (MethodInsnNode) call.node;
-      boolean adds = method.name.equals("append") || method.desc.equals("(Ljava/lang/String;)V");
-      require(adds || method.name.matches("<init>|toString"));
-      if (adds && call.isInLoop() && !builder.isInLoop()) {
-        loop.add(call);
-      } else if (adds) {
-        // An append that some path leaves out is a choice between keys.
-        require(!builder.method.reaches(builder.node, use.node, call.node, false));
-        pieces.addAll(repeated(loop));
-        pieces.addAll(pieces(call, 1));
-        loop.clear();
-      }
-    }
-    pieces.addAll(repeated(loop));
-    return pieces;
-  }
-
-  /** The text that a loop's appends make: the same literals before and after each element. */
-  private List<TextPiece> repeated(List<Instruction> appends) {
-    if (appends.isEmpty()) {
-      return Collections.emptyList();
-    }
-    AbstractInsnNode last = appends.get(appends.size() - 1).node;
-    for (AbstractInsnNode at = appends.get(0).node; !at.equals(last); at = at.getNext()) {
-      require(!(at instanceof JumpInsnNode));
-    }
-    require(
-        !appends.get(0).method.reaches(last, last, appends.get(0).node, false)
-            || appends.size() == 1);
-    List<String> lists = new ArrayList<>();
-    StringBuilder before = new StringBuilder();
-    StringBuilder after = new StringBuilder();
-    for (Instruction append : appends) {
-      for (TextPiece piece : pieces(append, 1)) {
-        require(piece.isLiteral || piece.isLoopElement);
-        if (piece.isLoopElement) {
-          lists.add(piece.text);
-        } else {
-          (lists.isEmpty() ? before : after).append(piece.text);
-        }
-      }
-    }
-    require(lists.size() == 1);
-    String join = "join(" + quoted(after.toString() + before) + ", " + lists.get(0) + ")";
-    if (before.length() + after.length() == 0) {
-      return expression(join);
-    }
-    return expression(
-        lists.get(0)
-            + ".isEmpty() ? '' : "
-            + (before.length() == 0 ? "" : quoted(before.toString()) + " + ")
-            + join
-            + (after.length() == 0 ? "" : " + " + quoted(after.toString())));
-  }
-
-  private List<TextPiece> joined(List<TextPiece> separator, Instruction list) {
-    List<Instruction> adds =
-        list.callsOnIt().stream()
-            .filter(
-                call -> !((MethodInsnNode) call.node).name.matches("<init>|toString|size|isEmpty"))
-            .collect(Collectors.toList());
-    require(String.valueOf(list.newClass()).matches("java/util/(\\w+List|StringJoiner)"));
-    require(adds.size() == 1 && ((MethodInsnNode) adds.get(0).node).name.equals("add"));
-    List<TextPiece> element = pieces(adds.get(0), 1);
-    require(separator.size() == 1 && separator.get(0).isLiteral);
-    require(element.size() == 1 && element.get(0).isLoopElement);
-    return expression("join(" + quoted(separator.get(0).text) + ", " + element.get(0).text + ")");
-  }
-
-  /** A method that is given the builder could append anything. */
-  private static boolean isPassedOn(Instruction builder) {
-    for (Instruction call : builder.siblings()) {
-      int first = call.opcode() == Opcodes.INVOKESTATIC || call.lambdaBody() != null ? 0 : 1;
-      boolean mayAppend =
-          (call.call() != null && !call.calls(TO_TEXT)) || call.lambdaBody() != null;
-      for (int operand = first; mayAppend && operand < call.operandCount(); operand++) {
-        if (call.sources(operand).stream().anyMatch(builder::isSame)) {
-          return true;
-        }
-      }
-    }
-    return false;
-  }
-
   /** The one other annotation that the aspect looks for, if it has no attribute that it reads. */
   private String parameterAnnotation() {
     List<String> types = new ArrayList<>();
@@ -323,27 +212,5 @@ final class AspectTemplates {
   private static boolean isConcatenation(Instruction instruction) {
     return instruction.node instanceof InvokeDynamicInsnNode
         && ((InvokeDynamicInsnNode) instruction.node).name.equals("makeConcatWithConstants");
-  }
-
-  private static String quoted(String text) {
-    return "'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'";
-  }
-
-  private static List<TextPiece> literal(String text) {
-    return Collections.singletonList(new TextPiece(text, true, false));
-  }
-
-  private static List<TextPiece> expression(String text) {
-    return Collections.singletonList(new TextPiece(text, false, false));
-  }
-
-  private static List<TextPiece> loopElement(String list) {
-    return Collections.singletonList(new TextPiece(list, false, true));
-  }
-
-  private static void require(boolean known) {
-    if (!known) {
-      throw new UnknownCodeException();
-    }
   }
 }

@@ -22,7 +22,7 @@ final class ClassFilter extends ClassVisitor {
       new MethodVisitor(Opcodes.ASM9) {
         @Override
         public @Nullable AnnotationVisitor visitAnnotation(String descriptor, boolean visible) {
-          accepted |= isWantedAnnotation.test(descriptor);
+          accepted |= isWantedAnnotation.test(descriptor) || descriptor.endsWith("/ejb/Timeout;");
           return null;
         }
 
@@ -98,7 +98,10 @@ final class ClassFilter extends ClassVisitor {
   @Override
   public MethodVisitor visitMethod(
       int access, String name, String descriptor, String signature, String[] exceptions) {
-    accepted |= (access & Opcodes.ACC_SYNCHRONIZED) != 0 || QuartzRules.isJob(name, descriptor);
+    accepted |=
+        (access & Opcodes.ACC_SYNCHRONIZED) != 0
+            || QuartzRules.isJob(name, descriptor)
+            || name.equals("ejbTimeout");
     return code;
   }
 }

@@ -75,6 +75,10 @@ final class CodeReferences {
     return subtypes;
   }
 
+  boolean isScanned(String type) {
+    return referrersOf(type).contains(type);
+  }
+
   /** The classes that name the type in their code or as a supertype. Each class names itself. */
   synchronized List<String> referrersOf(String type) {
     if (referrers == null) {

@@ -4,12 +4,14 @@ import dev.lockweave.bytecode.ClassIndex;
 import dev.lockweave.bytecode.MethodCode;
 import dev.lockweave.cli.application.ApplicationClasses;
 import dev.lockweave.cli.scan.SchedulerCalls.RepeatingTask;
+import dev.lockweave.cli.scan.XmlSchedules.XmlJob;
 import dev.lockweave.instrument.match.MethodDeclaration;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.tree.AnnotationNode;
 
@@ -20,6 +22,8 @@ public final class JobPeriods {
   private final CodeReferences references;
   private final ScheduleAnnotations annotations;
   private final SchedulerCalls schedulerCalls;
+  private final EjbTimers timers;
+  private final List<XmlJob> xmlJobs;
 
   public JobPeriods(ApplicationClasses application) {
     ApplicationProperties properties = new ApplicationProperties(application);
@@ -28,6 +32,10 @@ public final class JobPeriods {
     this.references = new CodeReferences(index, application.ownClasses());
     this.annotations = new ScheduleAnnotations(index, properties);
     this.schedulerCalls = new SchedulerCalls(index, references, properties);
+    this.timers = new EjbTimers(index, schedulerCalls, new StartUpCode(index, references));
+    this.xmlJobs =
+        new XmlSchedules(application, new SpringXml(application.ownConfigFiles()), properties)
+            .jobs();
   }
 
   /** The least time between two runs of a method, if the application shows it. */
@@ -40,13 +48,23 @@ public final class JobPeriods {
       // Of several schedules only a lower bound is known, which proves no window too long.
       return schedules.size() == 1 ? annotations.scheduleOf(schedules).period : Optional.empty();
     }
-    return references.referrersOf(owner).stream()
-        .flatMap(referrer -> schedulerCalls.in(referrer).stream())
-        .filter(
-            task ->
-                (job.isPresent() && codeOf(task).equals(job))
-                    || task.lambdaPattern(application).equals(Optional.of(method.toString())))
-        .map(task -> task.schedule.period)
+    if (job.filter(EjbTimers::isTimeoutMethod).isPresent()) {
+      return timers.scheduleOf(job.get()).period;
+    }
+    Stream<Schedule> inXml =
+        xmlJobs.stream()
+            .filter(xml -> job.isPresent() && xml.className.equals(owner) && xml.code.equals(job))
+            .map(xml -> xml.schedule);
+    Stream<Schedule> inCode =
+        references.referrersOf(owner).stream()
+            .flatMap(referrer -> schedulerCalls.in(referrer).stream())
+            .filter(
+                task ->
+                    (job.isPresent() && codeOf(task).equals(job))
+                        || task.lambdaPattern(application).equals(Optional.of(method.toString())))
+            .map(task -> task.schedule);
+    return Stream.concat(inXml, inCode)
+        .map(schedule -> schedule.period)
         .filter(Optional::isPresent)
         .map(Optional::get)
         .min(Comparator.naturalOrder());

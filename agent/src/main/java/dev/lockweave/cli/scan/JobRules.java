@@ -2,13 +2,12 @@ package dev.lockweave.cli.scan;
 
 import dev.lockweave.bytecode.AnnotationNodes;
 import dev.lockweave.bytecode.ClassIndex;
-import dev.lockweave.bytecode.Instruction;
 import dev.lockweave.bytecode.MethodCode;
 import dev.lockweave.cli.application.ApplicationClasses;
 import dev.lockweave.cli.scan.SchedulerCalls.RepeatingTask;
-import dev.lockweave.text.Printable;
-import java.time.Duration;
+import dev.lockweave.cli.scan.XmlSchedules.XmlJob;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -16,6 +15,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AnnotationNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 
@@ -25,6 +25,10 @@ import org.objectweb.asm.tree.MethodInsnNode;
  */
 final class JobRules {
   private static final Pattern SHEDLOCK_CALL = Pattern.compile("net/javacrumbs/shedlock/.*");
+  private static final Pattern CALLED_BY_FRAMEWORK =
+      Pattern.compile(
+          "PostConstruct|PreDestroy|\\w+Mapping|\\w+Listener|ManagedOperation|WebMethod"
+              + "|GET|POST|PUT|DELETE");
 
   private final ApplicationClasses application;
   private final ClassIndex index;
@@ -32,6 +36,7 @@ final class JobRules {
   private final ScheduleAnnotations annotations;
   private final SchedulerCalls schedulerCalls;
   private final StartUpCode startUpCode;
+  private final EjbTimers timers;
 
   JobRules(
       ApplicationClasses application, CodeReferences references, ApplicationProperties properties) {
@@ -41,6 +46,7 @@ final class JobRules {
     this.annotations = new ScheduleAnnotations(index, properties);
     this.schedulerCalls = new SchedulerCalls(index, references, properties);
     this.startUpCode = new StartUpCode(index, references);
+    this.timers = new EjbTimers(index, schedulerCalls, startUpCode);
   }
 
   /** A task that two calls schedule has two schedules, which one window would mix up. */
@@ -69,6 +75,9 @@ final class JobRules {
       } else if (!schedules.isEmpty()) {
         jobs.add(annotatedJob(method, schedules));
       }
+      if (EjbTimers.isTimeoutMethod(method)) {
+        jobs.add(declaredJob("TimerService", className, method, timers.scheduleOf(method)));
+      }
     }
     for (RepeatingTask task : schedulerCalls.in(className)) {
       Handle lambda = task.task.lambdaBody();
@@ -81,6 +90,46 @@ final class JobRules {
     return jobs;
   }
 
+  List<Finding> of(XmlSchedules schedules) {
+    return schedules.jobs().stream().map(this::xmlJob).collect(Collectors.toList());
+  }
+
+  private Finding xmlJob(XmlJob job) {
+    MethodCode code = job.code.filter(found -> references.isScanned(job.className)).orElse(null);
+    if (code == null) {
+      String name = ScannedMethod.className(job.className) + "#" + job.methodName;
+      return new Finding(reason(job.kind, Optional.empty()), name, "")
+          .noRule("Its method is not among the scanned classes, or has several overloads.");
+    }
+    // An inherited annotation schedules it too, and that job goes by the superclass's name.
+    String type = annotations.on(code.node).isEmpty() ? job.className : code.owner.name;
+    return declaredJob(job.kind, type, code, job.schedule);
+  }
+
+  /** A method that a container calls on the instance of one class, and whose result it ignores. */
+  private Finding declaredJob(String kind, String type, MethodCode code, Schedule schedule) {
+    ScannedMethod method = ScannedMethod.of(code, application);
+    String pattern = method.patternIn(type);
+    Finding job =
+        new Finding(reason(kind, Optional.of(code)), pattern, method.signature())
+            .set("method", pattern);
+    schedule.applyTo(job);
+    int result = Type.getReturnType(code.node.desc).getSort();
+    if (result != Type.VOID) {
+      String nothing = result >= Type.ARRAY ? "null" : result == Type.BOOLEAN ? "false" : "0";
+      job.set("on-busy", Collections.singletonMap("return", nothing));
+    }
+    dropIfSeveralInstances(job, type);
+    dropIfCalledDirectly(job, code);
+    return dropIfHarmful(job, code);
+  }
+
+  private void dropIfSeveralInstances(Finding job, String type) {
+    if (!startUpCode.isCreatedOnce(type) || !references.subtypesOf(type).isEmpty()) {
+      job.noRule("The application creates several instances, whose runs would skip each other.");
+    }
+  }
+
   private Finding annotatedJob(MethodCode code, List<AnnotationNode> schedules) {
     String kind =
         schedules.stream().map(ScheduleAnnotations::describe).collect(Collectors.joining(" and "));
@@ -90,7 +139,7 @@ final class JobRules {
     if (!code.isStatic() && (isAbstract || !classes.isEmpty())) {
       job.set("key", "this.getClass().getName()").note("Each subclass is a job of its own.");
     }
-    setSchedule(job, annotations.scheduleOf(schedules));
+    annotations.scheduleOf(schedules).applyTo(job);
     if (!code.node.desc.endsWith(")V")) {
       job.note("It returns a value, so a skipped run may need on-busy: {return: ...}.");
     }
@@ -134,9 +183,7 @@ final class JobRules {
         new Finding(reason(kindOf(task), Optional.of(code)), pattern, "void run()")
             .set("method", pattern);
     setSchedule(job, task);
-    if (!startUpCode.isCreatedOnce(type) || !references.subtypesOf(type).isEmpty()) {
-      job.noRule("The application creates several instances, whose runs would skip each other.");
-    }
+    dropIfSeveralInstances(job, type);
     if (code.owner.name.equals(type)) {
       dropIfCalledDirectly(job, code);
     }
@@ -185,6 +232,10 @@ final class JobRules {
   }
 
   private void dropIfCalledDirectly(Finding job, MethodCode code) {
+    AnnotationNodes.on(code.node).stream()
+        .map(AnnotationNodes::simpleName)
+        .filter(name -> CALLED_BY_FRAMEWORK.matcher(name).matches())
+        .forEach(name -> job.noRule("It has @" + name + " too, and that call would be skipped."));
     references.callersOf(code).stream()
         .map(call -> call.method)
         // An override's call of super is the same run.
@@ -199,43 +250,9 @@ final class JobRules {
   }
 
   private void setSchedule(Finding job, RepeatingTask task) {
-    setSchedule(job, task.schedule);
-    Instruction call = task.call;
-    if (!startUpCode.runsOnce(call)) {
-      job.noRule(
-          call.method + " may schedule it many times, and those tasks would skip each other.");
+    task.schedule.applyTo(job);
+    if (!startUpCode.runsOnce(task.call)) {
+      Schedule.scheduledManyTimesBy(task.call.method).applyTo(job);
     }
-  }
-
-  private static void setSchedule(Finding job, Schedule schedule) {
-    Optional<Duration> period = schedule.period.filter(time -> time.toMillis() >= 10);
-    if (schedule.objection != null) {
-      job.noRule(schedule.objection);
-    } else if (period.isPresent()) {
-      job.set("type", "once")
-          .set("window", window(period.get()))
-          .note("The window is just under the period, " + Printable.duration(period.get()) + ".");
-      if (schedule.isConfigurable) {
-        job.note(
-            "That is the shortest in the application's properties. A deployment may set another.");
-      }
-    } else {
-      job.set("wait", 0)
-          .set("on-busy", "skip")
-          .note(
-              "Its period does not show, so this rule only stops overlap. For one run a period, add"
-                  + " 'type: once' and a 'window' just under the period.");
-    }
-  }
-
-  /** Nine tenths, rounded down to a unit of which there are at least nine. */
-  private static String window(Duration period) {
-    Duration window = period.dividedBy(10).multipliedBy(9);
-    if (window.toHours() >= 9) {
-      return window.toHours() + "h";
-    } else if (window.toMinutes() >= 9) {
-      return window.toMinutes() + "m";
-    }
-    return window.toMillis() >= 9000 ? window.toMillis() / 1000 + "s" : window.toMillis() + "ms";
   }
 }

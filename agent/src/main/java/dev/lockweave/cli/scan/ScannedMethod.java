@@ -89,6 +89,11 @@ final class ScannedMethod {
 
   /** A rule's {@code method} for this overload alone. */
   String pattern() {
+    return patternIn(owner.name);
+  }
+
+  /** As {@link #pattern}, for the instances of one class that has or inherits it. */
+  String patternIn(String subclass) {
     long overloads = owner.methods.stream().filter(other -> other.name.equals(node.name)).count();
     StringJoiner parameters = new StringJoiner(", ", "(", ")");
     for (Type type : types) {
@@ -97,7 +102,7 @@ final class ScannedMethod {
               ? type.getClassName().replaceAll("^java\\.lang\\.(?=\\p{Lu})", "")
               : simpleName(type));
     }
-    return className(owner.name) + "#" + node.name + parameters;
+    return className(subclass) + "#" + node.name + parameters;
   }
 
   /** As in the source, with the names by which a key can reach the arguments. */

@@ -1,5 +1,7 @@
 package dev.lockweave.cli.scan;
 
+import dev.lockweave.bytecode.MethodCode;
+import dev.lockweave.text.Printable;
 import java.time.Duration;
 import java.time.format.DateTimeParseException;
 import java.util.Collection;
@@ -11,15 +13,19 @@ import org.jspecify.annotations.Nullable;
 /** When a job runs, as far as the application shows. */
 final class Schedule {
   static final Schedule UNKNOWN = new Schedule(null, false, null);
+  static final Schedule SEVERAL =
+      unsuitable("It has several schedules, whose runs would skip each other.");
+  static final Schedule NOT_REPEATED =
+      unsuitable("It does not repeat, but runs when its own node has started.");
 
   /** The least time between two runs. */
   final Optional<Duration> period;
 
   /** Whether the period came from a placeholder, which the environment can override. */
-  final boolean isConfigurable;
+  private final boolean isConfigurable;
 
   /** Why no rule suits this schedule, or null. */
-  final @Nullable String objection;
+  private final @Nullable String objection;
 
   private Schedule(@Nullable Duration period, boolean isConfigurable, @Nullable String objection) {
     this.period = Optional.ofNullable(period);
@@ -33,6 +39,11 @@ final class Schedule {
 
   static Schedule unsuitable(String objection) {
     return new Schedule(null, false, objection);
+  }
+
+  static Schedule scheduledManyTimesBy(MethodCode method) {
+    return unsuitable(
+        method + " may schedule it many times, and those tasks would skip each other.");
   }
 
   /** The shortest period that a setting has in any profile: a window under it misses no run. */
@@ -61,6 +72,39 @@ final class Schedule {
             .flatMap(own -> factor.period.map(other -> (double) own.toMillis() * other.toMillis()))
             .map(millis -> Duration.ofMillis(millis.longValue()));
     return new Schedule(product.orElse(null), isConfigurable || factor.isConfigurable, null);
+  }
+
+  /** Makes the job's rule fit this schedule, or takes the rule away. */
+  void applyTo(Finding job) {
+    Optional<Duration> usable = period.filter(time -> time.toMillis() >= 10);
+    if (objection != null) {
+      job.noRule(objection);
+    } else if (usable.isPresent()) {
+      job.set("type", "once")
+          .set("window", window(usable.get()))
+          .note("The window is just under the period, " + Printable.duration(usable.get()) + ".");
+      if (isConfigurable) {
+        job.note(
+            "That is the shortest in the application's properties. A deployment may set another.");
+      }
+    } else {
+      job.set("wait", 0)
+          .set("on-busy", "skip")
+          .note(
+              "Its period does not show, so this rule only stops overlap. For one run a period, add"
+                  + " 'type: once' and a 'window' just under the period.");
+    }
+  }
+
+  /** Nine tenths, rounded down to a unit of which there are at least nine. */
+  private static String window(Duration period) {
+    Duration window = period.dividedBy(10).multipliedBy(9);
+    if (window.toHours() >= 9) {
+      return window.toHours() + "h";
+    } else if (window.toMinutes() >= 9) {
+      return window.toMinutes() + "m";
+    }
+    return window.toMillis() >= 9000 ? window.toMillis() / 1000 + "s" : window.toMillis() + "ms";
   }
 
   /** Reads a number of units, {@code 5s} or {@code PT5S}. */

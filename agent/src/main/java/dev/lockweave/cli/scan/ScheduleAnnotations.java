@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -17,6 +18,10 @@ import org.objectweb.asm.tree.MethodNode;
 
 /** Reads {@code @Scheduled} of Spring, Quarkus and Micronaut, and {@code @Schedule} of EJB. */
 final class ScheduleAnnotations {
+  /** In the order of a cron expression. The first three are 0 unless given, and the others *. */
+  static final List<String> EJB_FIELDS =
+      Arrays.asList("second", "minute", "hour", "dayOfMonth", "month", "dayOfWeek");
+
   private final ClassIndex index;
   private final ApplicationProperties properties;
   private final Map<String, Boolean> isScheduleByDescriptor = new ConcurrentHashMap<>();
@@ -68,9 +73,7 @@ final class ScheduleAnnotations {
       crons.addAll(values.isEmpty() ? Arrays.asList("") : values);
     }
     Optional<Duration> gap = CronPeriod.shortestGap(crons.toArray(new String[0]));
-    return gap.isPresent() && !gap.get().isZero()
-        ? Schedule.every(gap)
-        : Schedule.unsuitable("It has several schedules, whose runs would skip each other.");
+    return gap.isPresent() && !gap.get().isZero() ? Schedule.every(gap) : Schedule.SEVERAL;
   }
 
   static String describe(AnnotationNode annotation) {
@@ -96,9 +99,7 @@ final class ScheduleAnnotations {
             attribute.getValue().toString(), properties, text -> Schedule.duration(text, unit));
       }
     }
-    return isSpring
-        ? Schedule.unsuitable("It does not repeat, but runs when its own node has started.")
-        : Schedule.UNKNOWN;
+    return isSpring ? Schedule.NOT_REPEATED : Schedule.UNKNOWN;
   }
 
   private static Optional<String> cron(AnnotationNode annotation) {
@@ -106,20 +107,21 @@ final class ScheduleAnnotations {
       return Optional.ofNullable(AnnotationNodes.attributes(annotation).get("cron"))
           .map(Object::toString);
     }
+    return Optional.of(ejbCron(AnnotationNodes.attributes(annotation)));
+  }
+
+  /** The calendar of an EJB's timer as a cron expression, from the fields that are given. */
+  static String ejbCron(Map<String, ?> given) {
     List<String> fields = new ArrayList<>();
-    for (String time : Arrays.asList("second", "minute", "hour")) {
-      fields.add(AnnotationNodes.text(annotation, time, "0"));
-    }
-    for (String date : Arrays.asList("dayOfMonth", "month", "dayOfWeek")) {
-      fields.add(AnnotationNodes.text(annotation, date, "*"));
+    for (String name : EJB_FIELDS) {
+      fields.add(Objects.toString(given.get(name), fields.size() < 3 ? "0" : "*"));
     }
     if (!fields.get(3).equals("*") && !fields.get(5).equals("*")) {
       // An EJB then runs on the days that match either field, so on any two days in a row.
       fields.set(3, "*");
       fields.set(5, "*");
     }
-    return Optional.of(
-        fields.stream().map(field -> field.replace(" ", "")).collect(Collectors.joining(" ")));
+    return fields.stream().map(field -> field.replace(" ", "")).collect(Collectors.joining(" "));
   }
 
   private static boolean isDirect(String descriptor) {

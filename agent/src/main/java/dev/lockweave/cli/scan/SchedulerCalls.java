@@ -149,7 +149,7 @@ final class SchedulerCalls {
     } else if (descriptor(call).contains("Ljava/lang/String;)")) {
       return cron(call, last);
     } else if (!descriptor(call).contains("Trigger;)")) {
-      return period(call, last, TimeUnit.MILLISECONDS, 0);
+      return millis(call, last);
     }
     Optional<Instruction> trigger = call.source(last).filter(source -> source.newClass() != null);
     Optional<Instruction> constructor =
@@ -164,9 +164,7 @@ final class SchedulerCalls {
     } else if (!type.endsWith("/PeriodicTrigger")) {
       return Schedule.UNKNOWN;
     }
-    return init.operandCount() == 3
-        ? withUnit(init, 1, 2, 0)
-        : period(init, 1, TimeUnit.MILLISECONDS, 0);
+    return init.operandCount() == 3 ? withUnit(init, 1, 2, 0) : millis(init, 1);
   }
 
   private Schedule cron(Instruction call, int operand) {
@@ -181,6 +179,10 @@ final class SchedulerCalls {
         .flatMap(SchedulerCalls::timeUnit)
         .map(known -> period(call, amount, known, depth))
         .orElse(Schedule.UNKNOWN);
+  }
+
+  Schedule millis(Instruction call, int operand) {
+    return period(call, operand, TimeUnit.MILLISECONDS, 0);
   }
 
   /** An operand that is a number of units, or a {@link Duration}. */

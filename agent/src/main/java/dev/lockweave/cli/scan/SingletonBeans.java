@@ -90,14 +90,14 @@ final class SingletonBeans {
   private Finding finding(MethodCode code, boolean beanHasReaders) {
     ScannedMethod method = ScannedMethod.of(code, application);
     String beanName = ScannedMethod.className(bean.name);
-    String pattern = method.pattern().replaceFirst("^[^#]*", "");
+    String pattern = method.patternIn(bean.name);
     String lock = isReadLocked(code) ? "read" : "write";
     Finding finding =
         new Finding(
                 "A method of a @Singleton EJB, whose " + lock + " lock holds on one node only.",
-                beanName + pattern,
+                pattern,
                 method.signature())
-            .set("method", beanName + pattern)
+            .set("method", pattern)
             .set("name", beanName + ".singleton");
     if (beanHasReaders) {
       finding.set("type", needsWriteLock(code) ? "write" : "read");

@@ -15,7 +15,6 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -34,7 +33,7 @@ class DraftedJobsIT {
   @AutoClose private static final RedisServer REDIS = RedisServer.start();
   @TempDir static Path folder;
   private static Path jar;
-  private static String draft;
+  private static ScanDraft draft;
 
   @BeforeAll
   static void scan() throws IOException {
@@ -44,7 +43,7 @@ class DraftedJobsIT {
             .folder("BOOT-INF/classes/", TEST_CLASSES.resolve("jobs"))
             .file("BOOT-INF/lib/quartz.jar", Files.readAllBytes(Project.locationOf(Job.class)))
             .save(folder.resolve("jobs.jar"));
-    draft = String.join("\n", Jvm.command("scan", jar).run().awaitSuccess().stdout());
+    draft = new ScanDraft(jar);
   }
 
   @ParameterizedTest
@@ -69,7 +68,7 @@ class DraftedJobsIT {
           Timers#onWorkdays(          | window: 108m
           """)
   void aJobRunsOnceAPeriod(String job, String window) {
-    assertThat(firstFinding(job)).contains("type: once\n", window + "\n");
+    assertThat(draft.firstFinding(job)).contains("type: once\n", window + "\n");
   }
 
   @ParameterizedTest
@@ -85,23 +84,27 @@ class DraftedJobsIT {
           ExecutorJobs#openSession(  | may schedule it many times
           """)
   void aJobThatARuleWouldNotHelpIsOnlyAComment(String job, String reason) {
-    assertThat(firstFinding(job)).contains("No rule is drafted", reason).doesNotContain("- method");
+    assertThat(draft.firstFinding(job))
+        .contains("No rule is drafted", reason)
+        .doesNotContain("- method");
   }
 
   @Test
   void oneShotTasksAndBeansThatLockForThemselvesAreLeftOut() {
-    assertThat(draft).doesNotContain("ExecutorJobs$2", "ExecutorJobs$3", "unmanaged");
+    assertThat(draft.text).doesNotContain("ExecutorJobs$2", "ExecutorJobs$3", "unmanaged");
   }
 
   @Test
   void theDraftPassesCheckWhichKnowsThePeriodsToo() throws IOException {
-    assertThat(check(draft).awaitSuccess().stdout())
+    assertThat(ScanDraft.check(draft.text, jar).awaitSuccess().stdout())
         .anyMatch(
             line ->
                 line.endsWith(
                     ".running:<context.jobDetail.key.group>:<context.jobDetail.key.name>"))
         .endsWith("0 problem(s), 0 warning(s).");
-    assertThat(check(draft.replaceAll("window: (54m|4500ms)", "window: 1h")).stdout())
+    assertThat(
+            ScanDraft.check(draft.text.replaceAll("window: (54m|4500ms)", "window: 1h"), jar)
+                .stdout())
         .filteredOn(line -> line.contains("runs would be missed"))
         .hasSize(7);
   }
@@ -109,8 +112,9 @@ class DraftedJobsIT {
   @Test
   void enforcedEachJobRunsOnOneNodeAndNothingElseIsSkipped() {
     long start = System.currentTimeMillis() - 10_000;
-    Map<String, Long> without = runsOnTwoNodes(Jvm.main(JobsNode.class).args(start));
-    Map<String, Long> with = runsOnTwoNodes(Jvm.main(JobsNode.class).args(start).rules(enforced()));
+    Map<String, Long> without = ScanDraft.runsOnTwoNodes(Jvm.main(JobsNode.class).args(start));
+    Map<String, Long> with =
+        ScanDraft.runsOnTwoNodes(Jvm.main(JobsNode.class).args(start).rules(draft.enforced(REDIS)));
 
     Map<String, Long> expected = new HashMap<>();
     Stream.of(
@@ -139,8 +143,9 @@ class DraftedJobsIT {
 
   @Test
   void enforcedASingletonKeepsItsReadAndWriteLocksAcrossNodes() {
-    assertThat(firstFinding("Inventory#count(")).contains("type: read\n", "wait: 0ms\n");
-    Jvm locked = Jvm.main(Inventory.class).classPath(LockBusyException.class).rules(enforced());
+    assertThat(draft.firstFinding("Inventory#count(")).contains("type: read\n", "wait: 0ms\n");
+    Jvm locked =
+        Jvm.main(Inventory.class).classPath(LockBusyException.class).rules(draft.enforced(REDIS));
     try (Child holder = locked.start();
         Child other = locked.start();
         Child withoutAgent = Jvm.main(Inventory.class).start()) {
@@ -156,32 +161,5 @@ class DraftedJobsIT {
       assertThat(withoutAgent.ask("call reserve")).isEqualTo("ran");
       assertThat(holder.ask("leave")).isEqualTo("ran");
     }
-  }
-
-  private static Map<String, Long> runsOnTwoNodes(Jvm jvm) {
-    try (Child first = jvm.inheritClassPath().start();
-        Child second = jvm.start()) {
-      return Stream.of(first, second)
-          .flatMap(node -> node.awaitSuccess().stdout().stream())
-          .collect(Collectors.groupingBy(line -> line, Collectors.counting()));
-    }
-  }
-
-  private static String enforced() {
-    return draft
-        .replace("mode: observe", "mode: enforce")
-        .replaceAll("(?m)^store: .*", "store: {url: '" + REDIS.url() + "', timeout: 60s}");
-  }
-
-  private static Child check(String rules) throws IOException {
-    return Jvm.command("check", "--rules", Files.writeString(folder.resolve("r.yaml"), rules), jar)
-        .run();
-  }
-
-  private static String firstFinding(String method) {
-    return Stream.of(draft.split("\n\n"))
-        .filter(text -> text.contains(method))
-        .findFirst()
-        .orElseThrow(() -> new AssertionError("No " + method + " in\n" + draft));
   }
 }
