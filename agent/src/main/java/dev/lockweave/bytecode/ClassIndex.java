@@ -8,7 +8,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
 
@@ -17,7 +16,6 @@ import org.objectweb.asm.tree.MethodNode;
  * class that is absent or invalid is empty.
  */
 public final class ClassIndex {
-  private static final int MAJOR_VERSION_OFFSET = 6;
 
   private final Function<String, byte @Nullable []> files;
   private final Map<String, Optional<ClassNode>> declarations = new ConcurrentHashMap<>();
@@ -27,16 +25,6 @@ public final class ClassIndex {
   /** {@code files} takes a name with dots, and gives null for a class that is absent. */
   public ClassIndex(Function<String, byte @Nullable []> files) {
     this.files = files;
-  }
-
-  /** ASM refuses a Java release that is newer than itself, though the format rarely changes. */
-  public static ClassReader reader(byte[] classFile) {
-    if (classFile.length < 10 || classFile[0] != (byte) 0xca || classFile[1] != (byte) 0xfe) {
-      throw new IllegalArgumentException("not a class file");
-    }
-    int lowByte = MAJOR_VERSION_OFFSET + 1;
-    classFile[lowByte] = (byte) Math.min(classFile[lowByte] & 0xff, Opcodes.V25);
-    return new ClassReader(classFile);
   }
 
   /** The class without its methods' code. */
@@ -112,7 +100,7 @@ public final class ClassIndex {
     }
     try {
       ClassNode type = new ClassNode();
-      reader(classFile).accept(type, options);
+      ClassFiles.reader(classFile).accept(type, options);
       return Optional.of(type);
     } catch (RuntimeException | StackOverflowError malformed) {
       return Optional.empty();

@@ -69,7 +69,9 @@ public final class Instrumenter {
         .forEach(type -> OpenTransactions.classLoaded(type.getName(), type.getClassLoader()));
   }
 
-  /** Loads Byte Buddy on another thread, which takes about as long as reading the rules. */
+  /**
+   * Loads the classes that read and weave class files on another thread, while the rules are read.
+   */
   public static void warmUp() {
     DaemonThreads.runStartUpStep(
         () -> {

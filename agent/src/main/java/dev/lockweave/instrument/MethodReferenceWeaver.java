@@ -1,19 +1,19 @@
 package dev.lockweave.instrument;
 
-import dev.lockweave.instrument.match.ClassHeader;
+import dev.lockweave.bytecode.ClassFiles;
 import dev.lockweave.instrument.match.LambdaCallSite;
 import dev.lockweave.instrument.match.LambdaExpression;
 import dev.lockweave.instrument.match.LambdaExpressions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import net.bytebuddy.jar.asm.ClassReader;
-import net.bytebuddy.jar.asm.ClassVisitor;
-import net.bytebuddy.jar.asm.ClassWriter;
-import net.bytebuddy.jar.asm.Handle;
-import net.bytebuddy.jar.asm.MethodVisitor;
-import net.bytebuddy.jar.asm.Opcodes;
-import net.bytebuddy.jar.asm.Type;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 
 /** Passes each object that a selected method reference makes to {@link MethodReferenceWrapper}. */
 final class MethodReferenceWeaver extends ClassVisitor {
@@ -33,7 +33,7 @@ final class MethodReferenceWeaver extends ClassVisitor {
     List<LambdaExpression> references = new ArrayList<>(LambdaExpressions.in(classFile));
     references.removeIf(
         lambda -> !lambda.isMethodReference() || !methodIds.contains(lambda.method.id));
-    ClassReader reader = ClassHeader.reader(classFile);
+    ClassReader reader = ClassFiles.reader(classFile);
     ClassWriter writer = new ClassWriter(reader, 0);
     reader.accept(
         new MethodReferenceWeaver(writer, Type.getObjectType(reader.getClassName()), references),

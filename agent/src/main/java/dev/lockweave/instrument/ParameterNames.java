@@ -1,19 +1,19 @@
 package dev.lockweave.instrument;
 
+import dev.lockweave.bytecode.ClassFiles;
 import dev.lockweave.instrument.match.ClassFileSource;
-import dev.lockweave.instrument.match.ClassHeader;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import net.bytebuddy.jar.asm.ClassReader;
-import net.bytebuddy.jar.asm.ClassVisitor;
-import net.bytebuddy.jar.asm.ClassWriter;
-import net.bytebuddy.jar.asm.MethodVisitor;
-import net.bytebuddy.jar.asm.Opcodes;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
 
 /**
  * Puts back the parameter names that {@code javac -parameters} recorded. Older JVMs leave them out
@@ -30,7 +30,7 @@ public final class ParameterNames {
    * @param loader where the class's original file is read from
    */
   public static byte[] restore(byte[] classFile, @Nullable ClassLoader loader) {
-    ClassReader reader = ClassHeader.reader(classFile);
+    ClassReader reader = ClassFiles.reader(classFile);
     byte[] original =
         loader == null
             ? null
@@ -64,7 +64,7 @@ public final class ParameterNames {
   /** By method name and descriptor, the steps that write each of its parameters. */
   private static Map<String, List<Consumer<MethodVisitor>>> parametersIn(byte[] classFile) {
     Map<String, List<Consumer<MethodVisitor>>> parameters = new HashMap<>();
-    ClassHeader.reader(classFile)
+    ClassFiles.reader(classFile)
         .accept(
             new ClassVisitor(Opcodes.ASM9) {
               @Override

@@ -1,6 +1,6 @@
 package dev.lockweave.instrument;
 
-import dev.lockweave.instrument.match.ClassHeader;
+import dev.lockweave.bytecode.ClassFiles;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -52,7 +52,7 @@ final class PendingDefinitions {
 
   static String nameIn(byte[] classFile) {
     try {
-      return ClassHeader.reader(classFile).getClassName().replace('/', '.');
+      return ClassFiles.reader(classFile).getClassName().replace('/', '.');
     } catch (RuntimeException notAClassFile) {
       return UNNAMED;
     }

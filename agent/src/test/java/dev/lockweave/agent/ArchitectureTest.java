@@ -32,11 +32,10 @@ class ArchitectureTest {
     "io.prometheus, monitoring",
     "picocli, cli",
     "net.sf.jsqlparser, discovery.sql",
-    "org.objectweb.asm, key cli store.jdbc bytecode adoption",
+    "org.objectweb.asm, key cli store.jdbc bytecode adoption instrument discovery",
     "com.grack, http monitoring cli discovery",
     "net.bytebuddy.agent, cli",
-    "net.bytebuddy.asm, instrument discovery",
-    "net.bytebuddy, instrument cli discovery",
+    "net.bytebuddy, cli discovery",
   })
   void eachLibraryStaysInItsPackage(String library, String homes) {
     noClasses()

@@ -1,5 +1,6 @@
 package dev.lockweave.cli.application;
 
+import dev.lockweave.bytecode.ClassFiles;
 import dev.lockweave.bytecode.ClassIndex;
 import dev.lockweave.bytecode.RootPackages;
 import java.io.IOException;
@@ -202,7 +203,7 @@ public final class ApplicationClasses implements AutoCloseable {
     archives.checkSizeLimits(file.toString(), Files.size(file), true);
     String name;
     try {
-      name = ClassIndex.reader(Files.readAllBytes(file)).getClassName().replace('/', '.');
+      name = ClassFiles.reader(Files.readAllBytes(file)).getClassName().replace('/', '.');
     } catch (RuntimeException malformed) {
       name = file.toString();
     }

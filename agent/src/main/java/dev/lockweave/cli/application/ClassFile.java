@@ -2,7 +2,7 @@ package dev.lockweave.cli.application;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.lockweave.bytecode.ClassIndex;
+import dev.lockweave.bytecode.ClassFiles;
 import java.io.IOException;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -54,7 +54,7 @@ public final class ClassFile {
   public <T> T read(BiFunction<ClassReader, byte[], T> parser) {
     byte[] content = bytes();
     try {
-      return parser.apply(ClassIndex.reader(content), content);
+      return parser.apply(ClassFiles.reader(content), content);
     } catch (RuntimeException | StackOverflowError malformed) {
       throw new IllegalArgumentException(
           name + " in " + origin + " is not a valid class file", malformed);

@@ -3,7 +3,7 @@ package dev.lockweave.discovery.trace;
 import dev.lockweave.instrument.match.MethodDeclaration;
 import java.util.ArrayList;
 import java.util.List;
-import net.bytebuddy.jar.asm.Type;
+import org.objectweb.asm.Type;
 
 /** A method of the application whose calls are recorded. Equal by identity. */
 public final class WatchedMethod {

@@ -1,6 +1,6 @@
 package dev.lockweave.discovery.weaving;
 
-import dev.lockweave.instrument.match.ClassHeader;
+import dev.lockweave.bytecode.ClassFiles;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
@@ -10,11 +10,11 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import net.bytebuddy.jar.asm.ClassReader;
-import net.bytebuddy.jar.asm.ClassVisitor;
-import net.bytebuddy.jar.asm.Handle;
-import net.bytebuddy.jar.asm.MethodVisitor;
-import net.bytebuddy.jar.asm.Opcodes;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
 
 /**
  * Which methods the methods of one class call, by name alone: overloads count as one. Names are
@@ -42,7 +42,7 @@ final class ClassCalls {
   final List<CallingMethod> methods = new ArrayList<>(0);
 
   ClassCalls(byte[] classFile, Predicate<String> isApplicationClass) {
-    ClassReader reader = ClassHeader.reader(classFile);
+    ClassReader reader = ClassFiles.reader(classFile);
     name = binaryName(reader.getClassName());
     isInterface = (reader.getAccess() & Opcodes.ACC_INTERFACE) != 0;
     Stream.concat(Stream.of(reader.getSuperName()), Stream.of(reader.getInterfaces()))

@@ -1,7 +1,7 @@
 package dev.lockweave.discovery.weaving;
 
+import dev.lockweave.bytecode.ClassFiles;
 import dev.lockweave.discovery.trace.MethodChecks;
-import dev.lockweave.instrument.match.ClassHeader;
 import java.lang.reflect.Modifier;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -12,12 +12,12 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import net.bytebuddy.jar.asm.ClassReader;
-import net.bytebuddy.jar.asm.ClassVisitor;
-import net.bytebuddy.jar.asm.Label;
-import net.bytebuddy.jar.asm.MethodVisitor;
-import net.bytebuddy.jar.asm.Opcodes;
-import net.bytebuddy.jar.asm.Type;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 
 /** Reads the {@link MethodChecks} of a class's methods. A lambda's count for its own method too. */
 final class MethodChecksReader extends MethodVisitor {
@@ -56,7 +56,7 @@ final class MethodChecksReader extends MethodVisitor {
             readers.computeIfAbsent(
                 LAMBDA.matcher(name).replaceFirst("$1"),
                 absent -> new MethodChecksReader(isApplicationClass));
-    ClassHeader.reader(classFile)
+    ClassFiles.reader(classFile)
         .accept(
             new ClassVisitor(Opcodes.ASM9) {
               @Override

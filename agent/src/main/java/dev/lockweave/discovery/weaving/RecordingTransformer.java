@@ -1,17 +1,16 @@
 package dev.lockweave.discovery.weaving;
 
+import dev.lockweave.bytecode.ClassFiles;
 import dev.lockweave.discovery.trace.MethodChecks;
 import dev.lockweave.discovery.trace.TraceCollector;
 import dev.lockweave.discovery.trace.WatchedMethod;
 import dev.lockweave.host.GeneratedProxies;
 import dev.lockweave.host.Supertypes;
-import dev.lockweave.instrument.AdviceWeaver;
 import dev.lockweave.instrument.LoadedClasses;
 import dev.lockweave.instrument.ParameterNames;
 import dev.lockweave.instrument.match.ClassCatalog;
 import dev.lockweave.instrument.match.ClassDeclaration;
 import dev.lockweave.instrument.match.ClassFileSource;
-import dev.lockweave.instrument.match.ClassHeader;
 import dev.lockweave.instrument.match.JdkClasses;
 import dev.lockweave.instrument.match.MethodDeclaration;
 import java.lang.instrument.ClassFileTransformer;
@@ -84,7 +83,7 @@ final class RecordingTransformer implements ClassFileTransformer {
     if (isRestoring) {
       return original;
     }
-    if (GeneratedProxies.isGenerated(name, ClassHeader.reader(original).getSuperName())) {
+    if (GeneratedProxies.isGenerated(name, ClassFiles.reader(original).getSuperName())) {
       return null;
     }
     application.noteLocation(name, domain);
@@ -104,7 +103,7 @@ final class RecordingTransformer implements ClassFileTransformer {
       return loaded == null ? null : original;
     }
     wovenClasses.put(name, watched);
-    return AdviceWeaver.weave(original, advice);
+    return RecordingWeaver.weave(original, advice);
   }
 
   private static Set<String> supertypes(

@@ -1,12 +1,13 @@
 package dev.lockweave.instrument.match;
 
+import dev.lockweave.bytecode.ClassFiles;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import net.bytebuddy.jar.asm.AnnotationVisitor;
-import net.bytebuddy.jar.asm.ClassReader;
-import net.bytebuddy.jar.asm.ClassVisitor;
-import net.bytebuddy.jar.asm.MethodVisitor;
-import net.bytebuddy.jar.asm.Opcodes;
+import org.objectweb.asm.AnnotationVisitor;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
 
 /** Reads the default values of an annotation's attributes, which its uses do not repeat. */
 final class AnnotationDefaults extends ClassVisitor {
@@ -18,7 +19,7 @@ final class AnnotationDefaults extends ClassVisitor {
 
   static Map<String, Object> in(byte[] annotationClassFile) {
     AnnotationDefaults visitor = new AnnotationDefaults();
-    ClassHeader.reader(annotationClassFile).accept(visitor, ClassReader.SKIP_CODE);
+    ClassFiles.reader(annotationClassFile).accept(visitor, ClassReader.SKIP_CODE);
     return visitor.values;
   }
 

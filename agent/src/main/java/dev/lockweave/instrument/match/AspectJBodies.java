@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import net.bytebuddy.jar.asm.Handle;
+import org.objectweb.asm.Handle;
 
 /**
  * Finds the method bodies that AspectJ has moved out of their methods to apply around advice. The

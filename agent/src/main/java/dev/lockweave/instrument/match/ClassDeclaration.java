@@ -1,5 +1,6 @@
 package dev.lockweave.instrument.match;
 
+import dev.lockweave.bytecode.ClassFiles;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -7,13 +8,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import net.bytebuddy.jar.asm.AnnotationVisitor;
-import net.bytebuddy.jar.asm.Attribute;
-import net.bytebuddy.jar.asm.ClassReader;
-import net.bytebuddy.jar.asm.ClassVisitor;
-import net.bytebuddy.jar.asm.MethodVisitor;
-import net.bytebuddy.jar.asm.Opcodes;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.AnnotationVisitor;
+import org.objectweb.asm.Attribute;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
 
 /** The methods and lambdas of one class file, and the names that its source code gives them. */
 public final class ClassDeclaration {
@@ -48,7 +49,7 @@ public final class ClassDeclaration {
   }
 
   public static ClassDeclaration read(byte[] classFile) {
-    ClassReader reader = ClassHeader.reader(classFile);
+    ClassReader reader = ClassFiles.reader(classFile);
     MemberCollector members = new MemberCollector(reader.getClassName().replace('/', '.'));
     reader.accept(members, ClassReader.SKIP_FRAMES);
     return new ClassDeclaration(members.methods, members.language());

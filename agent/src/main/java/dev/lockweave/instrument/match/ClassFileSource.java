@@ -1,8 +1,8 @@
 package dev.lockweave.instrument.match;
 
+import dev.lockweave.bytecode.ClassFiles;
 import java.io.IOException;
 import java.io.InputStream;
-import net.bytebuddy.utility.StreamDrainer;
 import org.jspecify.annotations.Nullable;
 
 /** Where class files come from: a class loader, or the archives of an application. */
@@ -14,7 +14,7 @@ public interface ClassFileSource {
   static ClassFileSource of(ClassLoader loader) {
     return className -> {
       try (InputStream in = loader.getResourceAsStream(className.replace('.', '/') + ".class")) {
-        return in == null ? null : StreamDrainer.DEFAULT.drain(in);
+        return in == null ? null : ClassFiles.readAll(in);
       } catch (IOException | RuntimeException | LinkageError unreadable) {
         // Closing a stream on a full heap can turn that error into another exception.
         if (unreadable.getCause() instanceof OutOfMemoryError) {

@@ -2,16 +2,16 @@ package dev.lockweave.instrument.match;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.lockweave.bytecode.ClassFiles;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import net.bytebuddy.jar.asm.ClassReader;
-import net.bytebuddy.jar.asm.Type;
-import net.bytebuddy.utility.OpenedClassReader;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.Type;
 
 /**
  * What a class's constant pool says about it. That is enough to rule out nearly every class without
@@ -40,7 +40,7 @@ public final class ClassHeader {
   private final boolean isKotlin;
 
   ClassHeader(byte[] classFile, List<byte[]> annotationDescriptors) {
-    ClassReader reader = reader(classFile);
+    ClassReader reader = ClassFiles.reader(classFile);
     this.name = reader.getClassName().replace('/', '.');
     this.superName = reader.getSuperName() == null ? null : interned(reader.getSuperName());
     if (superName != null) {
@@ -66,11 +66,6 @@ public final class ClassHeader {
     }
     this.lambdaInterfaces =
         interfaces.isEmpty() ? Collections.emptyList() : new ArrayList<>(interfaces);
-  }
-
-  /** Also reads the class files of Java releases that are newer than the library. */
-  public static ClassReader reader(byte[] classFile) {
-    return OpenedClassReader.of(classFile, true);
   }
 
   /** A superset of {@link SourceLanguage#aliases}. */

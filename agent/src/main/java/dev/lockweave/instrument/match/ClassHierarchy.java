@@ -6,8 +6,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import net.bytebuddy.jar.asm.Handle;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Handle;
 
 /** The methods of a class and its supertypes, in the order in which the JVM searches them. */
 public final class ClassHierarchy {

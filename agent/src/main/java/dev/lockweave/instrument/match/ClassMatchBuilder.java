@@ -9,8 +9,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import net.bytebuddy.jar.asm.Handle;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Handle;
 
 /** Works out which methods of one class are selected. {@link LambdaMatcher} adds the lambdas. */
 final class ClassMatchBuilder {

@@ -1,7 +1,7 @@
 package dev.lockweave.instrument.match;
 
-import net.bytebuddy.jar.asm.Handle;
-import net.bytebuddy.jar.asm.Type;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.Type;
 
 /** Java's methods are as the source has them. Groovy adds an overload for each default argument. */
 final class JavaAndGroovyMethods implements SourceLanguage {

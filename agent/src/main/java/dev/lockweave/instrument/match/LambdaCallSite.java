@@ -5,9 +5,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
-import net.bytebuddy.jar.asm.Handle;
-import net.bytebuddy.jar.asm.Type;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.Type;
 
 /** An {@code invokedynamic} instruction that makes a lambda or a method reference. */
 public final class LambdaCallSite {

@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
-import net.bytebuddy.jar.asm.Handle;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Handle;
 
 /** Finds the lambdas and method references of a class, and numbers them within their methods. */
 public final class LambdaExpressions {

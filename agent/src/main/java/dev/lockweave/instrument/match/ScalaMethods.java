@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import net.bytebuddy.jar.asm.Handle;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Handle;
 
 /**
  * The methods of a class that the Scala compiler made. The bodies of {@code object Jobs} are in the

@@ -4,8 +4,8 @@ import dev.lockweave.invocation.ArgumentLayout;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import net.bytebuddy.jar.asm.Handle;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Handle;
 
 /** What the source code declares where the class file has one method. */
 final class SourceFunction {
