@@ -85,7 +85,8 @@ final class Acquisition {
       Claim asked =
           claim != null && spec.type() == LockType.FAIR
               ? claim
-              : new Claim(spec.terms, key, context.holderText(spec, thread()), !stoppedWaiting);
+              : new Claim(
+                  spec.terms, key, context.holderText(spec, thread().getName()), !stoppedWaiting);
       claim = asked;
       long requestedAt = System.nanoTime();
       lastActivityAt = requestedAt;

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 public final class HeldLock {
   final InterceptionPoint point;
   private final LockSpec spec;
-  private final Lease lease;
+  private final AcquiredKey acquired;
   private final NestedCalls calls;
   private final boolean reentry;
 
@@ -24,16 +24,16 @@ public final class HeldLock {
   boolean leftThread;
   boolean released;
 
-  HeldLock(LockSpec spec, Lease lease, InterceptionPoint point, boolean reentry) {
+  HeldLock(LockSpec spec, AcquiredKey acquired, InterceptionPoint point, boolean reentry) {
     this.spec = spec;
-    this.lease = lease;
-    this.calls = lease.calls;
+    this.acquired = acquired;
+    this.calls = acquired.calls;
     this.point = point;
     this.reentry = reentry;
   }
 
   public String key() {
-    return lease.key();
+    return acquired.key();
   }
 
   public LockSpec spec() {
@@ -47,12 +47,12 @@ public final class HeldLock {
 
   /** The {@link System#nanoTime} at which the outermost call acquired the lock. */
   public long heldSince() {
-    return lease.heldSince;
+    return acquired.heldSince;
   }
 
   /** Why the lock is gone, as far as this node knows; null while it is held. */
   public @Nullable String lossReason() {
-    return lease.lossReason();
+    return acquired.lossReason();
   }
 
   /**
@@ -61,17 +61,21 @@ public final class HeldLock {
    */
   public static CompletableFuture<?> confirm(Stream<HeldLock> locks) {
     return FutureWaits.allOf(
-        locks.map(lock -> lock.lease).distinct().map(Lease::renew).collect(Collectors.toList()));
+        locks
+            .map(lock -> lock.acquired)
+            .distinct()
+            .map(AcquiredKey::renew)
+            .collect(Collectors.toList()));
   }
 
   /** To be called after {@link #confirm}: the lock is lost unless it will outlast a commit. */
   public void loseIfTooShortForCommit() {
-    lease.loseIfTooShortForCommit();
+    acquired.loseIfTooShortForCommit();
   }
 
   /** Keeps the lock for a while after its call has ended. It allocates nothing. */
   public void keepForUnansweredCommit() {
-    lease.keepForUnansweredCommit();
+    acquired.keepForUnansweredCommit();
   }
 
   /** Interrupts the current thread if the lock is lost before the method has returned. */
@@ -122,6 +126,6 @@ public final class HeldLock {
   /** Leaves the release to the timer's thread. It allocates nothing, so it works on a full heap. */
   public void abandon() {
     abandoned = true;
-    lease.abandon();
+    acquired.abandon();
   }
 }

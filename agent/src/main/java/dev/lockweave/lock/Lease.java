@@ -1,12 +1,8 @@
 package dev.lockweave.lock;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import dev.lockweave.host.Log;
 import dev.lockweave.store.Claim;
 import dev.lockweave.store.StoreReply;
-import dev.lockweave.text.Printable;
-import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -14,30 +10,15 @@ import org.jspecify.annotations.Nullable;
  * A claim that the store has granted, from the grant until its release. This node relies on it only
  * up to a deadline on its own clock, which each renewal moves forward.
  */
-final class Lease {
-  private static final long MAX_RETRY_DELAY = MILLISECONDS.toNanos(250);
-
-  /** The store is told who a handed-over lock's holder is once that call has lasted this long. */
-  private static final long PUBLISH_HOLDER_AFTER = MILLISECONDS.toNanos(100);
-
-  final LockSpec spec;
-
-  /** The thread that asked for the lock. */
-  final Thread thread;
-
-  final long heldSince = System.nanoTime();
-  final NestedCalls calls = new NestedCalls(this);
-
+final class Lease extends AcquiredKey {
   private final Claim claim;
   private final LocalWaitQueue.Slot slot;
   private final LockContext context;
-  private final long leaseNanos;
+  private final LeaseSchedule schedule;
 
-  private volatile long deadline;
-  private volatile long renewalDueAt;
   private volatile long keptUntil = heldSince;
   private volatile boolean released;
-  private volatile boolean abandoned;
+
   private volatile boolean warnedOfLongHold;
   private volatile @Nullable String lossReason;
   private volatile @Nullable Lease successor;
@@ -46,20 +27,20 @@ final class Lease {
   /** Null until it is needed after a hand-over, since most such calls end before anyone asks. */
   private volatile @Nullable String holderText;
 
-  /** Changed only under this object's monitor. */
-  private volatile int renewalsInFlight;
-
   private Lease(
-      LockSpec spec, Thread thread, Claim claim, LocalWaitQueue.Slot slot, LockContext context) {
-    this.spec = spec;
-    this.thread = thread;
+      LockSpec spec,
+      Thread thread,
+      Claim claim,
+      LeaseSchedule schedule,
+      LocalWaitQueue.Slot slot,
+      LockContext context) {
+    super(spec, thread);
     this.claim = claim;
+    this.schedule = schedule;
     this.slot = slot;
     this.context = context;
-    this.leaseNanos = MILLISECONDS.toNanos(claim.terms.leaseMillis);
   }
 
-  /** It counts from {@code requestedAt}, because the store may have begun it at any time since. */
   static Lease granted(
       LockSpec spec,
       Thread thread,
@@ -67,39 +48,26 @@ final class Lease {
       long requestedAt,
       LocalWaitQueue.Slot slot,
       LockContext context) {
-    Lease lease = new Lease(spec, thread, claim, slot, context);
+    LeaseSchedule schedule = new LeaseSchedule(claim.terms, requestedAt);
+    Lease lease = new Lease(spec, thread, claim, schedule, slot, context);
     lease.holderText = claim.holderText;
-    lease.deadline = lease.deadlineFrom(requestedAt);
-    lease.renewalDueAt = requestedAt + lease.leaseNanos / 3;
     return lease;
   }
 
   /** The rest of this lease, for the next call in the local queue. The store is not asked. */
   Lease handOverTo(LockSpec nextSpec, Thread nextThread) {
-    Lease next = new Lease(nextSpec, nextThread, claim, slot, context);
-    next.deadline = deadline;
-    next.renewalDueAt =
-        Math.min(renewalDueAt - next.heldSince, PUBLISH_HOLDER_AFTER) + next.heldSince;
+    LeaseSchedule rest = new LeaseSchedule(schedule, System.nanoTime());
+    Lease next = new Lease(nextSpec, nextThread, claim, rest, slot, context);
     successor = next;
     return next;
   }
 
-  /** One per cent is left in case the store's clock runs faster than ours. */
-  private long deadlineFrom(long requestedAt) {
-    return requestedAt + leaseNanos - leaseNanos / 100;
+  @Override
+  void startTracking() {
+    context.renewer.add(this);
   }
 
-  /** Records the call that acquired the lease, and starts renewing it. */
-  void startHolding(HeldLock firstCall, LockOwner owner) {
-    try {
-      context.renewer.add(this);
-      calls.add(firstCall, owner);
-    } catch (RuntimeException | Error cutShort) {
-      firstCall.abandon();
-      throw cutShort;
-    }
-  }
-
+  @Override
   String key() {
     return claim.key;
   }
@@ -107,7 +75,7 @@ final class Lease {
   synchronized String holderText() {
     String text = holderText;
     if (text == null) {
-      text = context.holderText(spec, thread);
+      text = context.holderText(spec, thread.getName());
       holderText = text;
     }
     return text;
@@ -117,30 +85,25 @@ final class Lease {
     return !released && lossReason == null;
   }
 
-  /** Why the lock is gone, or null while it is held or if it was only observed. */
+  @Override
   @Nullable String lossReason() {
     checkDeadline(System.nanoTime());
-    return spec.observed ? null : lossReason;
+    return lossReason;
   }
 
   /**
-   * Counts the lock as lost if it could expire while a commit is on its way. A renewal has just
-   * been tried, so this happens only if the store did not answer, or if this JVM has paused since.
+   * A renewal has just been tried, so the store did not answer it, or this JVM has paused since.
    */
+  @Override
   void loseIfTooShortForCommit() {
-    if (claim.terms.renewed && deadline - System.nanoTime() < commitNanos()) {
+    if (schedule.isTooShortForCommit(System.nanoTime())) {
       lose("it could not be renewed, and too little of its lease was left for a commit", false);
     }
   }
 
-  /** Puts off the release, and any hand-over, until a commit that began by now has had its time. */
+  @Override
   void keepForUnansweredCommit() {
-    keptUntil = System.nanoTime() + commitNanos();
-  }
-
-  /** The time that a database is given to complete a commit. */
-  private long commitNanos() {
-    return leaseNanos / 3;
+    keptUntil = System.nanoTime() + schedule.commitNanos();
   }
 
   boolean isLongHold(long now) {
@@ -148,15 +111,12 @@ final class Lease {
   }
 
   long nextMaintenanceAt() {
-    return renewalsInFlight > 0 || deadline - renewalDueAt < 0 ? deadline : renewalDueAt;
+    return schedule.nextMaintenanceAt();
   }
 
-  /**
-   * Does whatever is due, and returns whether that was a renewal. One that would fall due before
-   * the next sweep is sent early, so that many leases are renewed in one batch.
-   */
+  /** Does whatever is due, and returns whether that was a renewal. */
   boolean maintain(long now, long nanosToNextSweep) {
-    if (abandoned) {
+    if (isAbandoned()) {
       releaseAbandoned();
     }
     checkDeadline(now);
@@ -164,8 +124,7 @@ final class Lease {
       return false;
     }
     warnIfLongHold(now);
-    boolean due =
-        renewalsInFlight == 0 && renewalDueAt - now <= Math.min(nanosToNextSweep, leaseNanos / 12);
+    boolean due = schedule.isRenewalDue(now, nanosToNextSweep);
     if (due) {
       renew();
     }
@@ -176,13 +135,21 @@ final class Lease {
    * Asks the store whether the claim stands, and extends it. After a release it returns the reply
    * to that, and after a hand-over it renews the next call's lease. Always completes normally.
    */
+  @Override
   CompletableFuture<?> renew() {
+    Lease current = this;
     long requestedAt = System.nanoTime();
-    checkDeadline(requestedAt);
-    if (!startRenewal()) {
-      Lease next = successor;
-      return next == null ? releaseReply : next.renew();
+    while (!current.startRenewal(requestedAt)) {
+      Lease next = current.successor;
+      if (next == null) {
+        return current.releaseReply;
+      }
+      current = next;
     }
+    return current.sendRenewal(requestedAt);
+  }
+
+  private CompletableFuture<?> sendRenewal(long requestedAt) {
     CompletableFuture<StoreReply> reply;
     try {
       reply = context.store.renew(claim, holderText());
@@ -193,33 +160,30 @@ final class Lease {
     return reply.handle((answer, outage) -> finishRenewal(answer, requestedAt));
   }
 
-  private synchronized boolean startRenewal() {
-    if (isHeld()) {
-      renewalsInFlight++;
+  private boolean startRenewal(long now) {
+    checkDeadline(now);
+    synchronized (this) {
+      if (isHeld()) {
+        schedule.renewalStarted();
+      }
+      return isHeld();
     }
-    return isHeld();
   }
 
   private @Nullable StoreReply finishRenewal(@Nullable StoreReply reply, long requestedAt) {
+    boolean stillHeld = reply != null && reply.status == StoreReply.Status.DONE;
     synchronized (this) {
-      renewalsInFlight--;
-      long delay = reply == null ? Math.min(leaseNanos / 10, MAX_RETRY_DELAY) : leaseNanos / 3;
-      renewalDueAt = requestedAt + delay;
-      if (reply != null && reply.status == StoreReply.Status.DONE && claim.terms.renewed) {
-        deadline = deadlineFrom(requestedAt);
-      }
+      schedule.renewalEnded(requestedAt, reply != null, stillHeld);
     }
-    if (reply != null && reply.status != StoreReply.Status.DONE) {
+    if (reply != null && !stillHeld) {
       lose(describeLoss(reply), false);
     }
     context.renewer.scheduleIfDueBeforeSweep(this);
     return reply;
   }
 
-  /**
-   * Passes the lock to the next call of this JVM, or else gives it back to the store. The result
-   * completes normally, as soon as the last call that held the lock may return.
-   */
+  /** Passes the lock to the next call of this JVM, or else gives it back to the store. */
+  @Override
   CompletableFuture<?> release(CallOutcome outcome, LockSpec lastCall) {
     long now = System.nanoTime();
     checkDeadline(now);
@@ -231,7 +195,7 @@ final class Lease {
     synchronized (this) {
       // A renewal in flight may be about to report a loss, which the next call would not hear of.
       canHandOver =
-          spec.canHandOver() && lastCall.canHandOver() && isHeld() && renewalsInFlight == 0;
+          spec.canHandOver() && lastCall.canHandOver() && isHeld() && !schedule.isRenewing();
       released = true;
     }
     if (outcome != CallOutcome.NEVER_RAN) {
@@ -252,7 +216,7 @@ final class Lease {
     CompletableFuture<?> done = slot.vacateAfter(reply, now);
     boolean waits =
         lastCall.needsReleaseReply(outcome, now - heldSince)
-            || (!spec.observed && !context.pendingReleases.allowNotWaiting());
+            || !context.pendingReleases.allowNotWaiting();
     return waits ? done : FutureWaits.DONE;
   }
 
@@ -264,13 +228,6 @@ final class Lease {
       lose(describeLoss(reply), true);
     }
     return reply;
-  }
-
-  /**
-   * Asks the next sweep to finish a release that was cut short or put off. It allocates nothing.
-   */
-  void abandon() {
-    abandoned = true;
   }
 
   private void releaseAbandoned() {
@@ -286,13 +243,8 @@ final class Lease {
   }
 
   private void checkDeadline(long now) {
-    if (now - deadline >= 0 && isHeld()) {
-      String length = Printable.duration(Duration.ofNanos(leaseNanos));
-      lose(
-          claim.terms.renewed
-              ? "it could not be renewed within its lease of " + length
-              : "its fixed lease of " + length + " ran out",
-          false);
+    if (schedule.hasExpired(now) && isHeld()) {
+      lose(schedule.describeExpiry(), false);
     }
   }
 
@@ -304,19 +256,17 @@ final class Lease {
       }
       lossReason = reason;
     }
-    if (!spec.observed) {
-      spec.metrics.countLoss();
-      Log.error(
-          "Rule '"
-              + spec.name
-              + "' lost the lock "
-              + key()
-              + ", held by thread '"
-              + thread.getName()
-              + "': "
-              + reason
-              + ". Another call may overlap this one.");
-    }
+    spec.metrics.countLoss();
+    Log.error(
+        "Rule '"
+            + spec.name
+            + "' lost the lock "
+            + key()
+            + ", held by thread '"
+            + thread.getName()
+            + "': "
+            + reason
+            + ". Another call may overlap this one.");
     calls.interruptAfterLoss();
     if (!reportedByRelease) {
       // This call may be stuck for good, so the next one in the local queue asks the store now.

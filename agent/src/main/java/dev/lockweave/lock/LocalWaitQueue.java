@@ -58,11 +58,6 @@ final class LocalWaitQueue {
     this.onClosed = onClosed;
   }
 
-  /** A slot in a queue of its own, for a call that does not queue in this JVM. */
-  static Slot unqueuedSlot() {
-    return new LocalWaitQueue(queue -> {}).newSlot();
-  }
-
   /** Returns false if the queue has closed, so that the call needs a new one. */
   boolean join(Acquisition acquisition) {
     Slot slot = null;

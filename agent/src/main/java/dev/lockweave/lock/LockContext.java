@@ -38,7 +38,7 @@ final class LockContext {
   }
 
   /** The text by which the store names a holder. It is never the same twice. */
-  String holderText(LockSpec spec, Thread thread) {
-    return HolderInfo.text(node.join(), spec.name, thread.getName());
+  String holderText(LockSpec spec, String threadName) {
+    return HolderInfo.text(node.join(), spec.name, threadName);
   }
 }

@@ -1,15 +1,11 @@
 package dev.lockweave.lock;
 
-import dev.lockweave.host.Log;
 import dev.lockweave.host.StackSpaceCheck;
 import dev.lockweave.metrics.LockMetrics;
 import dev.lockweave.metrics.ObservedCalls;
-import dev.lockweave.store.Claim;
-import dev.lockweave.store.HolderInfo;
 import dev.lockweave.store.LockStore;
 import dev.lockweave.store.NodeIdentity;
 import dev.lockweave.store.StoreException;
-import dev.lockweave.store.StoreReply;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -24,13 +20,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Acquires locks in one store for the calls of this node. */
 public final class LockManager {
-  /** Past this many leases, observed calls go unchecked rather than queue without bound. */
-  private static final int MAX_OBSERVED = 20_000;
-
-  private static final String OBSERVED_KEY_PREFIX = "lockweave-observe:";
   private static final Duration CHECK_INTERVAL = Duration.ofMillis(250);
 
   private final LockContext context;
+  private final OverlapChecker overlapChecker;
   private final ConcurrentMap<String, LocalWaitQueue> queues = new ConcurrentHashMap<>();
   private final Set<Acquisition> acquisitions = ConcurrentHashMap.newKeySet();
 
@@ -43,6 +36,7 @@ public final class LockManager {
       LockTimer timer,
       CompletableFuture<NodeIdentity> node) {
     context = new LockContext(store, storeTimeout, timer, node);
+    overlapChecker = new OverlapChecker(context);
     store.onPossibleLoss(context.renewer::renewAll);
     timer.every(CHECK_INTERVAL, this::checkAcquisitions);
   }
@@ -141,55 +135,11 @@ public final class LockManager {
   }
 
   /**
-   * Claims a separate key that excludes nobody, without waiting for the reply, and counts an
-   * overlap if it was taken. The store keeps requests in order, so calls that follow each other
-   * never count.
+   * Counts an overlap if an enforced rule would have held this call back. The call does not wait
+   * for the finding, and keeps nobody out.
    */
   public void observe(LockSpec spec, String key, LockWait wait, ObservedCalls counts) {
-    String observedKey = OBSERVED_KEY_PREFIX + key;
-    if (wait.tryReenter(spec, observedKey)) {
-      return;
-    }
-    spec.metrics.count(LockMetrics.Outcome.OBSERVED);
-    counts.calls.increment();
-    if (!context.ready.isDone() || context.renewer.size() > MAX_OBSERVED) {
-      counts.unchecked.increment();
-      return;
-    }
-    Thread thread = wait.owner().thread();
-    Claim claim = new Claim(spec.terms, observedKey, context.holderText(spec, thread), false);
-    long requestedAt = System.nanoTime();
-    context
-        .store
-        .acquire(claim)
-        .whenComplete(
-            (reply, outage) -> {
-              if (outage != null) {
-                counts.unchecked.increment();
-              } else if (reply.status == StoreReply.Status.BUSY) {
-                countOverlap(spec, key, reply, counts);
-              }
-            });
-    wait.hold(
-        spec,
-        Lease.granted(spec, thread, claim, requestedAt, LocalWaitQueue.unqueuedSlot(), context));
-  }
-
-  private static void countOverlap(
-      LockSpec spec, String key, StoreReply reply, ObservedCalls counts) {
-    spec.metrics.overlapped.count(key);
-    counts.overlaps.increment();
-    spec.metrics.overlapLog.log(
-        Log::warn,
-        () ->
-            "Rule '"
-                + spec.name
-                + "' would have held back a call on "
-                + key
-                + " in "
-                + counts.method
-                + (reply.holder.isEmpty() ? "" : ", taken by " + HolderInfo.describe(reply.holder))
-                + ".");
+    overlapChecker.observe(spec, key, wait, counts);
   }
 
   /**
@@ -209,6 +159,7 @@ public final class LockManager {
 
   /** For a JVM that is exiting: blocks until the releases that are on their way have arrived. */
   public void drainReleases() {
+    awaitStore(overlapChecker.flush());
     context.pendingReleases.drain(context.replyLimitNanos);
   }
 
@@ -219,7 +170,7 @@ public final class LockManager {
 
   /** Whether no call holds or waits for a lock. */
   public boolean isIdle() {
-    return acquisitions.isEmpty() && context.renewer.size() == 0;
+    return acquisitions.isEmpty() && context.renewer.size() == 0 && overlapChecker.isIdle();
   }
 
   /** Whether the agent has stopped, so that no lock can be acquired any more. */

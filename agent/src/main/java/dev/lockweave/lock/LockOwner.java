@@ -16,23 +16,23 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LockOwner {
   /** It holds only JDK types between calls, so that no thread pins the agent after a detach. */
-  private static final ThreadLocal<List<Map<String, Lease>>> OF_THREAD =
-      ThreadLocal.withInitial(LockOwner::noLeases);
+  private static final ThreadLocal<List<Map<String, AcquiredKey>>> OF_THREAD =
+      ThreadLocal.withInitial(LockOwner::noKeys);
 
-  /** The leases of the calls that a fork-join thread has interrupted to run another task. */
-  private static final ThreadLocal<List<Map<String, Lease>>> HIDDEN =
+  /** The keys of the calls that a fork-join thread has interrupted to run another task. */
+  private static final ThreadLocal<List<Map<String, AcquiredKey>>> HIDDEN =
       ThreadLocal.withInitial(Collections::emptyList);
 
   private final Thread thread = Thread.currentThread();
 
-  /** By key: first the owner's own leases, then those of each owner that encloses it. */
-  private final List<Map<String, Lease>> leases;
+  /** First the owner's own keys, then those of each owner that encloses it. */
+  private final List<Map<String, AcquiredKey>> held;
 
   /** Describes the owner if it is a transaction. */
   private @Nullable Supplier<String> transaction;
 
-  private LockOwner(List<Map<String, Lease>> leases) {
-    this.leases = leases;
+  private LockOwner(List<Map<String, AcquiredKey>> held) {
+    this.held = held;
   }
 
   public static LockOwner ofCurrentThread() {
@@ -41,7 +41,7 @@ public final class LockOwner {
 
   /** A new owner that holds nothing. */
   public static LockOwner create() {
-    return new LockOwner(noLeases());
+    return new LockOwner(noKeys());
   }
 
   /** A new owner that holds nothing, and that can say which transaction it is. */
@@ -58,8 +58,8 @@ public final class LockOwner {
 
   /** A new owner that re-enters what this one holds now, but nothing that it acquires later. */
   public LockOwner fork() {
-    List<Map<String, Lease>> snapshot = new ArrayList<>(noLeases());
-    for (Map<String, Lease> byKey : leases) {
+    List<Map<String, AcquiredKey>> snapshot = new ArrayList<>(noKeys());
+    for (Map<String, AcquiredKey> byKey : held) {
       if (!byKey.isEmpty()) {
         snapshot.add(new HashMap<>(byKey));
       }
@@ -69,17 +69,17 @@ public final class LockOwner {
 
   /** This owner, but re-entering what {@code enclosing} holds as well. */
   public LockOwner within(LockOwner enclosing) {
-    List<Map<String, Lease>> both = new ArrayList<>(leases);
-    both.addAll(enclosing.leases);
+    List<Map<String, AcquiredKey>> both = new ArrayList<>(held);
+    both.addAll(enclosing.held);
     return new LockOwner(both);
   }
 
   /** Lets this thread's calls re-enter what this owner holds, until the returned task is run. */
   public Runnable shareWithCurrentThread() {
-    List<Map<String, Lease>> before = OF_THREAD.get();
+    List<Map<String, AcquiredKey>> before = OF_THREAD.get();
     // This owner takes the place of any other that is shared with the thread, such as another
     // coroutine.
-    OF_THREAD.set(new LockOwner(before.subList(0, 1)).within(this).leases);
+    OF_THREAD.set(new LockOwner(before.subList(0, 1)).within(this).held);
     return () -> OF_THREAD.set(before);
   }
 
@@ -87,16 +87,16 @@ public final class LockOwner {
    * Keeps this thread's calls from re-entering what it holds now, until the returned task is run.
    */
   public static Runnable hideLocksOfCurrentThread() {
-    List<Map<String, Lease>> visible = OF_THREAD.get();
-    List<Map<String, Lease>> hidden = HIDDEN.get();
-    List<Map<String, Lease>> all = new ArrayList<>(visible);
+    List<Map<String, AcquiredKey>> visible = OF_THREAD.get();
+    List<Map<String, AcquiredKey>> hidden = HIDDEN.get();
+    List<Map<String, AcquiredKey>> all = new ArrayList<>(visible);
     all.addAll(hidden);
     Runnable restore =
         () -> {
           OF_THREAD.set(visible);
           HIDDEN.set(hidden);
         };
-    OF_THREAD.set(noLeases());
+    OF_THREAD.set(noKeys());
     HIDDEN.set(all);
     return restore;
   }
@@ -106,12 +106,12 @@ public final class LockOwner {
   }
 
   public boolean holds(String key) {
-    return leaseOf(key) != null;
+    return find(key) != null;
   }
 
   public boolean holdsAny() {
-    for (int i = 0; i < leases.size(); i++) {
-      if (!leases.get(i).isEmpty()) {
+    for (int i = 0; i < held.size(); i++) {
+      if (!held.get(i).isEmpty()) {
         return true;
       }
     }
@@ -119,7 +119,7 @@ public final class LockOwner {
   }
 
   Stream<String> heldKeys() {
-    return leases.stream().flatMap(byKey -> byKey.keySet().stream()).distinct();
+    return held.stream().flatMap(byKey -> byKey.keySet().stream()).distinct();
   }
 
   /** The thread on which this owner asked for its lock. */
@@ -127,30 +127,30 @@ public final class LockOwner {
     return thread;
   }
 
-  @Nullable Lease leaseOf(String key) {
-    for (int i = 0; i < leases.size(); i++) {
-      Lease lease = leases.get(i).get(key);
-      if (lease != null) {
-        return lease;
+  @Nullable AcquiredKey find(String key) {
+    for (int i = 0; i < held.size(); i++) {
+      AcquiredKey acquired = held.get(i).get(key);
+      if (acquired != null) {
+        return acquired;
       }
     }
     return null;
   }
 
-  void register(Lease lease) {
-    leases.get(0).put(lease.key(), lease);
+  void register(AcquiredKey acquired) {
+    held.get(0).put(acquired.key(), acquired);
   }
 
-  void unregister(Lease lease) {
-    leases.get(0).remove(lease.key(), lease);
+  void unregister(AcquiredKey acquired) {
+    held.get(0).remove(acquired.key(), acquired);
   }
 
   @SuppressWarnings("ReferenceEquality") // Each owner has one map of its own.
   boolean isSameAs(@Nullable LockOwner other) {
-    return other != null && other.leases.get(0) == leases.get(0);
+    return other != null && other.held.get(0) == held.get(0);
   }
 
-  private static List<Map<String, Lease>> noLeases() {
+  private static List<Map<String, AcquiredKey>> noKeys() {
     return Collections.singletonList(new ConcurrentHashMap<>());
   }
 }

@@ -23,9 +23,7 @@ public final class LockSnapshot {
 
   LockSnapshot(List<Lease> leases, Collection<Acquisition> acquisitions) {
     long now = System.nanoTime();
-    leases.stream()
-        .filter(lease -> !lease.spec.observed)
-        .forEach(lease -> held.merge(lease.spec.metrics, 1, Integer::sum));
+    leases.forEach(lease -> held.merge(lease.spec.metrics, 1, Integer::sum));
     longHolds =
         leases.stream()
             .filter(lease -> lease.isLongHold(now))

@@ -43,7 +43,7 @@ public final class LockSpec {
     this.waitNanos = builder.waitNanos;
     this.mustAwaitRelease = builder.mustAwaitRelease;
     this.warnWaitNanos = builder.warnWaitNanos;
-    this.warnHoldNanos = builder.observed ? Long.MAX_VALUE : builder.warnHoldNanos;
+    this.warnHoldNanos = builder.warnHoldNanos;
   }
 
   public static Builder builder(String name, ClaimTerms terms, LockMetrics metrics) {
@@ -85,9 +85,7 @@ public final class LockSpec {
    * of its two round trips.
    */
   boolean needsReleaseReply(CallOutcome outcome, long heldNanos) {
-    if (observed) {
-      return false;
-    }
+
     if (onLost.alwaysFailsCall()) {
       return true;
     }

@@ -182,8 +182,8 @@ public final class LockWait {
 
   /** Re-enters the owner's lock on this key, and returns false if it has none that will do. */
   boolean tryReenter(LockSpec spec, String key) {
-    Lease lease = owner.leaseOf(key);
-    if (lease == null) {
+    AcquiredKey acquired = owner.find(key);
+    if (acquired == null) {
       if (ForkJoinTask.inForkJoinPool() && LockOwner.isHiddenOnCurrentThread(key)) {
         whyWaitIsFutile =
             "This task was picked up by the holder's own thread while that waits in a join, so it cannot wait for the lock.";
@@ -191,18 +191,18 @@ public final class LockWait {
       }
       return false;
     }
-    HeldLock lock = new HeldLock(spec, lease, point, true);
-    if (!lease.calls.tryReenter(lock, owner)) {
+    HeldLock lock = new HeldLock(spec, acquired, point, true);
+    if (!acquired.calls.tryReenter(lock, owner)) {
       return false;
     }
     giveToCall(lock);
     return true;
   }
 
-  /** Gives a new lease to the call, and starts renewing it. */
-  HeldLock hold(LockSpec spec, Lease lease) {
-    HeldLock lock = new HeldLock(spec, lease, point, false);
-    lease.startHolding(lock, owner);
+  /** Gives the call a key that it has newly acquired. */
+  HeldLock hold(LockSpec spec, AcquiredKey acquired) {
+    HeldLock lock = new HeldLock(spec, acquired, point, false);
+    acquired.startHolding(lock, owner);
     giveToCall(lock);
     return lock;
   }

@@ -8,22 +8,22 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The calls that share one lease: the call that acquired it, and those that have re-entered it. The
- * lease is released when the last of them has ended.
+ * The calls that share one key: the call that acquired it, and those that have re-entered it. The
+ * key is released when the last of them has ended.
  */
 final class NestedCalls {
-  private final Lease lease;
+  private final AcquiredKey acquired;
 
-  // Guarded by this, as are the fields of each HeldLock. The first of them acquired the lease.
+  // Guarded by this, as are the fields of each HeldLock. The first of them acquired the key.
   private final List<HeldLock> unreleased = new ArrayList<>(2);
   private CallOutcome firstCallOutcome = CallOutcome.NEVER_RAN;
   private boolean rolledBack;
 
-  NestedCalls(Lease lease) {
-    this.lease = lease;
+  NestedCalls(AcquiredKey acquired) {
+    this.acquired = acquired;
   }
 
-  /** Adds a call, and lets the calls that its owner makes from now on re-enter the lease. */
+  /** Adds a call, and lets the calls that its owner makes from now on re-enter the key. */
   synchronized void add(HeldLock lock, LockOwner owner) {
     unreleased.add(lock);
     assign(lock, owner);
@@ -31,15 +31,15 @@ final class NestedCalls {
 
   /** Adds a nested call. Returns false if it must ask for the lock like any other call. */
   boolean tryReenter(HeldLock lock, LockOwner owner) {
-    boolean lost = lease.lossReason() != null;
-    LockType held = lease.spec.type();
+    boolean lost = acquired.lossReason() != null;
+    LockType held = acquired.spec.type();
     LockType wanted = lock.spec().type();
     synchronized (this) {
       if (!hasOwner()) {
         return false;
       }
       if (wanted == LockType.WRITE && held == LockType.READ) {
-        throw LockRefusedException.writeInsideRead(lease.key());
+        throw LockRefusedException.writeInsideRead(acquired.key());
       }
       boolean covered = wanted == held || (wanted == LockType.READ && held == LockType.WRITE);
       // A dedupe or once lock turns every other call away, even a nested one.
@@ -48,7 +48,7 @@ final class NestedCalls {
       }
       // A body that has begun may go on to its super method, but no new body begins.
       if (lost && !(continuesRunningCall(lock.point) && isBodyRunning())) {
-        throw LockRefusedException.lost(lease.key());
+        throw LockRefusedException.lost(acquired.key());
       }
       add(lock, owner);
       return true;
@@ -98,7 +98,7 @@ final class NestedCalls {
 
   private void assign(HeldLock lock, LockOwner owner) {
     lock.owner = owner;
-    owner.register(lease);
+    owner.register(acquired);
   }
 
   private void unassign(HeldLock lock) {
@@ -112,7 +112,7 @@ final class NestedCalls {
         return;
       }
     }
-    owner.unregister(lease);
+    owner.unregister(acquired);
   }
 
   synchronized void markRolledBack() {
@@ -140,7 +140,7 @@ final class NestedCalls {
       boolean undone = rolledBack && firstCallOutcome == CallOutcome.COMPLETED;
       overall = undone ? CallOutcome.FAILED : firstCallOutcome;
     }
-    return lease.release(overall, lock.spec());
+    return acquired.release(overall, lock.spec());
   }
 
   /** Releases for the calls that an error kept from doing so themselves. */
@@ -150,7 +150,7 @@ final class NestedCalls {
       locks = new ArrayList<>(unreleased);
     }
     if (locks.isEmpty()) {
-      lease.release(CallOutcome.FAILED, lease.spec);
+      acquired.release(CallOutcome.FAILED, acquired.spec);
     }
     locks.stream()
         .filter(lock -> lock.abandoned)

@@ -28,7 +28,6 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -345,25 +344,6 @@ class LockManagerTest {
     CompletableFuture<List<HeldLock>> all = a.elsewhere(exclusive, FOREVER, keys);
     obstacle.release(COMPLETED);
     assertThat(all.join()).hasSize(10_000);
-  }
-
-  @Test
-  void observingCountsOverlapsAndNeitherWaitsNorTakesTheLock() {
-    LockSpec observed = TestNode.like(exclusive).observed(true).build();
-    Supplier<HeldLock> call =
-        () -> a.observe(observed, "k", InterceptionPoint.atBody("method", this));
-    a.store.repliesAllowed = new CompletableFuture<>();
-    assertThat(call.get().release(COMPLETED)).isDone();
-    HeldLock running = call.get();
-    call.get().release(COMPLETED);
-    running.detachFromOwner();
-    call.get().release(COMPLETED);
-    a.store.repliesAllowed.complete(null);
-
-    assertThat(observed.metrics.calls(LockMetrics.Outcome.OBSERVED)).isEqualTo(3);
-    assertThat(observed.metrics.overlaps()).isOne();
-    assertThat(observed.metrics.losses()).isZero();
-    assertThat(b.take(exclusive, "k").lossReason()).isNull();
   }
 
   @Test

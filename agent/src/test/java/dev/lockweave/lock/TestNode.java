@@ -8,6 +8,7 @@ import dev.lockweave.store.NodeIdentity;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** One node's locks, on a store that other test nodes share. */
@@ -72,14 +73,31 @@ final class TestNode implements AutoCloseable {
         .join();
   }
 
-  HeldLock observe(LockSpec spec, String key, InterceptionPoint point) {
+  /** Begins an observed call. Empty if it goes unchecked. */
+  Optional<HeldLock> observe(LockSpec spec, String key, LockOwner owner) {
     List<HeldLock> held = new ArrayList<>();
+    InterceptionPoint point = InterceptionPoint.atBody("method", TestNode.class);
     locks.observe(
-        spec,
-        key,
-        locks.newWait(spec, LockOwner.ofCurrentThread(), point, held),
-        spec.metrics.observed("method"));
-    return held.get(0);
+        spec, key, locks.newWait(spec, owner, point, held), spec.metrics.observed("method"));
+    return held.stream().findAny();
+  }
+
+  /** Runs the calls while the timer's thread is kept busy, so that it gets them as one batch. */
+  void inOneBatch(Runnable calls) {
+    var blocking = new CompletableFuture<Void>();
+    var done = new CompletableFuture<Void>();
+    timer.after(
+        0,
+        () -> {
+          blocking.complete(null);
+          done.join();
+        });
+    blocking.join();
+    try {
+      calls.run();
+    } finally {
+      done.complete(null);
+    }
   }
 
   @Override
