@@ -126,6 +126,7 @@ class CommandsIT {
             assertThat(redis.jedis().exists("lockweave-observe:lockweave:refund:order-9"))
                 .isTrue());
     two.call("refund-2", "refund", "order-9");
+    two.awaitLogLine("held back a call on lockweave:refund:order-9");
     one.end("refund-1");
     eventually(
         () ->
