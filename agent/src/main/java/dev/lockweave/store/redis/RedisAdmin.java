@@ -147,8 +147,10 @@ final class RedisAdmin implements StoreAdmin {
     StringBuilder known = new StringBuilder();
     List<String> keys = new ArrayList<>(Collections.singleton(key));
     for (RedisServerState server : master.servers()) {
-      server.describeTo(
-          known.append(server.id), 0, System.nanoTime(), master.mayBeImporting(server));
+      // Redisson follows redirections, and a server with no id cannot tell that it was reached by
+      // one.
+      boolean mayBeImporting = master.session.cluster && server.id.equals(RedisServerState.NO_ID);
+      server.describeTo(known.append(server.id), 0, System.nanoTime(), mayBeImporting);
       if (server.mustDeclareKeys && !owner.isEmpty()) {
         keys.addAll(master.names.sideKeys(key, owner));
       }
@@ -161,7 +163,7 @@ final class RedisAdmin implements StoreAdmin {
         .handle(
             (rows, failure) -> {
               if (failure != null) {
-                throw new StoreException(master.unavailable(RedisErrors.describe(failure)));
+                throw new StoreException(master.health.unavailable(RedisErrors.describe(failure)));
               }
               List<List<?>> typed = new ArrayList<>();
               rows.forEach(row -> typed.add((List<?>) row));
@@ -173,7 +175,7 @@ final class RedisAdmin implements StoreAdmin {
     if (master == null) {
       throw transport.noMaster();
     }
-    String outage = master.outage();
+    String outage = master.health.outage();
     if (outage != null) {
       throw new StoreException(outage);
     }

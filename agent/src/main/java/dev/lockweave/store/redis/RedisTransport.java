@@ -22,6 +22,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.redisson.client.RedisClient;
 import org.redisson.connection.MasterSlaveEntry;
+import org.redisson.misc.RedisURI;
 
 /** Gives each key's queue to the key's master, and follows Redisson's view of the masters. */
 final class RedisTransport implements StoreTransport {
@@ -142,6 +143,15 @@ final class RedisTransport implements StoreTransport {
     }
     MasterSlaveEntry entry = session.masterOf(names.slot(key));
     return entry == null ? null : master(session, entry);
+  }
+
+  /** The master that a redirection names. It gives null for a node that is not known as one. */
+  CompletableFuture<@Nullable RedisMaster> masterAt(RedisURI address) {
+    return session == null
+        ? CompletableFuture.completedFuture(null)
+        : session
+            .masterAt(address)
+            .handle((entry, failure) -> entry == null ? null : masters.get(entry.getClient()));
   }
 
   StoreException noMaster() {

@@ -27,6 +27,7 @@ import org.redisson.command.CommandAsyncExecutor;
 import org.redisson.config.Config;
 import org.redisson.connection.ConnectionManager;
 import org.redisson.connection.MasterSlaveEntry;
+import org.redisson.misc.RedisURI;
 
 /** One Redisson client, and all that the store asks of it. Its futures complete on the loop. */
 final class RedissonSession {
@@ -98,6 +99,11 @@ final class RedissonSession {
   /** Null while no master serves the slot. */
   @Nullable MasterSlaveEntry masterOf(int slot) {
     return manager.getEntry(slot);
+  }
+
+  /** Resolves the address and applies any NAT mapper. It gives null for an unknown node. */
+  CompletableFuture<@Nullable MasterSlaveEntry> masterAt(RedisURI address) {
+    return manager.getServiceManager().resolveIP(address).thenApply(manager::getEntry);
   }
 
   /** Runs a script on the master of the slot, or on the one that Redis redirects it to. */

@@ -6,42 +6,45 @@ import dev.lockweave.store.StoreReply;
 import dev.lockweave.store.StoreRequest;
 import dev.lockweave.store.StoreRequest.Kind;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.Iterator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import org.redisson.client.RedisAskException;
+import org.redisson.client.RedisRedirectException;
 
 /** One call of locks.lua, for one key or several, and what its reply means for their requests. */
 final class ScriptCall {
   private static final long RESEND_MILLIS = 5;
 
+  /** A stale slot table takes one, and a slot that is moving again takes another. */
+  private static final int MAX_REDIRECTIONS = 2;
+
   private final RedisTransport transport;
-  private final RedisMaster master;
-  private final RedissonSession session;
-  private final KeyNames names;
   private final List<KeyRequestQueue> queues = new ArrayList<>();
 
   /** The requests that were taken from each of the queues. */
   private final List<List<StoreRequest>> requests = new ArrayList<>();
 
-  /** The servers on which the script may run, by their number in the reply, and their masters. */
-  private final List<RedisServerState> servers = new ArrayList<>(1);
+  /** The master that the call was last sent to. A redirection changes it. */
+  private RedisMaster master;
 
-  private final List<RedisMaster> serverMasters = new ArrayList<>(1);
+  /** That master's servers as they were known then, by their number in the reply. */
+  private List<RedisServerState> servers = Collections.emptyList();
+
   private CompletableFuture<List<Object>> reply = new CompletableFuture<>();
   private boolean extendsLeases;
   private boolean sentAgain;
+  private int redirections;
+
+  /** Whether the master is importing the key's slot, and another has sent the call on to it. */
+  private boolean asking;
+
   private long deadline;
 
-  ScriptCall(
-      RedisTransport transport, RedisMaster master, RedissonSession session, KeyNames names) {
-    this.session = session;
-    this.names = names;
+  ScriptCall(RedisTransport transport, RedisMaster master) {
     this.transport = transport;
     this.master = master;
   }
@@ -79,32 +82,15 @@ final class ScriptCall {
     return extendsLeases;
   }
 
-  /** Sends the call by itself, through Redisson's routing. */
+  /** Sends the call by itself, to a server that has all keys. */
   CompletableFuture<?> send() {
-    reply = sendRouted(Collections.singleton(master));
+    reply = master.session.run(LuaScript.LOCKS, 0, keys(), arguments(), () -> sentAgain = true);
     return reply;
   }
 
   /** Adds the call to a pipeline. If the master cannot run it, it is sent again by itself. */
   CompletableFuture<?> send(ScriptPipeline pipeline) {
-    // A cluster node redirects what is not its own, and a release grants nothing on a new server.
-    boolean checkServer = extendsLeases || !session.cluster;
-    List<String> arguments = arguments(Collections.singleton(master), checkServer);
-    CompletableFuture<List<Object>> direct = pipeline.add(LuaScript.LOCKS, keys(), arguments);
-    reply =
-        direct
-            .handle(
-                (results, failure) -> {
-                  if (failure == null
-                      || !(RedisErrors.isMissingScript(failure) || isOnTheMove(failure))) {
-                    return direct;
-                  }
-                  sentAgain = true;
-                  Set<RedisMaster> targets = new LinkedHashSet<>(Collections.singleton(master));
-                  targets.addAll(transport.masters());
-                  return sendRouted(targets);
-                })
-            .thenCompose(results -> results);
+    reply = addTo(pipeline, true);
     return reply;
   }
 
@@ -117,26 +103,64 @@ final class ScriptCall {
                 .run());
   }
 
-  private CompletableFuture<List<Object>> sendRouted(Collection<RedisMaster> targets) {
-    int slot = names.slot(queues.get(0).key);
-    List<String> arguments = arguments(targets, true);
-    return session.run(LuaScript.LOCKS, slot, keys(), arguments, () -> sentAgain = true);
+  private CompletableFuture<List<Object>> addTo(ScriptPipeline pipeline, boolean byDigest) {
+    if (asking) {
+      pipeline.addAsking();
+    }
+    CompletableFuture<List<Object>> sent =
+        pipeline.add(LuaScript.LOCKS, byDigest, keys(), arguments());
+    return sent.handle(
+            (results, failure) -> failure == null ? sent : retry(sent, failure, byDigest))
+        .thenCompose(results -> results);
   }
 
-  /** The script does nothing unless it finds itself on a server of one of the targets. */
-  private List<String> arguments(Collection<RedisMaster> targets, boolean checkServer) {
-    servers.clear();
-    serverMasters.clear();
-    StringBuilder list = new StringBuilder(96);
-    for (RedisMaster target : targets) {
-      for (RedisServerState server : target.servers()) {
-        list.append(checkServer ? server.id : RedisServerState.NO_ID);
-        server.describeTo(list, servers.size(), deadline, master.mayBeImporting(server));
-        servers.add(server);
-        serverMasters.add(target);
-      }
+  /**
+   * Redirections are followed here and not by Redisson, which does not say where a call ran. Only
+   * that master's replicas can confirm the grant, and only its grace period applies.
+   */
+  private CompletableFuture<List<Object>> retry(
+      CompletableFuture<List<Object>> failed, Throwable failure, boolean byDigest) {
+    if (byDigest && RedisErrors.isMissingScript(failure)) {
+      return sendAgain(false);
     }
-    List<String> arguments = names.commonArguments(queues.get(0).key, list.toString());
+    if (!master.session.cluster
+        || !(failure instanceof RedisRedirectException)
+        || ++redirections > MAX_REDIRECTIONS) {
+      return failed;
+    }
+    return transport
+        .masterAt(((RedisRedirectException) failure).getUrl())
+        .thenCompose(
+            target -> {
+              if (target == null || !target.isReady()) {
+                return failed;
+              }
+              master = target;
+              asking = failure instanceof RedisAskException;
+              return sendAgain(true);
+            });
+  }
+
+  private CompletableFuture<List<Object>> sendAgain(boolean byDigest) {
+    sentAgain = true;
+    ScriptPipeline pipeline = new ScriptPipeline();
+    CompletableFuture<List<Object>> sent = addTo(pipeline, byDigest);
+    pipeline.send(master.entry);
+    return sent;
+  }
+
+  /** The script does nothing unless it finds itself on one of the master's known servers. */
+  private List<String> arguments() {
+    // A cluster node redirects what is not its own, and a release grants nothing on a new server.
+    boolean checkServer = extendsLeases || !master.session.cluster;
+    servers = master.servers();
+    StringBuilder list = new StringBuilder(96);
+    for (int number = 0; number < servers.size(); number++) {
+      RedisServerState server = servers.get(number);
+      list.append(checkServer ? server.id : RedisServerState.NO_ID);
+      server.describeTo(list, number, deadline, asking);
+    }
+    List<String> arguments = master.names.commonArguments(queues.get(0).key, list.toString());
     requests.forEach(ofKey -> ofKey.forEach(r -> ScriptProtocol.addArguments(r, arguments)));
     return arguments;
   }
@@ -148,13 +172,9 @@ final class ScriptCall {
     if (master.servers().get(0).mustDeclareKeys) {
       requests.stream()
           .flatMap(List::stream)
-          .forEach(r -> keys.addAll(names.sideKeys(r.claim.key, r.claim.holderText)));
+          .forEach(r -> keys.addAll(master.names.sideKeys(r.claim.key, r.claim.holderText)));
     }
     return keys;
-  }
-
-  private boolean isOnTheMove(Throwable failure) {
-    return session.cluster && RedisErrors.isKeyOnTheMove(failure);
   }
 
   private void returned(List<Object> results, CompletableFuture<Optional<String>> confirmation) {
@@ -165,21 +185,19 @@ final class ScriptCall {
       return;
     }
     servers.get(number).setClock((Long) results.get(0));
-    RedisMaster ranOn = serverMasters.get(number);
     // The batch's own WAIT went to another master, or ahead of the script.
     boolean confirmAgain = extendsLeases && sentAgain;
-    (confirmAgain ? ranOn.confirmOnReplicas() : confirmation)
-        .thenAccept(
-            shortage -> DaemonThreads.loggingErrors(() -> answer(results, ranOn, shortage)).run());
+    (confirmAgain ? master.replicas.confirm() : confirmation)
+        .thenAccept(shortage -> DaemonThreads.loggingErrors(() -> answer(results, shortage)).run());
   }
 
-  private void answer(List<Object> results, RedisMaster ranOn, Optional<String> shortage) {
+  private void answer(List<Object> results, Optional<String> shortage) {
     Iterator<Object> result = results.listIterator(2);
     for (int i = 0; i < queues.size(); i++) {
       KeyRequestQueue queue = queues.get(i);
       Iterator<StoreRequest> request = requests.get(i).iterator();
       while (request.hasNext() && result.hasNext()) {
-        answer(queue, request.next(), result.next(), ranOn, shortage);
+        answer(queue, request.next(), result.next(), shortage);
       }
       // The script stops early if it came too late, or met a key that is on the move.
       if (request.hasNext()) {
@@ -195,17 +213,14 @@ final class ScriptCall {
   }
 
   private void answer(
-      KeyRequestQueue queue,
-      StoreRequest request,
-      Object result,
-      RedisMaster ranOn,
-      Optional<String> shortage) {
+      KeyRequestQueue queue, StoreRequest request, Object result, Optional<String> shortage) {
     if (result instanceof String) {
-      queue.failSettled(request, ranOn.refusal("the key '" + queue.key + "'", (String) result));
+      queue.failSettled(
+          request, master.health.refusal("the key '" + queue.key + "'", (String) result));
       return;
     }
     if (result.equals(ScriptProtocol.IN_GRACE_PERIOD)) {
-      queue.failSettled(request, ranOn.graceMessage());
+      queue.failSettled(request, master.health.graceMessage());
       return;
     }
     StoreReply answer = ScriptProtocol.reply(result, () -> transport.isSubscribedTo(request.claim));
@@ -218,17 +233,17 @@ final class ScriptCall {
   }
 
   private void failed(Throwable failure) {
-    if (isOnTheMove(failure)) {
+    if (master.session.cluster && RedisErrors.isKeyOnTheMove(failure)) {
       queues.forEach(this::sendAgainSoon);
       return;
     }
     boolean unanswered = RedisErrors.isUnanswered(failure);
     String error = RedisErrors.describe(failure);
-    String outage = master.outage();
+    String outage = master.health.outage();
     String why =
         unanswered
-            ? Objects.toString(outage, master.unavailable(error))
-            : master.refusal("a request", error);
+            ? Objects.toString(outage, master.health.unavailable(error))
+            : master.health.refusal("a request", error);
     for (int i = 0; i < queues.size(); i++) {
       KeyRequestQueue queue = queues.get(i);
       for (StoreRequest request : requests.get(i)) {

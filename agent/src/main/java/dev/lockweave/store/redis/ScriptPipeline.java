@@ -15,9 +15,9 @@ import org.redisson.client.protocol.RedisCommands;
 import org.redisson.connection.MasterSlaveEntry;
 
 /**
- * Sends many script calls to one master in one write, where each key needs a call of its own. It
- * follows no redirection. An {@code RScript} call for each key costs more CPU, and an {@code
- * RBatch} keeps the connection to itself until it is answered.
+ * Sends many script calls to one master in one write, where each key needs a call of its own. An
+ * {@code RScript} call for each key costs more CPU, and an {@code RBatch} keeps the connection to
+ * itself until it is answered.
  */
 final class ScriptPipeline {
   private static final RedisCommand<List<Object>> EVALSHA =
@@ -25,18 +25,30 @@ final class ScriptPipeline {
 
   private final List<CommandData<?, ?>> commands = new ArrayList<>();
 
-  CompletableFuture<List<Object>> add(LuaScript script, List<String> keys, List<String> arguments) {
+  /** Lets the next call use a slot that the master is still importing. */
+  void addAsking() {
+    commands.add(
+        new CommandData<>(
+            new CompletableFuture<>(), StringCodec.INSTANCE, RedisCommands.ASKING, new Object[0]));
+  }
+
+  CompletableFuture<List<Object>> add(
+      LuaScript script, boolean byDigest, List<String> keys, List<String> arguments) {
     Object[] parameters = new Object[2 + keys.size() + arguments.size()];
     int next = 0;
     for (List<String> texts :
         Arrays.asList(
-            Arrays.asList(script.digest, Integer.toString(keys.size())), keys, arguments)) {
+            Arrays.asList(byDigest ? script.digest : script.text, Integer.toString(keys.size())),
+            keys,
+            arguments)) {
       for (String text : texts) {
         parameters[next++] = text.getBytes(UTF_8);
       }
     }
     CompletableFuture<List<Object>> reply = new CompletableFuture<>();
-    commands.add(new CommandData<>(reply, StringCodec.INSTANCE, EVALSHA, parameters));
+    commands.add(
+        new CommandData<>(
+            reply, StringCodec.INSTANCE, byDigest ? EVALSHA : RedisCommands.EVAL_LIST, parameters));
     return reply;
   }
 

@@ -11,9 +11,9 @@ final class ServerReport {
   static List<String> describe(RedisMaster master) {
     List<RedisServerState> servers = master.servers();
     List<String> lines = new ArrayList<>();
-    String outage = master.outage();
+    String outage = master.health.outage();
     if (outage != null || servers.isEmpty()) {
-      lines.add(Objects.toString(outage, master.unavailable("it is being probed")));
+      lines.add(Objects.toString(outage, master.health.unavailable("it is being probed")));
       return lines;
     }
     ServerInfo info = servers.get(0).info;

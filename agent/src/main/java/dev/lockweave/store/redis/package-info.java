@@ -1,7 +1,8 @@
 /**
- * Locks in Redis. Redisson connects, routes, follows redirections and subscribes; the scripts are
- * the agent's own. A request goes from {@code RedisTransport} to the {@code RedisMaster} of its
- * key, which sends it in a {@code ScriptCall}. All of this runs on one {@code RedisEventLoop}.
+ * Locks in Redis. Redisson connects, finds the masters and subscribes; the scripts are the agent's
+ * own. A request goes from {@code RedisTransport} to the {@code RedisMaster} of its key, whose
+ * {@code BatchSender} sends it in a {@code ScriptCall}. All of this runs on one {@code
+ * RedisEventLoop}.
  */
 @NullMarked
 package dev.lockweave.store.redis;

@@ -46,7 +46,7 @@ class ReplicasTest {
     eventually()
         .until(() -> failure(store.acquire(exclusive(key()))).contains("0 of the 1 needed"));
     failure(store.renew(held, held.holderText));
-    assertThat(store.health().isUp()).isFalse();
+    eventually().until(() -> !store.health().isUp());
     assertThat(whenBack(() -> store.release(held, false)).status).isEqualTo(DONE);
     eventually().until(() -> !master.jedis().exists(unconfirmed.key));
     replica.thaw();
@@ -152,6 +152,24 @@ class ReplicasTest {
         writing.set(false);
         writes.join();
       }
+    }
+  }
+
+  @Test
+  void aGrantIsNotHeldBackUntilTheLastReleaseIsAnswered() {
+    try (var link = FaultProxy.to(master.port())) {
+      store = patient(link.url());
+      Claim first = take(store, exclusive(key()));
+      Claim second = exclusive(key());
+      link.holdReplies();
+
+      store.release(first, false);
+      eventually().until(() -> !master.jedis().exists(first.key));
+      var granted = store.acquire(second);
+
+      eventually().until(() -> master.jedis().exists(second.key));
+      link.heal();
+      assertThat(granted.join().status).isEqualTo(DONE);
     }
   }
 

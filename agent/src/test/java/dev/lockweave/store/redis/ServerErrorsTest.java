@@ -23,6 +23,9 @@ import dev.lockweave.store.Claims;
 import dev.lockweave.store.LockType;
 import dev.lockweave.store.LogLines;
 import dev.lockweave.store.StoreReply;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +33,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import redis.clients.jedis.args.ClientType;
@@ -125,6 +129,25 @@ class ServerErrorsTest {
     }
     assertThat(store.health().outages()).isEqualTo(2);
     assertThat(log.with("grants no locks: ")).isNotEmpty();
+  }
+
+  @Test
+  @Tag("all")
+  void aServerThatCannotSaveIsAnOutageUntilItCan() throws IOException {
+    take(store, exclusive(key()));
+    // A folder in the place of the snapshot makes saving fail, even for root.
+    Path snapshot = Path.of(redis.jedis().configGet("dir").get("dir"), "dump.rdb");
+    Files.createDirectory(snapshot);
+    redis.jedis().configSet("save", "3600 1");
+    redis.jedis().bgsave();
+    eventually().until(() -> redis.jedis().info("persistence").contains("bgsave_status:err"));
+
+    assertThat(failure(store.acquire(exclusive(key())))).contains("MISCONF");
+    assertThat(store.health().isUp()).isFalse();
+
+    redis.jedis().configSet("stop-writes-on-bgsave-error", "no");
+    eventually().until(() -> store.health().isUp());
+    take(store, exclusive(key()));
   }
 
   @Test

@@ -33,7 +33,12 @@ public final class RedisCluster implements AutoCloseable {
 
   /** With a replica for each master, which takes over after two seconds of silence. */
   public static RedisCluster withReplicas() {
-    return start(2 * MASTERS, RedisServer::start, "cluster-node-timeout 2000");
+    return withReplicas("cluster-node-timeout 2000");
+  }
+
+  /** With a replica for each master, and this line of redis.conf. */
+  public static RedisCluster withReplicas(String config) {
+    return start(2 * MASTERS, RedisServer::start, config);
   }
 
   private static RedisCluster start(int size, Function<String, RedisServer> launcher, String more) {
