@@ -16,6 +16,7 @@ conda_forge valkey valkey-server=9.1.0
 conda_forge redis8 redis-server=8.8.0
 conda_forge redis6 redis-server=6.2.6
 conda_forge kvrocks kvrocks=2.14.0
+maven_jar org.redisson:redisson:3.8.0
 distribution /usr/sbin/nutcracker nutcracker
 
 # Neither database may become a service: these packages have none, and PostgreSQL gets no cluster.
