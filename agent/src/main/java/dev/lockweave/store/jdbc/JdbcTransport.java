@@ -1,5 +1,6 @@
 package dev.lockweave.store.jdbc;
 
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
@@ -7,6 +8,7 @@ import dev.lockweave.store.KeyRequestQueue;
 import dev.lockweave.store.RequestDispatcher;
 import dev.lockweave.store.StoreException;
 import dev.lockweave.store.StoreHealth;
+import dev.lockweave.store.StoreRequest;
 import dev.lockweave.store.StoreTransport;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -25,6 +27,12 @@ final class JdbcTransport implements StoreTransport {
   private static final long HEARTBEAT_NANOS = MILLISECONDS.toNanos(1000);
   private static final long RECONNECT_NANOS = MILLISECONDS.toNanos(400);
 
+  /**
+   * A thread that locks in a loop asks for its next key just after a release. Releases wait this
+   * long for that, since the acquire would otherwise wait for their two round trips and commit.
+   */
+  private static final long RELEASE_DELAY_NANOS = MICROSECONDS.toNanos(150);
+
   private final DatabaseConnector database;
   private final ConnectionWorker worker;
   private final NodeWaitQueue nodeQueue;
@@ -39,6 +47,7 @@ final class JdbcTransport implements StoreTransport {
   private final Set<KeyRequestQueue> unsent = new LinkedHashSet<>();
 
   private @Nullable JdbcBatch inFlight;
+  private long unsentSince;
   private boolean stopped;
   private @Nullable String outage;
   private @Nullable ScheduledFuture<?> nextFlush;
@@ -81,6 +90,9 @@ final class JdbcTransport implements StoreTransport {
   @Override
   public void take(KeyRequestQueue queue) {
     if (outage == null) {
+      if (unsent.isEmpty()) {
+        unsentSince = System.nanoTime();
+      }
       unsent.add(queue);
     } else {
       queue.failAll(outage);
@@ -101,6 +113,11 @@ final class JdbcTransport implements StoreTransport {
       finish(sent);
       inFlight = null;
     }
+    long releaseDelay = unsentSince + RELEASE_DELAY_NANOS - System.nanoTime();
+    if (releaseDelay > 0 && onlyReleasesAreUnsent()) {
+      flushWithin(releaseDelay);
+      return;
+    }
     JdbcBatch batch = nextBatch();
     if (batch.isEmpty()) {
       batch.succeeded();
@@ -109,6 +126,13 @@ final class JdbcTransport implements StoreTransport {
       batch.send(worker, flushSoon);
       inFlight = batch;
     }
+  }
+
+  private boolean onlyReleasesAreUnsent() {
+    return !unsent.isEmpty()
+        && unsent.stream()
+            .flatMap(queue -> queue.unanswered(2).stream())
+            .allMatch(request -> request.kind == StoreRequest.Kind.RELEASE);
   }
 
   private JdbcBatch nextBatch() {
@@ -177,7 +201,10 @@ final class JdbcTransport implements StoreTransport {
   private void scheduleNextFlush() {
     long now = System.nanoTime();
     long untilPoll = outage == null ? poller.nanosUntilDue(now) : Long.MAX_VALUE;
-    long delay = Math.min(heartbeatDue - now, untilPoll);
+    flushWithin(Math.min(heartbeatDue - now, untilPoll));
+  }
+
+  private void flushWithin(long delay) {
     if (nextFlush != null) {
       long left = nextFlush.getDelay(NANOSECONDS);
       if (left > 0 && left <= delay) {

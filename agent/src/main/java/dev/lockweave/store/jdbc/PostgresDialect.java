@@ -1,5 +1,7 @@
 package dev.lockweave.store.jdbc;
 
+import dev.lockweave.host.Log;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -8,10 +10,19 @@ import java.util.List;
 import java.util.Properties;
 
 /**
- * PostgreSQL. Nothing is left in the session, neither a setting nor a prepared statement, because a
- * pooler such as PgBouncer gives the same session to the application's next transaction.
+ * PostgreSQL. A pooler such as PgBouncer gives the same session to the application's next
+ * transaction. So no setting is left in it, and statements are prepared only where there is none.
  */
 final class PostgresDialect extends SqlDialect {
+  /** The driver's default: a statement is prepared on the server at its fifth use. */
+  private static final int PREPARE_THRESHOLD = 5;
+
+  private final boolean urlSetsPrepareThreshold;
+
+  PostgresDialect(String url) {
+    urlSetsPrepareThreshold = url.contains("prepareThreshold=");
+  }
+
   @Override
   List<String> driverClasses(String url) {
     return Collections.singletonList("org.postgresql.Driver");
@@ -30,8 +41,20 @@ final class PostgresDialect extends SqlDialect {
     return properties;
   }
 
+  /** At login a pooler makes up a process id, since the client has no server process of its own. */
   @Override
-  void prepareSession(Statement statement, long timeoutMillis) {}
+  void prepareSession(Statement statement, long timeoutMillis) throws SQLException {
+    Connection connection = statement.getConnection();
+    Class<?> type = connection.getClass();
+    try {
+      Object processAtLogin = type.getMethod("getBackendPID").invoke(connection);
+      if (!urlSetsPrepareThreshold && isTrue(statement, "pg_backend_pid() = " + processAtLogin)) {
+        type.getMethod("setPrepareThreshold", int.class).invoke(connection, PREPARE_THRESHOLD);
+      }
+    } catch (ReflectiveOperationException oldDriver) {
+      Log.debug("The JDBC driver cannot tell whether there is a pooler, so nothing is prepared.");
+    }
+  }
 
   @Override
   List<String> transactionStart(boolean writes, long timeoutMillis) {
@@ -40,7 +63,7 @@ final class PostgresDialect extends SqlDialect {
     statements.add("BEGIN ISOLATION LEVEL READ COMMITTED");
     // The server gives up when the agent does, so blocked statements do not pile up.
     statements.add("SET LOCAL statement_timeout = " + timeoutMillis);
-    // If the URL turns prepared statements on, a plan for the empty table would be kept.
+    // A prepared statement would otherwise keep a plan that was made for the empty table.
     statements.add("SET LOCAL enable_seqscan = off");
     if (writes) {
       statements.add(

@@ -16,7 +16,7 @@ public abstract class SqlDialect {
   /** Throws {@link IllegalArgumentException}, which does not quote the URL, for any other. */
   public static SqlDialect of(String url) {
     if (url.startsWith("jdbc:postgresql:")) {
-      return new PostgresDialect();
+      return new PostgresDialect(url);
     }
     if (url.startsWith("jdbc:mysql:") || url.startsWith("jdbc:mariadb:")) {
       return new MySqlDialect();

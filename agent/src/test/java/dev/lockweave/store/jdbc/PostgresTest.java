@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.lockweave.harness.PgBouncer;
 import dev.lockweave.harness.PostgresServer;
 import dev.lockweave.host.Log;
+import dev.lockweave.rules.RulesFile;
 import dev.lockweave.store.Claim;
 import dev.lockweave.store.LockStore;
 import java.sql.Connection;
@@ -22,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PostgresTest extends JdbcFaultsContract {
@@ -40,6 +42,26 @@ class PostgresTest extends JdbcFaultsContract {
 
       assertThat(sessionState(application)).isEqualTo(before).contains("statement_timeout=0");
       closeTheOthers();
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"'', true", "?prepareThreshold=0, false"})
+  void withoutAPoolerStatementsArePreparedUnlessTheUrlSaysNo(String options, boolean prepared)
+      throws SQLException {
+    var connector =
+        new DatabaseConnector(RulesFile.parse(store(database.url() + options, "30s")).store);
+    try (Connection connection = connector.connect()) {
+      LockTable table = connector.prepare(connection);
+      for (int i = 0; i < 10; i++) {
+        table.edit(List.of(new RowEdit(new RowId(RowId.LOCK, key()), row -> {})));
+      }
+
+      assertThat(
+              sessionState(connection).stream().anyMatch(line -> line.contains("lockweave_locks")))
+          .isEqualTo(prepared);
+    } finally {
+      connector.close();
     }
   }
 
