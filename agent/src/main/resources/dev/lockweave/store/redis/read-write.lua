@@ -112,6 +112,12 @@ local function readAndWriteTypes()
     end,
   }
 
+  -- Redisson 3.8.0 knows only the message that wakes one waiter, whose release then wakes the next.
+  local function wakeAll(key)
+    wakeWaiters(CHANNEL, key, WAKE_ONE)
+    return wakeWaiters(CHANNEL, key, WAKE_ALL)
+  end
+
   local function stopWaiting(key, owner)
     if select(2, waitingWriter(call('hget', key, WAITING_WRITER))) ~= owner then
       return LOST
@@ -120,7 +126,7 @@ local function readAndWriteTypes()
     if call('hlen', key) == 1 then
       call('del', key)
     end
-    return wakeWaiters(CHANNEL, key, WAKE_ALL)
+    return wakeAll(key)
   end
 
   local write = {
@@ -169,7 +175,7 @@ local function readAndWriteTypes()
       else
         call('del', key)
       end
-      return wakeWaiters(CHANNEL, key, WAKE_ALL)
+      return wakeAll(key)
     end,
 
     holders = read.holders,
