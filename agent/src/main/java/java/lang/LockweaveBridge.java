@@ -52,6 +52,13 @@ public abstract class LockweaveBridge {
     handler.onRegister(loader, type);
   }
 
+  /** Called by the initializers of a class that inherits a method which may not be woven yet. */
+  public static void beforeFirstInstance(Class<?> type) {
+    handler.onFirstInstance(type);
+  }
+
+  protected abstract void onFirstInstance(Class<?> type);
+
   protected abstract boolean onSuppresses(Object call, Throwable thrown);
 
   protected abstract Object onMethodReference(

@@ -7,6 +7,8 @@ import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLConnection;
 import java.net.URLStreamHandler;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.security.AccessController;
 import java.security.PrivilegedActionException;
 import java.security.PrivilegedExceptionAction;
@@ -26,6 +28,13 @@ final class IsolatedLoader extends ClassLoader implements BooleanSupplier {
   static {
     registerAsParallelCapable();
   }
+
+  private static final int UTF8_TAG = 1;
+
+  /** The size of each kind of entry in a class file's constant pool, by its tag. */
+  private static final byte[] CONSTANT_SIZES = {
+    0, 2, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4
+  };
 
   private final JarFile jar;
   private final ProtectionDomain domain;
@@ -109,7 +118,34 @@ final class IsolatedLoader extends ClassLoader implements BooleanSupplier {
     } catch (IOException e) {
       throw new ClassNotFoundException(name, e);
     }
+    loadSupertypes(bytes);
     return defineClass(name, bytes, 0, bytes.length, domain);
+  }
+
+  /**
+   * Another agent may load a class while it looks at one of ours, and weaving that class may need
+   * any other of ours. If the JVM were then loading a supertype for it, the JVM would take that for
+   * a circular hierarchy, and refuse the class for good.
+   */
+  private void loadSupertypes(byte[] classFile) throws ClassNotFoundException {
+    ByteBuffer in = ByteBuffer.wrap(classFile);
+    int[] constants = new int[in.getChar(8)];
+    int at = 10;
+    for (int i = 1; i < constants.length; i++) {
+      int tag = classFile[at];
+      constants[i] = at + 1;
+      at += 1 + CONSTANT_SIZES[tag] + (tag == UTF8_TAG ? in.getChar(at + 1) : 0);
+      i += CONSTANT_SIZES[tag] == 8 ? 1 : 0;
+    }
+    // The flags and the class's own name are followed by its superclass and its interfaces.
+    for (int i = 0; i <= in.getChar(at + 6); i++) {
+      int type = constants[in.getChar(i == 0 ? at + 4 : at + 6 + 2 * i)];
+      int text = constants[in.getChar(type)];
+      String name = new String(classFile, text + 2, in.getChar(text), StandardCharsets.UTF_8);
+      if (!name.startsWith("java/") && entry(name + ".class") != null) {
+        load(name.replace('/', '.'));
+      }
+    }
   }
 
   @Override

@@ -65,4 +65,9 @@ final class BridgeHandler extends LockweaveBridge {
   protected void onRegister(ClassLoader loader, Class<?> type) {
     guard.checkBeforeRegistration(loader, type);
   }
+
+  @Override
+  protected void onFirstInstance(Class<?> type) {
+    guard.beforeFirstInstance(type);
+  }
 }

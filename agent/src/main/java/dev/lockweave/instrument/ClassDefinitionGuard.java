@@ -1,6 +1,9 @@
 package dev.lockweave.instrument;
 
+import dev.lockweave.host.Privileged;
+import dev.lockweave.host.StackSpaceCheck;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,16 +15,32 @@ import org.jspecify.annotations.Nullable;
  * the definition if that throws. {@code defineClass} then weaves the bytes itself and tries again.
  * If it runs out of stack or memory too, the application gets that error, and can load the class
  * later: the JVM remembers only linkage errors.
+ *
+ * <p>Some classes reach the JVM in other ways, such as from a CDS archive or a {@code Lookup}, and
+ * their bytes cannot be replaced. Such a class is inspected here, and loads only if weaving would
+ * not change it.
  */
 final class ClassDefinitionGuard {
   private final LockTransformer transformer;
   private final PendingDefinitions pending;
-  private final Runnable rescan;
+  private final InheritedMethodWeaver inheritedMethods;
 
-  ClassDefinitionGuard(LockTransformer transformer, PendingDefinitions pending, Runnable rescan) {
+  /** Each class that has the {@link InitializerAdvice} is completed once. */
+  private final ClassValue<AtomicBoolean> isComplete =
+      new ClassValue<AtomicBoolean>() {
+        @Override
+        protected AtomicBoolean computeValue(Class<?> type) {
+          return new AtomicBoolean();
+        }
+      };
+
+  ClassDefinitionGuard(
+      LockTransformer transformer,
+      PendingDefinitions pending,
+      InheritedMethodWeaver inheritedMethods) {
     this.transformer = transformer;
     this.pending = pending;
-    this.rescan = rescan;
+    this.inheritedMethods = inheritedMethods;
     // Loads the classes that these methods need, which they could not load for themselves.
     pending.ofThread().remove(new MissedByTransformerError("").className);
   }
@@ -47,7 +66,7 @@ final class ClassDefinitionGuard {
             loader, name, false, Arrays.copyOfRange(bytes, offset, offset + length));
   }
 
-  /** Throws if the class must not become visible as it is. This must not call the loader. */
+  /** Throws if the class must not become visible as it is. */
   void checkBeforeRegistration(ClassLoader loader, Class<?> type) {
     pending.noteGuardIsCalled();
     if (LoadedClasses.isJdkOrAgentClass(loader, type.getName())) {
@@ -55,21 +74,63 @@ final class ClassDefinitionGuard {
     }
     PendingDefinitions.OfThread thread = pending.ofThread();
     PendingDefinitions.Definition definition = thread.remove(type.getName());
-    if ((definition != null && definition.wovenFor == transformer.generation())
-        || !transformer.hasAnyPlan()
-        || LoadedClasses.isProxy(type)) {
+    if (LoadedClasses.isProxy(type)) {
       return;
     }
-    // Without defineClass to try again, the error reaches the application. It does so only if the
-    // transformer has run out of stack or memory, or if a rule is known to name the class.
-    boolean mustFail =
-        (definition != null && definition.canRetry)
-            || (transformer.hasRulesInForce() && definition == null && thread.transformerDepth == 0)
-            || transformer.namesTypeInForce(type);
-    if (mustFail && !LoadedClasses.isDefiningAgentClass()) {
-      throw new MissedByTransformerError(type.getName());
+    while (!tryAdmit(type, definition, thread)) {
+      if ((definition != null && definition.canRetry) || !isWovenAsItMustBe(type, definition)) {
+        throw new MissedByTransformerError(type.getName());
+      }
+      definition = thread.remove(type.getName());
     }
-    rescan.run();
+  }
+
+  private boolean tryAdmit(
+      Class<?> type,
+      PendingDefinitions.@Nullable Definition definition,
+      PendingDefinitions.OfThread thread) {
+    if (inheritedMethods.wasWovenTooEarly(type, transformer.plans())) {
+      return false;
+    }
+    thread.setAdmitted(type);
+    if ((definition != null && definition.wovenFor == transformer.generation())
+        || transformer.plans().isEmpty()
+        // Its definition began before an attach.
+        || (definition == null && transformer.requestFirstScanAgain())) {
+      return true;
+    }
+    thread.setAdmitted(null);
+    return false;
+  }
+
+  /** Whether weaving the class under the newest rules gives the bytes that the JVM has. */
+  private boolean isWovenAsItMustBe(
+      Class<?> type, PendingDefinitions.@Nullable Definition definition) {
+    byte[] classFile = definition != null ? definition.classFile : CodeSources.classFileOf(type);
+    if (classFile == null || !PendingDefinitions.nameIn(classFile).equals(type.getName())) {
+      return false;
+    }
+    byte[] inJvm = definition != null ? definition.woven : null;
+    byte[] needed = transformer.weave(type.getClassLoader(), type.getName(), false, classFile);
+    if (!Arrays.equals(needed, inJvm)) {
+      pending.ofThread().remove(type.getName());
+      return false;
+    }
+    return true;
+  }
+
+  /** Weaves what a class with the {@link InitializerAdvice} inherits, or throws. */
+  void beforeFirstInstance(Class<?> type) {
+    AtomicBoolean complete = isComplete.get(type);
+    if (!complete.get()) {
+      StackSpaceCheck.requireForWeaving();
+      Privileged.call(
+          () -> {
+            transformer.plans().forEach(plan -> inheritedMethods.weaveFor(type, plan));
+            return null;
+          });
+      complete.set(true);
+    }
   }
 
   /** Returns the bytes to try again with, or null to let the failure stand. */
@@ -83,6 +144,7 @@ final class ClassDefinitionGuard {
     if (isExempt(loader, name)) {
       return null;
     }
+    pending.ofThread().setAdmitted(null);
     if (failure instanceof MissedByTransformerError) {
       byte[] classFile = Arrays.copyOfRange(bytes, offset, offset + length);
       String className = name != null ? name : PendingDefinitions.nameIn(classFile);
@@ -99,8 +161,7 @@ final class ClassDefinitionGuard {
   }
 
   private static boolean isExempt(ClassLoader loader, @Nullable String name) {
-    return LoadedClasses.isJdkOrAgentClass(loader, name == null ? "" : name)
-        || LoadedClasses.isDefiningAgentClass();
+    return LoadedClasses.isJdkOrAgentClass(loader, name == null ? "" : name);
   }
 
   private static final class MissedByTransformerError extends VirtualMachineError {

@@ -31,6 +31,8 @@ final class ClassTransformation {
   /** The ids of the methods that cannot be ruled out yet. */
   private final Set<String> undecided = new HashSet<>();
 
+  private boolean inheritsUnwovenMethod;
+
   ClassTransformation(
       LoaderState loader,
       byte[] classFile,
@@ -61,9 +63,14 @@ final class ClassTransformation {
       }
       loader.addClass(name, classFile, isLoaded);
       ClassMatch match = matcher.match(header, classFile);
-      register(plan, name, name, match);
+      List<MatchedMethod> inherited = register(plan, name, match);
+      // A scan weaves what loaded classes inherit.
+      inheritsUnwovenMethod |=
+          !isLoaded
+              && !inherited.isEmpty()
+              && inherited.stream().anyMatch(inheritedMethods::mayBeUnwoven);
       for (String subtype : loader.subtypesWaitingFor(name)) {
-        register(plan, name, subtype, matcher.match(subtype));
+        register(plan, subtype, matcher.match(subtype));
       }
       selected.addAll(plan.methodsToWeave(name, match));
       // Other agents add their classes to the boot path, where none can be read as a resource.
@@ -73,20 +80,18 @@ final class ClassTransformation {
     }
     byte[] woven = weaveAsManyAsPossible(name);
     loader.stopWaitingFor(name);
-    return woven;
+    return inheritsUnwovenMethod
+        ? inheritedMethods.weaveBeforeFirstInstance(loader, name, woven != null ? woven : classFile)
+        : woven;
   }
 
-  private void register(WeavingPlan plan, String name, String matchedClass, ClassMatch match) {
+  /** Returns the inherited methods that must be woven for the class. */
+  private List<MatchedMethod> register(WeavingPlan plan, String className, ClassMatch match) {
     if (!match.weavingErrors().isEmpty()) {
       throw new WeavingException(match.weavingErrors());
     }
-    match.unreadableTypes().forEach(supertype -> loader.waitFor(supertype, matchedClass));
-    for (MatchedMethod inherited : plan.register(matchedClass, match)) {
-      // A scan weaves what loaded classes inherit, and this class's own methods are woven next.
-      if (!isLoaded && !inherited.method.owner.equals(name)) {
-        inheritedMethods.weave(inherited);
-      }
-    }
+    match.unreadableTypes().forEach(supertype -> loader.waitFor(supertype, className));
+    return plan.register(className, match);
   }
 
   /**
@@ -109,6 +114,9 @@ final class ClassTransformation {
       }
     }
     if (!match.unreadableTypes().isEmpty()) {
+      if (!isLoaded) {
+        loader.addUndecidedClass(name);
+      }
       ClassDeclaration.read(classFile).methods.stream()
           .filter(method -> method.isVirtual() && method.isWritten() && !method.isAbstract())
           .filter(method -> !Modifier.isNative(method.access))
@@ -153,6 +161,9 @@ final class ClassTransformation {
       loader.retainClassFile(name, classFile);
       loader.setMovedBodies(name, declaration.movedBodies);
       loader.addWrappedReferences(name, methodIds, isLoaded);
+    }
+    if (isLoaded) {
+      loader.markUnconfirmed(recorded);
     }
     loader.setWovenMethods(name, recorded);
     return woven;

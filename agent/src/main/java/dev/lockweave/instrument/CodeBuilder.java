@@ -9,6 +9,7 @@ import org.objectweb.asm.tree.InsnNode;
 import org.objectweb.asm.tree.IntInsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.TypeInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
@@ -33,10 +34,10 @@ final class CodeBuilder {
   };
 
   private final InsnList code = new InsnList();
-  private final boolean hasFrames;
+  private final int classFileVersion;
 
   CodeBuilder(int classFileVersion) {
-    this.hasFrames = classFileVersion >= Opcodes.V1_6;
+    this.classFileVersion = classFileVersion;
   }
 
   InsnList build() {
@@ -54,6 +55,14 @@ final class CodeBuilder {
 
   CodeBuilder push(int value) {
     return add(new IntInsnNode(Opcodes.SIPUSH, value));
+  }
+
+  /** Before Java 5 a class file could not have a class as a constant. */
+  CodeBuilder pushClass(String internalName) {
+    return classFileVersion >= Opcodes.V1_5
+        ? add(new LdcInsnNode(Type.getObjectType(internalName)))
+        : add(new LdcInsnNode(internalName.replace('/', '.')))
+            .callStatic("java/lang/Class", "forName", "(Ljava/lang/String;)Ljava/lang/Class;");
   }
 
   /** Pushes zero, false or null. */
@@ -88,7 +97,7 @@ final class CodeBuilder {
   CodeBuilder target(LabelNode label, Object[] locals, Type onStack) {
     add(label);
     Object[] stack = isVoid(onStack) ? new Object[0] : new Object[] {frameType(onStack)};
-    return hasFrames
+    return classFileVersion >= Opcodes.V1_6
         ? add(new FrameNode(Opcodes.F_NEW, locals.length, locals, stack.length, stack))
         : this;
   }

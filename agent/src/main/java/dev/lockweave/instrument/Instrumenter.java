@@ -22,18 +22,14 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.concurrent.Future;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the JVM's classes woven for the rules in force, from a start or an attach to a detach. */
 public final class Instrumenter {
   private static final long REPORT_UNMATCHED_AFTER_SECONDS = 60;
-  private static final long RESCAN_AFTER_SECONDS = 1;
 
   private final Instrumentation instrumentation;
   private final ScheduledExecutorService timer;
@@ -41,8 +37,7 @@ public final class Instrumenter {
   private final LogOnce log = new LogOnce();
   private final CallRouter router;
   private final ForkJoinIsolation forkJoinIsolation;
-  private final AtomicBoolean isRescanDue = new AtomicBoolean();
-  private final AtomicInteger missedClasses = new AtomicInteger();
+  private final PendingDefinitions pending = new PendingDefinitions();
   private final LockTransformer transformer;
   private @Nullable Future<?> unmatchedReport;
 
@@ -53,13 +48,10 @@ public final class Instrumenter {
     forkJoinIsolation = new ForkJoinIsolation(instrumentation);
     router = new CallRouter(forkJoinIsolation);
     BridgeInstaller.defineInJavaLang(instrumentation, "java.lang.LockweaveBridge");
-    PendingDefinitions pending = new PendingDefinitions();
     InheritedMethodWeaver inheritedMethods =
         new InheritedMethodWeaver(instrumentation, loaders, pending, log);
-    transformer =
-        new LockTransformer(loaders, inheritedMethods, pending, log, this::noteMissedClass);
-    BridgeHandler.install(
-        router, new ClassDefinitionGuard(transformer, pending, this::noteMissedClass));
+    transformer = new LockTransformer(loaders, inheritedMethods, pending, log);
+    BridgeHandler.install(router, new ClassDefinitionGuard(transformer, pending, inheritedMethods));
     instrumentation.addTransformer(transformer, true);
     LoadedClasses.retransform(
         instrumentation,
@@ -104,11 +96,10 @@ public final class Instrumenter {
     transformer.prepare(current, next);
     LoadedClassScan scan;
     try {
-      int missedBefore = missedClasses.get();
-      scan = weaveLoadedClasses(next);
-      if (missedClasses.get() != missedBefore) {
+      do {
+        pending.awaitAdmittedClasses(instrumentation);
         scan = weaveLoadedClasses(next);
-      }
+      } while (!next.tryAccept());
     } catch (RuntimeException | Error refused) {
       switchTo(current);
       throw refused;
@@ -118,13 +109,17 @@ public final class Instrumenter {
       current.chains().clear();
     }
     scan.unweaveSurplus();
-    // A class that had just passed the guard may not have been listed as loaded yet.
-    scheduleRescan();
     if (unmatchedReport != null) {
       unmatchedReport.cancel(false);
     }
     unmatchedReport =
-        timer.schedule(this::reportUnmatched, REPORT_UNMATCHED_AFTER_SECONDS, TimeUnit.SECONDS);
+        timer.schedule(
+            () -> {
+              weaveUnseenClasses();
+              reportUnmatched();
+            },
+            REPORT_UNMATCHED_AFTER_SECONDS,
+            TimeUnit.SECONDS);
   }
 
   private LoadedClassScan weaveLoadedClasses(WeavingPlan plan) {
@@ -139,7 +134,6 @@ public final class Instrumenter {
     plan.throwIfRefused();
     scan.weaveMissing();
     plan.refuse(scan.errors());
-    plan.throwIfRefused();
     return scan;
   }
 
@@ -151,40 +145,28 @@ public final class Instrumenter {
     }
   }
 
-  private void noteMissedClass() {
-    missedClasses.incrementAndGet();
-    scheduleRescan();
-  }
-
-  private void scheduleRescan() {
-    if (isRescanDue.compareAndSet(false, true)) {
-      try {
-        timer.schedule(this::rescan, RESCAN_AFTER_SECONDS, TimeUnit.SECONDS);
-      } catch (RejectedExecutionException detached) {
-        isRescanDue.set(false);
-      }
-    }
-  }
-
-  /** Finds the classes that were loaded without passing the transformer or the guard. */
-  private synchronized void rescan() {
+  /**
+   * A last check, for the classes that no guard sees: those of the boot path, and all on a JVM that
+   * does not call {@code ClassLoader.addClass}.
+   */
+  private synchronized void weaveUnseenClasses() {
     WeavingPlan plan = router.plan();
-    if (!isRescanDue.getAndSet(false) || plan == null) {
+    if (plan == null) {
       return;
     }
     LoadedClassScan scan = new LoadedClassScan(instrumentation, loaders, plan, log);
-    for (Class<?> type : scan.weaveMissing()) {
+    for (Class<?> type : scan.unlockedClasses()) {
       log.error(
           type.getName()
               + " was loaded where the agent could not see it, and has run without its locks until now.");
     }
+    scan.weaveMissing();
     scan.errors()
         .forEach(error -> log.error(error + " The class is loaded, and runs without that lock."));
   }
 
   /** Logs, once each, the rules that lock nothing. */
   public void reportUnmatched() {
-    rescan();
     WeavingPlan plan = router.plan();
     if (plan != null) {
       plan.report()

@@ -17,6 +17,9 @@ final class InterceptorChain {
   /** Whether the method is static, and its first argument is the receiver of the call. */
   final boolean takesReceiverFirst;
 
+  /** For a method reference, the chain to use instead if its target takes locks of its own. */
+  final @Nullable InterceptorChain ifTargetIsWoven;
+
   private final MethodHook[] hooks;
   private final boolean isSuspendFunction;
   private final boolean takesLocks;
@@ -26,6 +29,22 @@ final class InterceptorChain {
       List<MethodHook> hooks,
       boolean isSuspendFunction,
       boolean takesReceiverFirst) {
+    this(lockedMethod, hooks, isSuspendFunction, takesReceiverFirst, null);
+  }
+
+  static InterceptorChain ofMethodReference(
+      @Nullable LockedMethod lockedMethod, @Nullable InterceptorChain ifTargetIsWoven) {
+    return new InterceptorChain(
+        lockedMethod, Collections.emptyList(), false, false, ifTargetIsWoven);
+  }
+
+  private InterceptorChain(
+      @Nullable LockedMethod lockedMethod,
+      List<MethodHook> hooks,
+      boolean isSuspendFunction,
+      boolean takesReceiverFirst,
+      @Nullable InterceptorChain ifTargetIsWoven) {
+    this.ifTargetIsWoven = ifTargetIsWoven;
     this.lockedMethod = lockedMethod;
     this.hooks = hooks.toArray(new MethodHook[0]);
     this.isSuspendFunction = isSuspendFunction;

@@ -87,6 +87,9 @@ public final class InterceptorChains {
   InterceptorChain forCall(
       Class<?> owner, String id, @Nullable Object self, @Nullable Object[] args) {
     InterceptorChain chain = of(owner, id, self == null ? owner : self.getClass());
+    if (chain.ifTargetIsWoven != null && self != null) {
+      return MethodReferenceWrapper.isTargetWoven(self) ? chain.ifTargetIsWoven : chain;
+    }
     Object receiver = chain.takesReceiverFirst ? args[0] : null;
     return receiver == null ? chain : of(owner, id, receiver.getClass());
   }
@@ -104,12 +107,7 @@ public final class InterceptorChains {
   private InterceptorChain build(Class<?> owner, String id, Class<?> receiver) {
     MethodReferenceWrapper wrapper = MethodReferenceWrapper.of(owner);
     if (wrapper != null) {
-      MatchedMethod reference = match(wrapper.owner).method(wrapper.referenceId);
-      return new InterceptorChain(
-          bind(owner, WrapperClassGenerator.WOVEN_METHOD, reference),
-          Collections.emptyList(),
-          false,
-          false);
+      return ofMethodReference(owner, match(wrapper.owner), wrapper.referenceId);
     }
     // Where AspectJ has moved a body, the rules of its method apply to the body and not the method.
     Map<String, MethodDeclaration> movedBodies = loaders.of(owner).movedBodies(owner.getName());
@@ -137,6 +135,16 @@ public final class InterceptorChains {
     LockedMethod locked = body == null ? bind(owner, method.name, matched) : null;
     return new InterceptorChain(
         locked, matched.hooks(), MethodDeclaration.isSuspend(method.descriptor), false);
+  }
+
+  private InterceptorChain ofMethodReference(Class<?> wrapper, ClassMatch match, String id) {
+    String name = WrapperClassGenerator.WOVEN_METHOD;
+    return InterceptorChain.ofMethodReference(
+        bind(wrapper, name, match.method(id)),
+        match.sharesRulesWithTarget(id)
+            ? InterceptorChain.ofMethodReference(
+                bind(wrapper, name, match.withoutRulesOfTarget(id)), null)
+            : null);
   }
 
   private static boolean takesReceiverFirst(MethodDeclaration body, String declaredId) {
@@ -181,10 +189,7 @@ public final class InterceptorChains {
     if (types.stream().allMatch(type -> match(type).methods().isEmpty())) {
       return InterceptorChain.EMPTY;
     }
-    Class<?> real = target;
-    while (real.getSuperclass() != null && LoadedClasses.isProxy(real)) {
-      real = real.getSuperclass();
-    }
+    Class<?> real = LoadedClasses.withoutProxies(target);
     MethodDeclaration implementation =
         matcher(real)
             .implementation(real.getName(), called.getName(), Type.getMethodDescriptor(called));

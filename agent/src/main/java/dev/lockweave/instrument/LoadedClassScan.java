@@ -21,7 +21,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.stream.Collectors;
 
 /** Compares the classes that are already loaded with a plan, and weaves them to match it. */
 final class LoadedClassScan {
@@ -37,6 +36,8 @@ final class LoadedClassScan {
 
   /** The classes that have something to weave or to unweave, each with what it should have. */
   private final Map<Class<?>, List<MatchedMethod>> selected = new LinkedHashMap<>();
+
+  private final List<Class<?>> unlockedClasses = new ArrayList<>();
 
   LoadedClassScan(
       Instrumentation instrumentation, LoaderRegistry loaders, WeavingPlan plan, LogOnce log) {
@@ -64,6 +65,11 @@ final class LoadedClassScan {
           if (!methods.isEmpty() || !woven(type).isEmpty()) {
             selected.put(type, methods);
           }
+          if (methods.stream()
+              .filter(matched -> matched.isRequired() && match.method(matched.method.id) != null)
+              .anyMatch(matched -> !woven(type).contains(matched.method.id))) {
+            unlockedClasses.add(type);
+          }
         });
   }
 
@@ -72,10 +78,13 @@ final class LoadedClassScan {
     return errors;
   }
 
-  /**
-   * Weaves the selected methods that are not woven yet, and returns the classes that lacked a lock.
-   */
-  List<Class<?>> weaveMissing() {
+  /** The classes that select a method of their own which is not woven. */
+  List<Class<?>> unlockedClasses() {
+    return unlockedClasses;
+  }
+
+  /** Weaves the selected methods that are not woven yet. */
+  void weaveMissing() {
     List<Class<?>> incomplete = new ArrayList<>(selected.keySet());
     incomplete.removeIf(this::isComplete);
     reweave(
@@ -89,8 +98,6 @@ final class LoadedClassScan {
           }
         });
     checkMethodReferences();
-    incomplete.removeIf(type -> selectedIn(type).stream().noneMatch(MatchedMethod::isRequired));
-    return incomplete;
   }
 
   /** Woven code that no rule selects does nothing, so it does no harm if this fails. */
@@ -124,7 +131,7 @@ final class LoadedClassScan {
           (type, failure) -> {
             remaining.remove(type);
             if (cannotRun(failure)) {
-              loaders.of(type).setWovenMethods(type.getName(), ids(selectedIn(type)));
+              loaders.of(type).setWovenMethods(type.getName(), MatchedMethod.ids(selectedIn(type)));
             } else {
               loaders
                   .of(type)
@@ -197,11 +204,7 @@ final class LoadedClassScan {
   }
 
   private boolean isComplete(Class<?> type) {
-    return woven(type).containsAll(ids(selectedIn(type)));
-  }
-
-  private static Set<String> ids(List<MatchedMethod> methods) {
-    return methods.stream().map(matched -> matched.method.id).collect(Collectors.toSet());
+    return woven(type).containsAll(MatchedMethod.ids(selectedIn(type)));
   }
 
   private List<MatchedMethod> selectedIn(Class<?> type) {

@@ -40,6 +40,15 @@ public final class LoadedClasses {
         type.getName(), superclass == null ? null : superclass.getName());
   }
 
+  /** The class itself, or its nearest superclass that is not generated. */
+  static Class<?> withoutProxies(Class<?> type) {
+    Class<?> real = type;
+    while (real.getSuperclass() != null && isProxy(real)) {
+      real = real.getSuperclass();
+    }
+    return real;
+  }
+
   /** The loaded classes in which a method could be selected. */
   public static List<Class<?>> weavable(Instrumentation instrumentation) {
     List<Class<?>> weavable = new ArrayList<>();

@@ -42,6 +42,12 @@ final class LoaderState implements ClassFileSource {
   /** The threads that are in the loader's code, which may load a class and so come back here. */
   private final Set<Thread> readingThreads = ConcurrentHashMap.newKeySet();
 
+  /** The classes that are being defined, and have a supertype that could not be read. */
+  private final Set<String> undecidedClasses = ConcurrentHashMap.newKeySet();
+
+  /** A retransformation records a method as woven before the JVM has put the new code in place. */
+  private final Set<String> unconfirmedMethods = ConcurrentHashMap.newKeySet();
+
   private volatile boolean hasResources;
 
   LoaderState(ClassLoader loader, LoaderRegistry loaders) {
@@ -124,6 +130,11 @@ final class LoaderState implements ClassFileSource {
     retainedClassFiles.put(className, classFile.clone());
   }
 
+  /** The platform loader also stands for the boot path. */
+  @Nullable ClassLoader classLoader() {
+    return loader.get();
+  }
+
   boolean isBootPath() {
     return JdkClasses.PLATFORM_LOADER.equals(loader.get());
   }
@@ -142,6 +153,28 @@ final class LoaderState implements ClassFileSource {
 
   void setWovenMethods(String className, Set<String> methodIds) {
     wovenMethods.put(className, methodIds.isEmpty() ? Collections.emptySet() : methodIds);
+  }
+
+  /** Whether the method is woven, and its woven code is known to be the one that runs. */
+  boolean isInPlace(MethodDeclaration method) {
+    return wovenMethods(method.owner).contains(method.id)
+        && !unconfirmedMethods.contains(method.id);
+  }
+
+  void markUnconfirmed(Set<String> methodIds) {
+    unconfirmedMethods.addAll(methodIds);
+  }
+
+  void confirmInPlace(Set<String> methodIds) {
+    unconfirmedMethods.removeAll(methodIds);
+  }
+
+  void addUndecidedClass(String className) {
+    undecidedClasses.add(className);
+  }
+
+  boolean removeUndecidedClass(String className) {
+    return undecidedClasses.remove(className);
   }
 
   void waitFor(String supertype, String subtype) {

@@ -135,12 +135,7 @@ final class LockAdvice {
     code.add(start);
     moveDebugInfoTo(start, code);
     String className = owner.replace('/', '.');
-    if (version >= Opcodes.V1_5) {
-      code.add(new LdcInsnNode(Type.getObjectType(owner)));
-    } else {
-      code.add(new LdcInsnNode(className))
-          .callStatic("java/lang/Class", "forName", "(Ljava/lang/String;)Ljava/lang/Class;");
-    }
+    code.pushClass(owner);
     code.add(new LdcInsnNode(MethodDeclaration.id(className, method.name, method.desc)));
     int slot = 0;
     if (Modifier.isStatic(method.access)) {

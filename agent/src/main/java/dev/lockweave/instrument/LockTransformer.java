@@ -1,15 +1,15 @@
 package dev.lockweave.instrument;
 
+import dev.lockweave.host.GeneratedProxies;
 import dev.lockweave.host.Privileged;
-import dev.lockweave.host.Supertypes;
 import dev.lockweave.transaction.OpenTransactions;
 import java.lang.instrument.ClassFileTransformer;
 import java.security.ProtectionDomain;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
@@ -25,7 +25,6 @@ final class LockTransformer implements ClassFileTransformer {
   private final InheritedMethodWeaver inheritedMethods;
   private final PendingDefinitions pending;
   private final LogOnce log;
-  private final Runnable rescan;
 
   /** Replaced as a whole, so that no class is woven for half of a change. */
   private volatile Plans plans = new Plans(null, null, 0);
@@ -34,13 +33,11 @@ final class LockTransformer implements ClassFileTransformer {
       LoaderRegistry loaders,
       InheritedMethodWeaver inheritedMethods,
       PendingDefinitions pending,
-      LogOnce log,
-      Runnable rescan) {
+      LogOnce log) {
     this.loaders = loaders;
     this.inheritedMethods = inheritedMethods;
     this.pending = pending;
     this.log = log;
-    this.rescan = rescan;
     // Loads the classes that transform needs first, which it could not load for itself.
     LoadedClasses.isJdkOrAgentClass(null, "");
     OpenTransactions.classLoaded("", null);
@@ -53,6 +50,8 @@ final class LockTransformer implements ClassFileTransformer {
 
   /** Weaves for one of the two plans from now on, or for none. */
   void settleOn(@Nullable WeavingPlan plan) {
+    // An inherited method must not be awaited for a plan that nothing is woven for.
+    plans.both.stream().filter(dropped -> !dropped.equals(plan)).forEach(WeavingPlan::retire);
     plans = new Plans(plan, null, plans.generation);
   }
 
@@ -61,21 +60,15 @@ final class LockTransformer implements ClassFileTransformer {
     return plans.generation;
   }
 
-  boolean hasAnyPlan() {
+  /** The plan in force and the one being prepared, as far as there are any. */
+  List<WeavingPlan> plans() {
+    return plans.both;
+  }
+
+  /** Whether no rules are in force yet, and the first will wait for one more scan. */
+  boolean requestFirstScanAgain() {
     Plans now = plans;
-    return now.current != null || now.next != null;
-  }
-
-  boolean hasRulesInForce() {
-    return plans.current != null;
-  }
-
-  /** Whether a rule in force names the class or a supertype. */
-  boolean namesTypeInForce(Class<?> type) {
-    WeavingPlan plan = plans.current;
-    return plan != null
-        && Supertypes.of(type).stream()
-            .anyMatch(each -> plan.criteria().hasRuleNaming(each.getName()));
+    return now.current == null && now.next != null && now.next.requestScan();
   }
 
   @Override
@@ -94,12 +87,11 @@ final class LockTransformer implements ClassFileTransformer {
         || LoadedClasses.isJdkOrAgentClass(loader, name == null ? "" : name)) {
       return null;
     }
-    if (LoadedClasses.isDefiningAgentClass()) {
-      rescan.run();
-      return null;
-    }
     boolean guardWillRefuse = redefined == null && loader != null && pending.isGuarded();
     try {
+      if (loader == null && redefined == null && name != null) {
+        pending.addBootClass(name);
+      }
       return weave(loader, name, redefined != null, classFile);
     } catch (Throwable outOfResources) {
       pending.countResourceFailure();
@@ -123,8 +115,9 @@ final class LockTransformer implements ClassFileTransformer {
           Privileged.isNeeded()
               ? Privileged.call(() -> restoreAndWeave(loader, className, isLoaded, classFile, now))
               : restoreAndWeave(loader, className, isLoaded, classFile, now);
-      if (!isLoaded && loader != null) {
-        thread.markWoven(className, now.generation);
+      // The guard never hears of the classes that Java 8 generates for lambdas.
+      if (!isLoaded && loader != null && !GeneratedProxies.hasGeneratedName(className)) {
+        thread.markWoven(className, now.generation, classFile, woven);
       }
       return woven;
     } finally {
@@ -147,10 +140,12 @@ final class LockTransformer implements ClassFileTransformer {
     if (now.next != null) {
       try {
         return new ClassTransformation(state, classFile, isLoaded, inheritedMethods, log)
-            .weave(now.both());
+            .weave(now.both);
       } catch (RuntimeException | Error failure) {
         rethrowIfOutOfResources(failure);
-        now.next.refuse(WeavingException.reasons(name, failure));
+        if (!now.next.refuse(WeavingException.reasons(name, failure))) {
+          return refuseClass(name, failure);
+        }
       }
     }
     try {
@@ -160,11 +155,15 @@ final class LockTransformer implements ClassFileTransformer {
               .weave(Collections.singletonList(now.current));
     } catch (RuntimeException | Error failure) {
       rethrowIfOutOfResources(failure);
-      // The JVM would swallow an exception, and load the class without its locks.
-      WeavingException.reasons(name, failure).forEach(log::error);
-      log.error("Refused to load " + name + ": it would run without its lock.");
-      return UNLOADABLE;
+      return refuseClass(name, failure);
     }
+  }
+
+  /** The JVM would swallow an exception, and load the class without its locks. */
+  private byte[] refuseClass(String name, Throwable failure) {
+    WeavingException.reasons(name, failure).forEach(log::error);
+    log.error("Refused to load " + name + ": it would run without its lock.");
+    return UNLOADABLE;
   }
 
   /** Such a failure passes, so it must not make the class unloadable for good. */
@@ -189,18 +188,14 @@ final class LockTransformer implements ClassFileTransformer {
   private static final class Plans {
     final @Nullable WeavingPlan current;
     final @Nullable WeavingPlan next;
+    final List<WeavingPlan> both;
     final int generation;
 
     Plans(@Nullable WeavingPlan current, @Nullable WeavingPlan next, int generation) {
       this.current = current;
       this.next = next;
       this.generation = generation;
-    }
-
-    List<WeavingPlan> both() {
-      List<WeavingPlan> both = new ArrayList<>(Arrays.asList(current, next));
-      both.removeIf(Objects::isNull);
-      return both;
+      this.both = Stream.of(current, next).filter(Objects::nonNull).collect(Collectors.toList());
     }
   }
 }

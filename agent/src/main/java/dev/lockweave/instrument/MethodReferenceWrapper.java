@@ -2,12 +2,14 @@ package dev.lockweave.instrument;
 
 import dev.lockweave.host.ReflectiveAccess;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +34,12 @@ final class MethodReferenceWrapper {
 
   private final Constructor<?> constructor;
 
+  /** The wrapper's field that has the reference. */
+  private final Field referenceField;
+
+  /** The reference's fields. A bound reference has one, with the object that it calls. */
+  private final Field[] capturedFields;
+
   /** A reference that captures nothing is always the same object, and so is its wrapper. */
   private final @Nullable Object constant;
 
@@ -42,8 +50,11 @@ final class MethodReferenceWrapper {
     this.referenceId = referenceId;
     Class<?> wrapper = WrapperClassGenerator.define(reference.getClass(), owner, typedDescriptor);
     this.constructor = ReflectiveAccess.to(wrapper.getDeclaredConstructor(Object.class));
-    this.constant =
-        capturedTypes(reference.getClass()).isEmpty() ? constructor.newInstance(reference) : null;
+    this.referenceField =
+        ReflectiveAccess.to(wrapper.getDeclaredField(WrapperClassGenerator.FIELD));
+    this.capturedFields =
+        capturedFields(reference.getClass()).map(ReflectiveAccess::to).toArray(Field[]::new);
+    this.constant = capturedFields.length == 0 ? constructor.newInstance(reference) : null;
   }
 
   static Object wrap(Object reference, Class<?> owner, String referenceId, String typedDescriptor)
@@ -63,6 +74,26 @@ final class MethodReferenceWrapper {
     return wrapper.constant != null ? wrapper.constant : wrapper.constructor.newInstance(reference);
   }
 
+  /**
+   * Whether the object that a wrapped, bound reference calls is sure to run a woven method. That is
+   * not so for a proxy of an interface, or for a class of the JDK or a hidden one.
+   */
+  static boolean isTargetWoven(Object wrapped) {
+    MethodReferenceWrapper wrapper = Objects.requireNonNull(BY_CLASS.get(wrapped.getClass()).get());
+    Field target = wrapper.capturedFields[0];
+    Class<?> type;
+    try {
+      type = target.get(wrapper.referenceField.get(wrapped)).getClass();
+    } catch (IllegalAccessException e) {
+      throw new LinkageError("The field was made accessible.", e);
+    }
+    Class<?> real = LoadedClasses.withoutProxies(type);
+    return target.getType().isAssignableFrom(real)
+        && !Modifier.isAbstract(real.getModifiers())
+        && !LoadedClasses.isJdkOrAgentClass(real.getClassLoader(), real.getName())
+        && real.getName().indexOf('/') < 0;
+  }
+
   /** Null unless this is a wrapper's class, or a class whose objects get wrapped. */
   static @Nullable MethodReferenceWrapper of(Class<?> type) {
     return isLambdaClass(type) ? BY_CLASS.get(type).get() : null;
@@ -74,10 +105,14 @@ final class MethodReferenceWrapper {
 
   /** The type names of the values that the objects of a lambda's class capture, sorted. */
   static List<String> capturedTypes(Class<?> lambdaClass) {
-    return Arrays.stream(lambdaClass.getDeclaredFields())
-        .filter(field -> !Modifier.isStatic(field.getModifiers()))
+    return capturedFields(lambdaClass)
         .map(field -> field.getType().getTypeName())
         .sorted()
         .collect(Collectors.toList());
+  }
+
+  private static Stream<Field> capturedFields(Class<?> lambdaClass) {
+    return Arrays.stream(lambdaClass.getDeclaredFields())
+        .filter(field -> !Modifier.isStatic(field.getModifiers()));
   }
 }

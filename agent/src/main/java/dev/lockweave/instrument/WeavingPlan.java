@@ -27,7 +27,10 @@ final class WeavingPlan {
   private final Map<String, Map<String, MatchedMethod>> selectedBySubclasses =
       new ConcurrentHashMap<>();
 
-  private final Set<String> refusals = Collections.synchronizedSet(new LinkedHashSet<>());
+  private final Set<String> refusals = new LinkedHashSet<>();
+  private boolean needsScan;
+  private boolean isAccepted;
+  private boolean isRetired;
 
   WeavingPlan(
       Settings settings,
@@ -84,14 +87,41 @@ final class WeavingPlan {
     return methods;
   }
 
-  /** Records why the plan must not come into force. */
-  void refuse(Collection<String> reasons) {
-    refusals.addAll(reasons);
+  /** Records why the plan must not come into force, and returns false if it is too late. */
+  synchronized boolean refuse(Collection<String> reasons) {
+    if (!isAccepted) {
+      refusals.addAll(reasons);
+    }
+    return !isAccepted;
   }
 
-  void throwIfRefused() {
+  /** Asks for the loaded classes to be scanned again, and returns false if it is too late. */
+  synchronized boolean requestScan() {
+    needsScan = !isAccepted;
+    return needsScan;
+  }
+
+  synchronized void throwIfRefused() {
     if (!refusals.isEmpty()) {
       throw new WeavingException(new ArrayList<>(refusals));
     }
+  }
+
+  /** Settles that the plan comes into force, unless another scan has been requested. */
+  synchronized boolean tryAccept() {
+    throwIfRefused();
+    isAccepted = !needsScan;
+    needsScan = false;
+    return isAccepted;
+  }
+
+  /** Notes that no class is woven for this plan any more. */
+  synchronized void retire() {
+    isRetired = true;
+  }
+
+  /** Whether the plan has been refused or replaced. */
+  synchronized boolean isRetired() {
+    return isRetired || !refusals.isEmpty();
   }
 }

@@ -20,7 +20,7 @@ import org.objectweb.asm.Type;
  */
 final class WrapperClassGenerator {
   static final String WOVEN_METHOD = "methodReference";
-  private static final String FIELD = "reference";
+  static final String FIELD = "reference";
   private static final Type OBJECT = Type.getType(Object.class);
   private static final AtomicInteger COUNT = new AtomicInteger();
 

@@ -80,6 +80,10 @@ final class BoundRule {
         : KeyGenerator.parts(prefix, rule.key, signature);
   }
 
+  String calledName() {
+    return layout.methodName;
+  }
+
   LockSpec spec() {
     return spec;
   }

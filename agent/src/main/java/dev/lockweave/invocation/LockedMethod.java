@@ -19,6 +19,10 @@ public final class LockedMethod {
   private final List<BoundRule> rules;
   private final LockManager lockManager;
   private final StaleReadWarning staleReadWarning;
+
+  /** The name by which callers know the method. A lambda's body has another. */
+  private final String calledName;
+
   private final InterceptionPoint atBody;
   private final MethodBody body;
   private final ResultKind resultKind;
@@ -37,7 +41,8 @@ public final class LockedMethod {
     this.rules = rules;
     this.lockManager = lockManager;
     this.staleReadWarning = staleReadWarning;
-    this.atBody = InterceptionPoint.atBody(target.name, this);
+    this.calledName = rules.isEmpty() ? target.name : rules.get(0).calledName();
+    this.atBody = InterceptionPoint.atBody(calledName, this);
     this.body = new DirectMethodBody(target);
     ResultKind declared = target.resultKind();
     boolean followsResult =
@@ -86,7 +91,7 @@ public final class LockedMethod {
     }
     // Each call has a point of its own, because a bean can have two interceptors. A recursive call
     // is still noticed, when it reaches the body again.
-    InterceptionPoint point = InterceptionPoint.atInterceptor(target.name, new Object());
+    InterceptionPoint point = InterceptionPoint.atInterceptor(calledName, new Object());
     return canLockAtInterceptor
         ? enter(new Invocation(this, self, args, point, rerunInterceptor, joins))
         : null;
@@ -108,7 +113,7 @@ public final class LockedMethod {
       throws Throwable {
     for (BoundRule rule : rules) {
       if (rule.replaces(advice, inspection) && !rule.computeKeys(self, args).isEmpty()) {
-        InterceptionPoint point = InterceptionPoint.atInterceptor(target.name, advice);
+        InterceptionPoint point = InterceptionPoint.atInterceptor(calledName, advice);
         Invocation invocation = new Invocation(this, self, args, point, proceed, true);
         // An aspect can proceed only once and at once, so a publisher is locked at its body alone.
         boolean locksHere = canLockAtInterceptor && resultKind != ResultKind.PUBLISHER;

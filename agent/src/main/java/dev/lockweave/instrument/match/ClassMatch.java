@@ -22,6 +22,9 @@ public final class ClassMatch {
   /** The selected methods of the class and its supertypes whose overrides are selected too. */
   final Map<String, MatchedMethod> overridable = new LinkedHashMap<>(0);
 
+  /** By the id of a method reference, what is also selected in the method that it refers to. */
+  final Map<String, MatchedMethod> selectedInTarget = new LinkedHashMap<>(0);
+
   final Set<String> weavingErrors = new LinkedHashSet<>(0);
   final Set<String> ruleErrors = new LinkedHashSet<>(0);
   final Set<String> unreadableTypes = new LinkedHashSet<>(0);
@@ -50,6 +53,17 @@ public final class ClassMatch {
 
   public @Nullable MatchedMethod method(String id) {
     return methods.get(id);
+  }
+
+  /** Whether a method reference refers to another implementation of a method that it implements. */
+  public boolean sharesRulesWithTarget(String referenceId) {
+    return selectedInTarget.containsKey(referenceId);
+  }
+
+  /** What selects a method reference but not the method that it refers to; null if nothing does. */
+  public @Nullable MatchedMethod withoutRulesOfTarget(String referenceId) {
+    MatchedMethod reference = methods.get(referenceId);
+    return reference == null ? null : reference.minus(selectedInTarget.get(referenceId));
   }
 
   /** Why a selected method cannot run under its lock. A class with such an error must not load. */

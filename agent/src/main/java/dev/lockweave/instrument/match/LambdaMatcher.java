@@ -45,17 +45,41 @@ final class LambdaMatcher {
             && resolved != null
             && resolved.name.equals(lambda.site.methodName)
             && lambda.site.descriptors.contains(resolved.descriptor)) {
-          MatchedMethod unlocked = byRules.minus(lockedTarget(lambda, called.method));
-          if (unlocked != null) {
-            match.add(unlocked.on(lambda.method, layout(lambda, resolved)));
-          }
+          addImplementation(lambda, byRules, layout(lambda, resolved));
         }
       }
     }
   }
 
-  /** A reference such as {@code bank::send} only passes the call to another implementation. */
-  private @Nullable MatchedMethod lockedTarget(LambdaExpression lambda, MethodDeclaration called) {
+  /**
+   * A reference such as {@code bank::send} passes the call to another implementation, which takes
+   * the locks itself if it is woven. Unless that is a method of one of the application's classes,
+   * only the object can tell: it may be a proxy with nothing behind it.
+   */
+  private void addImplementation(
+      LambdaExpression lambda, MatchedMethod called, ArgumentLayout layout) {
+    Handle target = lambda.site.implementation;
+    String targetType = target.getOwner().replace('/', '.');
+    MethodDeclaration referred = otherImplementation(lambda, called.method, targetType);
+    MatchedMethod inTarget =
+        referred == null ? null : methodMatches.apply(targetType).overridable.get(called.method.id);
+    boolean isTargetWoven =
+        referred != null
+            && !target.isInterface()
+            && !referred.isAbstract()
+            && !JdkClasses.contains(referred.owner);
+    MatchedMethod selected = isTargetWoven ? called.minus(inTarget) : called;
+    if (selected != null) {
+      match.add(selected.on(lambda.method, layout));
+    }
+    if (inTarget != null && !isTargetWoven) {
+      match.selectedInTarget.merge(lambda.method.id, inTarget, MatchedMethod::plus);
+    }
+  }
+
+  /** The method that a bound reference refers to, if that implements the called method too. */
+  private @Nullable MethodDeclaration otherImplementation(
+      LambdaExpression lambda, MethodDeclaration called, String targetType) {
     Handle target = lambda.site.implementation;
     boolean isBound =
         lambda.site.capturedTypes.size() == 1
@@ -64,12 +88,9 @@ final class LambdaMatcher {
     if (!isBound || !target.getName().equals(called.name)) {
       return null;
     }
-    String type = target.getOwner().replace('/', '.');
-    ClassHierarchy hierarchy = new ClassHierarchy(catalog, type);
+    ClassHierarchy hierarchy = new ClassHierarchy(catalog, targetType);
     MethodDeclaration referred = hierarchy.find(target.getName(), target.getDesc(), owner -> true);
-    return hierarchy.implementation(called).equals(referred)
-        ? methodMatches.apply(type).overridable.get(called.id)
-        : null;
+    return hierarchy.implementation(called).equals(referred) ? referred : null;
   }
 
   /** A body takes the captured values first, and its {@code this} is not the lambda. */

@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 
 /** What selects methods: the rules of a file, annotations and hooks, indexed by class name. */
 public final class MatchCriteria {
@@ -93,11 +92,6 @@ public final class MatchCriteria {
       naming.removeIf(reason -> Objects.requireNonNull(reason.pattern).namesLambda() != lambdas);
     }
     return naming;
-  }
-
-  public boolean hasRuleNaming(String className) {
-    return Stream.concat(namingMethodsOf(className).stream(), namingLambdasOf(className).stream())
-        .anyMatch(reason -> reason.rule != null && reason.isActive());
   }
 
   boolean namesLambdas() {

@@ -10,8 +10,10 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A method with the reasons that select it. */
@@ -22,6 +24,10 @@ public final class MatchedMethod {
   MatchedMethod(MethodDeclaration method, List<MatchReason> reasons) {
     this.method = method;
     this.reasons = reasons;
+  }
+
+  public static Set<String> ids(List<MatchedMethod> methods) {
+    return methods.stream().map(matched -> matched.method.id).collect(Collectors.toSet());
   }
 
   /** Adds the other's reasons. Of two equal ones the earlier is kept, unless it has no names. */

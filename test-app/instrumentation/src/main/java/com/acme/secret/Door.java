@@ -2,7 +2,7 @@ package com.acme.secret;
 
 import dev.lockweave.DistributedLock;
 
-interface Door {
+public interface Door {
   String open(String code);
 
   @DistributedLock(name = "shut")

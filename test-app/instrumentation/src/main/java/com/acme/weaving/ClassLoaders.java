@@ -34,6 +34,20 @@ public final class ClassLoaders {
     return call(loader, "com.acme.secret.Vault");
   }
 
+  /** The interface that selects the superclass's method is defined last, by another loader. */
+  public static Object interfaceFromAnotherLoader() throws Exception {
+    ClassLoader other = new NoResourceLoader();
+    ClassLoader loader =
+        new NoResourceLoader() {
+          @Override
+          protected Class<?> findClass(String name) throws ClassNotFoundException {
+            return name.endsWith("Door") ? other.loadClass(name) : super.findClass(name);
+          }
+        };
+    loader.loadClass("com.acme.secret.Hinges");
+    return call(loader, "com.acme.secret.Vault");
+  }
+
   /** Makes the loader call {@link Helper} while the agent asks it for a superclass. */
   public static Object needsHelper() throws Exception {
     Set<String> seen = new TreeSet<>();

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
+import java.lang.reflect.Proxy;
 import java.util.function.Supplier;
 
 /** Lambdas and method references, which implement selected methods or are named by their own. */
@@ -74,6 +75,28 @@ public final class Lambdas {
     return jobs[0].run("a") + jobs[1].run("b");
   }
 
+  /** A client library's proxy has no implementation behind it that could take the lock. */
+  public static String referenceToProxy() {
+    Job client =
+        (Job)
+            Proxy.newProxyInstance(
+                Lambdas.class.getClassLoader(),
+                new Class<?>[] {Job.class},
+                (self, method, args) -> HeldLocks.keys());
+    return passOn(client).run("a") + passOn(passOn(client)).run("b");
+  }
+
+  private static Job passOn(Job target) {
+    return target::run;
+  }
+
+  /** The key reads a field of the implementation, which the reference does not have. */
+  public static String referenceToImplementation() {
+    Regional implementation = new Europe();
+    Regional reference = implementation::serve;
+    return reference.serve();
+  }
+
   public static String byContainingMethod() {
     String tenant = System.getProperty("tenant", "t");
     Supplier<String> first = () -> HeldLocks.keys();
@@ -83,11 +106,16 @@ public final class Lambdas {
     return first.get() + second.get() + third.get() + fourth.get().get();
   }
 
-  /** A class and a lambda get the same request, and then a method reference does. */
+  /**
+   * A class and a lambda get the same request, and then a method reference does. A call that one
+   * implementation passes to another is no repeat.
+   */
   public static String repeatedRequest() {
     String captured = System.getProperty("tenant", "t");
     Submission lambda = order -> captured + order;
     Submission reference = captured::concat;
+    Submission toLambda = lambda::submit;
+    Submission decorator = order -> "+" + reference.submit(order);
     Submission implementation =
         new Submission() {
           @Override
@@ -101,7 +129,9 @@ public final class Lambdas {
         lambda.submit("1"),
         reference.submit("1"),
         lambda.submit("2"),
-        reference.submit("3"));
+        reference.submit("3"),
+        toLambda.submit("4"),
+        decorator.submit("5"));
   }
 
   @SuppressWarnings("ReferenceEquality")
@@ -126,6 +156,19 @@ public final class Lambdas {
   }
 
   interface Marker {}
+
+  interface Regional {
+    String serve();
+  }
+
+  static final class Europe implements Regional {
+    final String region = "eu";
+
+    @Override
+    public String serve() {
+      return HeldLocks.keys();
+    }
+  }
 
   interface Maker {
     Report make(String id);

@@ -64,10 +64,21 @@ final class GeneratedMethod {
         "class A implements Api { METHOD } class B extends A { public RESULT work(Call c) { RETURN super.work(c); } } Api create() { return new B(); }"),
     UNRELATED_SUPERCLASS(
         "static class A { METHOD } public static class B extends A implements Api {} Api create() { new A(); return (Api) (Object) new B(); }"),
+    /** Verifying the superclass loads the subclass. */
+    MADE_BY_UNRELATED_SUPERCLASS(
+        "static class A { METHOD static A of() { return new B(); } } public static class B extends A implements Api {} Api create() { return (Api) A.of(); }"),
+    /** The superclass is loaded first, and cannot be verified without the subclass. */
+    UNVERIFIED_SUPERCLASS(
+        "static class A { METHOD static A of() { return new B(); } } public static class B extends A implements Api {} Api create() { A.class.getName(); return (Api) (Object) new B(); }"),
     DEFAULT_METHOD(
         "interface A extends Api { default RESULT work(Call c) { BODY } void other(); } Api create() { A a = () -> {}; return a; }"),
     REFERENCE_TO_IMPLEMENTATION(
         "class A implements Api { METHOD } Api create() { return new A()::work; }"),
+    INTERFACE_TYPED_REFERENCE(
+        "class A implements Api { METHOD } Api create() { Api a = new A(); return a::work; }"),
+    /** No implementation is behind the proxy, as with an HTTP client or a SQL mapper. */
+    PROXY_REFERENCE(
+        "Api create() { Api a = (Api) Proxy.newProxyInstance(Api.class.getClassLoader(), new Class<?>[] {Api.class}, (p, m, args) -> { Call c = (Call) args[0]; ANSWER }); return a::work; }"),
     PROXY(
         "Api create() { Api a = c -> { BODY }; return (Api) Proxy.newProxyInstance(Api.class.getClassLoader(), new Class<?>[] {Api.class}, (p, m, args) -> m.invoke(a, args)); }");
 
@@ -138,6 +149,7 @@ final class GeneratedMethod {
             "@dev.lockweave.DistributedLock(name = \"m%d\", key = \"args[0].key\", waitTime = \"forever\")"
                 .formatted(number))
         .replace("METHOD", "public RESULT work(Call c) { BODY }")
+        .replace("ANSWER", result[0].equals("void") ? "BODY return null;" : "BODY")
         .replace("BODY", "RETURN c.WORK();")
         .replace("RETURN", result[0].equals("void") ? "" : "return")
         .replace("RESULT", result[0])

@@ -42,6 +42,8 @@ class WeavingIT {
     "{method: '~Inheritance$Repository#save', name: save, key: 'args[0]'}",
     "{method: '~Inheritance.Payments#pay', name: pay, key: 'args[0]'}",
     "{method: '~Inheritance.Branch#audit', name: audit}",
+    "{method: '~LateSubclasses.NumberedReceipt#print', name: print}",
+    "{method: '~Lambdas.Regional#serve', name: serve, key: this.region}",
     "{method: '~Inheritance.Greeter#greet', name: greet}",
     "{method: 'java.util.TimerTask#run', name: job}",
     "{method: '~Inheritance.Clerk#replaced', name: replaced, key: \"'rule'\"}",
@@ -97,6 +99,12 @@ class WeavingIT {
           Inheritance.annotatedAbove          | [book:a]
           Inheritance.repeated                | [first:b, second]
           Inheritance.replaced                | [replaced:rule]
+          LateSubclasses.madeByFactory        | [pay:a][]
+          LateSubclasses.superclassNotVerifiedYet        | [pay:a]
+          LateSubclasses.calledFromSuperclassInitializer | [pay:a]
+          LateSubclasses.madeWithoutConstructor          | [pay:a]
+          LateSubclasses.defaultMethodOfLambda           | [print]
+          ClassLoaders.interfaceFromAnotherLoader        | [door][shut][door][]
           ClassLoaders.superclassFirst        | [door][shut][door][]
           ClassLoaders.withoutResources       | [door][shut][door][]
           ClassLoaders.needsHelper            | [helper]
@@ -104,6 +112,8 @@ class WeavingIT {
           Lambdas.plain                       | [job:a][job:b, static]
           Lambdas.capturing                   | [job:c]
           Lambdas.references                  | [job:a][job:b][job:c][job:d][]
+          Lambdas.referenceToProxy            | [job:a][job:b]
+          Lambdas.referenceToImplementation   | [serve:eu]
           Lambdas.genericAndInherited         | [handle:1][handle:b][handle:c][handle:d][handle:e][handle:e]
           Lambdas.intersection                | [job:a][job:b]
           Lambdas.serialized                  | [job:a][job:b]
@@ -117,6 +127,20 @@ class WeavingIT {
   @Test
   void resultsComeBackAsTheyWere() {
     assertThat(locked.ask("Methods.results")).isEqualTo("[1.5, [7, 7], []]");
+  }
+
+  @Test
+  void aSubclassThatWaitsForItsSuperclassToBeWovenKeepsItsSerialVersion() {
+    assertThat(locked.ask("LateSubclasses.serialVersion"))
+        .matches("-?\\d+")
+        .isEqualTo(plain.ask("LateSubclasses.serialVersion"));
+  }
+
+  @Test
+  void aClassThatIsDefinedOutOfTheAgentsSightLoadsOnlyIfNothingInItIsSelected() {
+    assertThat(locked.ask("UnseenClasses.definedWhileAnotherIsWoven"))
+        .isEqualTo("[] refused, and later [unseen]");
+    assertThat(plain.ask("UnseenClasses.definedWhileAnotherIsWoven")).isEqualTo("[] []");
   }
 
   @Test
@@ -178,7 +202,7 @@ class WeavingIT {
   @Test
   void aClassAndItsLambdasDigestARequestAlike() {
     try {
-      assertThat(locked.ask("Lambdas.repeatedRequest")).isEqualTo("1 repeat repeat t2 t3");
+      assertThat(locked.ask("Lambdas.repeatedRequest")).isEqualTo("1 repeat repeat t2 t3 t4 +t5");
     } finally {
       APPS.redis.jedis().keys("lockweave:submit*").forEach(APPS.redis.jedis()::del);
     }
