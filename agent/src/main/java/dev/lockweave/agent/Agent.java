@@ -3,6 +3,8 @@ package dev.lockweave.agent;
 import dev.lockweave.host.DaemonThreads;
 import dev.lockweave.host.Log;
 import dev.lockweave.host.Version;
+import dev.lockweave.http.HttpHooks;
+import dev.lockweave.http.WebAppStartHooks;
 import dev.lockweave.instrument.Instrumenter;
 import dev.lockweave.monitoring.NodeMonitor;
 import dev.lockweave.monitoring.NodeSnapshot;
@@ -32,9 +34,13 @@ final class Agent {
   private final Instrumenter instrumenter;
   private final NodeMonitor monitor;
   private final Thread exitHook;
+  private final WebAppStartHooks webAppStartHooks =
+      new WebAppStartHooks(this::hasOnlyAnnotations, this::followHttpForAnnotation);
   private volatile Settings settings;
   private Future<?> rulesWatch = CompletableFuture.completedFuture(null);
   private boolean stopped;
+  private boolean annotationUsesHttp;
+  private boolean followsHttp;
 
   private Agent(Settings settings, Instrumentation instrumentation) {
     this.settings = settings;
@@ -71,28 +77,31 @@ final class Agent {
     if (stopped) {
       throw new IllegalStateException("The agent has been detached.");
     }
-    boolean hasHttpHooks = next.usesHttp();
-    instrumenter.apply(next, runtime.methods.with(next));
+    boolean needsHttp = annotationUsesHttp || next.usesHttp();
+    instrumenter.apply(
+        next, runtime.methods.with(next), needsHttp ? HttpHooks.all() : webAppStartHooks.all());
+    followsHttp = needsHttp;
     Log.level(next.logLevel);
     settings = next;
-    if (!hasHttpHooks) {
-      next.onFirstHttpAnnotation(() -> timer.execute(() -> addHttpHooks(next)));
-    }
+    next.onFirstHttpAnnotation(() -> timer.execute(this::followHttpForAnnotation));
   }
 
-  /** Servlet containers are left alone until a rule needs them, and an annotation is found late. */
-  @SuppressWarnings(
-      "ReferenceEquality") // Any other settings came from a reload, which has done it.
-  private synchronized void addHttpHooks(Settings needing) {
+  /** Requests are left alone until a rule needs them. No reload can remove an annotation's need. */
+  private synchronized void followHttpForAnnotation() {
+    annotationUsesHttp = true;
     try {
-      if (!stopped && settings == needing) {
-        apply(needing);
+      if (!stopped && !followsHttp) {
+        apply(settings);
         Log.info("The agent now follows HTTP requests, because an annotation needs it.");
       }
     } catch (RuntimeException refused) {
       Log.error(
           "An annotation uses HTTP, but requests cannot be followed: " + refused.getMessage());
     }
+  }
+
+  private boolean hasOnlyAnnotations() {
+    return settings.rules.isEmpty() && settings.adoptions.isEmpty();
   }
 
   private NodeSnapshot snapshot() {

@@ -1,6 +1,10 @@
 package dev.lockweave.http;
 
+import dev.lockweave.key.KeyException;
 import dev.lockweave.text.Sha256;
+import java.io.UnsupportedEncodingException;
+import java.net.URLDecoder;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +16,11 @@ import org.jspecify.annotations.Nullable;
 public final class CurrentRequest {
   private static final Pattern CREDENTIAL_HEADER =
       Pattern.compile("(?i)\\s*((proxy-)?authorization|cookie)\\s*");
+  private static final Pattern FORM_TYPE =
+      Pattern.compile("(?i)\\s*(application/x-www-form-urlencoded|multipart/form-data)");
+  private static final Pattern CONTAINER_CLASS =
+      Pattern.compile(
+          "(javax|jakarta|org\\.apache|org\\.eclipse\\.jetty|io\\.undertow)(\\.\\w+)?\\.(servlet|catalina)\\..*");
 
   private final ServletObject request;
 
@@ -19,10 +28,26 @@ public final class CurrentRequest {
     this.request = request;
   }
 
-  /** The request that this thread is serving, or null. */
+  /**
+   * The request that this thread is serving, or null if it serves none.
+   *
+   * @throws KeyException if it serves one that the agent has not seen begin
+   */
   public static @Nullable CurrentRequest find() {
     ServletExchange exchange = ServletExchange.current();
-    return exchange == null ? null : new CurrentRequest(exchange.request());
+    if (exchange != null) {
+      return new CurrentRequest(exchange.request());
+    } else if (Arrays.stream(new Throwable().getStackTrace()).anyMatch(CurrentRequest::isServing)) {
+      // A null would give the call another key than the request's, or let it pass a 'when'.
+      throw new KeyException("this request began before the agent was following requests");
+    }
+    return null;
+  }
+
+  private static boolean isServing(StackTraceElement frame) {
+    String method = frame.getMethodName();
+    return (method.equals("service") || method.equals("doFilter"))
+        && CONTAINER_CLASS.matcher(frame.getClassName()).matches();
   }
 
   public @Nullable String header(String name) {
@@ -31,7 +56,29 @@ public final class CurrentRequest {
   }
 
   public @Nullable String param(String name) {
-    return request.text("getParameter", name);
+    // The container would read a posted form even for a parameter of the query, which comes first,
+    // and an application that reads the body itself would then find it empty.
+    String inQuery = postsForm() ? queryParam(name) : null;
+    return inQuery != null ? inQuery : request.text("getParameter", name);
+  }
+
+  private boolean postsForm() {
+    return FORM_TYPE.matcher(String.valueOf(request.text("getContentType"))).lookingAt();
+  }
+
+  private @Nullable String queryParam(String name) {
+    for (String pair : Objects.toString(request.text("getQueryString"), "").split("&", -1)) {
+      String[] nameAndValue = pair.split("=", 2);
+      try {
+        if (URLDecoder.decode(nameAndValue[0], "UTF-8").equals(name)) {
+          return nameAndValue.length == 1 ? "" : URLDecoder.decode(nameAndValue[1], "UTF-8");
+        }
+      } catch (UnsupportedEncodingException | IllegalArgumentException malformed) {
+        // The container decides what a malformed query means.
+        return null;
+      }
+    }
+    return null;
   }
 
   public @Nullable String cookie(String name) {

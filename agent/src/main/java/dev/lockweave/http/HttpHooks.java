@@ -7,7 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The library methods that are advised once a rule uses {@code http} or answers with a status. */
+/** The library methods that are woven once a rule uses {@code http} or answers with a status. */
 public final class HttpHooks {
   private static final InterceptedCall SKIP_BODY =
       new InterceptedCall() {

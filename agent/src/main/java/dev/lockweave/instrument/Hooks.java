@@ -1,7 +1,6 @@
 package dev.lockweave.instrument;
 
 import dev.lockweave.hook.MethodHook;
-import dev.lockweave.http.HttpHooks;
 import dev.lockweave.invocation.AsyncHooks;
 import dev.lockweave.rules.Settings;
 import dev.lockweave.transaction.LibraryHooks;
@@ -19,9 +18,6 @@ final class Hooks {
     hooks.add(new SpringInterceptorHook(chains));
     hooks.add(new GroovyClosureHook(chains));
     hooks.addAll(AsyncHooks.all());
-    if (settings.usesHttp()) {
-      hooks.addAll(HttpHooks.all());
-    }
     hooks.addAll(LibraryHooks.all());
     return hooks;
   }

@@ -16,6 +16,8 @@ public final class Actions {
         return Orders.describe(value);
       case "export":
         return Reports.export(value);
+      case "export-and-create":
+        return Reports.export(value) + Orders.create(value);
       case "finish":
         return Reports.finish();
       case "finish-import":

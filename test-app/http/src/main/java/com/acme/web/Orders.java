@@ -16,6 +16,10 @@ public final class Orders {
     return ran("describe " + id);
   }
 
+  public static String echo() {
+    return ran("echo");
+  }
+
   public static String upload(Object file) {
     return ran("upload");
   }

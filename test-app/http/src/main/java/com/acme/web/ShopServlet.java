@@ -14,6 +14,11 @@ public class ShopServlet extends HttpServlet {
   @Override
   protected void doPost(HttpServletRequest request, HttpServletResponse response)
       throws IOException {
+    if (request.getPathInfo().equals("/echo")) {
+      Orders.echo();
+      response.getWriter().print(request.getReader().readLine());
+      return;
+    }
     String style = String.valueOf(request.getParameter("style"));
     if (style.equals("session")) {
       response.setHeader("X-Session", request.getSession().getId());

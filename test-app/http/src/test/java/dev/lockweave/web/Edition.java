@@ -28,11 +28,15 @@ enum Edition {
   }
 
   Jvm jvm(String mainClass) {
+    return jvm(mainClass, classes());
+  }
+
+  Jvm jvm(String mainClass, Path classes) {
     String libraries =
         assertDoesNotThrow(() -> Files.readString(classes().resolveSibling("classpath.txt")));
     return Jvm.main(mainClass)
         .on(jdk)
-        .classPath(classes())
+        .classPath(classes)
         .classPath(
             Stream.of(libraries.trim().split(File.pathSeparator))
                 .map(Path::of)

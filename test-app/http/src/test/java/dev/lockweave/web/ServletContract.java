@@ -65,6 +65,11 @@ abstract class ServletContract {
           - method: com.acme.web.Imports#start
             name: import
             key: id
+          - method: com.acme.web.Orders#echo
+            name: echo
+            type: once
+            window: 1h
+            key: http.param('order id')
           - method: com.acme.web.Orders#upload
             type: dedupe
             window: 1h
@@ -185,6 +190,18 @@ abstract class ServletContract {
                       + String.join(
                           ":", sha256("Token secret"), sha256("secret"), sha256(session)));
           assertThat(bare.headers().firstValue("Set-Cookie")).isEmpty();
+        });
+  }
+
+  @Test
+  void aParameterOfTheQueryLeavesAPostedFormUnread() {
+    inBothDirections(
+        (node, other, value) -> {
+          String[] form = {"Content-Type", "application/x-www-form-urlencoded"};
+          String query = "servlet/echo?a&order%20id=%C3%A9+" + value + "&order+id=second";
+
+          assertThat(node.send(query, "signed=body", form).join().body()).isEqualTo("signed=body");
+          assertThat(redis.jedis().exists("lockweave:echo:\u00e9 " + value)).isTrue();
         });
   }
 
