@@ -1,19 +1,13 @@
 package dev.lockweave.lock;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import dev.lockweave.host.Log;
 import dev.lockweave.store.Claim;
-import dev.lockweave.store.HolderInfo;
-import dev.lockweave.store.LockStore;
 import dev.lockweave.store.LockType;
 import dev.lockweave.store.StoreException;
 import dev.lockweave.store.StoreReply;
-import dev.lockweave.text.Printable;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,16 +30,14 @@ final class Acquisition {
   private volatile boolean warnedOfSlowWait;
   private volatile String deadlock = "";
   private volatile long lastActivityAt = System.nanoTime();
-  private volatile LockStore.@Nullable Watch releaseWatch;
+
+  /** Null until the store has said that the key is busy. */
+  private volatile @Nullable RetryTimer retries;
 
   // One request is in flight at a time, and only its sender and then its reply use these.
   private @Nullable Claim claim;
   private @Nullable StoreReply lastBusyReply;
   private @Nullable FairnessBackoff backoff;
-
-  // Guarded by this. The timer is set exactly while the acquisition sleeps.
-  private @Nullable Future<?> wakeUpTimer;
-  private boolean wokenDuringRequest;
 
   Acquisition(LockSpec spec, String key, LockWait wait, LockContext context) {
     this.spec = spec;
@@ -139,52 +131,25 @@ final class Acquisition {
 
   private void retryOrGiveUp(Claim refused, StoreReply reply) {
     lastBusyReply = reply;
-    if (releaseWatch == null && !stoppedWaiting) {
-      releaseWatch = context.store.watch(refused, this::onRelease);
-    }
-    synchronized (this) {
-      if (!stoppedWaiting && !wokenDuringRequest) {
-        // The timer is needed because an expiry wakes nobody, and a wake-up can be missed.
-        long untilExpiry = reply.ttlMillis < 0 ? Long.MAX_VALUE : reply.ttlMillis + 1;
-        long millis = Math.min(untilExpiry, LockStore.POLL_MILLIS);
-        wakeUpTimer = context.timer.after(MILLISECONDS.toNanos(millis), this::wakeUp);
-        return;
-      }
-      wokenDuringRequest = false;
-    }
     if (stoppedWaiting) {
       giveUp();
-    } else {
-      askStore();
+      return;
+    }
+    RetryTimer timer = retries;
+    if (timer == null) {
+      timer = new RetryTimer(context, backoff, this::askStore);
+      retries = timer;
+    }
+    timer.schedule(refused, reply);
+    // The wait may have ended before there was a retry to cancel.
+    if (stoppedWaiting && timer.cancel()) {
+      giveUp();
     }
   }
 
-  private void onRelease() {
-    FairnessBackoff fairness = backoff;
-    if (fairness != null && fairness.isActive()) {
-      context.timer.after(fairness.delayNanos, this::wakeUp);
-    } else {
-      wakeUp();
-    }
-  }
-
-  private void wakeUp() {
-    synchronized (this) {
-      if (!stopSleeping()) {
-        wokenDuringRequest = true;
-        return;
-      }
-    }
-    askStore();
-  }
-
-  private synchronized boolean stopSleeping() {
-    if (wakeUpTimer == null) {
-      return false;
-    }
-    wakeUpTimer.cancel(false);
-    wakeUpTimer = null;
-    return true;
+  private boolean cancelRetry() {
+    RetryTimer timer = retries;
+    return timer != null && timer.cancel();
   }
 
   /** Stops waiting for a busy lock. A request in flight is still answered, and may be granted. */
@@ -194,7 +159,7 @@ final class Acquisition {
     }
     stoppedWaiting = true;
     LocalWaitQueue joined = queue;
-    if (stopSleeping()) {
+    if (cancelRetry()) {
       giveUp();
     } else if (joined != null) {
       joined.refuseWhenBusy(this);
@@ -221,7 +186,7 @@ final class Acquisition {
   /** Ends the acquisition wherever it is. A grant that still arrives is released at once. */
   void fail(Throwable failure) {
     stoppedWaiting = true;
-    stopSleeping();
+    cancelRetry();
     stopWatching();
     LocalWaitQueue joined = queue;
     LocalWaitQueue.Slot ownSlot = slot;
@@ -234,10 +199,9 @@ final class Acquisition {
   }
 
   private void stopWatching() {
-    LockStore.Watch watch = releaseWatch;
-    releaseWatch = null;
-    if (watch != null) {
-      watch.cancel();
+    RetryTimer timer = retries;
+    if (timer != null) {
+      timer.stopWatching();
     }
   }
 
@@ -255,26 +219,17 @@ final class Acquisition {
   }
 
   void warnIfSlow() {
-    Duration waited = waited();
-    if (waited.toNanos() > spec.warnWaitNanos && !warnedOfSlowWait) {
+    if (waited().toNanos() > spec.warnWaitNanos && !warnedOfSlowWait) {
       warnedOfSlowWait = true;
-      spec.metrics.slowWaitLog.log(Log::warn, () -> describeSlowWait(waited));
+      spec.metrics.slowWaitLog.log(
+          Log::warn, () -> new WaitingCall(this).describeSlowWait(holder()));
     }
   }
 
-  private String describeSlowWait(Duration waited) {
+  /** The holder text of whoever this call still waits for, or empty. */
+  private String holder() {
     LocalWaitQueue joined = queue;
-    String holder = joined != null && contended && !result.isDone() ? joined.lastHolder() : "";
-    return "Rule '"
-        + spec.name
-        + "': thread '"
-        + thread().getName()
-        + "' has waited "
-        + Printable.duration(waited)
-        + " for "
-        + key
-        + ", longer than warn-wait."
-        + (holder.isEmpty() ? "" : " It is held by " + HolderInfo.describe(holder) + ".");
+    return joined != null && contended && !result.isDone() ? joined.lastHolder() : "";
   }
 
   /** Sets the sentences that a refusal adds about the cycle in which this call waits. */

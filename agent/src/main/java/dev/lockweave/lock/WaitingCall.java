@@ -1,5 +1,7 @@
 package dev.lockweave.lock;
 
+import dev.lockweave.store.HolderInfo;
+import dev.lockweave.text.Printable;
 import java.time.Duration;
 import java.util.stream.Stream;
 
@@ -22,5 +24,18 @@ public final class WaitingCall {
   /** The keys that the call holds meanwhile, through which it can be part of a deadlock. */
   public Stream<String> heldKeys() {
     return owner.heldKeys();
+  }
+
+  String describeSlowWait(String holder) {
+    return "Rule '"
+        + rule
+        + "': thread '"
+        + thread
+        + "' has waited "
+        + Printable.duration(waited)
+        + " for "
+        + key
+        + ", longer than warn-wait."
+        + (holder.isEmpty() ? "" : " It is held by " + HolderInfo.describe(holder) + ".");
   }
 }
