@@ -68,6 +68,16 @@ class ReleaseWaitTest {
   }
 
   @Test
+  void aJvmThatExitsWaitsForTheReleasesOnTheirWay() {
+    callOnNewThread(fixture.method(void.class, "name: a"), false).join();
+    CompletableFuture<?> exit =
+        CompletableFuture.runAsync(fixture.locks::drainReleases, task -> new Thread(task).start());
+    await().during(Duration.ofMillis(150)).until(() -> !exit.isDone());
+    fixture.store.releaseRepliesAllowed.complete(null);
+    exit.join();
+  }
+
+  @Test
   void everyCallWaitsOnceTheJvmIsExiting() {
     fixture.locks.drainReleases();
     assertWaits(fixture.method(void.class, "name: a"), false);

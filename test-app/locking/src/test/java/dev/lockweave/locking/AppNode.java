@@ -115,12 +115,16 @@ final class AppNode implements AutoCloseable {
       return event("entered").isPresent();
     }
 
+    boolean hasEnded() {
+      return event("ended").isPresent();
+    }
+
     Command awaitEntered() {
       return awaitEvent("entered");
     }
 
     Command awaitEvent(String name) {
-      eventually(() -> event(name).isPresent() || event("ended").isPresent() || !jvm.isAlive());
+      eventually(() -> event(name).isPresent() || hasEnded() || !jvm.isAlive());
       assertThat(event(name)).as("%s %s in %s", id, name, jvm).isPresent();
       return this;
     }
