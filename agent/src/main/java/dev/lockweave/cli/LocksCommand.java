@@ -33,9 +33,9 @@ final class LocksCommand extends StoreCommand {
 
   @Override
   int run(Settings settings, StoreAdmin admin, PrintWriter out) {
-    LockListing listing = new LockListing(admin, settings);
+    LockListing listing = new LockListing(admin, settings, this::isWantedKey);
     List<LockDetails> locks =
-        listing.locks.stream().filter(this::isWanted).collect(Collectors.toList());
+        listing.locks.stream().filter(held -> name == null || name.equals(held.rule)).collect(Collectors.toList());
     Set<String> keys = locks.stream().map(held -> held.lock.key).collect(Collectors.toSet());
     List<DeadlockCycle> deadlocks =
         listing.deadlocks.stream()
@@ -48,7 +48,7 @@ final class LocksCommand extends StoreCommand {
       report.put("unlistedWaiters", listing.unlistedWaiters);
       printJson(report, out);
     } else if (locks.isEmpty()) {
-      out.println(listing.locks.isEmpty() ? "No locks are held." : "No held lock matches.");
+      out.println(name == null && key.isEmpty() ? "No locks are held." : "No held lock matches.");
     } else {
       table(locks).print(out);
       if (listing.unlistedWaiters > 0) {
@@ -67,9 +67,8 @@ final class LocksCommand extends StoreCommand {
     out.println(DeadlockCycle.ADVICE);
   }
 
-  private boolean isWanted(LockDetails held) {
-    return (name == null || name.equals(held.rule))
-        && (held.lock.key.contains(key) || Printable.text(held.lock.key).contains(key));
+  private boolean isWantedKey(String stored) {
+    return stored.contains(key) || Printable.text(stored).contains(key);
   }
 
   static TerminalTable table(List<LockDetails> locks) {

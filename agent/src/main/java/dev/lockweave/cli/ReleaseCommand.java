@@ -15,7 +15,6 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -77,12 +76,17 @@ final class ReleaseCommand extends StoreCommand {
 
   /** Looks only at keys that 'locks' shows, so that a typo cannot delete the application's data. */
   private List<LockDetails> holders(Settings settings, StoreAdmin admin) {
-    List<LockDetails> locks = new LockListing(admin, settings).locks;
-    boolean literal = locks.stream().anyMatch(held -> held.lock.key.equals(key));
     List<LockDetails> found =
-        locks.stream()
-            .filter(held -> key.equals(literal ? held.lock.key : Printable.text(held.lock.key)))
-            .collect(Collectors.toList());
+        new ArrayList<>(
+            new LockListing(
+                    admin,
+                    settings,
+                    stored -> key.equals(stored) || key.equals(Printable.text(stored)))
+                .locks);
+    // A key may itself contain what looks like another key's escaped form.
+    if (found.stream().anyMatch(held -> held.lock.key.equals(key))) {
+      found.removeIf(held -> !held.lock.key.equals(key));
+    }
     if (found.isEmpty()) {
       throw new CommandException(
           Printable.text("Nobody holds " + key + ". 'locks' lists the keys in full."));

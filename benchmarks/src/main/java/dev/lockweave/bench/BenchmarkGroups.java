@@ -136,6 +136,7 @@ final class BenchmarkGroups {
     ALL.put("statements", StatementCostBenchmark::report);
     ALL.put("session-batch", SessionBatchBenchmark::report);
     ALL.put("reactions", ReactionBenchmark::report);
+    ALL.put("search", SearchBenchmark::report);
     ALL.put("start-up", StartUpBenchmark::report);
     ALL.put("growth", GrowthBenchmark::report);
     ALL.put("discover", DiscoverBenchmark::report);

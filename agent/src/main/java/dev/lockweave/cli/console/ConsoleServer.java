@@ -44,9 +44,9 @@ public final class ConsoleServer implements AutoCloseable {
   public ConsoleServer(
       Settings settings, StoreAdmin admin, String bind, int port, Collection<String> moreHosts)
       throws IOException {
-    this.reader = new BackgroundStoreReader(() -> new LockListing(admin, settings), threads);
+    this.reader = new BackgroundStoreReader(keyFilter -> new LockListing(admin, settings, keyFilter), threads);
     this.bind = bind.contains(":") && !bind.startsWith("[") ? "[" + bind + "]" : bind;
-    hosts.addAll(moreHosts);
+    moreHosts.forEach(host -> hosts.add(withoutPort(host)));
     hosts.add("localhost");
     hosts.add(bind);
     server = HttpServer.create(new InetSocketAddress(InetAddress.getByName(bind), port), 0);
@@ -95,7 +95,7 @@ public final class ConsoleServer implements AutoCloseable {
           reader.json(
               query.getOrDefault("search", ""),
               Math.min(Integer.parseInt(limit), MAX_LOCKS),
-              query.containsKey("urgent"));
+              query.containsKey("newSearch"));
       send(exchange, 200, "application/json", Printable.ascii(JsonWriter.string(state)));
     } catch (InterruptedException stopping) {
       Thread.currentThread().interrupt();
@@ -118,12 +118,16 @@ public final class ConsoleServer implements AutoCloseable {
    * IP address is safe, since a browser does not let another site read that page.
    */
   private boolean isAllowedHost(Headers request) {
-    String host = Objects.toString(request.getFirst("Host"), "").replaceFirst(":\\d+$", "");
+    String host = withoutPort(Objects.toString(request.getFirst("Host"), ""));
     boolean address =
         isLoopback()
             ? host.matches("127(\\.\\d{1,3}){3}|\\[::1]")
             : host.matches("\\d{1,3}(\\.\\d{1,3}){3}|\\[[\\p{XDigit}:.]+]");
     return address || hosts.contains(host);
+  }
+
+  private static String withoutPort(String host) {
+    return host.replaceFirst(":\\d+$", "");
   }
 
   private static String resource(String name) {

@@ -24,7 +24,6 @@ public final class Fleet {
   private final Map<String, NodeStatus> byId = new HashMap<>();
 
   public Fleet(StoreAdmin admin) {
-
     admin.nodes(FLEET_NAME).forEach((id, text) -> byId.put(id, new NodeStatus(id, text)));
     nodes.addAll(byId.values());
     nodes.sort(

@@ -36,7 +36,6 @@ public final class KeyDisagreement {
 
   /** The disagreements that involve one node, with that node's side first. */
   public static List<KeyDisagreement> with(NodeStatus node, Collection<NodeStatus> nodes) {
-
     Map<String, KeyDisagreement> found = new TreeMap<>();
     for (List<NodeStatus> group : groupByRules(nodes)) {
       if (!group.contains(node)) {

@@ -1,5 +1,6 @@
 package dev.lockweave.monitoring.fleet;
 
+import java.util.Comparator;
 import com.grack.nanojson.JsonObject;
 import dev.lockweave.store.HolderInfo;
 import dev.lockweave.store.StoredLock;
@@ -11,6 +12,10 @@ import java.util.stream.Collectors;
 
 /** A held lock, with all that is known of its holder and its waiters. */
 public final class LockDetails {
+  /** A foreign client's lock has no known age, and comes last. */
+  public static final Comparator<LockDetails> OLDEST_FIRST =
+      Comparator.comparing(held -> held.holder.map(info -> info.since).orElse(Instant.MAX));
+
   /** A node that has just started may take a lock before it publishes its first status. */
   private static final Duration FIRST_STATUS_GRACE = Duration.ofSeconds(5);
 

@@ -1,15 +1,15 @@
 package dev.lockweave.monitoring.fleet;
 
+import java.util.function.Predicate;
+import java.util.Set;
 import dev.lockweave.rules.Settings;
 import dev.lockweave.store.HolderInfo;
 import dev.lockweave.store.StoreAdmin;
 import dev.lockweave.store.StoredLock;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,16 +21,17 @@ import java.util.stream.Collectors;
 public final class LockListing {
   public final Fleet fleet;
 
-  /** The locks of the given settings and of every live node's, the oldest first. */
+  /** The wanted locks under the given settings and under every live node's, the oldest first. */
   public final List<LockDetails> locks = new ArrayList<>();
 
+  /** All of them, whether or not their keys are wanted. */
   public final List<DeadlockCycle> deadlocks;
 
   /** The waiting calls for which their nodes have not published a key. */
   public final long unlistedWaiters;
 
-  /** Reads the store, and so may block. */
-  public LockListing(StoreAdmin admin, Settings settings) {
+  /** Reads the store, and so may block. The fewer keys are wanted, the less it has to read. */
+  public LockListing(StoreAdmin admin, Settings settings, Predicate<String> isWanted) {
     fleet = new Fleet(admin);
     List<Waiter> waiters = fleet.waiters();
     Map<String, List<Waiter>> waitersByKey =
@@ -39,7 +40,13 @@ public final class LockListing {
     Map<String, Duration> warnHoldInFile = new HashMap<>();
     settings.rules.forEach(
         rule -> warnHoldInFile.merge(rule.name, rule.warnHold, LockListing::longer));
-    for (StoredLock lock : admin.locks(prefixes.toScan())) {
+    // Only a key that a call waits for while it holds another can be part of a deadlock.
+    Set<String> mayDeadlock =
+        waiters.stream()
+            .filter(waiter -> !waiter.heldKeys.isEmpty())
+            .map(waiter -> waiter.key)
+            .collect(Collectors.toSet());
+    for (StoredLock lock : admin.locks(prefixes.toScan(), isWanted.or(mayDeadlock::contains))) {
       Optional<HolderInfo> holder = HolderInfo.parse(lock.holder);
       String rule = holder.map(info -> info.rule).orElseGet(() -> prefixes.ruleOf(lock.key));
       if (!rule.isEmpty() || prefixes.isInNamespace(lock.key)) {
@@ -54,9 +61,9 @@ public final class LockListing {
                 waitersByKey.getOrDefault(lock.key, Collections.emptyList())));
       }
     }
-    locks.sort(
-        Comparator.comparing(held -> held.holder.map(info -> info.since).orElse(Instant.MAX)));
     deadlocks = deadlocks(waiters, locks);
+    locks.removeIf(held -> !isWanted.test(held.lock.key));
+    locks.sort(LockDetails.OLDEST_FIRST);
     unlistedWaiters =
         fleet.nodes.stream().mapToLong(NodeStatus::waiterCount).sum()
             - waitersByKey.values().stream().mapToLong(LockDetails::countWaiters).sum();

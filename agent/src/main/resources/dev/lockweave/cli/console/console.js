@@ -42,10 +42,10 @@ async function fetchState(query) {
   }
 }
 
-async function refresh(urgent) {
+async function refresh(newSearch) {
   const search = byId('search').value;
   const request = latestRequest = {sentAt: Date.now()};
-  const result = await fetchState(new URLSearchParams({search, limit: limitOf('locks'), ...(urgent && {urgent})}));
+  const result = await fetchState(new URLSearchParams({search, limit: limitOf('locks'), ...(newSearch && {newSearch})}));
   if (request !== latestRequest) {
     return;
   }
@@ -63,10 +63,10 @@ async function refresh(urgent) {
   });
 }
 
-function refreshIn(millis, urgent = false) {
+function refreshIn(millis, newSearch = false) {
   latestRequest = undefined;
   clearTimeout(nextRefresh);
-  nextRefresh = setTimeout(() => refresh(urgent), millis);
+  nextRefresh = setTimeout(() => refresh(newSearch), millis);
 }
 
 function showFailure() {

@@ -1,5 +1,6 @@
 package dev.lockweave.monitoring.fleet;
 
+import java.util.function.Predicate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -41,6 +42,20 @@ class LockListingTest {
                 "thread 't3' of pid 1 on n3 holds lockweave:c and waits for lockweave:a",
                 "thread 't1' of pid 1 on n1 holds lockweave:a and waits for lockweave:b",
                 "thread 't2' of pid 1 on n2 holds lockweave:b and waits for lockweave:c"));
+  }
+
+  @Test
+  void aListingOfOneKeyStillNamesTheCycleThatRunsThroughOthers() {
+    hold("n1", "t1", "a");
+    hold("n2", "t2", "b");
+    hold("n2", "other", "c");
+    publish("n1", NOW, waiter("t1", "b", "a"));
+    publish("n2", NOW, waiter("t2", "a", "b"));
+
+    LockListing listing = list("lockweave:a"::equals);
+
+    assertThat(listing.locks).extracting(held -> held.lock.key).containsExactly("lockweave:a");
+    assertThat(listing.deadlocks).hasSize(1);
   }
 
   @Test
@@ -122,9 +137,13 @@ class LockListingTest {
   }
 
   /** The file has the default warn-hold of one minute, and the nodes publish ten. */
-  private LockListing list() {
+  private LockListing list(Predicate<String> isWanted) {
     return new LockListing(
-        store.admin(), RulesFile.parse("store: local\nrules: [{method: a.B#c, name: stock}]"));
+        store.admin(), RulesFile.parse("store: local\nrules: [{method: a.B#c, name: stock}]"), isWanted);
+  }
+
+  private LockListing list() {
+    return list(key -> true);
   }
 
   private void hold(String node, String thread, String key) {
