@@ -12,6 +12,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,8 @@ final class RuleFields {
   private static final Pattern CONTROL = Pattern.compile("\\p{Cntrl}");
   private static final Pattern ENDS_IN_OPERATOR = Pattern.compile("(?s).*[-+*/%=<>&|!?:(,]");
   private static final Pattern CURLY_QUOTED = Pattern.compile("[\\u2018\\u201c].*[\\u2019\\u201d]");
+  private static final Pattern INVISIBLE_AT_AN_END =
+      Pattern.compile("^[\\p{Z}\\p{Cf}&&[^ ]]|[\\p{Z}\\p{Cf}&&[^ ]]$");
   private static final Pattern CLASS_NAME = Pattern.compile("([^#(]*\\.)?\\p{Lu}[^.#(]*");
   private static final Pattern COMMENT_WITHOUT_SPACE = Pattern.compile("\\s+#\\S.*");
 
@@ -115,7 +118,7 @@ final class RuleFields {
 
   /** Text that goes into keys as it is, where a stray line break would make another lock. */
   static String keyText(YamlValue value) {
-    String text = textWithoutCurlyQuotes(value);
+    String text = textWithoutLookalikes(value);
     if (CONTROL.matcher(text).find()) {
       throw value.mistake("has a line break or a control character in it.");
     }
@@ -129,7 +132,7 @@ final class RuleFields {
     if (isCutOffByComment(value, ENDS_IN_OPERATOR)) {
       throw value.cutOffByComment();
     }
-    return expression(textWithoutCurlyQuotes(value), value);
+    return expression(textWithoutLookalikes(value), value);
   }
 
   /** Reads {@code {mvel: ...}}. */
@@ -145,7 +148,7 @@ final class RuleFields {
       throw script.cutOffByComment();
     }
     try {
-      return Expression.parseScript(textWithoutCurlyQuotes(script));
+      return Expression.parseScript(textWithoutLookalikes(script));
     } catch (KeyException e) {
       throw map.invalid(String.valueOf(e.getMessage()));
     }
@@ -156,11 +159,26 @@ final class RuleFields {
         && COMMENT_WITHOUT_SPACE.matcher(value.restOfLine()).matches();
   }
 
-  private static String textWithoutCurlyQuotes(YamlValue value) {
+  private static String textWithoutLookalikes(YamlValue value) {
     if (CURLY_QUOTED.matcher(value.written()).matches()) {
       throw value.mistake("is in curly quotes, which YAML reads as text. Type plain ones.");
     }
+    refuseInvisibleEnds(value);
     return value.text();
+  }
+
+  /**
+   * Text from a web page can end in a no-break space, which makes another lock that looks equal.
+   */
+  private static void refuseInvisibleEnds(YamlValue value) {
+    Matcher invisible = INVISIBLE_AT_AN_END.matcher(value.written());
+    if (value.isUnquoted() && invisible.find()) {
+      throw value.mistake(
+          String.format(
+              "starts or ends with the invisible character U+%04X. Delete it, or put the value in"
+                  + " quotes to keep it.",
+              invisible.group().codePointAt(0)));
+    }
   }
 
   private static Expression expression(String text, YamlValue value) {
@@ -187,6 +205,7 @@ final class RuleFields {
     if (isCutOffByComment(value, CLASS_NAME)) {
       throw value.invalid("Remove the space before the #, which makes the rest a comment.");
     }
+    refuseInvisibleEnds(value);
     return value.as(MethodPattern::parse);
   }
 

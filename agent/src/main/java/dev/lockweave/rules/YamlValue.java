@@ -35,6 +35,15 @@ final class YamlValue {
     return node instanceof SequenceNode;
   }
 
+  /**
+   * Whether it stands in a file with no quotes around it. An annotation's value has no position.
+   */
+  boolean isUnquoted() {
+    return node instanceof ScalarNode
+        && ((ScalarNode) node).isPlain()
+        && node.getStartMark() != null;
+  }
+
   /** Nothing, {@code ~} or {@code null}. */
   boolean isNull() {
     return node.getTag().equals(Tag.NULL);

@@ -113,6 +113,16 @@ class MistakesTest {
   }
 
   @Test
+  void anInvisibleCharacterAtTheEndOfANameOrAKeyIsNamedUnlessItIsQuoted() {
+    assertThat(onlyMistake(withRule("name: stock\u00a0"))).contains(":4: 'name'", "U+00A0");
+    assertThat(onlyMistake(withRule("key: sku\u3000"))).contains(":4: 'key'", "U+3000");
+    assertThat(onlyMistake("store: local\nprefix: \u200bshop")).contains("'prefix'", "U+200B");
+    assertThat(onlyMistake("store: local\nrules:\n- method: a.B#c\u00a0")).contains("U+00A0");
+    assertThat(RulesFile.parse(withRule("name: 'stock\u00a0'")).rules.get(0).name)
+        .isEqualTo("stock\u00a0");
+  }
+
+  @Test
   void aFileNeedsContentAndAStore() {
     assertThat(onlyMistake("# nothing yet\n")).isEqualTo("lock-rules.yaml: The file is empty.");
     assertThat(onlyMistake("rules: []")).contains("'store' is missing");
