@@ -35,7 +35,9 @@ final class LocksCommand extends StoreCommand {
   int run(Settings settings, StoreAdmin admin, PrintWriter out) {
     LockListing listing = new LockListing(admin, settings, this::isWantedKey);
     List<LockDetails> locks =
-        listing.locks.stream().filter(held -> name == null || name.equals(held.rule)).collect(Collectors.toList());
+        listing.locks.stream()
+            .filter(held -> name == null || name.equals(held.rule))
+            .collect(Collectors.toList());
     Set<String> keys = locks.stream().map(held -> held.lock.key).collect(Collectors.toSet());
     List<DeadlockCycle> deadlocks =
         listing.deadlocks.stream()

@@ -69,7 +69,7 @@ final class MetricsServer {
 
   private void bind() {
     String host = address.getHostString();
-    String shown = (host.contains(":") ? "[" + host + "]" : host) + ":" + address.getPort();
+    String shownHost = host.contains(":") ? "[" + host + "]" : host;
     try {
       if (!bindFailureLogged) {
         // A class that first initializes while the heap is full stays unusable, so load them now.
@@ -77,12 +77,14 @@ final class MetricsServer {
       }
       server = new ServerSocket(address.getPort(), 0, InetAddress.getByName(host));
       sockets.add(server);
-      Log.info("Metrics are at http://" + shown + "/metrics");
+      Log.info("Metrics are at http://" + shownHost + ":" + server.getLocalPort() + "/metrics");
     } catch (IOException failure) {
       if (!bindFailureLogged) {
         Log.error(
             "Metrics cannot be served on "
-                + shown
+                + shownHost
+                + ":"
+                + address.getPort()
                 + ": "
                 + failure.getMessage()
                 + ". Locking goes on without them.");

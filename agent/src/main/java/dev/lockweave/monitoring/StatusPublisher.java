@@ -1,7 +1,6 @@
 package dev.lockweave.monitoring;
 
 import dev.lockweave.host.Log;
-import dev.lockweave.host.LogThrottle;
 import dev.lockweave.monitoring.fleet.DeadlockCycle;
 import dev.lockweave.monitoring.fleet.Fleet;
 import dev.lockweave.monitoring.fleet.KeyDisagreement;
@@ -30,7 +29,7 @@ final class StatusPublisher {
   private static final Duration TIME_TO_LIVE = PERIOD.multipliedBy(5);
   private static final int FAILURES_BEFORE_WARNING = 5;
 
-  /** A new node compares itself with the others at each of these, to report a mistake early. */
+  /** A new node compares itself with the others at its first publications, to warn early. */
   private static final int EARLY_PUBLICATIONS = 3;
 
   private final LockStore store;
@@ -38,8 +37,7 @@ final class StatusPublisher {
   private volatile @Nullable NodeIdentity publishedAs;
   private volatile Set<Object> loggedDisagreements = Collections.emptySet();
   private final Map<String, Long> firstSequences = new HashMap<>();
-  private final LogThrottle deadlockLog = new LogThrottle(Duration.ofSeconds(10));
-  private Set<String> loggedDeadlocks = Collections.emptySet();
+  private final DeadlockLog deadlockLog = new DeadlockLog(Log::warn);
   private long sequence;
   private int publicationsUntilComparison;
   private int failures;
@@ -58,8 +56,7 @@ final class StatusPublisher {
       }
       failures = 0;
     } catch (StoreException failure) {
-      // The store logs an outage itself. This warns of a store that grants locks but refuses the
-      // status.
+      // The store logs its own outages, so warn only if it grants locks but refuses the status.
       if (store.health().isUp() && ++failures == FAILURES_BEFORE_WARNING) {
         Log.warn(
             "This node cannot publish its status, so 'nodes' does not show it: "
@@ -89,21 +86,14 @@ final class StatusPublisher {
       }
     }
     loggedDisagreements = current;
-    logNewDeadlocks(fleet, node);
+    deadlockLog.update(deadlocksOf(node, fleet), System.nanoTime());
   }
 
-  private void logNewDeadlocks(Fleet fleet, NodeIdentity node) {
-    Set<String> current =
-        DeadlockCycle.among(fleet.waiters()).stream()
-            .filter(cycle -> cycle.waiters.stream().anyMatch(each -> each.node.id.equals(node.id)))
-            .map(DeadlockCycle::toString)
-            .collect(Collectors.toSet());
-    for (String cycle : current) {
-      if (!loggedDeadlocks.contains(cycle)) {
-        deadlockLog.log(Log::warn, () -> cycle);
-      }
-    }
-    loggedDeadlocks = current;
+  private static List<String> deadlocksOf(NodeIdentity node, Fleet fleet) {
+    return DeadlockCycle.among(fleet.waiters()).stream()
+        .filter(cycle -> cycle.waiters.stream().anyMatch(each -> each.node.id.equals(node.id)))
+        .map(DeadlockCycle::toString)
+        .collect(Collectors.toList());
   }
 
   /** A crashed node's status stays for a while, and must not be compared with its replacement's. */

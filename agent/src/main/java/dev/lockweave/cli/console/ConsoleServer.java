@@ -44,7 +44,9 @@ public final class ConsoleServer implements AutoCloseable {
   public ConsoleServer(
       Settings settings, StoreAdmin admin, String bind, int port, Collection<String> moreHosts)
       throws IOException {
-    this.reader = new BackgroundStoreReader(keyFilter -> new LockListing(admin, settings, keyFilter), threads);
+    this.reader =
+        new BackgroundStoreReader(
+            keyFilter -> new LockListing(admin, settings, keyFilter), threads);
     this.bind = bind.contains(":") && !bind.startsWith("[") ? "[" + bind + "]" : bind;
     moreHosts.forEach(host -> hosts.add(withoutPort(host)));
     hosts.add("localhost");

@@ -1,9 +1,7 @@
 package dev.lockweave.cli.console;
 
-import static java.util.stream.Collectors.toCollection;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
@@ -12,11 +10,13 @@ import dev.lockweave.metrics.DurationHistogram;
 import dev.lockweave.monitoring.fleet.DeadlockCycle;
 import dev.lockweave.monitoring.fleet.LockDetails;
 import dev.lockweave.monitoring.fleet.LockListing;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One full read of the store, from which the page's requests and searches are answered. */
 final class ConsoleState {

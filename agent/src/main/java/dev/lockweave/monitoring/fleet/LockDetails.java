@@ -1,11 +1,11 @@
 package dev.lockweave.monitoring.fleet;
 
-import java.util.Comparator;
 import com.grack.nanojson.JsonObject;
 import dev.lockweave.store.HolderInfo;
 import dev.lockweave.store.StoredLock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;

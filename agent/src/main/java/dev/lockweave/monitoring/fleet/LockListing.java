@@ -1,7 +1,5 @@
 package dev.lockweave.monitoring.fleet;
 
-import java.util.function.Predicate;
-import java.util.Set;
 import dev.lockweave.rules.Settings;
 import dev.lockweave.store.HolderInfo;
 import dev.lockweave.store.StoreAdmin;
@@ -15,6 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** The held locks of a store, joined with what the nodes publish about holders and waiters. */

@@ -1,8 +1,7 @@
 package dev.lockweave.cli.console;
 
-import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import com.grack.nanojson.JsonObject;
 import dev.lockweave.monitoring.fleet.LockListing;
@@ -18,10 +17,13 @@ import java.util.Deque;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
-/** Each test runs the reads itself. A full read may also fall due at any time, as a second passes. */
+/**
+ * Each test runs the reads itself. A full read may also fall due at any time, as a second passes.
+ */
 class BackgroundStoreReaderTest {
   @AutoClose private final LocalStore store = new LocalStore();
   private final Deque<Runnable> reads = new ArrayDeque<>();

@@ -105,7 +105,8 @@ class FleetTest {
     List<LockDetails> locks =
         new LockListing(
                 store.admin(),
-                RulesFile.parse("store: local\nprefix: ''\nrules: [{method: a.B#c, name: job}]"), key -> true)
+                RulesFile.parse("store: local\nprefix: ''\nrules: [{method: a.B#c, name: job}]"),
+                key -> true)
             .locks;
 
     assertThat(locks)

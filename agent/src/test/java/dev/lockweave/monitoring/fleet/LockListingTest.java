@@ -1,6 +1,5 @@
 package dev.lockweave.monitoring.fleet;
 
-import java.util.function.Predicate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -14,6 +13,7 @@ import dev.lockweave.store.local.LocalStore;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -139,7 +139,9 @@ class LockListingTest {
   /** The file has the default warn-hold of one minute, and the nodes publish ten. */
   private LockListing list(Predicate<String> isWanted) {
     return new LockListing(
-        store.admin(), RulesFile.parse("store: local\nrules: [{method: a.B#c, name: stock}]"), isWanted);
+        store.admin(),
+        RulesFile.parse("store: local\nrules: [{method: a.B#c, name: stock}]"),
+        isWanted);
   }
 
   private LockListing list() {

@@ -18,6 +18,7 @@ import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -221,13 +222,12 @@ class MetricsIT {
   @Tag("all")
   @EnumSource(names = {"JAVA_8", "JAVA_25"})
   void theOldestAndNewestJavaServeMetricsToo(Jdk jdk) {
-    int own = Ports.free();
     try (Deployment local = new Deployment("local")) {
-      AppNode other = local.node("metrics: " + own, jvm -> jvm.on(jdk));
+      AppNode other = local.node("metrics: 0", jvm -> jvm.on(jdk));
       other.call("call", "debit", "1");
-      other.awaitLogLine("Metrics are at");
+      URI address = URI.create(other.awaitLogLine("Metrics are at").replaceFirst(".* ", ""));
 
-      assertThat(Http.get(own, "/metrics"))
+      assertThat(Http.get(address.getPort(), "/metrics"))
           .contains("lockweave_wait_seconds_count{rule=\"account\"} 1");
       other.jvm().closeInput().awaitSuccess();
     }
