@@ -11,6 +11,7 @@ rules:
     name: account
     key: account
     wait: ${DEBIT_WAIT:-0}
+    warn-hold: 1h
   - method: com.acme.depot.Ledger#credit
     name: account
     key: account

@@ -83,6 +83,21 @@ final class Browser implements AutoCloseable {
     return ((Number) run("return arguments[0].getBoundingClientRect().top", element)).doubleValue();
   }
 
+  /** Gives each click its count, which the driver would guess from the time between them. */
+  void tripleClick(WebElement element) {
+    Map<?, ?> box =
+        (Map<?, ?>) run("return arguments[0].getBoundingClientRect().toJSON()", element);
+    double x = ((Number) box.get("left")).doubleValue() + 5;
+    double y = ((Number) box.get("top")).doubleValue() + 5;
+    for (int count = 1; count <= 3; count++) {
+      for (String type : List.of("mousePressed", "mouseReleased")) {
+        driver.executeCdpCommand(
+            "Input.dispatchMouseEvent",
+            Map.of("type", type, "x", x, "y", y, "button", "left", "clickCount", count));
+      }
+    }
+  }
+
   void search(String text) {
     find("#search").sendKeys(Keys.chord(Keys.CONTROL, "a"), Keys.DELETE, text);
   }

@@ -128,15 +128,11 @@ class CommandsIT {
     two.call("refund-2", "refund", "order-9");
     two.awaitLogLine("held back a call on lockweave:refund:order-9");
     one.end("refund-1");
-    eventually(
-        () ->
-            assertThat(redis.jedis().hvals("lockweave_nodes:all"))
-                .hasSize(2)
-                .allMatch(status -> status.contains("\"observed\":1"))
-                .anyMatch(status -> status.contains("\"overlaps\":1")));
 
-    List<String> lines = deployment.run("nodes").awaitSuccess().stdout();
+    eventually(() -> assertRulesAndCounts(deployment.run("nodes").awaitSuccess().stdout()));
+  }
 
+  private void assertRulesAndCounts(List<String> lines) {
     assertThat(lines)
         .anyMatch(line -> line.matches("\\S+  pid " + one.pid() + "  Lockweave \\d+\\.\\d+.*"))
         .anyMatch(

@@ -14,7 +14,8 @@ import org.junit.jupiter.api.TestInstance;
 class ConsoleIT {
   private final RedisServer redis = RedisServer.start();
   private final Deployment deployment = new Deployment(redis);
-  private final URI page = deployment.console("--allow-host", "ops.test", "--allow-host", "proxy.test:8443");
+  private final URI page =
+      deployment.console("--allow-host", "ops.test", "--allow-host", "proxy.test:8443");
   private final int port = page.getPort();
 
   @AfterAll
@@ -26,7 +27,9 @@ class ConsoleIT {
   @Test
   void itListensOnLoopbackAndAnswersOnlyToItsOwnNames() {
     assertThat(page.getHost()).isEqualTo("127.0.0.1");
-    for (String host : List.of(page.getAuthority(), "localhost:9000", "[::1]:9000", "OPS.test", "proxy.test:8443")) {
+    for (String host :
+        List.of(
+            page.getAuthority(), "localhost:9000", "[::1]:9000", "OPS.test", "proxy.test:8443")) {
       assertThat(Http.request(port, "GET /state.json", host))
           .startsWith("HTTP/1.1 200")
           .contains("\"reading\":");

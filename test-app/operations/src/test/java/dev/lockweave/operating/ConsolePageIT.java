@@ -24,7 +24,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebElement;
-import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.logging.LogType;
 
 /** The console in a real browser. */
@@ -143,6 +142,11 @@ class ConsolePageIT {
     node.hold("batch-2", "reserveAll", "10001..20000");
     IntStream.rangeClosed(19_001, 19_065)
         .forEach(i -> node.send("w" + i, "call", "reserve", "sku-" + i));
+    // The console seldom reads this many locks, so its first read has to find the waiters.
+    eventually(
+        () ->
+            assertThat(redis.jedis().hvals("lockweave_nodes:all"))
+                .anyMatch(status -> status.contains("\"waiting\":65,")));
     BROWSER.open(deployment.console());
 
     BROWSER.awaitText("#totals", "Locks held20,000", "Calls waiting65");
@@ -152,7 +156,8 @@ class ConsolePageIT {
                 .hasSize(20)
                 .allMatch(row -> row.contains("waiting ")));
     assertThat(BROWSER.texts("#rules b")).hasSize(20).startsWith("stock");
-    assertThat(BROWSER.texts("#contended .number:not(th)")).hasSize(6).containsOnly("1");
+    eventually(
+        () -> assertThat(BROWSER.texts("#contended .number:not(th)")).hasSize(6).containsOnly("1"));
     BROWSER.find("nav a[href='#nodes']").click();
     assertThat(BROWSER.top(BROWSER.find("#nodes"))).isBetween(0.0, 900.0);
     BROWSER.find("#locks .more").sendKeys(Keys.ENTER);
@@ -170,10 +175,8 @@ class ConsolePageIT {
   }
 
   private static void find(String text, String key) {
-    long start = System.nanoTime();
     BROWSER.search(text);
     eventually(() -> assertThat(BROWSER.texts("#locks .key code")).containsExactly(key));
-    System.out.printf("Found %s in %d ms%n", key, (System.nanoTime() - start) / 1_000_000);
   }
 
   @Test
@@ -187,8 +190,7 @@ class ConsolePageIT {
     String row = "#locks tbody[data-id$='" + key + "'] ";
 
     assertThat(BROWSER.find("#locks tbody[data-id$=xxx]").getSize().height).isLessThan(100);
-    WebElement code = BROWSER.find(row + ".key code");
-    new Actions(BROWSER.driver).click(code).click().click().perform();
+    BROWSER.tripleClick(BROWSER.find(row + ".key code"));
     assertThat(selection()).isEqualTo(key);
     String age = BROWSER.text(row + "[data-label=Age]");
     eventually(() -> assertThat(BROWSER.text(row + "[data-label=Age]")).isNotEqualTo(age));
@@ -203,7 +205,8 @@ class ConsolePageIT {
     }
     eventually(() -> assertThat(BROWSER.texts("#locks .waiters")).hasSize(10));
     assertThat(BROWSER.texts("#locks .key code").indexOf(key)).isEqualTo(10);
-    assertThat(BROWSER.top(stack)).isCloseTo(top, within(3.0));
+    // Each of the ten new rows may come in a refresh of its own, which scrolls by whole pixels.
+    assertThat(BROWSER.top(stack)).isCloseTo(top, within(10.0));
     assertThat(BROWSER.driver.switchTo().activeElement()).isEqualTo(stack);
     assertThat(BROWSER.find(row + "pre").isDisplayed()).isTrue();
 
@@ -244,8 +247,20 @@ class ConsolePageIT {
       BROWSER.resize(1280, 868);
       BROWSER.screenshot("console");
 
+      // The page is stale only until its request times out, and a poll could miss those seconds.
+      BROWSER.run(
+          """
+          new MutationObserver(() => {
+            if (document.body.className === 'stale') {
+              window.textWhileStale = document.getElementById('freshness').textContent;
+            }
+          }).observe(document.body, {attributes: true});
+          """);
       proxy.holdReplies();
-      BROWSER.awaitText("body.stale #freshness", "Not current");
+      eventually(
+          () ->
+              assertThat((String) BROWSER.run("return window.textWhileStale"))
+                  .startsWith("Not current"));
       proxy.heal();
       BROWSER.awaitText("body.current #freshness", "Updated");
     }
