@@ -56,8 +56,8 @@ final class MethodCallNode extends SyntaxNode {
         return null;
       }
       Object receiver = target.requireNonNull(value);
-      if (isArgument(receiver, args)) {
-        Sequences.checkReceiver(receiver, name, source);
+      if (Sequences.isConsumedBy(receiver, name) && Sequences.belongsTo(args, receiver)) {
+        throw Sequences.consumed(receiver, source);
       }
       if (evaluators.length == 0) {
         IdentityChecks.checkReceiver(name, receiver, target.source);
@@ -78,23 +78,16 @@ final class MethodCallNode extends SyntaxNode {
       @Nullable Object[] args,
       ExpressionDialect dialect) {
     for (Object value : values) {
-      if (value != null && isArgument(value, args)) {
-        Sequences.checkPassed(value, source);
+      if (value != null
+          && Sequences.isSingleUse(value)
+          && !overloads.asksForOwnClassOf(value)
+          && Sequences.belongsTo(args, value)) {
+        throw Sequences.consumed(value, source);
       }
     }
     IdentityChecks.checkArguments(
         overloads.type, name, values, source, dialect == ExpressionDialect.SPEL);
     return overloads.call(receiver, values);
-  }
-
-  @SuppressWarnings("ReferenceEquality") // A stream that the expression itself opened may be read.
-  private static boolean isArgument(Object value, @Nullable Object[] args) {
-    for (Object argument : args) {
-      if (argument == value) {
-        return true;
-      }
-    }
-    return false;
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.lockweave.expression;
 
 import dev.lockweave.key.IdentityChecks;
 import dev.lockweave.key.KeyException;
+import dev.lockweave.key.ScriptArguments;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -12,12 +13,16 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A whole script, which {@link MvelEngine} runs. The agent can check only its result. */
+/**
+ * A whole script, which {@link MvelEngine} runs. The agent checks what it is given, and its result.
+ */
 final class MvelScriptNode extends SyntaxNode {
   /** What marks the text of an expression as a script. */
   static final String PREFIX = "mvel:";
 
   private static final int MAX_LENGTH = 20_000;
+
+  private final ScriptArguments arguments;
 
   /** Throws a {@link KeyException} for a syntax error. */
   MvelScriptNode(String script) {
@@ -28,6 +33,7 @@ final class MvelScriptNode extends SyntaxNode {
       throw new KeyException("it is longer than 20,000 characters");
     }
     MvelEngine.checkSyntax(script);
+    arguments = new ScriptArguments(script);
   }
 
   /** Whether a script has {@code name} as a word that does not follow a dot. */
@@ -63,10 +69,24 @@ final class MvelScriptNode extends SyntaxNode {
     Map<String, Evaluator> variables = new LinkedHashMap<>();
     for (String name : names) {
       if (mentions(source, name)) {
-        variables.put(name, new NameNode(name, name, false).bind(scope));
+        Evaluator value = new NameNode(name, name, false).bind(scope);
+        variables.put(name, guarded(name, value, scope.signature.argumentNames.contains(name)));
       }
     }
     return variables;
+  }
+
+  /** Refuses an argument that the script could consume, at the moment the script asks for it. */
+  private Evaluator guarded(String name, Evaluator variable, boolean isArgument) {
+    return (self, args) -> {
+      Object value = variable.evaluate(self, args);
+      if (isArgument) {
+        arguments.check(name, value);
+      } else if (name.equals("args") && value != null) {
+        arguments.checkAll((Object[]) value);
+      }
+      return value;
+    };
   }
 
   @Override

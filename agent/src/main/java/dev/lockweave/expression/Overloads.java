@@ -105,6 +105,13 @@ final class Overloads {
     return Members.read(best.member, receiver, best.arguments(values));
   }
 
+  /** Whether the value is wanted as a class of the application's, and not as any stream. */
+  boolean asksForOwnClassOf(Object value) {
+    return candidates.stream()
+        .flatMap(candidate -> Arrays.stream(candidate.parameters))
+        .anyMatch(parameter -> !JavaTypes.isJdk(parameter) && parameter.isInstance(value));
+  }
+
   private KeyException noMatchingOverload(@Nullable Object[] values) {
     String given = Arrays.stream(values).map(JavaTypes::describe).collect(Collectors.joining(", "));
     return new KeyException("no '" + name + "' of " + type.getTypeName() + " takes " + given);

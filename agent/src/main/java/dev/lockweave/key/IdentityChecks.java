@@ -1,6 +1,9 @@
 package dev.lockweave.key;
 
-import java.lang.reflect.Field;
+import static dev.lockweave.key.HashCodeInputs.HASH_CODE;
+
+import dev.lockweave.key.HashCodeInputs.HashedPart;
+import dev.lockweave.key.HashCodeInputs.IdentityUse;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
@@ -87,7 +90,7 @@ public final class IdentityChecks {
             || (value instanceof HashSet && !(value instanceof LinkedHashSet))
             || value instanceof ConcurrentHashMap
             || value instanceof Hashtable;
-    if (random || (byHash && identityHashed(keys, new SizeLimit(source), 0) != null)) {
+    if (random || (byHash && identityHashed(keys, source) != null)) {
       throw new KeyException(
           "'"
               + source
@@ -190,24 +193,44 @@ public final class IdentityChecks {
   }
 
   private static void checkHash(Object value, String source) {
-    Class<?> culprit = identityHashed(value, new SizeLimit(source), 0);
+    Class<?> culprit = identityHashed(value, source);
     if (culprit != null) {
       throw new KeyException(identityHash(source, culprit));
     }
   }
 
   /** The class of an object whose identity goes into the value's hash code; null if none does. */
-  private static @Nullable Class<?> identityHashed(Object value, SizeLimit limit, int depth) {
+  private static @Nullable Class<?> identityHashed(Object value, String source) {
+    return identityHashed(value, HASH_CODE, new SizeLimit(source), 0);
+  }
+
+  private static @Nullable Class<?> identityHashed(
+      Object value, String method, SizeLimit limit, int depth) {
     limit.countValue(depth);
-    HashCodeInputs inputs = HashCodeInputs.of(value.getClass());
-    if (inputs.usesIdentityFor(value)) {
+    HashCodeInputs inputs = HashCodeInputs.of(value.getClass(), method);
+    if (inputs.usesIdentityFor(value)
+        || (method.equals(HashCodeInputs.TO_STRING) && isShownIn(String.valueOf(value), value))) {
       return value.getClass();
     }
-    List<@Nullable Object> parts = new ArrayList<>(partsOf(value));
-    inputs.fields.forEach(field -> parts.add(Members.read(field, value)));
-    inputs.arrays.forEach(field -> parts.add(deepElements(Members.read(field, value))));
+    Class<?> culprit =
+        method.equals(HASH_CODE) ? firstIdentityHashed(partsOf(value), method, limit, depth) : null;
+    for (int i = 0; culprit == null && i < inputs.parts.size(); i++) {
+      HashedPart part = inputs.parts.get(i);
+      List<Object> values =
+          part.path
+              .valuesIn(value)
+              .filter(each -> part.exceptTypes.stream().noneMatch(type -> type.isInstance(each)))
+              .map(each -> part.opensArrays ? deepElements(each) : each)
+              .collect(Collectors.toList());
+      culprit = firstIdentityHashed(values, part.method, limit, depth);
+    }
+    return culprit;
+  }
+
+  private static @Nullable Class<?> firstIdentityHashed(
+      Collection<?> parts, String method, SizeLimit limit, int depth) {
     for (Object part : parts) {
-      Class<?> culprit = part == null ? null : identityHashed(part, limit, depth + 1);
+      Class<?> culprit = part == null ? null : identityHashed(part, method, limit, depth + 1);
       if (culprit != null) {
         return culprit;
       }
@@ -217,33 +240,35 @@ public final class IdentityChecks {
 
   /** As {@link #identityHashed}, from a declared type. It finds only what is certain. */
   public static @Nullable Class<?> identityHashedIn(Type type) {
-    return identityHashedIn(type, new HashSet<>());
+    return identityHashedIn(type, HASH_CODE, new HashSet<>());
   }
 
-  private static @Nullable Class<?> identityHashedIn(Type type, Set<Type> seen) {
+  private static @Nullable Class<?> identityHashedIn(Type type, String method, Set<List<?>> seen) {
     Class<?> raw = JavaTypes.raw(type);
-    if (raw == Object.class || !seen.add(type)) {
+    if (raw == Object.class || !seen.add(Arrays.asList(type, method))) {
       return null;
     }
     boolean concrete = raw.isArray() || raw.isEnum() || !Modifier.isAbstract(raw.getModifiers());
-    HashCodeInputs inputs = HashCodeInputs.of(raw);
-    if (concrete && inputs.usesIdentity()) {
+    HashCodeInputs inputs = HashCodeInputs.of(raw, method);
+    if (concrete && inputs.identityUse == IdentityUse.ALWAYS) {
       return raw;
     }
-    List<Type> parts = new ArrayList<>();
+    List<@Nullable Class<?>> culprits = new ArrayList<>();
     if (type instanceof ParameterizedType && JavaTypes.isJdk(raw)) {
-      parts.addAll(Arrays.asList(((ParameterizedType) type).getActualTypeArguments()));
+      for (Type content : ((ParameterizedType) type).getActualTypeArguments()) {
+        culprits.add(identityHashedIn(content, method, seen));
+      }
     }
-    inputs.fields.stream().map(Field::getGenericType).forEach(parts::add);
-    inputs.arrays.stream()
-        .map(field -> JavaTypes.element(field.getGenericType()))
-        .filter(element -> !JavaTypes.raw(element).isArray())
-        .forEach(parts::add);
-    return parts.stream()
-        .map(part -> identityHashedIn(part, seen))
-        .filter(Objects::nonNull)
-        .findFirst()
-        .orElse(null);
+    for (HashedPart part : inputs.parts) {
+      Type declared = part.path.declaredType(type);
+      while (part.opensArrays && JavaTypes.raw(declared).isArray()) {
+        declared = JavaTypes.element(declared);
+      }
+      if (part.exceptTypes.isEmpty()) {
+        culprits.add(identityHashedIn(declared, part.method, seen));
+      }
+    }
+    return culprits.stream().filter(Objects::nonNull).findFirst().orElse(null);
   }
 
   /** What a container of the JDK's prints and hashes. */

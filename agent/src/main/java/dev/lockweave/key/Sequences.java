@@ -1,20 +1,28 @@
 package dev.lockweave.key;
 
+import dev.lockweave.bytecode.Instruction;
 import dev.lockweave.host.ReflectiveAccess;
+import dev.lockweave.host.ReflectiveCalls;
 import dev.lockweave.host.Supertypes;
 import java.io.InputStream;
 import java.io.Reader;
+import java.lang.reflect.Method;
 import java.nio.channels.ReadableByteChannel;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Enumeration;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Spliterator;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.BaseStream;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.FieldInsnNode;
 
 /** Keeps a key from consuming an argument, which would leave nothing for the method's body. */
 public final class Sequences {
@@ -29,6 +37,13 @@ public final class Sequences {
       Pattern.compile(
           "(next|read|skip|forEach|previous|remove|transferTo|lines|try|close|asIterator).*");
 
+  private static final Pattern ITERATING_METHOD =
+      Pattern.compile("iterator|spliterator|stream|forEach");
+
+  /** The calls that may stand between a field and the return of {@code iterator()}. */
+  private static final Pattern VIEW_METHOD =
+      Pattern.compile(".*\\.(iterator|asList|stream|values|keySet|unmodifiable\\w+)");
+
   private static final ClassValue<Predicate<Object>> REPEATABLE =
       new ClassValue<Predicate<Object>>() {
         @Override
@@ -36,7 +51,10 @@ public final class Sequences {
           boolean inMemory =
               Supertypes.of(type).stream()
                   .anyMatch(each -> IN_MEMORY.matcher(each.getName()).matches());
-          return inMemory ? value -> true : delegatesToRepeatable(type);
+          if (inMemory || !Iterable.class.isAssignableFrom(type)) {
+            return value -> inMemory;
+          }
+          return delegatesToRepeatable(type);
         }
       };
 
@@ -50,27 +68,34 @@ public final class Sequences {
     return JavaTypes.elements(sequence);
   }
 
-  /** Throws if calling {@code method} on an argument could consume it. */
-  public static void checkReceiver(Object argument, String method, String source) {
-    boolean consumes =
-        isStream(argument)
-            ? argument instanceof BaseStream || CONSUMING_METHOD.matcher(method).matches()
-            : isIterableOnce(argument) && method.matches("iterator|spliterator|stream");
-    if (consumes) {
-      throw consumed(argument, source);
-    }
+  /** Whether reading the value may leave nothing for the next reader. */
+  public static boolean isSingleUse(Object value) {
+    return isStream(value) || isIterableOnce(value);
   }
 
   /**
-   * Throws if an argument that is passed to a method is only good for being read. A subclass of the
-   * application's is let through, since the method may want one of its properties.
+   * Whether the value is one of the arguments, or is held by one. A stream that an expression has
+   * opened for itself is neither.
    */
-  public static void checkPassed(Object argument, String source) {
-    Class<?> type = argument.getClass();
-    if ((isStream(argument) || isIterableOnce(argument))
-        && (JavaTypes.isJdk(type) || type.isSynthetic() || type.isAnonymousClass())) {
-      throw consumed(argument, source);
-    }
+  @SuppressWarnings("ReferenceEquality") // The application's own equals has no say.
+  public static boolean belongsTo(@Nullable Object[] arguments, Object value) {
+    AtomicBoolean found = new AtomicBoolean();
+    HeldValues.forEach(
+        arguments, name -> !found.get(), (name, held) -> found.compareAndSet(false, held == value));
+    return found.get();
+  }
+
+  /** Whether calling {@code method} on the value could consume it. */
+  public static boolean isConsumedBy(Object value, String method) {
+    return isStream(value)
+        ? value instanceof BaseStream || CONSUMING_METHOD.matcher(method).matches()
+        : isIterableOnce(value) && ITERATING_METHOD.matcher(method).matches();
+  }
+
+  /** Whether {@code getInputStream} and {@code getReader} give a body that has only one reader. */
+  static boolean isServletRequest(Object value) {
+    return Supertypes.of(value.getClass()).stream()
+        .anyMatch(type -> type.getName().endsWith(".servlet.ServletRequest"));
   }
 
   private static boolean isStream(Object value) {
@@ -100,20 +125,21 @@ public final class Sequences {
    * iterator()} does nothing but return that of a collection in one of its fields.
    */
   private static Predicate<Object> delegatesToRepeatable(Class<?> type) {
-    Class<?> owner = JavaTypes.declarerOf(type, "iterator");
-    List<SimpleInstruction> code = SimpleInstruction.listOf(owner, "iterator");
+    Method iterator = ReflectiveCalls.method(type, "iterator");
+    List<Instruction> code =
+        new ObjectCode(type)
+            .method("iterator", Type.getMethodDescriptor(iterator))
+            .map(method -> method.instructions())
+            .orElseGet(ArrayList::new);
+    code.removeIf(each -> each.opcode() == Opcodes.CHECKCAST);
     boolean delegates =
         code.size() >= 4
-            && code.get(0).isLoadOfThis()
-            && code.get(1).opcode == Opcodes.GETFIELD
-            && code.subList(2, code.size() - 1).stream()
-                .allMatch(
-                    call ->
-                        call.isCall()
-                            && call.name.matches(
-                                "iterator|asList|stream|values|keySet|unmodifiable\\w+"));
-    return Members.fields(owner)
-        .filter(field -> delegates && field.getName().equals(code.get(1).name))
+            && code.get(0).opcode() == Opcodes.ALOAD
+            && code.get(1).opcode() == Opcodes.GETFIELD
+            && code.subList(2, code.size() - 1).stream().allMatch(call -> call.calls(VIEW_METHOD));
+    return Members.fields(iterator.getDeclaringClass())
+        .filter(
+            field -> delegates && field.getName().equals(((FieldInsnNode) code.get(1).node).name))
         .findFirst()
         .map(ReflectiveAccess::to)
         .<Predicate<Object>>map(
@@ -132,7 +158,7 @@ public final class Sequences {
         + "' is declared as an Iterable. A call fails unless the actual one is a collection, or wraps one";
   }
 
-  private static KeyException consumed(Object value, String source) {
+  public static KeyException consumed(Object value, String source) {
     return new KeyException(
         "'"
             + source

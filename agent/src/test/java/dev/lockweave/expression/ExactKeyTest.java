@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lockweave.key.KeyException;
+import dev.lockweave.key.Model;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.Arrays;

@@ -2,6 +2,7 @@ package dev.lockweave.expression;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lockweave.key.Model;
 import java.io.InputStream;
 import java.lang.reflect.Method;
 import java.util.List;
@@ -17,9 +18,9 @@ class ExpressionCheckerTest {
 
   interface Service {
     void place(
-        Model.Order order,
+        Shop.Order order,
         long id,
-        List<Model.Order> all,
+        List<Shop.Order> all,
         Object any,
         Account account,
         CharSequence text);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lockweave.key.KeyException;
+import dev.lockweave.key.Model;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ExpressionTest {
-  private final Model.Order order = new Model.Order();
+  private final Shop.Order order = new Shop.Order();
   private final TestCall call =
       TestCall.with(
               "order",
@@ -80,13 +81,13 @@ class ExpressionTest {
           T(String).format('%05d-%s', n, s) => 01234-Ab
           String.valueOf(n) + String.join('-', ['a', 'b']) => 1234a-b
           new java.math.BigDecimal(n).movePointLeft(2) => 12.34
-          dev.lockweave.expression.Model.REGION => eu
-          dev.lockweave.expression.Model.Status.OPEN => OPEN
-          dev.lockweave.expression.Model.pick(n) => long
-          dev.lockweave.expression.Model.pick(s) => text
-          dev.lockweave.expression.Model.pick(order) => object
-          dev.lockweave.expression.Model.pick(s, 1, 2) => varargs2
-          dev.lockweave.expression.Model.twice('21') => 42
+          dev.lockweave.expression.Shop.REGION => eu
+          dev.lockweave.key.Model.Status.OPEN => OPEN
+          dev.lockweave.expression.Shop.pick(n) => long
+          dev.lockweave.expression.Shop.pick(s) => text
+          dev.lockweave.expression.Shop.pick(order) => object
+          dev.lockweave.expression.Shop.pick(s, 1, 2) => varargs2
+          dev.lockweave.expression.Shop.twice('21') => 42
           order.items.stream().count() => 2
           (sku in order.items) => [b,a]
           ($.sku + s in order.items if count > 0) => [bAb]
@@ -137,7 +138,7 @@ class ExpressionTest {
           s.toUppercase() => Did you mean 'toUpperCase'?
           s.substring(order) => no 'substring' of java.lang.String takes
           com.acme.Missing.id() => there is no class com.acme.Missing
-          dev.lockweave.expression.Model.REGIN => Did you mean 'REGION'?
+          dev.lockweave.expression.Shop.REGIN => Did you mean 'REGION'?
           args[9] => the method has 9 arguments
           `#p9` => the method has 9 arguments
           s % 16 => 's' is a java.lang.String, not a number
@@ -238,7 +239,7 @@ class ExpressionTest {
 
   @Test
   void theUserIsSeenUnlessAnArgumentHasThatName() {
-    assertThat(TestCall.with().user("dev.lockweave.expression.Model.REGION").key("user", "#user"))
+    assertThat(TestCall.with().user("dev.lockweave.expression.Shop.REGION").key("user", "#user"))
         .isEqualTo("eu:eu");
     assertThat(TestCall.with("user", "ann").user("'bob'").key("user")).isEqualTo("ann");
   }

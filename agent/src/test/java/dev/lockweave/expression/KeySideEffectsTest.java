@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class KeySideEffectsTest {
   static final class Probe {
     public static void main(String[] args) {
-      TestCall call = TestCall.with("order", new Model.Order());
+      TestCall call = TestCall.with("order", new Shop.Order());
       Expression.parse("order.id * 1.5 > 2 && order.customer contains 'x'");
       call.key("order.customer.trim() + ':' + order.id % 16", "order.status == 'PAID'");
       System.out.println("fractions follow");
@@ -58,13 +58,13 @@ class KeySideEffectsTest {
 
   private static WeakReference<ClassLoader> callFromAnotherLoader(List<KeyGenerator> rules)
       throws Exception {
-    URL classes = Model.class.getProtectionDomain().getCodeSource().getLocation();
+    URL classes = Shop.class.getProtectionDomain().getCodeSource().getLocation();
     try (URLClassLoader loader = new URLClassLoader(new URL[] {classes}, null)) {
       Constructor<?> constructor =
-          loader.loadClass(Model.Order.class.getName()).getDeclaredConstructor();
+          loader.loadClass(Shop.Order.class.getName()).getDeclaredConstructor();
       constructor.setAccessible(true);
       for (KeyGenerator keys : rules) {
-        List<String> expected = keys.of(null, new Object[] {new Model.Order()});
+        List<String> expected = keys.of(null, new Object[] {new Shop.Order()});
         for (int call = 0; call < 200; call++) {
           assertThat(keys.of(null, new Object[] {constructor.newInstance()})).isEqualTo(expected);
         }

@@ -12,74 +12,21 @@ import java.io.InputStream;
 import java.lang.reflect.Type;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.w3c.dom.Document;
 
 /** A key never depends on identity, never consumes an argument, and never exhausts the heap. */
-@SuppressWarnings("checkstyle:EqualsHashCode") // Only the hashCode() methods are under test.
 class KeySafetyTest {
-  record Payment(long id, Status status) {}
-
-  record Batch(List<Payment> payments) {}
-
-  record Bytes(byte[] content) {}
-
-  record ByObjectsHash(long id, Status status) {
-    @Override
-    public int hashCode() {
-      return Objects.hash(id, status);
-    }
-  }
-
-  /** Its method is what Lombok generates. */
-  record ByGetter(Status status) {
-    Status getStatus() {
-      return status;
-    }
-
-    @Override
-    public int hashCode() {
-      Object local = getStatus();
-      return 59 + (local == null ? 43 : local.hashCode());
-    }
-  }
-
-  record ByClass(long id) {
-    @Override
-    public int hashCode() {
-      return getClass().hashCode();
-    }
-  }
-
-  record ByIdAlone(long id, Status status) {
-    @Override
-    public int hashCode() {
-      return Objects.hash(id);
-    }
-  }
-
-  record ByContent(Status status, byte[] content) {
-    @Override
-    public int hashCode() {
-      return (status == null ? 0 : status.name().hashCode()) + Arrays.hashCode(content);
-    }
-  }
-
   record Cart(List<Integer> ids) implements Iterable<Integer> {
     @Override
     public Iterator<Integer> iterator() {
@@ -91,61 +38,6 @@ class KeySafetyTest {
     @Override
     public Iterator<Integer> iterator() {
       return rows.iterator();
-    }
-  }
-
-  record IdentityUntilSaved(Long id) {
-    @Override
-    public int hashCode() {
-      return id != null ? id.hashCode() : System.identityHashCode(this);
-    }
-  }
-
-  @Test
-  void aHashCodeThatFallsBackOnIdentityIsJudgedForEachObject() {
-    HashCodeInputs inputs = HashCodeInputs.of(IdentityUntilSaved.class);
-    assertThat(inputs.usesIdentity()).isFalse();
-    assertThat(inputs.usesIdentityFor(new IdentityUntilSaved(7L))).isFalse();
-    assertThat(inputs.usesIdentityFor(new IdentityUntilSaved(null))).isTrue();
-  }
-
-  static Stream<Object> hashedByIdentity() {
-    Payment payment = new Payment(1, Status.OPEN);
-    return Stream.of(
-        payment,
-        new Batch(List.of(payment)),
-        new Bytes(new byte[1]),
-        new ByObjectsHash(1, Status.OPEN),
-        new ByGetter(Status.OPEN),
-        new ByClass(1));
-  }
-
-  @ParameterizedTest
-  @MethodSource("hashedByIdentity")
-  void aHashCodeThatIncludesAnIdentityFailsTheCallAndTheCheck(Object value) {
-    for (String key : List.of("o.hashCode()", "java.util.Objects.hash(1, o) % 16")) {
-      assertThatThrownBy(() -> TestCall.with("o", value).key(key))
-          .hasMessageContaining("identity hashCode()");
-      assertThat(check(key, value.getClass()).problems())
-          .singleElement()
-          .asString()
-          .contains("identity hashCode()");
-    }
-    for (Object holder : List.of(Optional.of(value), Map.of("a", value), Map.entry(1, value))) {
-      assertThatThrownBy(() -> TestCall.with("o", holder).key("o.hashCode()"))
-          .hasMessageContaining("identity hashCode()");
-    }
-  }
-
-  @Test
-  void aHashCodeOfPlainValuesIsAKeyWhateverElseTheObjectHolds() {
-    for (Object value :
-        List.of(
-            new Model.Item("a", 1),
-            new ByIdAlone(1, Status.OPEN),
-            new ByContent(Status.OPEN, new byte[1]))) {
-      assertThat(TestCall.with("o", value).key("o.hashCode()")).isEqualTo("" + value.hashCode());
-      assertThat(check("o.hashCode()", value.getClass()).problems()).isEmpty();
     }
   }
 
@@ -261,7 +153,7 @@ class KeySafetyTest {
         .doesNotContain("\n");
   }
 
-  private static ExpressionChecker check(String key, Type parameter) {
+  static ExpressionChecker check(String key, Type parameter) {
     ExpressionChecker checker = checker(parameter);
     checker.parts("s", TestCall.parse(key));
     return checker;

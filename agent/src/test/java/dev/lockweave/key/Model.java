@@ -1,11 +1,10 @@
 package dev.lockweave.key;
 
 /** Sample values. Their class names are part of the frozen digests, so they must not move. */
-final class Model {
-
+public final class Model {
   private Model() {}
 
-  enum Status {
+  public enum Status {
     PAID {
       @Override
       public String toString() {
@@ -15,7 +14,7 @@ final class Model {
     OPEN
   }
 
-  record Item(String sku, int count) {}
+  public record Item(String sku, int count) {}
 
   record Code(String text) {
     @Override

@@ -1,32 +1,15 @@
 package dev.lockweave.expression;
 
+import dev.lockweave.key.Model.Item;
+import dev.lockweave.key.Model.Status;
 import java.util.List;
 import java.util.Map;
 
 /** An application's classes, none of them public. */
-final class Model {
+final class Shop {
   static final String REGION = "eu";
 
-  private Model() {}
-
-  enum Status {
-    PAID {
-      @Override
-      public String toString() {
-        return "Paid in full";
-      }
-    },
-    OPEN
-  }
-
-  record Item(String sku, int count) {}
-
-  record Code(String text) {
-    @Override
-    public String toString() {
-      return "#" + text;
-    }
-  }
+  private Shop() {}
 
   static class Entity {
     private final long id = 7;
