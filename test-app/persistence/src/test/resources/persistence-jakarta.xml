@@ -5,6 +5,12 @@
     <class>com.acme.persistence.jpa.Customer</class>
     <class>com.acme.persistence.jpa.Entry</class>
     <class>com.acme.persistence.jpa.Limits</class>
+    <class>com.acme.persistence.jpa.Folder</class>
+    <class>com.acme.persistence.jpa.Basket</class>
+    <class>com.acme.persistence.jpa.Basket$ItemsAsText</class>
+    <class>com.acme.persistence.jpa.HibernateMappingCases$Scan</class>
+    <class>com.acme.persistence.jpa.HibernateMappingCases$DynamicAccount</class>
+    <class>com.acme.persistence.jpa.HibernateMappingCases$Search</class>
     <exclude-unlisted-classes>true</exclude-unlisted-classes>
     <validation-mode>NONE</validation-mode>
   </persistence-unit>

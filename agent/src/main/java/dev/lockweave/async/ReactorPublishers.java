@@ -29,6 +29,7 @@ public final class ReactorPublishers {
   private final Method error;
   private final Method just;
   private final Method monoJust;
+  private final Method monoThen;
   private final Method fromFuture;
   private final Method flatMap;
   private final Method deferContextual;
@@ -49,6 +50,7 @@ public final class ReactorPublishers {
     error = ReflectiveCalls.method(type, "error", Throwable.class);
     just = ReflectiveCalls.method(type, "just", Object.class);
     monoJust = ReflectiveCalls.method(mono, "just", Object.class);
+    monoThen = ReflectiveCalls.method(mono, "then", mono);
     fromFuture = ReflectiveCalls.method(mono, "fromFuture", CompletableFuture.class);
     flatMap = ReflectiveCalls.method(mono, isMono ? "flatMap" : "flatMapMany", function);
     deferContextual = ReflectiveCalls.method(type, "deferContextual", function);
@@ -70,7 +72,7 @@ public final class ReactorPublishers {
         && Arrays.stream(type.getMethods()).anyMatch(m -> m.getName().equals("deferContextual"));
   }
 
-  static boolean isSeenBy(Class<?> neighbour) {
+  public static boolean isSeenBy(Class<?> neighbour) {
     try {
       return isMonoOrFlux(ReflectiveCalls.type(MONO, neighbour));
     } catch (IllegalStateException absent) {
@@ -112,6 +114,13 @@ public final class ReactorPublishers {
   public Object onSubscription(Function<Map<Object, Object>, Work> work) {
     Function<Object, Object> subscribe = view -> run(work.apply(entriesOf(view)));
     return ReflectiveCalls.get(deferContextual, null, subscribe);
+  }
+
+  /** A {@code Mono} that goes on, after {@code mono}, with the one made for its subscriber. */
+  public Object thenWithContext(Object mono, Function<Map<Object, Object>, Object> next) {
+    Function<Object, Object> subscribe = view -> next.apply(entriesOf(view));
+    return ReflectiveCalls.get(
+        monoThen, mono, ReflectiveCalls.get(deferContextual, null, subscribe));
   }
 
   private Object run(Work work) {

@@ -6,6 +6,7 @@ import dev.lockweave.lock.LockOwner;
 import dev.lockweave.lock.LockRefusedException;
 import dev.lockweave.lock.LockWait;
 import dev.lockweave.store.StoreException;
+import dev.lockweave.transaction.LockedBody;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -214,5 +215,9 @@ final class DeferredCall {
 
   LockOwner owner() {
     return call.owner();
+  }
+
+  @Nullable LockedBody lockedBody() {
+    return call.body();
   }
 }

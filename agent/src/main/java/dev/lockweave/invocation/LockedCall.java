@@ -177,4 +177,9 @@ final class LockedCall implements InterceptedCall {
   LockOwner owner() {
     return owner;
   }
+
+  /** Null before the body, and for a call that was intercepted in front of its method. */
+  @Nullable LockedBody body() {
+    return locks.body;
+  }
 }

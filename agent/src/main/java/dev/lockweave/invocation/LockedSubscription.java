@@ -2,9 +2,12 @@ package dev.lockweave.invocation;
 
 import dev.lockweave.async.ReactorPublishers;
 import dev.lockweave.lock.LockOwner;
+import dev.lockweave.transaction.LockedBody;
+import dev.lockweave.transaction.ReactiveCommits;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** One subscription to a locked method's publisher. */
 final class LockedSubscription implements ReactorPublishers.Work {
@@ -28,9 +31,14 @@ final class LockedSubscription implements ReactorPublishers.Work {
     return outer == null ? own : own.within(outer);
   }
 
-  /** The publisher, whose nested subscriptions re-enter what the owner holds. */
-  static Object withOwner(Object publisher, LockOwner owner, ReactorPublishers reactor) {
-    return reactor.withContext(publisher, OWNER_KEY, owner);
+  /**
+   * The publisher, whose nested subscriptions re-enter what the owner holds, and whose transactions
+   * check the body's locks before they commit.
+   */
+  static Object underLocks(
+      Object publisher, LockOwner owner, @Nullable LockedBody body, ReactorPublishers reactor) {
+    Object owned = reactor.withContext(publisher, OWNER_KEY, owner);
+    return body == null ? owned : ReactiveCommits.checkedFor(body, owned, reactor);
   }
 
   @Override
@@ -51,7 +59,7 @@ final class LockedSubscription implements ReactorPublishers.Work {
         return reactor.justOrEmpty(null);
       }
       Objects.requireNonNull(publisher, () -> target + " returned null");
-      return withOwner(publisher, call.owner(), reactor);
+      return underLocks(publisher, call.owner(), call.lockedBody(), reactor);
     } catch (Throwable failure) {
       return reactor.error(failure);
     }

@@ -56,7 +56,8 @@ final class UndeclaredPublisher implements AsyncWork {
               timer.cancel(false);
               return locksTaken.compareAndSet(false, true)
                   ? new FirstSubscription(
-                      LockedSubscription.withOwner(publisher, owner, reactor), listener)
+                      LockedSubscription.underLocks(publisher, owner, locks.body, reactor),
+                      listener)
                   : laterSubscriptions.subscribe(() -> publisher, context, reactor);
             });
     return HttpEntities.replace(Objects.requireNonNull(result), locked);

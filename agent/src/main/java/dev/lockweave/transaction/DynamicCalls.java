@@ -45,6 +45,25 @@ final class DynamicCalls {
     return (Boolean) get(target, name, args);
   }
 
+  /** Calls a getter that a superclass declares, whatever its visibility. */
+  static @Nullable Object callProtected(Object target, String name) {
+    Method[] getter =
+        METHODS_BY_NAME
+            .get(target.getClass())
+            .computeIfAbsent(
+                "protected " + name,
+                absent -> new Method[] {declaredGetter(target.getClass(), name)});
+    return ReflectiveCalls.call(getter[0], target);
+  }
+
+  private static Method declaredGetter(Class<?> type, String name) {
+    try {
+      return ReflectiveAccess.to(type.getDeclaredMethod(name));
+    } catch (NoSuchMethodException inherited) {
+      return declaredGetter(Objects.requireNonNull(type.getSuperclass(), name), name);
+    }
+  }
+
   static boolean has(Object target, String name) {
     return methods(target.getClass(), name).length > 0;
   }

@@ -7,12 +7,14 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Reloads a Hibernate collection that was filled before the lock, when a locked body first uses it.
- * The collection keeps its identity, because the caller may hold a reference to it.
+ * The collection keeps its identity, because the caller may hold a reference to it. One that the
+ * caller has changed cannot be reloaded, and is compared with its rows instead.
  */
 final class HibernateCollection {
   private HibernateCollection() {}
@@ -34,20 +36,21 @@ final class HibernateCollection {
     Object session = DynamicCalls.call(collection, "getSession");
     Field contents = contentsField(collection.getClass());
     if (session == null
-        || contents == null
         || !OrmSession.belongsTo(session, thread)
         || !isCalledByApplication(session)) {
       return null;
     }
     if (DynamicCalls.is(collection, "wasInitialized")) {
-      if (isUnchanged(collection, session)) {
+      if (contents != null && canReload(collection, session)) {
         reload(collection, contents, reader);
+      } else {
+        refuseCommitIfRowsChanged(collection, session, reader, thread);
       }
       FreshnessMarks.markCurrent(collection, reader);
     }
     // Loading a collection does not read again the elements that the session has already.
     return (result, thrown) -> {
-      Object loaded = thrown == null ? contents.get(collection) : null;
+      Object loaded = thrown == null && contents != null ? contents.get(collection) : null;
       Collection<?> elements =
           loaded instanceof Map ? ((Map<?, ?>) loaded).values() : (Collection<?>) loaded;
       if (elements != null && elements.size() <= OrmSession.MAX_ELEMENTS_TO_REFRESH) {
@@ -55,6 +58,49 @@ final class HibernateCollection {
       }
       return result;
     };
+  }
+
+  /** Throws if a flush is about to overwrite what another holder of the lock has written. */
+  static @Nullable InterceptedCall written(Object action, boolean isRemoval) {
+    ThreadState thread = ThreadState.current();
+    Object session = DynamicCalls.callProtected(action, "getSession");
+    Object collection = DynamicCalls.callProtected(action, "getCollection");
+    LockedBody holder =
+        session == null || collection == null
+            ? null
+            : HibernateSession.used(session, thread).bodyToCheckFor(collection);
+    if (holder != null
+        && session != null
+        && collection != null
+        && DynamicCalls.is(collection, "wasInitialized")
+        && overwritesRows(
+            collection,
+            Objects.requireNonNull(DynamicCalls.callProtected(action, "getPersister")),
+            isRemoval)) {
+      refuseCommitIfRowsChanged(collection, session, holder, thread);
+    }
+    return null;
+  }
+
+  /** Of any other collection, Hibernate writes only the additions and the removals. */
+  private static boolean overwritesRows(Object collection, Object persister, boolean isRemoval) {
+    return !DynamicCalls.is(persister, "isInverse")
+        && (isRemoval
+            || DynamicCalls.is(persister, "hasIndex")
+            || DynamicCalls.is(collection, "empty")
+            || DynamicCalls.is(collection, "needsRecreate", persister));
+  }
+
+  private static void refuseCommitIfRowsChanged(
+      Object collection, Object session, LockedBody holder, ThreadState thread) {
+    thread.refreshing(
+        holder,
+        () -> {
+          if (HibernateCollectionRows.haveChanged(session, collection)) {
+            throw holder.refuseCommit(
+                OrmSession.collectionChanged(DynamicCalls.get(collection, "getOwner")));
+          }
+        });
   }
 
   /** Hibernate itself walks all of a session's collections when it cascades or flushes. */
@@ -68,15 +114,24 @@ final class HibernateCollection {
         && DynamicCalls.is(context, "isLoadFinished");
   }
 
-  private static boolean isUnchanged(Object collection, Object session) {
+  private static boolean canReload(Object collection, Object session) {
     Object context = HibernateSession.persistenceContext(session);
     Object entry = DynamicCalls.call(context, "getCollectionEntry", collection);
-    Object persister = entry == null ? null : DynamicCalls.call(entry, "getLoadedPersister");
-    return persister != null
-        && DynamicCalls.is(persister, "isMutable")
-        && !DynamicCalls.is(collection, "isDirty")
+    return entry != null
+        && DynamicCalls.call(entry, "getSnapshot") != null
         && !DynamicCalls.is(collection, "isDirectlyAccessible")
-        && DynamicCalls.is(collection, "equalsSnapshot", persister);
+        && !isChanged(collection, entry);
+  }
+
+  /** Whether a flush would write the collection, whose {@code CollectionEntry} is given. */
+  static boolean isChanged(Object collection, Object entry) {
+    Object persister = DynamicCalls.call(entry, "getLoadedPersister");
+    return persister == null
+        || DynamicCalls.is(collection, "isDirty")
+        || DynamicCalls.is(collection, "hasQueuedOperations")
+        || (DynamicCalls.is(collection, "wasInitialized")
+            && DynamicCalls.is(persister, "isMutable")
+            && !DynamicCalls.is(collection, "equalsSnapshot", persister));
   }
 
   private static void reload(Object collection, Field contents, LockedBody reader)

@@ -1,9 +1,10 @@
 package dev.lockweave.transaction;
 
-import dev.lockweave.host.ReflectiveCalls;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,34 @@ final class HibernateEntity {
         : null;
   }
 
+  /** As {@link #find}, for a value that may be a proxy. It loads nothing. */
+  static @Nullable HibernateEntity findBehindProxy(Object session, Object value) {
+    if (value.getClass().getName().startsWith("java.")) {
+      return null;
+    }
+    if (!isProxy(value)) {
+      return find(session, value);
+    }
+    Object initializer = DynamicCalls.get(value, "getHibernateLazyInitializer");
+    return DynamicCalls.is(initializer, "isUninitialized")
+        ? null
+        : find(session, DynamicCalls.get(initializer, "getImplementation"));
+  }
+
+  /** By its interfaces, since reflecting on an application's methods can fail on absent classes. */
+  private static boolean isProxy(Object value) {
+    return Stream.of(value.getClass().getInterfaces())
+        .anyMatch(type -> type.getName().equals("org.hibernate.proxy.HibernateProxy"));
+  }
+
+  Object entity() {
+    return entity;
+  }
+
+  HibernateRow row() {
+    return new HibernateRow(session, persister, DynamicCalls.get(entry, "getId"));
+  }
+
   boolean isVersioned() {
     return DynamicCalls.is(persister, "isVersioned");
   }
@@ -57,13 +86,36 @@ final class HibernateEntity {
   /** Whether the row differs from what the session last read or wrote. */
   boolean hasRowChanged() {
     Object[] loaded = loadedState();
-    Object[] row = loaded == null || isWrittenByThisTransaction() ? null : readRow();
+    Object[] row = loaded == null || isWrittenByThisTransaction() ? null : row().read(loaded);
     if (loaded == null || row == null) {
       return false;
     }
-    return IntStream.of(changedInRow(row, loaded))
-        .filter(i -> !StoredValues.differByRounding(loaded[i], row[i]))
+    return changedInRow(row, loaded, PropertyComparison::isSameAsColumn)
         .anyMatch(i -> isOverwritten(i, loaded));
+  }
+
+  /** Whether a flush would write the entity, or cascade from it to a new one. */
+  boolean mayNeedFlush() {
+    @Nullable Object[] loaded = loadedState();
+    if (loaded == null) {
+      return !isReadOnly();
+    }
+    @Nullable Object[] values = values();
+    // Hibernate also writes what only looks changed, and that must happen under the lock too.
+    return DynamicCalls.call(persister, "findDirty", values, loaded, entity, session) != null
+        || IntStream.range(0, types.length)
+            .anyMatch(i -> isRelinked(types[i], values[i], loaded[i]));
+  }
+
+  /** Hibernate's dirty check passes over a replaced collection and an inverse one-to-one. */
+  @SuppressWarnings("ReferenceEquality")
+  private static boolean isRelinked(Object type, @Nullable Object value, @Nullable Object loaded) {
+    if (value == loaded || DynamicCalls.is(type, "isAssociationType")) {
+      return value != loaded;
+    }
+    return DynamicCalls.is(type, "isComponentType")
+        && Stream.of((Object[]) DynamicCalls.get(type, "getSubtypes"))
+            .anyMatch(part -> isRelinked(part, value, loaded));
   }
 
   /** With dynamic updates, Hibernate writes only the properties that have been changed. */
@@ -78,22 +130,37 @@ final class HibernateEntity {
 
   /**
    * Returns false, and changes nothing, if the caller has changed the entity or its row is gone.
+   *
+   * @param postLoadListeners Hibernate's listeners, one of which calls {@code @PostLoad} methods
    */
-  boolean refresh() {
+  boolean refresh(List<Object> postLoadListeners) {
     if (isWrittenByThisTransaction() || !DynamicCalls.is(persister, "isMutable")) {
       return true;
     }
     @Nullable Object[] values = values();
     // Null for a read-only entity, and for one that was reattached with the caller's changes.
     @Nullable Object[] loaded = loadedState();
-    if (loaded == null && !DynamicCalls.get(entry, "getStatus").toString().equals("READ_ONLY")) {
+    if (loaded == null ? !isReadOnly() : isDirty(values, loaded)) {
       return false;
     }
-    Object[] row = loaded != null && isDirty(values, loaded) ? null : readRow();
+    @Nullable Object[] known = loaded != null ? loaded : values;
+    HibernateRow source = row();
+    // The dirty check leaves these out, although the caller may have set them.
+    int[] readOnly =
+        IntStream.of(source.readOnlyProperties())
+            .filter(i -> PropertyComparison.isExactlySame(known[i], values[i]))
+            .toArray();
+    Object[] row = source.read(known, readOnly);
     if (row == null) {
       return false;
     }
-    int[] changed = changedInRow(row, loaded != null ? loaded : values);
+    int[] changed =
+        IntStream.concat(
+                changedInRow(row, known, PropertyComparison::isExactlySame),
+                IntStream.of(readOnly)
+                    .filter(i -> !PropertyComparison.isExactlySame(known[i], row[i])))
+            .distinct()
+            .toArray();
     // A new version must not vouch for a value that could not be refreshed with it.
     if (changed.length > 0 && isVersioned() && hasIncomparableValue(values)) {
       return false;
@@ -110,7 +177,23 @@ final class HibernateEntity {
     if (loaded != null && changed.length > 0) {
       recordAsLoaded(values, loaded.clone(), changed);
     }
+    if (changed.length > 0) {
+      postLoadListeners.forEach(this::callPostLoadMethods);
+    }
     return true;
+  }
+
+  /** What they derived from the old values would otherwise stay, and might be written back. */
+  private void callPostLoadMethods(Object listener) {
+    Object event = DynamicCalls.create("org.hibernate.event.spi.PostLoadEvent", session, session);
+    DynamicCalls.call(event, "setEntity", entity);
+    DynamicCalls.call(event, "setId", DynamicCalls.get(entry, "getId"));
+    DynamicCalls.call(event, "setPersister", persister);
+    DynamicCalls.call(listener, "onPostLoad", event);
+  }
+
+  private boolean isReadOnly() {
+    return DynamicCalls.get(entry, "getStatus").toString().equals("READ_ONLY");
   }
 
   private void recordAsLoaded(@Nullable Object[] values, @Nullable Object[] loaded, int[] changed) {
@@ -126,7 +209,7 @@ final class HibernateEntity {
   /**
    * This transaction has written the row or has yet to insert it, so nobody else has changed it.
    */
-  private boolean isWrittenByThisTransaction() {
+  boolean isWrittenByThisTransaction() {
     return !DynamicCalls.is(entry, "isExistsInDatabase")
         || ((Enum<?>) DynamicCalls.get(entry, "getLockMode")).name().equals("WRITE");
   }
@@ -134,22 +217,44 @@ final class HibernateEntity {
   private boolean isDirty(@Nullable Object[] values, @Nullable Object[] loaded) {
     try {
       Object dirty = DynamicCalls.call(persister, "findDirty", values, loaded, entity, session);
-      return comparable(dirty, loaded).length > 0;
+      return indexes(dirty)
+          .anyMatch(i -> differs(i, loaded[i], values[i], PropertyComparison::isExactlySame));
     } catch (RuntimeException refersToUnsavedEntity) {
       return true;
     }
   }
 
-  private int[] changedInRow(Object[] row, @Nullable Object[] state) {
-    return comparable(
-        DynamicCalls.call(persister, "findModified", row, state, entity, session), state);
+  private IntStream changedInRow(
+      Object[] row, @Nullable Object[] state, BiPredicate<Object, Object> same) {
+    return indexes(DynamicCalls.call(persister, "findModified", row, state, entity, session))
+        .filter(
+            i ->
+                differs(
+                    i,
+                    state[i],
+                    DynamicCalls.is(types[i], "isComponentType")
+                        ? resolve(types[i], row[i])
+                        : row[i],
+                    same));
   }
 
-  /** Leaves out the properties that always look changed: LOBs, and values that have no equals. */
-  private int[] comparable(@Nullable Object indexes, @Nullable Object[] state) {
-    return IntStream.of(indexes == null ? new int[0] : (int[]) indexes)
-        .filter(i -> state[i] == null || isComparable(types[i], state[i]))
-        .toArray();
+  private static IntStream indexes(@Nullable Object found) {
+    return found == null ? IntStream.empty() : IntStream.of((int[]) found);
+  }
+
+  /**
+   * Takes a second look at a property that Hibernate has found changed, as it always finds LOBs and
+   * values that have no {@code equals}.
+   */
+  private boolean differs(
+      int property,
+      @Nullable Object known,
+      @Nullable Object other,
+      BiPredicate<Object, Object> same) {
+    return known == null
+        || other == null
+        || DynamicCalls.is(types[property], "isAssociationType")
+        || (!same.test(known, other) && isComparable(types[property], known));
   }
 
   private boolean hasIncomparableValue(@Nullable Object[] values) {
@@ -157,16 +262,18 @@ final class HibernateEntity {
         .anyMatch(i -> values[i] != null && !isComparable(types[i], values[i]));
   }
 
+  /** False for a value that differs even from its own copy. */
   private boolean isComparable(Object type, @Nullable Object value) {
-    if (DynamicCalls.is(type, "isAssociationType")) {
+    if (DynamicCalls.is(type, "isAssociationType") || PropertyComparison.isLob(value)) {
       return true;
     }
-    return !(value instanceof java.sql.Blob || value instanceof java.sql.Clob)
-        && DynamicCalls.is(type, "isSame", value, copy(type, value));
+    Object copy = copy(type, value);
+    return DynamicCalls.is(type, "isSame", value, copy)
+        || PropertyComparison.isExactlySame(value, copy);
   }
 
   private static boolean canResolve(Object type) {
-    return isBeforeVersion6(type)
+    return HibernateRow.isBeforeVersion6(type)
         || !DynamicCalls.is(type, "isAssociationType")
         || (DynamicCalls.is(type, "isEntityType")
             && DynamicCalls.is(type, "isReferenceToPrimaryKey"));
@@ -174,7 +281,7 @@ final class HibernateEntity {
 
   /** A row holds an association as an identifier, and before version 6 a component as an array. */
   private @Nullable Object resolve(Object type, @Nullable Object column) {
-    if (isBeforeVersion6(type)) {
+    if (HibernateRow.isBeforeVersion6(type)) {
       return DynamicCalls.call(type, "resolve", column, session, entity);
     }
     if (column == null || !DynamicCalls.is(type, "isEntityType")) {
@@ -194,45 +301,5 @@ final class HibernateEntity {
 
   private Object @Nullable [] loadedState() {
     return (Object[]) DynamicCalls.call(entry, "getLoadedState");
-  }
-
-  private @Nullable Object @Nullable [] readRow() {
-    Object id = DynamicCalls.get(entry, "getId");
-    @Nullable Object[] row =
-        (Object[]) DynamicCalls.call(persister, "getDatabaseSnapshot", id, session);
-    for (int i = 0; row != null && i < types.length; i++) {
-      if (DynamicCalls.is(types[i], "isComponentType") && !isBeforeVersion6(types[i])) {
-        row[i] = readComponent(i, id);
-      }
-    }
-    return row;
-  }
-
-  /** From version 6 on, Hibernate's snapshot of a row leaves its embedded values out. */
-  private @Nullable Object readComponent(int index, Object id) {
-    String property = ((String[]) DynamicCalls.get(persister, "getPropertyNames"))[index];
-    // The identifier of an entity with an IdClass is listed as a component too.
-    if (property.startsWith("_")
-        || !((boolean[]) DynamicCalls.get(persister, "getPropertyUpdateability"))[index]) {
-      return values()[index];
-    }
-    String entityName = (String) DynamicCalls.get(persister, "getEntityName");
-    Object query =
-        DynamicCalls.get(
-            session,
-            "createSelectionQuery",
-            "select e." + property + " from " + entityName + " e where id(e) = :id");
-    Class<?> flushModes = ReflectiveCalls.type("org.hibernate.FlushMode", session.getClass());
-    Object manual =
-        ReflectiveCalls.get(
-            ReflectiveCalls.method(flushModes, "valueOf", String.class), null, "MANUAL");
-    DynamicCalls.call(query, "setHibernateFlushMode", manual);
-    DynamicCalls.call(query, "setParameter", "id", id);
-    List<?> rows = (List<?>) DynamicCalls.get(query, "list");
-    return rows.isEmpty() ? values()[index] : rows.get(0);
-  }
-
-  private static boolean isBeforeVersion6(Object type) {
-    return DynamicCalls.has(type, "resolve");
   }
 }

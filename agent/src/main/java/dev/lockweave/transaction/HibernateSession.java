@@ -1,13 +1,19 @@
 package dev.lockweave.transaction;
 
 import dev.lockweave.hook.InterceptedCall;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A Hibernate session, from version 4 on, whether it is used through JPA or directly. */
 final class HibernateSession extends OrmSession {
   private boolean usedUnderLock;
+
+  /** The listeners that Hibernate calls after each load, in their order. */
+  private final List<WeakReference<Object>> postLoadListeners = new ArrayList<>(2);
 
   private HibernateSession(Object session) {
     super(session);
@@ -28,13 +34,24 @@ final class HibernateSession extends OrmSession {
     return null;
   }
 
-  static @Nullable InterceptedCall postLoad(Object event) {
+  static @Nullable InterceptedCall postLoad(Object listener, Object event) {
     ThreadState thread = ThreadState.current();
     HibernateSession session = used(DynamicCalls.get(event, "getSession"), thread);
+    session.rememberPostLoadListener(listener);
     if (session.earliestBody() != null) {
       session.loaded(DynamicCalls.get(event, "getEntity"), thread);
     }
     return null;
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private void rememberPostLoadListener(Object listener) {
+    for (WeakReference<Object> known : postLoadListeners) {
+      if (known.get() == listener) {
+        return;
+      }
+    }
+    postLoadListeners.add(new WeakReference<>(listener));
   }
 
   /** Every lookup by identifier ends here. */
@@ -100,34 +117,19 @@ final class HibernateSession extends OrmSession {
 
   @Override
   @Nullable Object managedEntity(Object session, Object value) {
-    Object entity = value;
-    if (value.getClass().getName().startsWith("java.")) {
-      return null;
-    }
-    if (isProxy(value)) {
-      Object initializer = DynamicCalls.get(value, "getHibernateLazyInitializer");
-      if (DynamicCalls.is(initializer, "isUninitialized")) {
-        return null;
-      }
-      entity = DynamicCalls.get(initializer, "getImplementation");
-    }
-    return HibernateEntity.find(session, entity) == null ? null : entity;
-  }
-
-  /** By its interfaces, since reflecting on an application's methods can fail on absent classes. */
-  private static boolean isProxy(Object value) {
-    for (Class<?> implemented : value.getClass().getInterfaces()) {
-      if (implemented.getName().equals("org.hibernate.proxy.HibernateProxy")) {
-        return true;
-      }
-    }
-    return false;
+    HibernateEntity managed = HibernateEntity.findBehindProxy(session, value);
+    return managed == null ? null : managed.entity();
   }
 
   @Override
-  boolean refresh(Object session, Object entity) {
+  boolean refresh(Object session, Object entity, LockedBody reader) {
     HibernateEntity managed = HibernateEntity.find(session, entity);
-    return managed != null && managed.refresh();
+    List<Object> listeners =
+        postLoadListeners.stream()
+            .map(WeakReference::get)
+            .filter(Objects::nonNull)
+            .collect(Collectors.toList());
+    return managed != null && managed.refresh(listeners);
   }
 
   @Override

@@ -24,6 +24,7 @@ final class JdbcConnection extends LocalTransaction {
   final PreparedSql preparedSql = new PreparedSql();
 
   private final WeakReference<Connection> connection;
+  private final StoredFunctions storedFunctions = new StoredFunctions();
 
   /** A proxy's methods cannot be hooked, so its commit is seen only on the connection behind it. */
   private final boolean isProxy;
@@ -41,6 +42,9 @@ final class JdbcConnection extends LocalTransaction {
   private boolean hasReadWithoutLock;
   private @Nullable Set<String> warnedMethods;
   private @Nullable SnapshotCheck snapshotCheck;
+
+  /** The functions that locked bodies' queries have called, and that may have written. */
+  private @Nullable Set<String> calledFunctions;
 
   private JdbcConnection(Connection connection) {
     this.connection = new WeakReference<>(connection);
@@ -121,6 +125,29 @@ final class JdbcConnection extends LocalTransaction {
     }
   }
 
+  /** Records what a locked body's query, or a statement that touches no table, may do besides. */
+  void ranQuery(String sql, LockedBody body) {
+    SqlSideEffects effects = hasWritten ? null : SqlSideEffects.of(sql);
+    if (effects != null && (effects.containsWrite || !effects.functions.isEmpty())) {
+      hasWritten = effects.containsWrite;
+      if (calledFunctions == null) {
+        calledFunctions = new HashSet<>();
+      }
+      calledFunctions.addAll(effects.functions);
+      body.used(this, true);
+    }
+  }
+
+  /** The database is asked only when a lock depends on the answer, and not after each query. */
+  void findWritesOfFunctions() {
+    Set<String> functions = calledFunctions;
+    Connection live = connection.get();
+    calledFunctions = null;
+    if (functions != null && live != null && !hasWritten && !isXaBranch) {
+      hasWritten = storedFunctions.mayHaveWritten(functions, live);
+    }
+  }
+
   /** Finding the caller is slow, so it is done once for each locked method in a transaction. */
   void warnIfReadBefore(LockedBody reader) {
     if (hasReadWithoutLock && reader.isRunning()) {
@@ -139,7 +166,7 @@ final class JdbcConnection extends LocalTransaction {
 
   SnapshotCheck startSnapshotCheck(Connection live) throws SQLException {
     if (snapshotCheck == null) {
-      snapshotCheck = new SnapshotCheck(live);
+      snapshotCheck = new SnapshotCheck(live, storedFunctions);
     }
     return snapshotCheck;
   }
@@ -200,6 +227,9 @@ final class JdbcConnection extends LocalTransaction {
       if (snapshotCheck != null) {
         snapshotCheck.throwIfFailed();
       }
+      if (thread.body != null && !thread.insideManagedBeginOrCommit) {
+        findWritesOfFunctions();
+      }
       if (awaitsCommit()) {
         checkCommit(thread);
       }
@@ -247,6 +277,7 @@ final class JdbcConnection extends LocalTransaction {
     hasReadWithoutLock = false;
     warnedMethods = null;
     snapshotCheck = null;
+    calledFunctions = null;
     if (!autoCommitBatches.isEmpty()) {
       autoCommitBatches.clear();
     }

@@ -135,6 +135,10 @@ final class JdbcExecution implements InterceptedCall {
       } else if (operation == Operation.ADD_BATCH && thread.body != null) {
         driver.addAutoCommitBatch(statement, thread.body);
       }
+    } else if (kind == SqlKind.NEUTRAL) {
+      if (thread.body != null && driver.isInTransaction(connection)) {
+        recordSideEffects(driver);
+      }
     } else if (kind == SqlKind.BEGIN && succeeded) {
       driver.begunWithSql();
     } else if (kind == SqlKind.COMMIT || kind == SqlKind.ROLLBACK) {
@@ -156,6 +160,17 @@ final class JdbcExecution implements InterceptedCall {
       }
     }
     driver.ran(kind, thread, reader);
+    if (kind == SqlKind.READ) {
+      recordSideEffects(driver);
+    }
+  }
+
+  private void recordSideEffects(JdbcConnection driver) {
+    LockedBody body = thread.refreshingFor == null ? thread.body : null;
+    String sql = body == null ? null : sql(driver);
+    if (body != null && sql != null) {
+      driver.ranQuery(sql, body);
+    }
   }
 
   private @Nullable String sql(JdbcConnection driver) {

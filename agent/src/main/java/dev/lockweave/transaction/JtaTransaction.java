@@ -1,5 +1,6 @@
 package dev.lockweave.transaction;
 
+import dev.lockweave.hook.InterceptedCall;
 import dev.lockweave.host.ReflectiveCalls;
 import java.lang.reflect.Method;
 import java.util.Map;
@@ -30,15 +31,25 @@ final class JtaTransaction implements Transaction {
   private final Method getKey;
   private final Method register;
   private final Method setRollbackOnly;
-  private final Map<Object, TransactionListener> listenersByKey = new ConcurrentHashMap<>();
+  private final Map<Object, TransactionListener> listenersByKey;
 
   private JtaTransaction(
       Supplier<@Nullable Object> manager, Method getStatus, Method getKey, Method register) {
+    this.listenersByKey = new ConcurrentHashMap<>();
     this.manager = manager;
     this.getStatus = getStatus;
     this.getKey = getKey;
     this.register = register;
     this.setRollbackOnly = ReflectiveCalls.method(register.getDeclaringClass(), "setRollbackOnly");
+  }
+
+  private JtaTransaction(JtaTransaction sameType, Object manager) {
+    this.listenersByKey = sameType.listenersByKey;
+    this.manager = () -> manager;
+    this.getStatus = sameType.getStatus;
+    this.getKey = sameType.getKey;
+    this.register = sameType.register;
+    this.setRollbackOnly = sameType.setRollbackOnly;
   }
 
   static TransactionSource narayanaSource(Class<?> marker) {
@@ -51,17 +62,18 @@ final class JtaTransaction implements Transaction {
   }
 
   private static TransactionSource managerSource(Method staticGetter) {
-    Class<?> type = staticGetter.getReturnType();
+    return ofManagerType(
+            staticGetter.getReturnType(), () -> ReflectiveCalls.call(staticGetter, null))
+        ::ifOpen;
+  }
+
+  static JtaTransaction ofManagerType(Class<?> type, Supplier<@Nullable Object> manager) {
     Method getTransaction = ReflectiveCalls.method(type, "getTransaction");
     Method register =
         ReflectiveCalls.method(
             getTransaction.getReturnType(), "registerSynchronization", synchronizationType(type));
     return new JtaTransaction(
-            () -> ReflectiveCalls.call(staticGetter, null),
-            ReflectiveCalls.method(type, "getStatus"),
-            getTransaction,
-            register)
-        ::ifOpen;
+        manager, ReflectiveCalls.method(type, "getStatus"), getTransaction, register);
   }
 
   static TransactionSource registrySource(Class<?> type, Object registry) {
@@ -77,6 +89,35 @@ final class JtaTransaction implements Transaction {
   private static Class<?> synchronizationType(Class<?> sibling) {
     String name = sibling.getName().replace(sibling.getSimpleName(), "Synchronization");
     return ReflectiveCalls.type(name, sibling);
+  }
+
+  /**
+   * Checks a transaction that a locked body commits itself, which has no listener to do so. The
+   * receiver is a {@code TransactionManager}, a {@code UserTransaction} or a {@code Transaction}.
+   */
+  static @Nullable InterceptedCall aroundCommit(Object receiver) {
+    ThreadState thread = ThreadState.current();
+    if (thread.body == null || thread.insideManagedBeginOrCommit) {
+      return null;
+    }
+    try {
+      thread.checkCommit(null);
+      return thread.enterFramework();
+    } catch (RuntimeException refusal) {
+      // The manager then rolls back, and throws the exception that JTA prescribes.
+      DynamicCalls.call(receiver, "setRollbackOnly");
+      return (result, thrown) -> {
+        if (thrown != null) {
+          thrown.addSuppressed(refusal);
+        }
+        return result;
+      };
+    }
+  }
+
+  /** The thread's transaction in another manager of the same type, or null. */
+  @Nullable Transaction ifOpenIn(Object otherManager) {
+    return new JtaTransaction(this, otherManager).ifOpen();
   }
 
   private @Nullable Transaction ifOpen() {

@@ -27,7 +27,7 @@ public final class LockedBody {
   private boolean running = true;
   private volatile boolean neededForCommit;
 
-  /** Each connection that was used inside a transaction, and whether the body wrote to it. */
+  /** Each connection that was used inside a transaction, and whether the body may have written. */
   private Map<JdbcConnection, Boolean> connections = Collections.emptyMap();
 
   private LockedBody(CallWithLocks call, ThreadState thread) {
@@ -53,19 +53,19 @@ public final class LockedBody {
     thread.body = enclosing;
     running = false;
     List<Transaction> open = OpenTransactions.of(thread);
-    if (open.isEmpty() && connections.isEmpty()) {
+    if (open.isEmpty() && connections.isEmpty() && thread.transactions.isEmpty()) {
       return open;
     }
     open.removeIf(transaction -> !transaction.isJoinedAutomatically());
-    if (!connections.isEmpty()) {
-      if (!OpenTransactions.includesJta(open)) {
-        open.addAll(uncommittedConnections(open));
-      }
-      if (enclosing != null) {
-        connections.forEach(enclosing::used);
-      }
-      connections = Collections.emptyMap();
+    if (!OpenTransactions.includesJta(open)) {
+      List<Transaction> written = uncommittedConnections(open);
+      open.addAll(OrmTransaction.withWorkToCommit(thread, !written.isEmpty()));
+      open.addAll(written);
     }
+    if (enclosing != null) {
+      connections.forEach(enclosing::used);
+    }
+    connections = Collections.emptyMap();
     for (Transaction transaction : open) {
       if (transaction instanceof LocalTransaction) {
         ((LocalTransaction) transaction).keepLocksOf(this);
@@ -80,8 +80,11 @@ public final class LockedBody {
     List<Transaction> uncommitted = new ArrayList<>(1);
     connections.forEach(
         (connection, wrote) -> {
-          if ((wrote || readsCount) && connection.awaitsCommit()) {
-            uncommitted.add(connection);
+          if (wrote || readsCount) {
+            connection.findWritesOfFunctions();
+            if (connection.awaitsCommit()) {
+              uncommitted.add(connection);
+            }
           }
         });
     return uncommitted;
@@ -159,6 +162,10 @@ public final class LockedBody {
   RuntimeException refuseCommit(String whatChanged) {
     RuntimeException error = staleReadError(whatChanged);
     call.refuseCommit(error);
+    if (running) {
+      // The call joins an ORM's transaction only when its body returns.
+      OrmTransaction.refuseCommits(thread, error);
+    }
     return error;
   }
 

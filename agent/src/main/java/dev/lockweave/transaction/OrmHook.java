@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The hooked methods of JPA, Hibernate, EclipseLink and MyBatis. */
 enum OrmHook implements MethodHook.EntryHandler {
+  GET_TRANSACTION,
   BEGIN,
   COMMIT,
   ROLLBACK,
@@ -19,6 +20,8 @@ enum OrmHook implements MethodHook.EntryHandler {
   HIBERNATE_UPDATE,
   HIBERNATE_COLLECTION_FILLED,
   HIBERNATE_COLLECTION_USED,
+  HIBERNATE_COLLECTION_UPDATE,
+  HIBERNATE_COLLECTION_REMOVE,
   ECLIPSE_LINK_QUERY,
   ECLIPSE_LINK_UPDATE,
   MYBATIS_QUERY;
@@ -28,14 +31,20 @@ enum OrmHook implements MethodHook.EntryHandler {
   private static final String TRANSACTIONS =
       "javax.persistence.EntityTransaction jakarta.persistence.EntityTransaction"
           + " org.hibernate.Transaction";
+  private static final String ENTITY_MANAGERS =
+      "javax.persistence.EntityManager jakarta.persistence.EntityManager";
   private static final String SESSIONS =
-      "javax.persistence.EntityManager jakarta.persistence.EntityManager org.hibernate.Session"
-          + " org.hibernate.StatelessSession";
+      ENTITY_MANAGERS + " org.hibernate.Session org.hibernate.StatelessSession";
   private static final String HIBERNATE_COLLECTIONS =
       "org.hibernate.collection.internal.AbstractPersistentCollection"
           + " org.hibernate.collection.spi.AbstractPersistentCollection";
 
   static void addTo(LibraryHooks hooks) {
+    hooks.add(GET_TRANSACTION, ENTITY_MANAGERS, "getTransaction()");
+    hooks.add(
+        GET_TRANSACTION,
+        HIBERNATE + "SharedSessionContract",
+        "getTransaction() beginTransaction()");
     hooks.add(BEGIN, TRANSACTIONS, "begin()");
     hooks.add(COMMIT, TRANSACTIONS, "commit()");
     hooks.add(ROLLBACK, TRANSACTIONS, "rollback()");
@@ -46,10 +55,7 @@ enum OrmHook implements MethodHook.EntryHandler {
         HIBERNATE + "internal.SessionImpl",
         "persist save saveOrUpdate update delete remove");
     hooks.add(HIBERNATE_LOAD, HIBERNATE + "event.internal.DefaultLoadEventListener", "onLoad");
-    hooks.add(
-        HIBERNATE_POST_LOAD,
-        HIBERNATE + "event.internal.DefaultPostLoadEventListener",
-        "onPostLoad");
+    hooks.add(HIBERNATE_POST_LOAD, HIBERNATE + "event.spi.PostLoadEventListener", "onPostLoad");
     hooks.add(
         HIBERNATE_QUERY,
         "org.hibernate.Query org.hibernate.Criteria org.hibernate.query.SelectionQuery",
@@ -62,6 +68,14 @@ enum OrmHook implements MethodHook.EntryHandler {
         HIBERNATE_COLLECTION_USED,
         HIBERNATE_COLLECTIONS,
         "initialize(boolean) readSize readIndexExistence readElementExistence readElementByIndex");
+    hooks.add(
+        HIBERNATE_COLLECTION_UPDATE,
+        HIBERNATE + "action.internal.CollectionUpdateAction",
+        "execute()");
+    hooks.add(
+        HIBERNATE_COLLECTION_REMOVE,
+        HIBERNATE + "action.internal.CollectionRemoveAction",
+        "execute()");
     hooks.add(ASK_FOR_SHARED_CACHE, HIBERNATE + "CacheMode", "isGetEnabled");
 
     hooks.add(
@@ -82,6 +96,8 @@ enum OrmHook implements MethodHook.EntryHandler {
       throws ReflectiveOperationException {
     Object receiver = Objects.requireNonNull(self);
     switch (this) {
+      case GET_TRANSACTION:
+        return OrmTransaction.handedOutBy(receiver);
       case BEGIN:
         return OrmTransaction.begin(receiver);
       case COMMIT:
@@ -100,7 +116,7 @@ enum OrmHook implements MethodHook.EntryHandler {
       case HIBERNATE_LOAD:
         return HibernateSession.load(Objects.requireNonNull(args[0]));
       case HIBERNATE_POST_LOAD:
-        return HibernateSession.postLoad(Objects.requireNonNull(args[0]));
+        return HibernateSession.postLoad(receiver, Objects.requireNonNull(args[0]));
       case HIBERNATE_QUERY:
         return OrmSession.refreshResult();
       case HIBERNATE_UPDATE:
@@ -109,6 +125,10 @@ enum OrmHook implements MethodHook.EntryHandler {
         return HibernateCollection.filled(receiver);
       case HIBERNATE_COLLECTION_USED:
         return HibernateCollection.used(receiver);
+      case HIBERNATE_COLLECTION_UPDATE:
+        return HibernateCollection.written(receiver, false);
+      case HIBERNATE_COLLECTION_REMOVE:
+        return HibernateCollection.written(receiver, true);
       case ECLIPSE_LINK_QUERY:
         return EclipseLinkSession.query(receiver, Objects.requireNonNull(args[0]));
       case ECLIPSE_LINK_UPDATE:

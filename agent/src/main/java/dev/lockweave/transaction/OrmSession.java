@@ -43,7 +43,7 @@ abstract class OrmSession {
   abstract @Nullable Object managedEntity(Object session, Object value);
 
   /** Makes a managed entity current. Returns false if it has to be left as it is. */
-  abstract boolean refresh(Object session, Object entity);
+  abstract boolean refresh(Object session, Object entity, LockedBody reader);
 
   /** The values of a managed entity's to-one associations, without loading any. */
   abstract List<Object> referencedEntities(Object session, Object entity);
@@ -170,7 +170,7 @@ abstract class OrmSession {
     if (FreshnessMarks.isCurrent(entity, reader)) {
       return;
     }
-    if (refresh(live, entity)) {
+    if (refresh(live, entity, reader)) {
       FreshnessMarks.markCurrent(entity, reader);
     } else {
       FreshnessMarks.markStale(entity);
@@ -205,6 +205,12 @@ abstract class OrmSession {
   static String rowChanged(Object entity) {
     return "the row of a "
         + entity.getClass().getName()
+        + " that was loaded before the lock has changed since";
+  }
+
+  static String collectionChanged(Object owner) {
+    return "a collection of a "
+        + owner.getClass().getName()
         + " that was loaded before the lock has changed since";
   }
 }

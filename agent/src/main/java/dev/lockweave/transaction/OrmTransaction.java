@@ -2,6 +2,8 @@ package dev.lockweave.transaction;
 
 import dev.lockweave.hook.InterceptedCall;
 import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +14,12 @@ import org.jspecify.annotations.Nullable;
 final class OrmTransaction extends LocalTransaction {
   private static final WeakIdentityMap<OrmTransaction> ALL = new WeakIdentityMap<>();
 
+  /** A transaction does not tell which session it belongs to. */
+  private static final WeakIdentityMap<WeakReference<Object>> SESSIONS = new WeakIdentityMap<>();
+
   private final WeakReference<Object> transaction;
+  private volatile boolean hasWork;
+  private volatile @Nullable RuntimeException refusal;
   private volatile boolean sessionClosed;
 
   /** A callback of the commit finds the transaction inactive before its outcome is known here. */
@@ -20,6 +27,59 @@ final class OrmTransaction extends LocalTransaction {
 
   private OrmTransaction(Object transaction) {
     this.transaction = new WeakReference<>(transaction);
+  }
+
+  /** For the methods by which a session hands out its transaction. */
+  static @Nullable InterceptedCall handedOutBy(Object session) {
+    if (ThreadState.current().insideManagedBeginOrCommit) {
+      return null;
+    }
+    return (transaction, thrown) -> {
+      if (transaction != null && SESSIONS.get(transaction) == null) {
+        SESSIONS.put(transaction, new WeakReference<>(session));
+      }
+      return transaction;
+    };
+  }
+
+  /**
+   * The thread's transactions that must keep the locks of a body that is returning. One that has
+   * only read is left out, because applications often never end it.
+   *
+   * @param hasUncommittedSql whether the body has used a connection with uncommitted writes
+   */
+  static List<Transaction> withWorkToCommit(ThreadState thread, boolean hasUncommittedSql) {
+    List<Transaction> found = new ArrayList<>(0);
+    for (LocalTransaction open : thread.transactions) {
+      if (open instanceof OrmTransaction
+          && ((OrmTransaction) open).isOpen()
+          && ((OrmTransaction) open).hasWork(hasUncommittedSql)) {
+        found.add(open);
+      }
+    }
+    return found;
+  }
+
+  private boolean hasWork(boolean hasUncommittedSql) {
+    if (!hasWork) {
+      Object live = transaction.get();
+      WeakReference<Object> reference = live == null ? null : SESSIONS.get(live);
+      Object session = reference == null ? null : reference.get();
+      hasWork =
+          hasUncommittedSql
+              || committing
+              || session == null
+              || UnflushedChanges.mayExistIn(session);
+    }
+    return hasWork;
+  }
+
+  static void refuseCommits(ThreadState thread, RuntimeException reason) {
+    for (LocalTransaction open : thread.transactions) {
+      if (open instanceof OrmTransaction) {
+        ((OrmTransaction) open).refusal = reason;
+      }
+    }
   }
 
   static @Nullable InterceptedCall begin(Object transaction) {
@@ -71,6 +131,10 @@ final class OrmTransaction extends LocalTransaction {
     }
     ThreadState thread = ThreadState.current();
     try {
+      RuntimeException staleRead = followed.refusal;
+      if (staleRead != null) {
+        throw staleRead;
+      }
       followed.checkCommit(thread);
     } catch (RuntimeException refusal) {
       try {
@@ -156,15 +220,26 @@ final class OrmTransaction extends LocalTransaction {
     return inactive;
   }
 
-  @Override
-  boolean isVisibleToNewCalls() {
+  private boolean isOpen() {
     // A callback of the commit re-enters its locks, which it would otherwise wait for in vain.
     return committing || (!sessionClosed && !endIfInactive());
   }
 
   @Override
+  boolean isVisibleToNewCalls() {
+    return listener() != null && isOpen();
+  }
+
+  @Override
+  public boolean isJoinedAutomatically() {
+    return false;
+  }
+
+  @Override
   void end(boolean committed) {
     sessionClosed = false;
+    hasWork = false;
+    refusal = null;
     super.end(committed);
   }
 

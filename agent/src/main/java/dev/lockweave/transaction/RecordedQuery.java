@@ -44,6 +44,12 @@ final class RecordedQuery {
     return SUMMARY.matcher(sql).find();
   }
 
+  /** False for a query that may write, which must not happen twice. */
+  boolean canBeRepeated(StoredFunctions functions, Connection connection) {
+    SqlSideEffects effects = SqlSideEffects.of(sql);
+    return !effects.containsWrite && !functions.mayHaveWritten(effects.functions, connection);
+  }
+
   /** Whether the current rows differ from the snapshot's. Once checked, they stay locked. */
   boolean hasChanged(Connection connection) throws SQLException {
     if (checked) {

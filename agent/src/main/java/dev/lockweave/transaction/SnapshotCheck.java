@@ -39,15 +39,16 @@ final class SnapshotCheck {
       Pattern.compile("(?i)\\bfor\\s+(update|share)\\b|\\block\\s+in\\s+share\\b|\\binto\\b");
 
   private final boolean overwritesSilently;
+  private final StoredFunctions functions;
   private final WeakIdentityMap<Map<Integer, Object[]>> parameters = new WeakIdentityMap<>();
   private final Map<String, Set<RecordedQuery>> uncheckedByTable = new HashMap<>();
   private final List<RecordedQuery> dueAfterInsert = new ArrayList<>();
   private final EarliestLockedBody earliest = new EarliestLockedBody();
   private @Nullable RuntimeException failure;
 
-  SnapshotCheck(Connection connection) throws SQLException {
-    String product = connection.getMetaData().getDatabaseProductName();
-    boolean isMySql = "MySQL".equals(product) || "MariaDB".equals(product);
+  SnapshotCheck(Connection connection, StoredFunctions functions) throws SQLException {
+    this.functions = functions;
+    boolean isMySql = StoredFunctions.isMySql(connection.getMetaData().getDatabaseProductName());
     // Asking for the level costs a round trip, and the other databases need no check.
     overwritesSilently =
         isMySql && connection.getTransactionIsolation() == Connection.TRANSACTION_REPEATABLE_READ;
@@ -150,7 +151,7 @@ final class SnapshotCheck {
     thread.ignoreStatements = true;
     try {
       for (RecordedQuery query : queries) {
-        if (hasChanged(query, connection)) {
+        if (query.canBeRepeated(functions, connection) && hasChanged(query, connection)) {
           failure = reader.refuseCommit(CHANGED);
           throw JdbcConnection.rollbackException(failure);
         }

@@ -19,7 +19,7 @@ public interface Transaction {
     return Optional.empty();
   }
 
-  /** False if a call on its thread is part of it only after using its connection. */
+  /** False if a call on its thread is part of it only if its body leaves work to commit. */
   default boolean isJoinedAutomatically() {
     return true;
   }

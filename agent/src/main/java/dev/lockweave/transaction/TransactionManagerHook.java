@@ -2,6 +2,7 @@ package dev.lockweave.transaction;
 
 import dev.lockweave.hook.InterceptedCall;
 import dev.lockweave.hook.MethodHook;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The hooked methods of Spring's transaction managers, of JTA and of XA. */
@@ -11,6 +12,9 @@ enum TransactionManagerHook implements MethodHook.EntryHandler {
   SPRING_RESUME,
   SPRING_BEFORE_COMMIT,
   SPRING_AFTER_COMPLETION,
+  SPRING_REACTIVE_BEFORE_COMMIT,
+  JTA_MANAGER_CALL,
+  JTA_COMMIT,
   XA_START,
   XA_COMPLETE;
 
@@ -18,6 +22,15 @@ enum TransactionManagerHook implements MethodHook.EntryHandler {
       "org.springframework.transaction.support.AbstractPlatformTransactionManager";
   private static final String SPRING_CALLBACKS =
       "org.springframework.transaction.support.TransactionSynchronizationUtils";
+  private static final String JTA_MANAGERS =
+      "javax.transaction.TransactionManager jakarta.transaction.TransactionManager";
+  private static final String JTA_TRANSACTIONS =
+      "javax.transaction.UserTransaction jakarta.transaction.UserTransaction"
+          + " javax.transaction.Transaction jakarta.transaction.Transaction";
+
+  /** {@link TransactionSources} finds these managers by their names. */
+  private static final String[] KNOWN_MANAGERS = {"com.arjuna.", "com.atomikos."};
+
   private static final String XA_RESOURCE = "javax.transaction.xa.XAResource";
 
   static void addTo(LibraryHooks hooks) {
@@ -26,6 +39,12 @@ enum TransactionManagerHook implements MethodHook.EntryHandler {
     hooks.add(SPRING_RESUME, SPRING_MANAGER, "doResume");
     hooks.add(SPRING_BEFORE_COMMIT, SPRING_CALLBACKS, "triggerBeforeCommit");
     hooks.add(SPRING_AFTER_COMPLETION, SPRING_CALLBACKS, "invokeAfterCompletion");
+    hooks.add(
+        SPRING_REACTIVE_BEFORE_COMMIT,
+        "org.springframework.transaction.reactive.TransactionSynchronizationUtils",
+        "triggerBeforeCommit");
+    hooks.add(JTA_MANAGER_CALL, JTA_MANAGERS, "begin() resume getTransaction()", KNOWN_MANAGERS);
+    hooks.add(JTA_COMMIT, JTA_MANAGERS + " " + JTA_TRANSACTIONS, "commit()");
     hooks.add(XA_START, XA_RESOURCE, "start");
     hooks.add(XA_COMPLETE, XA_RESOURCE, "prepare commit rollback");
   }
@@ -43,6 +62,12 @@ enum TransactionManagerHook implements MethodHook.EntryHandler {
         return SpringTransaction.aroundBeforeCommit(args[0]);
       case SPRING_AFTER_COMPLETION:
         return SpringTransaction.aroundAfterCompletion(args[0]);
+      case SPRING_REACTIVE_BEFORE_COMMIT:
+        return ReactiveCommits.aroundBeforeCommit(args[1]);
+      case JTA_MANAGER_CALL:
+        return ObservedJtaManagers.called(Objects.requireNonNull(self));
+      case JTA_COMMIT:
+        return JtaTransaction.aroundCommit(Objects.requireNonNull(self));
       case XA_START:
         return XaBranches.started();
       case XA_COMPLETE:

@@ -61,6 +61,10 @@ final class TransactionSources {
         open.add(transaction);
       }
     }
+    Transaction observed = ObservedJtaManagers.currentTransaction();
+    if (observed != null && !OpenTransactions.includesJta(open)) {
+      open.add(observed);
+    }
     return open;
   }
 

@@ -22,7 +22,7 @@ public final class Locked {
   }
 
   /** Its rule does not wait, and returns false if the lock is held. */
-  static boolean isFree(long id) {
+  public static boolean isFree(long id) {
     return true;
   }
 }

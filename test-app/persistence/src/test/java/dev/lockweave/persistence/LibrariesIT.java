@@ -25,6 +25,7 @@ class LibrariesIT {
             "jdbc.PooledJdbcCases",
             "jdbc.ConnectionCases",
             "jdbc.UnansweredCommitCases",
+            "jdbc.StoredFunctionCases",
             "jdbc.SnapshotCases",
             "jdbc.MyBatisCases"));
   }
@@ -62,9 +63,14 @@ class LibrariesIT {
   private static Stream<DynamicTest> runJpa(Provider provider) throws IOException {
     List<String> classes =
         new ArrayList<>(
-            List.of("jpa.JpaCases", "jpa.StaleEntityCases", "jpa.StaleEntityOnMariaDbCases"));
+            List.of(
+                "jpa.JpaCases",
+                "jpa.ReadOnlyTransactionCases",
+                "jpa.StaleEntityCases",
+                "jpa.StaleValueCases",
+                "jpa.StaleEntityOnMariaDbCases"));
     if (provider.isHibernate()) {
-      classes.add("jpa.HibernateCases");
+      classes.addAll(List.of("jpa.HibernateCases", "jpa.HibernateMappingCases"));
     }
     return run(provider, classes);
   }

@@ -57,13 +57,15 @@ enum Provider {
 
   private Path[] prepare() throws IOException {
     Path classes = Leftovers.folder();
-    Files.writeString(
-        Files.createDirectory(classes.resolve("META-INF")).resolve("persistence.xml"),
+    String unit =
         Files.readString(
             Project.file(
                 "test-app/persistence/src/test/resources/persistence-"
                     + (isJavax() ? "javax" : "jakarta")
-                    + ".xml")));
+                    + ".xml"));
+    Files.writeString(
+        Files.createDirectory(classes.resolve("META-INF")).resolve("persistence.xml"),
+        isHibernate() ? unit : unit.replaceAll(".*jpa\\.Hibernate.*", ""));
     List<Path> path = new ArrayList<>(List.of(classes));
     List<Path> own = split(System.getProperty("java.class.path"));
     if (this == HIBERNATE_7) {
@@ -96,7 +98,10 @@ enum Provider {
     try (var files =
         Files.list(Project.file("test-app/persistence/src/test/java/com/acme/persistence/jpa"))) {
       for (Path file :
-          files.filter(each -> isHibernate() || !each.endsWith("HibernateCases.java")).toList()) {
+          files
+              .filter(
+                  each -> isHibernate() || !each.getFileName().toString().startsWith("Hibernate"))
+              .toList()) {
         String text = Files.readString(file);
         Path copy = sources.resolve(file.getFileName());
         Files.writeString(copy, isJavax() ? text.replace("jakarta.", "javax.") : text);

@@ -17,6 +17,13 @@ final class Servers {
   static {
     // A race would otherwise spend most of its time waiting for the disk.
     POSTGRES.sql("alter database " + DatabaseServer.USER + " set synchronous_commit = off");
+    POSTGRES.sql("create table folder (id bigint primary key, title text, hits bigint)");
+    POSTGRES.sql("create table tag (folder_id bigint, name text)");
+    POSTGRES.sql("create table vote (folder_id bigint, choice text, votes int)");
+    POSTGRES.sql("create table basket (id bigint primary key, note text, items text)");
+    POSTGRES.sql("create table scan (id bigint primary key, note text, words oid, image oid)");
+    POSTGRES.sql(
+        "create table search (id bigint primary key, version bigint, note text, criteria bytea)");
   }
 
   private Servers() {}

@@ -92,4 +92,15 @@ abstract class JtaCases extends StepTracingCases {
         .cause()
         .matches(failure -> failure.getClass().getSimpleName().equals("RollbackException"));
   }
+
+  @Test
+  void aLostLockStopsACommitInsideTheBody() {
+    Work body =
+        () -> {
+          callManager("begin");
+          deleteLock();
+          callManager("commit");
+        };
+    assertThatThrownBy(() -> service.plain(id, body)).hasStackTraceContaining("RollbackException");
+  }
 }

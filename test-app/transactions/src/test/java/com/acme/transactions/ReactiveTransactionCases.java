@@ -110,6 +110,16 @@ class ReactiveTransactionCases extends StepTracingCases {
   }
 
   @Test
+  void aLostLockStopsACommitInsideTheBody() {
+    Supplier<Mono<Void>> losing =
+        () -> callersTransaction.transactional(body().then(Mono.fromRunnable(this::deleteLock)));
+    assertThatThrownBy(service.plain(id, losing)::block).isInstanceOf(LockLostException.class);
+    assertThat(rows()).isZero();
+    service.plain(id, () -> callersTransaction.transactional(body())).block();
+    assertThat(rows()).isOne();
+  }
+
+  @Test
   void aDedupeIsOneCallThroughTheProxyAndIsFreedByARollback() {
     Mono<Void> order = service.order(id, this::body);
     assertThatThrownBy(

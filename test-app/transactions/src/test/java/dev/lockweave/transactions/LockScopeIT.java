@@ -40,8 +40,8 @@ class LockScopeIT {
   }
 
   @TestFactory
-  Stream<DynamicTest> onAtomikos() throws IOException {
-    return run(LibraryStack.SPRING_5, Jdk.CURRENT, "AtomikosCases");
+  Stream<DynamicTest> onAtomikosAndGeronimo() throws IOException {
+    return run(LibraryStack.SPRING_5, Jdk.CURRENT, "AtomikosCases GeronimoCases");
   }
 
   @TestFactory

@@ -219,6 +219,18 @@ class ConnectionCases extends AccountCases {
   }
 
   @Test
+  void aWrapperOfAnUnknownPoolIsNotTakenForTheDriver() throws Exception {
+    try (Connection connection = database.begin()) {
+      Connection handle = UnknownPool.wrap(connection);
+      Locked.run(id, () -> new JdbcUnit(handle).deposit(id));
+      handle.close();
+      assertThat(isLocked()).isTrue();
+      connection.commit();
+      assertThat(isLocked()).isFalse();
+    }
+  }
+
+  @Test
   void aReturnToTomcatsPoolReleases() throws Exception {
     var pool = new org.apache.tomcat.jdbc.pool.DataSource();
     pool.setDriverClassName("org.postgresql.Driver");
@@ -239,7 +251,7 @@ class ConnectionCases extends AccountCases {
   }
 
   @Test
-  void anXaBranchOfAnUnknownManagerKeepsNoLockForEver() throws Exception {
+  void anXaBranchWithoutATransactionManagerKeepsNoLockForEver() throws Exception {
     PGXADataSource source = new PGXADataSource();
     source.setUrl(database.url());
     XAConnection xa = source.getXAConnection(DatabaseServer.USER, DatabaseServer.PASSWORD);

@@ -1,10 +1,14 @@
 package com.acme.persistence.jpa;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.acme.persistence.CallersTransactionCases;
 import com.acme.persistence.Locked;
 import com.acme.persistence.UnitOfWork;
+import dev.lockweave.LockBusyException;
+import jakarta.transaction.Synchronization;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.hibernate.Session;
 import org.hibernate.SessionFactory;
@@ -17,6 +21,40 @@ class HibernateCases extends CallersTransactionCases {
   protected UnitOfWork begin() {
     Session session = JpaUnit.factory(database).unwrap(SessionFactory.class).openSession();
     return new HibernateUnit(session, session.beginTransaction());
+  }
+
+  @Test
+  void aTransactionThatOnlyReadKeepsNoLock() throws Exception {
+    try (UnitOfWork unit = begin()) {
+      Locked.run(id, () -> unit.read(id));
+      assertThat(isLocked()).isFalse();
+      unit.rollback();
+    }
+  }
+
+  @Test
+  void aCallbackAfterTheCommitReentersTheLock() throws Exception {
+    AtomicBoolean reentered = new AtomicBoolean();
+    try (HibernateUnit unit = (HibernateUnit) begin()) {
+      Locked.run(id, () -> unit.deposit(id));
+      unit.transaction()
+          .registerSynchronization(
+              new Synchronization() {
+                @Override
+                public void beforeCompletion() {}
+
+                @Override
+                public void afterCompletion(int status) {
+                  reentered.set(Locked.isFree(id));
+                }
+              });
+      Locked.dedupe(id, () -> unit.deposit(id));
+      unit.commit();
+    }
+    assertThat(reentered).isTrue();
+    assertThat(isLocked()).isFalse();
+    // The callback must not have made the commit look like a rollback, which frees a dedupe.
+    assertThatThrownBy(() -> Locked.dedupe(id, () -> {})).isInstanceOf(LockBusyException.class);
   }
 
   @Test

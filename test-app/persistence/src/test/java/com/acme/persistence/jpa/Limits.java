@@ -10,4 +10,8 @@ public class Limits {
   public long getDaily() {
     return daily;
   }
+
+  public void raise() {
+    daily++;
+  }
 }

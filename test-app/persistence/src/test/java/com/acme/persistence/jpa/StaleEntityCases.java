@@ -3,50 +3,20 @@ package com.acme.persistence.jpa;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import com.acme.persistence.AccountCases;
-import com.acme.persistence.Database;
 import com.acme.persistence.Locked;
 import dev.lockweave.LockException;
 import java.sql.SQLException;
 import java.sql.Timestamp;
 import java.util.List;
 import java.util.concurrent.FutureTask;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** An entity is loaded before the lock, and another node then changes its row. */
-class StaleEntityCases extends AccountCases {
-  private JpaUnit unit;
-
-  StaleEntityCases() {
-    super(Database.POSTGRES);
-  }
-
-  @BeforeEach
-  void begin() {
-    unit = JpaUnit.begin(database);
-  }
-
-  @AfterEach
-  void end() {
-    if (unit.entities().getTransaction().isActive()) {
-      unit.rollback();
-    }
-    unit.close();
-  }
-
+class StaleEntityCases extends OpenSessionCases {
   private Account staleAccount() throws SQLException {
     Account account = unit.account(id);
     anotherNodeDeposits(10);
     return account;
-  }
-
-  private long insertEntry() throws SQLException {
-    long entry = nextId();
-    database.update(
-        "insert into entry (id, amount, account_id) values (" + entry + ", 1, " + id + ")");
-    return entry;
   }
 
   private void assertCommitsEleven() throws SQLException {

@@ -1,0 +1,152 @@
+package dev.lockweave.transaction;
+
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An entity with what its EclipseLink unit of work knows of it. */
+final class EclipseLinkEntity {
+  static final String PACKAGE = "org.eclipse.persistence.";
+
+  /** {@code DescriptorEventManager.PostRefreshEvent}. */
+  private static final int POST_REFRESH = 9;
+
+  private final Object unitOfWork;
+  private final Object entity;
+  private final Object descriptor;
+
+  EclipseLinkEntity(Object unitOfWork, Object entity) {
+    this.unitOfWork = unitOfWork;
+    this.entity = entity;
+    this.descriptor = DynamicCalls.get(unitOfWork, "getClassDescriptor", entity);
+  }
+
+  EclipseLinkRows rows() {
+    return new EclipseLinkRows(unitOfWork, entity, descriptor);
+  }
+
+  boolean isVersioned() {
+    return DynamicCalls.is(descriptor, "usesOptimisticLocking");
+  }
+
+  /** Discards the caller's changes, if there are any. Returns false if the row is gone. */
+  boolean refresh() {
+    IdentityHashMap<Object, Object> collections = new IdentityHashMap<>();
+    for (Object mapping : mappings(descriptor, "isCollectionMapping")) {
+      collections.put(mapping, DynamicCalls.call(mapping, "getAttributeValueFromObject", entity));
+    }
+    Object query = DynamicCalls.create(PACKAGE + "queries.ReadObjectQuery", unitOfWork);
+    DynamicCalls.call(query, "setSelectionObject", entity);
+    DynamicCalls.call(query, "refreshIdentityMapResult");
+    DynamicCalls.call(query, "dontCascadeParts");
+    boolean found = DynamicCalls.call(unitOfWork, "executeQuery", query) != null;
+    boolean wentThroughSharedCache = found && readsThroughSharedCache();
+    if (wentThroughSharedCache) {
+      renewUnloadedAssociations();
+    }
+    collections.forEach(this::keepIdentity);
+    if (wentThroughSharedCache) {
+      callPostLoadMethods();
+    }
+    return found;
+  }
+
+  private boolean readsThroughSharedCache() {
+    Object cachePolicy = DynamicCalls.get(descriptor, "getCachePolicy");
+    return !DynamicCalls.is(unitOfWork, "wasTransactionBegunPrematurely")
+        && !DynamicCalls.is(cachePolicy, "shouldIsolateObjectsInUnitOfWork")
+        && !DynamicCalls.is(cachePolicy, "shouldIsolateProtectedObjectsInUnitOfWork");
+  }
+
+  /**
+   * A refresh through the shared cache updates the cached original, but leaves each association
+   * that the entity has not loaded yet pointing at the original's old value.
+   */
+  @SuppressWarnings("ReferenceEquality")
+  private void renewUnloadedAssociations() {
+    Object original = DynamicCalls.get(unitOfWork, "getOriginalVersionOfObject", entity);
+    Object backup = DynamicCalls.get(unitOfWork, "getBackupClone", entity, descriptor);
+    for (Object mapping : mappings(descriptor, "isForeignReferenceMapping")) {
+      if (!DynamicCalls.is(mapping, "isAttributeValueFromObjectInstantiated", entity)) {
+        DynamicCalls.call(mapping, "buildClone", original, null, entity, null, unitOfWork);
+        if (backup != entity) {
+          DynamicCalls.call(mapping, "buildBackupClone", entity, backup, unitOfWork);
+        }
+      }
+    }
+  }
+
+  /** A refresh through the shared cache calls them only on the cached original. */
+  private void callPostLoadMethods() {
+    Object event = DynamicCalls.create(PACKAGE + "descriptors.DescriptorEvent", unitOfWork, entity);
+    DynamicCalls.call(event, "setEventCode", POST_REFRESH);
+    DynamicCalls.call(event, "setSession", unitOfWork);
+    DynamicCalls.call(DynamicCalls.get(descriptor, "getEventManager"), "executeEvent", event);
+  }
+
+  /** A call that is tried again would otherwise start from the same stale copy. */
+  void evictFromSharedCache() {
+    Object shared = DynamicCalls.get(unitOfWork, "getParent");
+    DynamicCalls.call(
+        DynamicCalls.get(shared, "getIdentityMapAccessor"), "invalidateObject", entity);
+  }
+
+  /** The caller may hold a reference to the collection that a refresh has replaced. */
+  @SuppressWarnings("ReferenceEquality")
+  private void keepIdentity(Object mapping, @Nullable Object old) {
+    Object fresh = DynamicCalls.call(mapping, "getAttributeValueFromObject", entity);
+    if (old != null && fresh != null && old != fresh && isIndirect(old) && isIndirect(fresh)) {
+      DynamicCalls.call(old, "setValueHolder", DynamicCalls.call(fresh, "getValueHolder"));
+      DynamicCalls.call(mapping, "setAttributeValueInObject", entity, old);
+    }
+  }
+
+  private static boolean isIndirect(Object collection) {
+    return collection.getClass().getName().startsWith(PACKAGE);
+  }
+
+  boolean isChanged() {
+    Object policy = DynamicCalls.get(descriptor, "getObjectChangePolicy");
+    if (!DynamicCalls.is(policy, "isDeferredChangeDetectionPolicy")) {
+      return DynamicCalls.is(
+          policy, "shouldCompareExistingObjectForChange", entity, unitOfWork, descriptor);
+    }
+    Object backup = DynamicCalls.get(unitOfWork, "getBackupClone", entity, descriptor);
+    Object scratch =
+        DynamicCalls.create(
+            PACKAGE + "internal.sessions.UnitOfWorkChangeSet", unitOfWork, unitOfWork);
+    Object changes =
+        DynamicCalls.get(
+            policy,
+            "createObjectChangeSet",
+            entity,
+            backup,
+            scratch,
+            false,
+            unitOfWork,
+            descriptor);
+    return DynamicCalls.is(changes, "hasChanges");
+  }
+
+  List<Object> referencedEntities() {
+    List<Object> referenced = new ArrayList<>();
+    for (Object mapping : mappings(descriptor, "isObjectReferenceMapping")) {
+      Object value =
+          DynamicCalls.is(mapping, "isAttributeValueFromObjectInstantiated", entity)
+              ? DynamicCalls.call(mapping, "getRealAttributeValueFromObject", entity, unitOfWork)
+              : null;
+      if (value != null) {
+        referenced.add(value);
+      }
+    }
+    return referenced;
+  }
+
+  /** The mappings for which the method named {@code kind} returns true. */
+  static List<Object> mappings(Object descriptor, String kind) {
+    List<Object> mappings = new ArrayList<>((List<?>) DynamicCalls.get(descriptor, "getMappings"));
+    mappings.removeIf(mapping -> !DynamicCalls.is(mapping, kind));
+    return mappings;
+  }
+}

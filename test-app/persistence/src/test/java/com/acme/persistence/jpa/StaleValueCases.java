@@ -1,0 +1,141 @@
+package com.acme.persistence.jpa;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.acme.persistence.Locked;
+import java.sql.SQLException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Collections and values from before the lock that a plain refresh would not make current. */
+class StaleValueCases extends OpenSessionCases {
+  private Account accountWithANewEntry() {
+    Account account = unit.account(id);
+    assertThat(account.getEntries().size()).isZero();
+    account.getEntries().add(new Entry(nextId(), account));
+    return account;
+  }
+
+  private Basket staleBasket() throws SQLException {
+    database.update("insert into basket (id, items) values (" + id + ", 'tea')");
+    Basket basket = unit.entities().find(Basket.class, id);
+    database.update("update basket set items = 'tea,milk' where id = " + id);
+    return basket;
+  }
+
+  @Test
+  void aChangedCollectionThatHasGainedARowStopsTheCommit() throws Exception {
+    Account account = accountWithANewEntry();
+    insertEntry();
+    assertRefused(() -> Locked.runWith(id, account, () -> account.getEntries().size()));
+    assertRefused(unit::commit);
+    assertThat(count("entry where account_id")).isEqualTo(1);
+  }
+
+  @Test
+  void aChangedCollectionThatHasLostARowStopsTheCommit() throws Exception {
+    Folder folder = loadFolder();
+    folder.getTags().add("the caller's");
+    database.update("delete from tag where folder_id = " + id);
+    assertRefused(() -> Locked.runWith(id, folder, () -> folder.getTags().contains("first")));
+    assertRefused(unit::commit);
+  }
+
+  @Test
+  void aChangedMapWhoseValuesHaveSwappedStopsTheCommit() throws Exception {
+    Folder folder = loadFolder();
+    folder.getVotes().put("maybe", 1);
+    database.update("update vote set votes = 3 - votes where folder_id = " + id);
+    assertRefused(() -> Locked.runWith(id, folder, () -> folder.getVotes().get("yes")));
+  }
+
+  @Test
+  void changedCollectionsWhoseRowsAreAsTheyWereCommit() throws Exception {
+    Folder folder = loadFolder();
+    folder.getTags().remove("first");
+    folder.getTags().add("the caller's");
+    folder.getVotes().put("yes", 5);
+    Locked.runWith(
+        id,
+        folder,
+        () -> {
+          folder.getTags().add("the body's");
+          folder.getVotes().put("yes", folder.getVotes().get("yes") + 1);
+        });
+    unit.commit();
+    assertThat(count("tag where name like 'the %' and folder_id")).isEqualTo(2);
+    assertThat(count("vote where votes = 6 and folder_id")).isEqualTo(1);
+  }
+
+  @Test
+  void rowsThatTheTransactionItselfInsertedAreNoChange() throws Exception {
+    Account account = unit.account(id);
+    List<Entry> entries = account.getEntries();
+    entries.size();
+    unit.entities().persist(new Entry(nextId(), account));
+    unit.entities().flush();
+    entries.add(new Entry(nextId(), account));
+    Locked.runWith(id, account, () -> entries.add(new Entry(nextId(), account)));
+    unit.commit();
+    assertThat(count("entry where account_id")).isEqualTo(3);
+  }
+
+  @Test
+  void aValueWithoutEqualsIsRefreshed() throws Exception {
+    Basket basket = staleBasket();
+    Locked.runWith(id, basket, () -> basket.add("jam"));
+    unit.commit();
+    assertThat(count("basket where items = 'tea,milk,jam' and id")).isEqualTo(1);
+  }
+
+  @Test
+  void theCallersValueWithoutEqualsIsKept() throws Exception {
+    Basket basket = staleBasket();
+    database.update("update basket set items = 'tea' where id = " + id);
+    basket.add("rum");
+    Locked.runWith(id, basket, () -> basket.add("jam"));
+    unit.commit();
+    assertThat(count("basket where items = 'tea,rum,jam' and id")).isEqualTo(1);
+  }
+
+  @Test
+  void aChangedValueWithoutEqualsOfAChangedEntityStopsTheCommit() throws Exception {
+    Basket basket = staleBasket();
+    basket.setNote("the caller's");
+    Locked.runWith(id, basket, () -> basket.add("jam"));
+    assertRefused(unit::commit);
+    assertThat(count("basket where items = 'tea,milk' and id")).isEqualTo(1);
+  }
+
+  @Test
+  void aChangedEmbeddedValueOfAChangedEntityStopsTheCommit() throws Exception {
+    Account account = unit.account(id);
+    account.setNote("the caller's");
+    database.update("update account set daily = 10 where id = " + id);
+    Locked.runWith(id, account, () -> account.getLimits().raise());
+    assertRefused(unit::commit);
+    assertThat(count("account where daily = 10 and id")).isEqualTo(1);
+  }
+
+  @Test
+  void theCallersChangeToAnEmbeddedValueIsKept() throws Exception {
+    Account account = unit.account(id);
+    account.getLimits().raise();
+    Locked.runWith(id, account, () -> account.getLimits().raise());
+    unit.commit();
+    assertThat(count("account where daily = 2 and id")).isEqualTo(1);
+  }
+
+  @Test
+  void readOnlyColumnsAndWhatPostLoadDerivesAreRefreshed() throws Exception {
+    Folder folder = loadFolder();
+    database.update("update folder set title = 'new', hits = 7 where id = " + id);
+    Locked.runWith(
+        id,
+        folder,
+        () -> {
+          assertThat(folder.getHits()).isEqualTo(7);
+          assertThat(folder.getHeading()).isEqualTo("# new");
+        });
+  }
+}
