@@ -1,5 +1,6 @@
 package dev.lockweave.agent;
 
+import dev.lockweave.host.StartUpDelay;
 import dev.lockweave.discovery.DiscoverySession;
 import dev.lockweave.host.Log;
 import dev.lockweave.instrument.Instrumenter;
@@ -34,7 +35,12 @@ public final class AgentLauncher {
     try {
       Instrumenter.warmUp();
       JdkPreloader preloader = JdkPreloader.start();
-      preloader.finish(start(rules, instrumentation).settings().store.kind);
+      Settings settings = RulesFile.locate(rules);
+      // An observed call does not wait for the store, so it would go unchecked.
+      if (running == null && !settings.mayObserve()) {
+        StartUpDelay.begin(instrumentation);
+      }
+      preloader.finish(start(settings, instrumentation).settings().store.kind);
     } catch (RuntimeException | Error failure) {
       if (running != null) {
         running.stop();
@@ -69,11 +75,10 @@ public final class AgentLauncher {
 
   private static synchronized String attach(
       @Nullable String rules, Instrumentation instrumentation) {
-    return start(rules, instrumentation).toString();
+    return start(RulesFile.locate(rules), instrumentation).toString();
   }
 
-  private static Agent start(@Nullable String rules, Instrumentation instrumentation) {
-    Settings settings = RulesFile.locate(rules);
+  private static Agent start(Settings settings, Instrumentation instrumentation) {
     if (running == null) {
       openLog(settings, instrumentation);
       Log.level(settings.logLevel);

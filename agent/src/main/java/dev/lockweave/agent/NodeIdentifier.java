@@ -26,7 +26,7 @@ final class NodeIdentifier {
     CompletableFuture<NodeIdentity> identity = new CompletableFuture<>();
     Runnable lookUp = () -> DaemonThreads.retryUntilDone(() -> identity.complete(lookUp()));
     Thread thread = DaemonThreads.named("node").newThread(lookUp);
-    DaemonThreads.runStartUpStep(() -> DaemonThreads.retryUntilDone(thread::start));
+    DaemonThreads.runStartUpStep(thread::start);
     return identity;
   }
 

@@ -66,7 +66,7 @@ public final class Instrumenter {
    */
   public static void warmUp() {
     DaemonThreads.runStartUpStep(
-        () -> {
+        DaemonThreads.loggingErrors(() -> {
           ClassFileSource files = ClassFileSource.of(Instrumenter.class.getClassLoader());
           byte[] sample = Objects.requireNonNull(files.read(InterceptorChain.class.getName()));
           ClassLoaderAdvice.weave(sample);
@@ -75,7 +75,7 @@ public final class Instrumenter {
               ClassDeclaration.read(sample).methods.stream()
                   .map(method -> method.id)
                   .collect(Collectors.toSet()));
-        });
+        }));
   }
 
   /**

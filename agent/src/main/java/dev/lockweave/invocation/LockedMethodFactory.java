@@ -1,5 +1,6 @@
 package dev.lockweave.invocation;
 
+import dev.lockweave.host.StartUpDelay;
 import dev.lockweave.async.ResultKind;
 import dev.lockweave.host.ApplicationLog;
 import dev.lockweave.lock.LockManager;
@@ -54,6 +55,7 @@ public final class LockedMethodFactory {
   }
 
   public LockedMethod of(TargetMethod target, List<RuleMatch> matches) {
+    StartUpDelay.end();
     ApplicationLog.noteLockedClass(target.type.getClassLoader());
     List<BoundRule> rules = new ArrayList<>();
     for (RuleMatch match : matches) {

@@ -127,6 +127,12 @@ public final class AdoptionRule {
         || String.valueOf(content.get("on-busy")).matches("(?is)\\W*status\\b.*");
   }
 
+  /** Whether its own {@code mode} is {@code observe}, or depends on the annotation. */
+  boolean mayObserve() {
+    YamlValue mode = plainFields.get("mode");
+    return templates.containsKey("mode") || (mode != null && mode.is("observe"));
+  }
+
   /** The mode that is written for one annotated method, if any is. */
   @Nullable YamlValue mode(AnnotationUse use) {
     Map<String, YamlValue> fields = new LinkedHashMap<>(plainFields);

@@ -86,6 +86,21 @@ public final class Settings {
     return enforced;
   }
 
+  /** Whether a rule, or the default for annotations, has {@code mode: observe}. */
+  public boolean mayObserve() {
+    for (Rule rule : rules) {
+      if (rule.mode == RuleMode.OBSERVE) {
+        return true;
+      }
+    }
+    for (AdoptionRule adoption : adoptions) {
+      if (adoption.mayObserve()) {
+        return true;
+      }
+    }
+    return annotations.reader.newBuilder().mode == RuleMode.OBSERVE;
+  }
+
   /** The start of every key of a rule: the global prefix and the lock's name. */
   public String keyPrefix(Rule rule) {
     return prefix.isEmpty() ? rule.name : prefix + ":" + rule.name;

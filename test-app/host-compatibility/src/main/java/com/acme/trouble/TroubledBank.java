@@ -1,5 +1,8 @@
 package com.acme.trouble;
 
+import java.net.URL;
+import java.net.URLClassLoader;
+import com.acme.bank.Entry;
 import com.acme.bank.Teller;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -36,6 +39,8 @@ public final class TroubledBank {
         return fillDirectMemory(end);
       case "trouble-stderr":
         return fillStandardError();
+      case "trouble-classes":
+        return loadClassesForEver();
       default:
         throw new IllegalArgumentException(trouble);
     }
@@ -90,6 +95,26 @@ public final class TroubledBank {
     }
     buffers.clear();
     return "was exhausted";
+  }
+
+  /** To the agent this looks like a start that never ends. */
+  private static String loadClassesForEver() {
+    URL[] classPath = {Entry.class.getProtectionDomain().getCodeSource().getLocation()};
+    Thread loading =
+        new Thread(
+            () -> {
+              while (true) {
+                try (URLClassLoader loader = new URLClassLoader(classPath, null)) {
+                  loader.loadClass(Entry.class.getName());
+                  Thread.sleep(5);
+                } catch (IOException | ClassNotFoundException | InterruptedException e) {
+                  throw new IllegalStateException(e);
+                }
+              }
+            });
+    loading.setDaemon(true);
+    loading.start();
+    return "loading";
   }
 
   /** Writes more than a pipe holds, on a thread that blocks until somebody reads. */

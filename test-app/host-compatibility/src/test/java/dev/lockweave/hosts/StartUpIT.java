@@ -3,6 +3,7 @@ package dev.lockweave.hosts;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.acme.trouble.TroubledBank;
 import dev.lockweave.harness.Child;
 import dev.lockweave.harness.Jdk;
 import dev.lockweave.harness.Jvm;
@@ -27,6 +28,32 @@ class StartUpIT {
     Child exited = bank.assertLocks(jvm.rules(bank.rules()));
 
     assertThat(exited.stderr()).anyMatch(line -> line.matches(".*Lockweave [\\d.]+\\S* is on.*"));
+  }
+
+  @Test
+  @Tag("all")
+  void theFirstCallSucceedsWhileTheApplicationIsStillStarting() {
+    try (Child app = neverDoneStarting().start()) {
+      assertThat(app.nextLine()).isEqualTo("loading");
+      assertThat(app.ask("post 1")).as("%s", app).isEqualTo("posted");
+    }
+  }
+
+  @Test
+  @Tag("all")
+  void theAgentConnectsWithoutACallEvenIfTheApplicationGoesOnStarting() {
+    try (Child app = neverDoneStarting().start()) {
+      assertThat(app.nextLine()).isEqualTo("loading");
+      BankFixture.eventually().until(() -> bank.redis.jedis().dbSize() > 0);
+    }
+  }
+
+  /** On a machine this small, the agent puts off connecting while classes are being loaded. */
+  private Jvm neverDoneStarting() {
+    return Jvm.main(TroubledBank.class)
+        .options("-XX:ActiveProcessorCount=2")
+        .args("trouble-classes")
+        .rules(bank.rules());
   }
 
   @Test
