@@ -56,9 +56,14 @@ public final class AdoptionRule {
   }
 
   static boolean isAdoptionRule(YamlValue item) {
-    return item.isMap()
-        && YamlFields.of(item, new MistakeCollector()).stream()
-            .anyMatch(field -> Keywords.same(field.field, "annotation"));
+    if (item.isMap()) {
+      for (YamlValue field : YamlFields.of(item, new MistakeCollector())) {
+        if (Keywords.same(field.field, "annotation")) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   /** Reports every mistake that can be found without an annotated method. */

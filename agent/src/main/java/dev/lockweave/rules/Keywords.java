@@ -1,5 +1,6 @@
 package dev.lockweave.rules;
 
+import org.jspecify.annotations.Nullable;
 import dev.lockweave.text.Spelling;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +22,19 @@ final class Keywords {
 
   static boolean same(String one, String other) {
     return normalize(one).equals(normalize(other));
+  }
+
+  /** The one of {@code words} that is meant, however it is spelt; null if there is none. */
+  static @Nullable String find(String written, List<String> words) {
+    if (words.contains(written)) {
+      return written;
+    }
+    for (String word : words) {
+      if (same(written, word)) {
+        return word;
+      }
+    }
+    return null;
   }
 
   static <E extends Enum<E>> E oneOf(E[] constants, YamlValue value) {

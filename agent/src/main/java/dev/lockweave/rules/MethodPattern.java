@@ -38,6 +38,9 @@ public final class MethodPattern {
   public final String className;
   public final String methodName;
 
+  /** The class's name, with a dot for each dollar sign. */
+  public final String dottedClassName;
+
   /** Erased, simple or qualified, with {@code []} for varargs; null selects every overload. */
   public final @Nullable List<String> parameterTypes;
 
@@ -55,6 +58,7 @@ public final class MethodPattern {
       List<Integer> lambdaPath) {
     this.lambdaPath = lambdaPath;
     this.className = className;
+    this.dottedClassName = dotted(className);
     this.methodName = methodName;
     this.parameterTypes =
         parameterTypes == null ? null : Collections.unmodifiableList(parameterTypes);
@@ -160,7 +164,7 @@ public final class MethodPattern {
 
   /** Takes a name as {@link Class#getName} gives it. */
   public boolean matchesClass(String name) {
-    return Glob.matches(dotted(className), dotted(name));
+    return Glob.matches(dottedClassName, dotted(name));
   }
 
   public boolean matchesName(String name) {
@@ -199,7 +203,7 @@ public final class MethodPattern {
 
   /** The default lock name of a rule with this pattern. */
   String lockName() {
-    return dotted(className) + "#" + methodName + lambdaSuffix(lambdaPath);
+    return dottedClassName + "#" + methodName + lambdaSuffix(lambdaPath);
   }
 
   @Override
@@ -211,7 +215,7 @@ public final class MethodPattern {
 
   @Override
   public int hashCode() {
-    return Objects.hash(lockName(), parameterTypes);
+    return 31 * dottedClassName.hashCode() + methodName.hashCode();
   }
 
   @Override

@@ -93,7 +93,12 @@ public final class Rule {
     List<@Nullable Expression> expressions = new ArrayList<>(Arrays.asList(when, onBusy.value));
     expressions.addAll(key);
     expressions.addAll(each);
-    return expressions.stream().anyMatch(expression -> expression != null && expression.uses(name));
+    for (Expression expression : expressions) {
+      if (expression != null && expression.uses(name)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Whether a call under this rule reads or answers the current HTTP request. */
@@ -130,12 +135,13 @@ public final class Rule {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Rule && content().equals(((Rule) other).content());
+    return other instanceof Rule && name.equals(((Rule) other).name) && content().equals(((Rule) other).content());
   }
 
+  /** These two tell nearly all rules apart, and a rule is hashed often while classes load. */
   @Override
   public int hashCode() {
-    return content().hashCode();
+    return 31 * name.hashCode() + methods.hashCode();
   }
 
   /** How messages name this rule: {@code 'stock' (lock-rules.yaml:12)}. */

@@ -155,8 +155,8 @@ final class RuleFields {
   }
 
   private static boolean isCutOffByComment(YamlValue value, Pattern remainder) {
-    return remainder.matcher(value.written()).matches()
-        && COMMENT_WITHOUT_SPACE.matcher(value.restOfLine()).matches();
+    return COMMENT_WITHOUT_SPACE.matcher(value.restOfLine()).matches()
+        && remainder.matcher(value.written()).matches();
   }
 
   private static String textWithoutLookalikes(YamlValue value) {

@@ -2,7 +2,6 @@ package dev.lockweave.rules;
 
 import dev.lockweave.text.Spelling;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,13 +50,9 @@ final class YamlFields {
 
   static Map<String, YamlValue> withNames(
       List<String> names, Collection<YamlValue> all, MistakeCollector mistakes) {
-    Map<String, String> spellings = new HashMap<>();
-    for (String name : names) {
-      spellings.put(Keywords.normalize(name), name);
-    }
     Map<String, YamlValue> known = new LinkedHashMap<>();
     for (YamlValue value : all) {
-      String name = spellings.get(Keywords.normalize(value.field));
+      String name = Keywords.find(value.field, names);
       if (name == null) {
         mistakes.add(unknown(value, names));
       } else {

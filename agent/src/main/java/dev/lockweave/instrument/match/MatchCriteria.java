@@ -39,7 +39,7 @@ public final class MatchCriteria {
       for (MethodPattern pattern : rule.methods) {
         index(pattern, MatchReason.ofRule(rule, pattern, order));
         if (!pattern.hasClassWildcard()) {
-          classesNamedByRules.add(MethodPattern.dotted(pattern.className));
+          classesNamedByRules.add(pattern.dottedClassName);
         }
       }
       order++;
@@ -56,7 +56,7 @@ public final class MatchCriteria {
   }
 
   private void index(MethodPattern pattern, MatchReason reason) {
-    String name = MethodPattern.dotted(pattern.className);
+    String name = pattern.dottedClassName;
     int star = name.indexOf('*');
     (star < 0 ? byClass : byPrefix)
         .computeIfAbsent(star < 0 ? name : name.substring(0, star), key -> new ArrayList<>())
