@@ -30,7 +30,8 @@ final class ApplicationLauncher implements AutoCloseable {
   /** An application, with Lockweave if it has rules. */
   record Setup(String label, Supplier<Jvm> application, int rules) {}
 
-  record Start(double millis, double cpuMillis) {}
+  /** The first call is made as soon as the application has started, and waits for the store. */
+  record Start(double millis, double cpuMillis, double firstCallMillis) {}
 
   record Footprint(long threads, long heap) {}
 
@@ -98,12 +99,15 @@ final class ApplicationLauncher implements AutoCloseable {
   /** Times one start, then checks that the class was woven if, and only if, it has a rule. */
   Start start(Setup setup) {
     Jvm jvm = jvm(setup);
+    redis.jedis().hset(KEY, "another-node", "1");
     long before = System.nanoTime();
     try (Child child = jvm.start()) {
       child.awaitLine("@started");
-      var start = new Start((System.nanoTime() - before) / 1e6, child.cpu().toNanos() / 1e6);
-      redis.jedis().hset(KEY, "another-node", "1");
-      if (ask(child, "call").equals("@busy") != setup.rules > 0) {
+      long started = System.nanoTime();
+      double cpuMillis = child.cpu().toNanos() / 1e6;
+      String answer = ask(child, "call");
+      var start = new Start((started - before) / 1e6, cpuMillis, (System.nanoTime() - started) / 1e6);
+      if (answer.equals("@busy") != setup.rules > 0) {
         throw new IllegalStateException(setup.label + " did not lock as its rules say: " + child);
       }
       child.closeInput().awaitExit();
