@@ -1,8 +1,8 @@
 package dev.lockweave.agent;
 
-import dev.lockweave.host.StartUpDelay;
 import dev.lockweave.discovery.DiscoverySession;
 import dev.lockweave.host.Log;
+import dev.lockweave.host.StartUpDelay;
 import dev.lockweave.instrument.Instrumenter;
 import dev.lockweave.instrument.WeavingException;
 import dev.lockweave.rules.RulesException;

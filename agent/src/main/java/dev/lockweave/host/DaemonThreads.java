@@ -23,10 +23,9 @@ public final class DaemonThreads {
   private DaemonThreads() {}
 
   /**
-   * Runs a step of the agent's start in the background, after the steps given before it, and
-   * again for as long as it throws. On few
-   * cores, parallel steps would slow the one that the application waits for. Only the {@link
-   * StartUpDelay} may block.
+   * Runs a step of the agent's start in the background, after the steps given before it, and again
+   * for as long as it throws. On few cores, parallel steps would slow the one that the application
+   * waits for. Only the {@link StartUpDelay} may block.
    */
   public static void runStartUpStep(Runnable step) {
     STARTUP.execute(() -> retryUntilDone(step));

@@ -66,16 +66,17 @@ public final class Instrumenter {
    */
   public static void warmUp() {
     DaemonThreads.runStartUpStep(
-        DaemonThreads.loggingErrors(() -> {
-          ClassFileSource files = ClassFileSource.of(Instrumenter.class.getClassLoader());
-          byte[] sample = Objects.requireNonNull(files.read(InterceptorChain.class.getName()));
-          ClassLoaderAdvice.weave(sample);
-          AdviceWeaver.weave(
-              sample,
-              ClassDeclaration.read(sample).methods.stream()
-                  .map(method -> method.id)
-                  .collect(Collectors.toSet()));
-        }));
+        DaemonThreads.loggingErrors(
+            () -> {
+              ClassFileSource files = ClassFileSource.of(Instrumenter.class.getClassLoader());
+              byte[] sample = Objects.requireNonNull(files.read(InterceptorChain.class.getName()));
+              ClassLoaderAdvice.weave(sample);
+              AdviceWeaver.weave(
+                  sample,
+                  ClassDeclaration.read(sample).methods.stream()
+                      .map(method -> method.id)
+                      .collect(Collectors.toSet()));
+            }));
   }
 
   /**

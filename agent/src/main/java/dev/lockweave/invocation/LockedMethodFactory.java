@@ -1,8 +1,8 @@
 package dev.lockweave.invocation;
 
-import dev.lockweave.host.StartUpDelay;
 import dev.lockweave.async.ResultKind;
 import dev.lockweave.host.ApplicationLog;
+import dev.lockweave.host.StartUpDelay;
 import dev.lockweave.lock.LockManager;
 import dev.lockweave.lock.LockSpec;
 import dev.lockweave.lock.LockSpec.HeldUntil;

@@ -1,10 +1,10 @@
 package dev.lockweave.rules;
 
-import org.jspecify.annotations.Nullable;
 import dev.lockweave.text.Spelling;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** The spelling of field names, and of words such as {@code exclusive}. */
 final class Keywords {

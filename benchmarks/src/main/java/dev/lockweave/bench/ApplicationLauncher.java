@@ -106,7 +106,8 @@ final class ApplicationLauncher implements AutoCloseable {
       long started = System.nanoTime();
       double cpuMillis = child.cpu().toNanos() / 1e6;
       String answer = ask(child, "call");
-      var start = new Start((started - before) / 1e6, cpuMillis, (System.nanoTime() - started) / 1e6);
+      var start =
+          new Start((started - before) / 1e6, cpuMillis, (System.nanoTime() - started) / 1e6);
       if (answer.equals("@busy") != setup.rules > 0) {
         throw new IllegalStateException(setup.label + " did not lock as its rules say: " + child);
       }

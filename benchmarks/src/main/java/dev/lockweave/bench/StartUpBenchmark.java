@@ -66,7 +66,8 @@ record StartUpBenchmark(ApplicationLauncher launcher, BenchOptions options) {
       double percent = 100 * (millis(starts.get(lockweave)) / millis(starts.get(none)) - 1);
       int limit = lockweave.equals(few) ? 10 : 20;
       String target =
-          "%s: adds %s%%; target under %d%%".formatted(lockweave.label(), MarkdownReport.number(percent), limit);
+          "%s: adds %s%%; target under %d%%"
+              .formatted(lockweave.label(), MarkdownReport.number(percent), limit);
       System.out.println("- " + MarkdownReport.verdict(target, percent < limit));
     }
   }
@@ -92,7 +93,7 @@ record StartUpBenchmark(ApplicationLauncher launcher, BenchOptions options) {
                 setup.label(),
                 MedianRange.of(rounds, Start::millis),
                 MedianRange.of(rounds, Start::cpuMillis),
- MedianRange.of(rounds, Start::firstCallMillis)));
+                MedianRange.of(rounds, Start::firstCallMillis)));
     System.out.println();
     return starts;
   }

@@ -1,11 +1,11 @@
 package com.acme.trouble;
 
-import java.net.URL;
-import java.net.URLClassLoader;
 import com.acme.bank.Entry;
 import com.acme.bank.Teller;
 import java.io.FileInputStream;
 import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
