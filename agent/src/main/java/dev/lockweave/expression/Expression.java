@@ -117,7 +117,8 @@ public final class Expression {
 
   /** Whether the text uses a name such as {@code user}, outside of quotes and not after a dot. */
   public boolean uses(String name) {
-    return MvelScriptNode.mentions(QUOTED.matcher(text).replaceAll("''"), name);
+    return text.contains(name)
+        && MvelScriptNode.mentions(QUOTED.matcher(text).replaceAll("''"), name);
   }
 
   Evaluator evaluator(MethodSignature signature) {

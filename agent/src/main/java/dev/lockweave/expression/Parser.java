@@ -82,7 +82,10 @@ final class Parser {
 
   private UnaryNode.@Nullable Kind prefix() {
     Token following = tokens.peek(1);
-    boolean operandFollows = following.kind == Token.Kind.WORD || following.text.matches("[#(]");
+    boolean operandFollows =
+        following.kind == Token.Kind.WORD
+            || following.text.equals("#")
+            || following.text.equals("(");
     if (tokens.accept("!") || (operandFollows && tokens.accept("not"))) {
       return UnaryNode.Kind.NOT;
     } else if (tokens.accept("-")) {

@@ -1,6 +1,7 @@
 package dev.lockweave.host;
 
 import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.Member;
 import java.util.function.Consumer;
 
 /** Reflection on the application's classes, whatever their visibility or module. */
@@ -20,7 +21,7 @@ public final class ReflectiveAccess {
   }
 
   /** Makes a field, method or constructor usable by the agent. */
-  public static <T extends AccessibleObject & java.lang.reflect.Member> T to(T member) {
+  public static <T extends AccessibleObject & Member> T to(T member) {
     open(member.getDeclaringClass());
     member.setAccessible(true);
     return member;

@@ -20,7 +20,7 @@ public final class StartUpDelay implements ClassFileTransformer {
   /** A starting application keeps its main thread and the two JIT compilers busy. */
   private static final int BUSY_PROCESSORS = 3;
 
-  private static final long PAUSE_MILLIS = 100;
+  private static final long PAUSE_MILLIS = 200;
   private static final long LIMIT_NANOS = TimeUnit.SECONDS.toNanos(5);
   private static final CountDownLatch ENDED = new CountDownLatch(1);
 

@@ -135,9 +135,7 @@ public final class Rule {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Rule
-        && name.equals(((Rule) other).name)
-        && content().equals(((Rule) other).content());
+    return other == this || (other instanceof Rule && content().equals(((Rule) other).content()));
   }
 
   /** These two tell nearly all rules apart, and a rule is hashed often while classes load. */

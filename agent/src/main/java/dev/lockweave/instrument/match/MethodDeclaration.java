@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
@@ -167,9 +167,11 @@ public final class MethodDeclaration {
 
   /** Its name and simple parameter types, as a rule would give them: {@code pay(String, long)}. */
   public String signature() {
-    return parameterTypes().stream()
-        .map(type -> type.substring(type.lastIndexOf('.') + 1))
-        .collect(Collectors.joining(", ", name + "(", ")"));
+    StringJoiner signature = new StringJoiner(", ", name + "(", ")");
+    for (String type : parameterTypes()) {
+      signature.add(type.substring(type.lastIndexOf('.') + 1));
+    }
+    return signature.toString();
   }
 
   static String packageOf(String className) {

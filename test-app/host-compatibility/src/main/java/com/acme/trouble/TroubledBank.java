@@ -1,6 +1,5 @@
 package com.acme.trouble;
 
-import com.acme.bank.Entry;
 import com.acme.bank.Teller;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -99,13 +98,13 @@ public final class TroubledBank {
 
   /** To the agent this looks like a start that never ends. */
   private static String loadClassesForEver() {
-    URL[] classPath = {Entry.class.getProtectionDomain().getCodeSource().getLocation()};
+    URL[] classPath = {Teller.class.getProtectionDomain().getCodeSource().getLocation()};
     Thread loading =
         new Thread(
             () -> {
               while (true) {
                 try (URLClassLoader loader = new URLClassLoader(classPath, null)) {
-                  loader.loadClass(Entry.class.getName());
+                  loader.loadClass(Teller.class.getName());
                   Thread.sleep(5);
                 } catch (IOException | ClassNotFoundException | InterruptedException e) {
                   throw new IllegalStateException(e);
