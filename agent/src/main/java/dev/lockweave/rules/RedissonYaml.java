@@ -51,7 +51,7 @@ final class RedissonYaml {
     }
     String content;
     try {
-      content = YamlFile.of(value.as(folder::resolve), name);
+      content = YamlFile.read(value.as(folder::resolve), name);
     } catch (Mistake unreadable) {
       throw value.invalid(String.valueOf(unreadable.getMessage()));
     }

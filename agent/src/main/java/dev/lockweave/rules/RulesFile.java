@@ -56,7 +56,7 @@ public final class RulesFile {
 
   static String text(Path file) {
     try {
-      return YamlFile.of(file, name(file));
+      return YamlFile.read(file, name(file));
     } catch (Mistake unreadable) {
       throw new RulesException(unreadable);
     }

@@ -22,6 +22,11 @@ public final class RulesWatcher {
    */
   static final int STABLE_POLLS = 4;
 
+  /** A full heap usually passes, but a file that is too large for it must not be read for ever. */
+  private static final int MAX_RETRIES = 3;
+
+  private static final int POLLS_BETWEEN_RETRIES = 20;
+
   private final MatchFinder finder;
   private final Consumer<Settings> apply;
 
@@ -33,7 +38,10 @@ public final class RulesWatcher {
   /** The file's text, or why it could not be read. */
   private String seen;
 
-  private int unchangedPolls = STABLE_POLLS;
+  /** After how many more polls {@link #seen} is applied; zero once it has been dealt with. */
+  private int pollsUntilDue;
+
+  private int retries;
 
   /** A {@link RuntimeException} from {@code apply} refuses the reload, and gives the reason. */
   public RulesWatcher(Settings running, MatchFinder finder, Consumer<Settings> apply) {
@@ -53,28 +61,35 @@ public final class RulesWatcher {
     try {
       text = RulesFile.text(file);
     } catch (RulesException unreadable) {
-      if (hasJustBecomeStable(unreadable.mistakes().toString())) {
+      if (isDue(unreadable.mistakes().toString())) {
         refuse(unreadable.mistakes());
       }
       return;
     }
-    if (hasJustBecomeStable(text)) {
+    if (isDue(text)) {
       try {
         reload(RulesFile.parse(RulesFile.name(file), text, file, System.getenv()));
       } catch (RulesException e) {
         refuse(e.mistakes());
       } catch (RuntimeException e) {
         refuse(e.getMessage() == null ? e.toString() : e.getMessage());
+      } catch (OutOfMemoryError e) {
+        if (retries++ < MAX_RETRIES) {
+          pollsUntilDue = POLLS_BETWEEN_RETRIES;
+        } else {
+          refuse("The JVM keeps running out of memory. Change the file to try again.");
+        }
       }
     }
   }
 
-  private boolean hasJustBecomeStable(String content) {
+  private boolean isDue(String content) {
     if (!content.equals(seen)) {
       seen = content;
-      unchangedPolls = 0;
+      pollsUntilDue = STABLE_POLLS;
+      retries = 0;
     }
-    return unchangedPolls < STABLE_POLLS && ++unchangedPolls == STABLE_POLLS;
+    return pollsUntilDue > 0 && --pollsUntilDue == 0;
   }
 
   private void reload(Settings saved) {

@@ -53,11 +53,11 @@ final class StoreReader {
   }
 
   static StoreSettings read(@Nullable YamlValue store, Path folder, MistakeCollector mistakes) {
-    StoreReader r = new StoreReader(folder, mistakes);
+    StoreReader reader = new StoreReader(folder, mistakes);
     if (store != null) {
-      mistakes.attempt(store.isMap() ? () -> r.map(store) : () -> r.url(store));
+      mistakes.attempt(store.isMap() ? () -> reader.map(store) : () -> reader.url(store));
     }
-    return r.settings();
+    return reader.settings();
   }
 
   private StoreSettings settings() {

@@ -19,7 +19,7 @@ final class YamlFile {
   private YamlFile() {}
 
   /** Reads UTF-8, or UTF-16 with a byte order mark. Mistakes call the file {@code name}. */
-  static String of(Path file, String name) {
+  static String read(Path file, String name) {
     try (Reader reader = new UnicodeReader(new ByteArrayInputStream(bytes(file, name)))) {
       StringBuilder text = new StringBuilder();
       char[] buffer = new char[8192];

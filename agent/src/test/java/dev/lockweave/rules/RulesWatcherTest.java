@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -54,6 +55,29 @@ class RulesWatcherTest {
     pollFor(Duration.ofSeconds(5));
     assertThat(applied).hasSize(1);
     assertThat(log.toString()).contains("Removed rule 'a.B#one'", "Added rule 'a.B#two'");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 1, Reloaded", "100, 0, keeps running out of memory"})
+  void aSaveThatMeetsAFullHeapIsTriedAgainAFewTimes(int failures, int applies, String logged)
+      throws IOException {
+    var attempts = new AtomicInteger();
+    watcher =
+        new RulesWatcher(
+            RulesFile.read(file),
+            SampleRules.NO_CLASSES,
+            settings -> {
+              if (attempts.incrementAndGet() <= failures) {
+                throw new OutOfMemoryError();
+              }
+              applied.add(settings);
+            });
+    Files.writeString(file, TWO);
+    pollFor(Duration.ofMinutes(1));
+
+    assertThat(applied).hasSize(applies);
+    assertThat(attempts).hasValueLessThan(5);
+    assertThat(log.toString()).contains(logged);
   }
 
   @Test
