@@ -27,6 +27,7 @@ final class Acquisition {
   private volatile LocalWaitQueue.@Nullable Slot slot;
   private volatile boolean stoppedWaiting;
   private volatile boolean contended;
+  private volatile boolean behindAnotherWaiter;
   private volatile boolean warnedOfSlowWait;
   private volatile String deadlock = "";
   private volatile long lastActivityAt = System.nanoTime();
@@ -209,6 +210,21 @@ final class Acquisition {
   boolean isStalled(long now) {
     return (slot != null || (stoppedWaiting && queue != null))
         && now - lastActivityAt > context.replyLimitNanos;
+  }
+
+  /** Such a call parks at once. If all yielded, they would keep the next one from its processor. */
+  boolean isBehindAnotherWaiter() {
+    return behindAnotherWaiter;
+  }
+
+  void markBehindAnotherWaiter() {
+    behindAnotherWaiter = true;
+  }
+
+  /** Its turn is near, so its thread is woken now, and the hand-over need not wait for that. */
+  void markFirstInQueue() {
+    behindAnotherWaiter = false;
+    wait.wakeEarly();
   }
 
   void markContended() {

@@ -8,8 +8,9 @@ import java.util.concurrent.Future;
 /**
  * Lets a waiting thread yield instead of parking, for as long as that is faster. With a store on
  * the same machine, parking and waking a thread costs more than the round trip. With a distant
- * store or busy cores, yielding only wastes time. A score decides: it rises by one for each wait
- * that ended while yielding, and falls by four for each that did not.
+ * store or busy cores, yielding only wastes time. Of the calls in a local queue only the first
+ * yields, so a hand-over costs the same however many wait. A score decides: it rises by one for
+ * each wait that ended while yielding, and falls by four for each that did not.
  */
 public final class AdaptiveYield {
   /** How often {@link #reconsider} is to be called. */
@@ -31,10 +32,15 @@ public final class AdaptiveYield {
     score = storeIsNear ? Math.max(score, TRIAL_SCORE) : 0;
   }
 
+  /** Whether this thread would yield now, if it had to wait. */
+  static boolean isOnFor(Thread thread) {
+    return score > 0 && !isVirtual(thread);
+  }
+
   /** May return before the future is done. */
   @SuppressWarnings("ThreadPriorityCheck")
   static void yieldUntilDone(Future<?> future) {
-    if (score <= 0 || isVirtual(Thread.currentThread())) {
+    if (!isOnFor(Thread.currentThread())) {
       return;
     }
     long end = System.nanoTime() + MAX_NANOS;

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 
 /**
  * How an application's thread waits for a future. {@code CompletableFuture.get} will not do,
@@ -78,7 +79,14 @@ public final class FutureWaits {
 
   /** Parks until the future is done, the deadline has passed or the thread is interrupted. */
   static void park(CompletableFuture<?> future, long deadline) {
-    while (!future.isDone() && !Thread.currentThread().isInterrupted()) {
+    parkWhile(() -> true, future, deadline);
+  }
+
+  /** As {@link #park}, and whoever makes the condition false must unpark the thread. */
+  static void parkWhile(BooleanSupplier condition, CompletableFuture<?> future, long deadline) {
+    while (!future.isDone()
+        && condition.getAsBoolean()
+        && !Thread.currentThread().isInterrupted()) {
       long remaining = deadline - System.nanoTime();
       if (remaining <= 0) {
         return;

@@ -206,6 +206,7 @@ final class Lease extends AcquiredKey {
     if (next != null) {
       next.receiveHandOver(this, slot);
       context.renewer.remove(this);
+      slot.wakeFirstWaiter();
       return FutureWaits.DONE;
     }
     CompletableFuture<StoreReply> sent =

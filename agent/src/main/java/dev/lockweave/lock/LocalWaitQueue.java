@@ -68,6 +68,9 @@ final class LocalWaitQueue {
       if (waiting.isEmpty() && slotsInUse < acquisition.spec.localSlots()) {
         slot = newSlot();
       } else {
+        if (!waiting.isEmpty()) {
+          acquisition.markBehindAnotherWaiter();
+        }
         waiting.add(acquisition);
         hasRoomForWaiter |= slotsInUse < acquisition.spec.localSlots();
       }
@@ -214,6 +217,17 @@ final class LocalWaitQueue {
         }
         Acquisition next = waiting.iterator().next();
         return next.spec.canReceiveHandOverFrom(holder) && waiting.remove(next) ? next : null;
+      }
+    }
+
+    /** After a hand-over, tells the waiter that is now first that its turn is next. */
+    void wakeFirstWaiter() {
+      Acquisition first;
+      synchronized (LocalWaitQueue.this) {
+        first = waiting.isEmpty() ? null : waiting.iterator().next();
+      }
+      if (first != null) {
+        first.markFirstInQueue();
       }
     }
 

@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.Future;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,7 @@ public final class LockWait {
   private volatile String whyWaitIsFutile = "";
   private volatile @Nullable Acquisition current;
   private volatile @Nullable LockManager currentManager;
+  private volatile @Nullable Thread parkedInQueue;
 
   // Guarded by this until the wait has ended. From then on only the call uses its list.
   private final List<HeldLock> locksOfCall;
@@ -107,9 +109,25 @@ public final class LockWait {
   }
 
   private boolean awaitUntil(CompletableFuture<?> acquired, long deadline) {
-    return ForkJoinTask.inForkJoinPool()
-        ? ForkJoinWait.await(acquired, deadline, this::isWaitingFor, context.renewer)
-        : FutureWaits.await(acquired, deadline);
+    if (ForkJoinTask.inForkJoinPool()) {
+      return ForkJoinWait.await(acquired, deadline, this::isWaitingFor, context.renewer);
+    }
+    Acquisition acquisition = current;
+    if (acquisition != null && acquisition.isBehindAnotherWaiter()) {
+      parkedInQueue = Thread.currentThread();
+      FutureWaits.unparkWhenDone(acquired);
+      FutureWaits.parkWhile(acquisition::isBehindAnotherWaiter, acquired, deadline);
+      parkedInQueue = null;
+    }
+    return FutureWaits.await(acquired, deadline);
+  }
+
+  /** Wakes a thread that is parked behind other waiters, if it would yield until its turn. */
+  void wakeEarly() {
+    Thread thread = parkedInQueue;
+    if (thread != null && AdaptiveYield.isOnFor(thread)) {
+      LockSupport.unpark(thread);
+    }
   }
 
   private boolean isWaitingFor(String key) {
