@@ -7,7 +7,6 @@ import dev.lockweave.host.Supertypes;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -29,8 +28,7 @@ final class CancelledTask {
   private final Future<?> future;
 
   // Guarded by this.
-  private final Set<Thread> possibleRunners = new HashSet<>();
-  private boolean searched;
+  private @Nullable PossibleRunners runners;
   private boolean searchedAgain;
   private long searchedAt;
 
@@ -80,29 +78,23 @@ final class CancelledTask {
     }
   }
 
-  /**
-   * Other tasks do not record their thread. So every thread that was running a task of the same
-   * class at the cancellation counts, until it is seen doing something else.
-   */
+  /** Other tasks do not record their thread, so any thread in a task of the same class counts. */
   private boolean anyThreadMayRun(List<Object> tasks) {
-    Set<String> entryPoints = new HashSet<>();
-    for (Object task : tasks) {
-      String method = task instanceof ForkJoinTask ? ".exec" : ".run";
-      Supertypes.of(task.getClass()).forEach(type -> entryPoints.add(type.getName() + method));
+    if (runners == null) {
+      Set<String> entryPoints = new HashSet<>();
+      for (Object task : tasks) {
+        String method = task instanceof ForkJoinTask ? ".exec" : ".run";
+        Supertypes.of(task.getClass()).forEach(type -> entryPoints.add(type.getName() + method));
+      }
+      runners =
+          new PossibleRunners(
+              frame -> entryPoints.contains(frame.getClassName() + '.' + frame.getMethodName()));
+      searchedAt = System.nanoTime();
+      runners.search();
+    } else if (!searchedAgain && System.nanoTime() - searchedAt > START_UP_NANOS) {
+      runners.search();
+      searchedAgain = true;
     }
-    long now = System.nanoTime();
-    if (!searched || (!searchedAgain && now - searchedAt > START_UP_NANOS)) {
-      possibleRunners.addAll(Thread.getAllStackTraces().keySet());
-      searchedAgain = searched;
-      searched = true;
-      searchedAt = now;
-    }
-    possibleRunners.removeIf(
-        thread ->
-            Arrays.stream(thread.getStackTrace())
-                .noneMatch(
-                    frame ->
-                        entryPoints.contains(frame.getClassName() + '.' + frame.getMethodName())));
-    return !searchedAgain || !possibleRunners.isEmpty();
+    return runners.anyLeft() || !searchedAgain;
   }
 }

@@ -2,10 +2,13 @@ package dev.lockweave.async;
 
 import dev.lockweave.host.ReflectiveCalls;
 import java.lang.reflect.Method;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** The work behind a {@link CompletionStage} or a {@link Future} that a method has returned. */
@@ -19,30 +22,65 @@ final class FutureResult implements AsyncWork {
   /** Null if the source takes a callback. */
   private final @Nullable PolledFuture polled;
 
-  FutureResult(Object source) {
+  /** Set before the outcome, if the future has been given up while its work may be running. */
+  private volatile @Nullable PossibleRunners stillRunning;
+
+  /** The future is a result of the given method. */
+  FutureResult(Object source, Class<?> owner, String method) {
     this.source = source;
     this.standIn =
         source instanceof CompletableFuture && source.getClass() != CompletableFuture.class
             ? new StandIn<>(source)
             : new CompletableFuture<>();
-    this.polled = tryCallback() ? null : PolledFuture.watch((Future<?>) source, outcome, standIn);
+    this.polled =
+        tryCallback(owner, method)
+            ? null
+            : PolledFuture.watch((Future<?>) source, outcome, standIn);
   }
 
-  private boolean tryCallback() {
+  private boolean tryCallback(Class<?> owner, String method) {
     if (!(source instanceof CompletionStage)) {
       return false;
     }
     try {
-      ((CompletionStage<?>) source).whenComplete((value, error) -> complete(outcome, value, error));
+      ((CompletionStage<?>) source)
+          .whenComplete(
+              (value, error) -> {
+                try {
+                  stillRunning = isGivenUp(error) ? runnersOfLambdasIn(owner, method) : null;
+                } finally {
+                  complete(outcome, value, error);
+                }
+              });
       return true;
     } catch (UnsupportedOperationException noCallbacks) {
       return false;
     }
   }
 
+  /** Neither {@code orTimeout} nor {@code cancel} stops the work behind a CompletableFuture. */
+  private static boolean isGivenUp(@Nullable Throwable error) {
+    Throwable cause = error instanceof CompletionException ? error.getCause() : error;
+    return cause instanceof TimeoutException || cause instanceof CancellationException;
+  }
+
+  /** Such a future has no link to its task, so the method's lambdas stand for it. Null if idle. */
+  private static @Nullable PossibleRunners runnersOfLambdasIn(Class<?> owner, String method) {
+    String className = owner.getName();
+    String javaLambda = "lambda$" + method + '$';
+    String kotlinLambda = method + "$lambda";
+    PossibleRunners runners =
+        new PossibleRunners(
+            frame ->
+                frame.getClassName().equals(className)
+                    && (frame.getMethodName().startsWith(javaLambda)
+                        || frame.getMethodName().startsWith(kotlinLambda)));
+    return runners.search() ? runners : null;
+  }
+
   @Override
   public boolean isDone() {
-    return outcome.isDone();
+    return outcome.isDone() && stillRunning == null;
   }
 
   @Override
@@ -61,6 +99,12 @@ final class FutureResult implements AsyncWork {
     outcome.whenComplete(
         (value, error) -> {
           try {
+            PossibleRunners runners = stillRunning;
+            if (runners != null) {
+              Poller.until(() -> endUnlessRunning(runners, listener));
+              completeStandIn(listener, value, error);
+              return;
+            }
             CompletableFuture<?> release = listener.workEnded(error != null);
             if (polled != null) {
               CallbackExecutor.after(release)
@@ -78,6 +122,14 @@ final class FutureResult implements AsyncWork {
           }
         });
     return replaces ? given : source;
+  }
+
+  private static boolean endUnlessRunning(PossibleRunners runners, CompletionListener listener) {
+    boolean ended = !runners.anyLeft();
+    if (ended) {
+      listener.workEnded(true);
+    }
+    return ended;
   }
 
   private void completeStandIn(

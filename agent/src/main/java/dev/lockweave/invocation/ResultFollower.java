@@ -33,7 +33,7 @@ final class ResultFollower {
     if (!locks.outlastMethod()) {
       return null;
     } else if (kind == ResultKind.EAGER) {
-      work = AsyncResults.workOf(result, invocation.target().type);
+      work = AsyncResults.workOf(result, invocation.target().type, invocation.target().name);
     } else if (!locks.areOnlyObserved()) {
       work =
           kind == ResultKind.PUBLISHER

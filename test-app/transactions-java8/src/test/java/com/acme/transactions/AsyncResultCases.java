@@ -20,6 +20,7 @@ import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -94,6 +95,29 @@ class AsyncResultCases extends LockCases {
   @Test
   void soDoesAForkJoinTask() throws Exception {
     assertHeldUntilTheTaskEnds(submit(id, () -> ForkJoinPool.commonPool().submit(task)));
+  }
+
+  @DistributedLock(name = "k", key = "id", waitTime = "0")
+  private CompletableFuture<Void> withTimeOut(String id, CompletableFuture<?> timer) {
+    CompletableFuture<Void> work = CompletableFuture.runAsync(() -> task.run(), pool);
+    // This is what orTimeout does from Java 9 on.
+    timer.thenRun(() -> work.completeExceptionally(new TimeoutException()));
+    return work;
+  }
+
+  @Test
+  void theMethodsOwnTimeOutReachesTheCallerAtOnceAndTheLockWaitsForTheWork() throws Exception {
+    CompletableFuture<Boolean> timer = new CompletableFuture<>();
+    CompletableFuture<Void> result = withTimeOut(id, timer);
+    started.await();
+
+    timer.complete(true);
+
+    assertThatThrownBy(result::join).hasCauseInstanceOf(TimeoutException.class);
+    assertThat(isHeld()).isTrue();
+    await().during(Duration.ofMillis(300)).until(this::isHeld);
+    mayEnd.release();
+    awaitFree();
   }
 
   private void assertHeldUntilTheTaskEnds(Future<?> future) throws Exception {
