@@ -45,6 +45,10 @@ public final class Claims {
     return claim(LockType.EXCLUSIVE, key);
   }
 
+  public static StoreRequest acquireRequest(Claim claim) {
+    return new StoreRequest(StoreRequest.Kind.ACQUIRE, claim, claim.holderText, false);
+  }
+
   public static StoreReply.Status status(CompletableFuture<StoreReply> reply) {
     return reply.orTimeout(60, TimeUnit.SECONDS).join().status;
   }

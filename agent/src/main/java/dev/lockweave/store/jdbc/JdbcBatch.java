@@ -1,10 +1,15 @@
 package dev.lockweave.store.jdbc;
 
+import static java.util.stream.Collectors.toList;
+
 import dev.lockweave.store.KeyRequestQueue;
 import dev.lockweave.store.StoreRequest;
+import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +23,7 @@ final class JdbcBatch {
   private final List<Runnable> onSuccess = new ArrayList<>();
   private final List<Consumer<String>> onFailure = new ArrayList<>();
   private final List<KeyRequestQueue> queues = new ArrayList<>();
+  private final List<RowRequest> grantsAndFrees = new ArrayList<>();
   private ConnectionWorker.@Nullable DatabaseTask<?> task;
 
   void add(RowEdit edit, Runnable whenWritten) {
@@ -28,8 +34,12 @@ final class JdbcBatch {
   void add(KeyRequestQueue queue, NodeWaitQueue nodeQueue) {
     queues.add(queue);
     RowId row = new RowId(RowId.LOCK, queue.key);
-    for (StoreRequest request : queue.unanswered(MAX_REQUESTS_PER_KEY)) {
-      RowRequest rowRequest = new RowRequest(request, nodeQueue);
+    List<StoreRequest> requests = queue.unanswered(MAX_REQUESTS_PER_KEY);
+    for (StoreRequest request : requests) {
+      RowRequest rowRequest = new RowRequest(row, request, nodeQueue);
+      if (requests.size() == 1 && rowRequest.grantsOrFrees()) {
+        grantsAndFrees.add(rowRequest);
+      }
       queue.sending(request, createdAt);
       add(new RowEdit(row, rowRequest::applyTo), () -> queue.answer(request, rowRequest.reply()));
       onFailure.add(why -> queue.failInDoubt(request, why));
@@ -44,8 +54,22 @@ final class JdbcBatch {
     return edits.size() >= LockTable.PAGE_SIZE;
   }
 
-  void send(ConnectionWorker worker, Runnable whenReturned) {
-    task = worker.submit(table -> table.edit(edits), returned -> whenReturned.run());
+  /** Where keys are {@code contended}, a write without a read would often be in vain. */
+  void send(ConnectionWorker worker, boolean contended, Runnable whenReturned) {
+    boolean skipsRead = !contended && grantsAndFrees.size() == edits.size();
+    task =
+        worker.submit(
+            table -> table.edit(skipsRead ? editsLeftByGrantOrFree(table) : edits),
+            returned -> whenReturned.run());
+  }
+
+  private List<RowEdit> editsLeftByGrantOrFree(LockTable table) throws SQLException {
+    grantsAndFrees.sort(Comparator.comparing(request -> request.rowId.id));
+    Set<String> written = table.grantOrFree(grantsAndFrees);
+    grantsAndFrees.stream()
+        .filter(request -> written.contains(request.rowId.id))
+        .forEach(RowRequest::markDone);
+    return edits.stream().filter(edit -> !written.contains(edit.row.id)).collect(toList());
   }
 
   boolean hasReturned() {

@@ -79,7 +79,7 @@ final class JdbcTransport implements StoreTransport {
   void connect() {
     JdbcBatch first = new JdbcBatch();
     addHeartbeat(first, true);
-    first.send(worker, () -> {});
+    first.send(worker, false, () -> {});
     finish(first);
   }
 
@@ -123,7 +123,7 @@ final class JdbcTransport implements StoreTransport {
       batch.succeeded();
       scheduleNextFlush();
     } else {
-      batch.send(worker, flushSoon);
+      batch.send(worker, poller.hasKeys(), flushSoon);
       inFlight = batch;
     }
   }

@@ -14,8 +14,11 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 
@@ -39,6 +42,9 @@ final class LockTable {
   private final String selectRowsAndTime;
   private final SplittableRandom stamps = new SplittableRandom(new SecureRandom().nextLong());
 
+  /** The database's time in its last answer on this connection. */
+  private long lastSeenTime;
+
   LockTable(Connection connection, SqlDialect dialect, long timeoutMillis) {
     this.connection = connection;
     this.dialect = dialect;
@@ -52,6 +58,9 @@ final class LockTable {
    * between the read and the write is read and edited again. Returns how many reads it took.
    */
   int edit(List<RowEdit> edits) throws SQLException {
+    if (edits.isEmpty()) {
+      return 0;
+    }
     Map<String, List<RowEdit>> pending = new TreeMap<>();
     edits.forEach(edit -> pending.computeIfAbsent(edit.row.id, id -> new ArrayList<>()).add(edit));
     long ownStamp = -1;
@@ -73,6 +82,39 @@ final class LockTable {
       pending.keySet().retainAll(changed.stream().map(row -> row.id).collect(toSet()));
     }
     throw new SQLException("writes to lockweave_locks do not take effect");
+  }
+
+  /**
+   * Saves the read in the usual case: it grants the rows that are free and that no node waits for,
+   * and frees those that their claims still hold. Returns the ids of the rows that it wrote.
+   *
+   * <p>A row counts as free only if it was so before the last answer. So an acquire that is delayed
+   * does nothing once a later release has undone it, just as if it had named the row's stamp.
+   *
+   * @param requests at most one for each row, in order of id
+   */
+  Set<String> grantOrFree(List<RowRequest> requests) throws SQLException {
+    Set<String> written = new HashSet<>();
+    Optional<String> sql =
+        dialect.grantOrFree(placeholders(requests.size(), RowRequest.PARAMETER_COUNT));
+    if (!sql.isPresent()) {
+      return written;
+    }
+    try (PreparedStatement upsert = prepare(beforeWrite, sql.get())) {
+      upsert.setLong(1, stamps.nextLong(1, Long.MAX_VALUE));
+      int bound = 1;
+      for (RowRequest request : requests) {
+        request.bind(upsert, bound);
+        bound += RowRequest.PARAMETER_COUNT;
+      }
+      upsert.setLong(bound + 1, lastSeenTime);
+      execute(upsert, beforeWrite);
+      for (ResultSet rows = upsert.getResultSet(); rows.next(); ) {
+        written.add(rows.getString(1));
+        lastSeenTime = rows.getLong(2);
+      }
+    }
+    return written;
   }
 
   /** The next page of the rows of one kind that have not expired. */
@@ -130,20 +172,20 @@ final class LockTable {
             + " FROM (SELECT 1 AS one) AS always LEFT JOIN lockweave_locks ON id IN "
             + placeholders(editsById.size());
     Map<String, LockRow> found = new HashMap<>();
-    long[] now = new long[1];
     query(
         sql,
         editsById.keySet(),
         row -> {
-          now[0] = timeOf(row);
+          lastSeenTime = timeOf(row);
           if (row.getString(1) != null) {
-            found.put(row.getString(1), new LockRow(row, now[0]));
+            found.put(row.getString(1), new LockRow(row, lastSeenTime));
           }
         });
     List<LockRow> rows = new ArrayList<>();
     editsById.forEach(
         (id, edits) ->
-            rows.add(found.computeIfAbsent(id, absent -> new LockRow(edits.get(0).row, now[0]))));
+            rows.add(
+                found.computeIfAbsent(id, absent -> new LockRow(edits.get(0).row, lastSeenTime))));
     return rows;
   }
 
@@ -152,8 +194,7 @@ final class LockTable {
         "INSERT INTO lockweave_locks ("
             + LockRow.COLUMNS
             + ") VALUES "
-            + String.join(
-                ", ", Collections.nCopies(rows.size(), placeholders(LockRow.COLUMN_COUNT)))
+            + placeholders(rows.size(), LockRow.COLUMN_COUNT)
             + dialect.updateIfUnchanged();
     try (PreparedStatement insert = prepare(beforeWrite, sql)) {
       for (int i = 0; i < rows.size(); i++) {
@@ -202,6 +243,10 @@ final class LockTable {
 
   private static String placeholders(int count) {
     return "(" + String.join(",", Collections.nCopies(count, "?")) + ")";
+  }
+
+  private static String placeholders(int rows, int columns) {
+    return String.join(", ", Collections.nCopies(rows, placeholders(columns)));
   }
 
   private interface RowReader {

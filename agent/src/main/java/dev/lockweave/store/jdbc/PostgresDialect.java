@@ -7,6 +7,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
 
 /**
@@ -93,6 +94,27 @@ final class PostgresDialect extends SqlDialect {
     return " ON CONFLICT (id) DO UPDATE SET "
         + assignments(column -> "EXCLUDED." + column)
         + " WHERE lockweave_locks.stamp = EXCLUDED.prior_stamp";
+  }
+
+  /** A release has no lease, and its claim travels in {@code holder}, where it also stays. */
+  @Override
+  Optional<String> grantOrFree(String values) {
+    String now = currentMillis();
+    return Optional.of(
+        String.join(
+            " ",
+            "INSERT INTO lockweave_locks AS stored (" + LockRow.COLUMNS + ")",
+            "SELECT id, lock_key, CASE WHEN lease > 0 THEN claim ELSE '' END, claim, '', '', lease > 0,",
+            now + " + greatest(lease, window_length), " + now + " + window_length, 0, ?",
+            "FROM (VALUES " + values + ") AS asked (id, lock_key, claim, lease, window_length)",
+            "WHERE lease > 0 OR claim = (SELECT owner FROM lockweave_locks WHERE id = asked.id)",
+            "ON CONFLICT (id) DO UPDATE SET owner = EXCLUDED.owner, holder = EXCLUDED.holder,",
+            "running = EXCLUDED.running, expires_at = EXCLUDED.expires_at,",
+            "window_ends = EXCLUDED.window_ends, prior_stamp = stored.stamp, stamp = EXCLUDED.stamp",
+            "WHERE CASE WHEN EXCLUDED.running THEN stored.waiters = ''",
+            "AND stored.expires_at < least(?, " + now + ")",
+            "ELSE stored.owner = EXCLUDED.holder AND stored.expires_at > EXCLUDED.expires_at END",
+            "RETURNING id, " + now));
   }
 
   @Override

@@ -42,6 +42,10 @@ final class ReleasePoller {
     }
   }
 
+  boolean hasKeys() {
+    return !keys.isEmpty();
+  }
+
   long nanosUntilDue(long now) {
     long pause = Math.min(Math.max((lastPoll - lastChange) / 4, MIN_PAUSE_NANOS), MAX_PAUSE_NANOS);
     return keys.isEmpty() ? Long.MAX_VALUE : lastPoll + pause - now;

@@ -1,17 +1,27 @@
 package dev.lockweave.store.jdbc;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.lockweave.store.Claim;
 import dev.lockweave.store.StoreReply;
 import dev.lockweave.store.StoreRequest;
+import dev.lockweave.store.StoreRequest.Kind;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
 
 /** Applies an acquire, a renewal or a release to its row, and works out the reply. */
 final class RowRequest {
+  static final int PARAMETER_COUNT = 5;
+
+  final RowId rowId;
+
   private final StoreRequest request;
   private final Claim claim;
   private final NodeWaitQueue nodeQueue;
   private StoreReply reply = StoreReply.LOST;
 
-  RowRequest(StoreRequest request, NodeWaitQueue nodeQueue) {
+  RowRequest(RowId rowId, StoreRequest request, NodeWaitQueue nodeQueue) {
+    this.rowId = rowId;
     this.request = request;
     this.nodeQueue = nodeQueue;
     claim = request.claim;
@@ -20,6 +30,25 @@ final class RowRequest {
   /** It is valid once the row has been written. */
   StoreReply reply() {
     return reply;
+  }
+
+  /** Whether it is of a kind that {@link LockTable#grantOrFree} can do. */
+  boolean grantsOrFrees() {
+    return request.kind == Kind.ACQUIRE || (request.kind == Kind.RELEASE && !request.keepWindow);
+  }
+
+  /** Sets its parameters for {@link LockTable#grantOrFree}, after the first {@code offset}. */
+  void bind(PreparedStatement statement, int offset) throws SQLException {
+    boolean grants = request.kind == Kind.ACQUIRE;
+    statement.setString(offset + 1, rowId.id);
+    statement.setBytes(offset + 2, rowId.key.getBytes(UTF_8));
+    statement.setBytes(offset + 3, claim.holderText.getBytes(UTF_8));
+    statement.setLong(offset + 4, grants ? claim.terms.leaseMillis : 0);
+    statement.setLong(offset + 5, grants ? claim.terms.windowMillis : 0);
+  }
+
+  void markDone() {
+    reply = StoreReply.DONE;
   }
 
   void applyTo(LockRow row) {
@@ -67,6 +96,10 @@ final class RowRequest {
 
   private StoreReply release(LockRow row) {
     boolean ours = row.isHeldBy(claim.holderText);
+    if (row.owner.isEmpty() && row.holder.equals(claim.holderText)) {
+      // An earlier attempt freed the row, and its connection broke before the answer.
+      markDone();
+    }
     if (ours && request.keepWindow && row.windowEnds > row.now) {
       row.running = false;
       row.keepFor(0);

@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.function.UnaryOperator;
 
@@ -48,6 +49,15 @@ public abstract class SqlDialect {
 
   /** The end of an insert that overwrites a row only if it still has the stamp that was read. */
   abstract String updateIfUnchanged();
+
+  /**
+   * The statement for {@link LockTable#grantOrFree}, if the database can say which rows it wrote.
+   * Its parameters are the new stamp, then those in {@code values}, then the time before which a
+   * row must have expired to be granted. It returns the id of each written row, and the time.
+   */
+  Optional<String> grantOrFree(String values) {
+    return Optional.empty();
+  }
 
   /** The most that one row adds to a write's update count, which it does only if it was written. */
   abstract int updateCountPerRow();

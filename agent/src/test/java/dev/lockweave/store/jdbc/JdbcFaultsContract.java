@@ -14,6 +14,7 @@ import static dev.lockweave.store.Outages.takeWhenBack;
 import static dev.lockweave.store.Outages.whenBack;
 import static dev.lockweave.store.StoreReply.Status.BUSY;
 import static dev.lockweave.store.StoreReply.Status.DONE;
+import static dev.lockweave.store.StoreReply.Status.LOST;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -129,6 +130,15 @@ abstract class JdbcFaultsContract extends JdbcContract {
       eventually().until(() -> doubts.get() > 0);
       assertThat(store.health().outages()).isZero();
     }
+  }
+
+  @Test
+  void aLockWhoseRowWasDeletedIsLostAtItsRelease() {
+    LockStore store = another();
+    Claim held = take(store, exclusive(key()));
+    database.sql("DELETE FROM lockweave_locks WHERE lock_key = '" + held.key + "'");
+
+    assertThat(status(store.release(held, false))).isEqualTo(LOST);
   }
 
   @Test

@@ -4,6 +4,7 @@ import static dev.lockweave.harness.DatabaseServer.PASSWORD;
 import static dev.lockweave.harness.DatabaseServer.USER;
 import static dev.lockweave.store.Claims.eventually;
 import static dev.lockweave.store.Claims.exclusive;
+import static dev.lockweave.store.Claims.free;
 import static dev.lockweave.store.Claims.key;
 import static dev.lockweave.store.Claims.take;
 import static dev.lockweave.store.Outages.failure;
@@ -15,6 +16,7 @@ import dev.lockweave.harness.PostgresServer;
 import dev.lockweave.host.Log;
 import dev.lockweave.rules.RulesFile;
 import dev.lockweave.store.Claim;
+import dev.lockweave.store.Claims;
 import dev.lockweave.store.LockStore;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -60,6 +62,32 @@ class PostgresTest extends JdbcFaultsContract {
       assertThat(
               sessionState(connection).stream().anyMatch(line -> line.contains("lockweave_locks")))
           .isEqualTo(prepared);
+    } finally {
+      connector.close();
+    }
+  }
+
+  @Test
+  void aWriteWithoutAReadTakesOnlyRowsThatWereFreeAtTheLastAnswer() throws SQLException {
+    var connector = new DatabaseConnector(RulesFile.parse(store(database.url(), "30s")).store);
+    try (Connection connection = connector.connect()) {
+      LockTable table = connector.prepare(connection);
+      Claim unused = exclusive(key());
+      Claim freedEarlier = exclusive(key());
+      Claim freedSince = exclusive(key());
+      Claim held = exclusive(take(here, exclusive(key())).key);
+      free(here, take(here, exclusive(freedEarlier.key)));
+      database.sql("SELECT pg_sleep(0.01)");
+      table.edit(List.of(new RowEdit(RowId.EVICTIONS, row -> {})));
+      // This is how the store undoes an acquire that is delayed.
+      here.release(freedSince, false).join();
+
+      assertThat(table.grantOrFree(List.of(acquire(freedSince)))).isEmpty();
+      assertThat(table.grantOrFree(List.of(acquire(held)))).isEmpty();
+      for (Claim claim : List.of(unused, freedEarlier)) {
+        assertThat(table.grantOrFree(List.of(acquire(claim)))).hasSize(1);
+        assertThat(there.acquire(exclusive(claim.key)).join().holder).isEqualTo(claim.holderText);
+      }
     } finally {
       connector.close();
     }
@@ -115,6 +143,11 @@ class PostgresTest extends JdbcFaultsContract {
     } finally {
       database.sql("ALTER TABLE lockweave_locks SET LOGGED");
     }
+  }
+
+  private static RowRequest acquire(Claim claim) {
+    return new RowRequest(
+        new RowId(RowId.LOCK, claim.key), Claims.acquireRequest(claim), new NodeWaitQueue());
   }
 
   private static List<String> sessionState(Connection connection) throws SQLException {
