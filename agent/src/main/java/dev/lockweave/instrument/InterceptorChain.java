@@ -32,7 +32,8 @@ final class InterceptorChain {
     this(lockedMethod, hooks, isSuspendFunction, takesReceiverFirst, null);
   }
 
-  static InterceptorChain ofMethodReference(
+  /** For a method that can have rules but no hooks. */
+  static InterceptorChain of(
       @Nullable LockedMethod lockedMethod, @Nullable InterceptorChain ifTargetIsWoven) {
     return new InterceptorChain(
         lockedMethod, Collections.emptyList(), false, false, ifTargetIsWoven);

@@ -11,6 +11,7 @@ import dev.lockweave.invocation.LockedMethodFactory;
 import dev.lockweave.invocation.TargetMethod;
 import dev.lockweave.rules.RuleMode;
 import java.lang.reflect.Method;
+import java.util.AbstractMap.SimpleImmutableEntry;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -32,10 +33,14 @@ public final class InterceptorChains {
   private final LoaderRegistry loaders;
   private final Supplier<MatchCriteria> criteria;
   private final LockedMethodFactory factory;
+  private final MatchReport report;
   private final Set<Class<?>> receivers =
       Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
-  /** The keys are {@link MethodDeclaration#id}s and {@link Method}s. */
+  /**
+   * The keys are {@link MethodDeclaration#id}s and {@link Method}s, those of a proxy paired with
+   * its library.
+   */
   private final ClassValue<ConcurrentMap<Object, InterceptorChain>> byReceiver =
       new ClassValue<ConcurrentMap<Object, InterceptorChain>>() {
         @Override
@@ -47,10 +52,14 @@ public final class InterceptorChains {
 
   /** The criteria come later, because they include hooks that use these chains. */
   InterceptorChains(
-      LoaderRegistry loaders, Supplier<MatchCriteria> criteria, LockedMethodFactory factory) {
+      LoaderRegistry loaders,
+      Supplier<MatchCriteria> criteria,
+      LockedMethodFactory factory,
+      MatchReport report) {
     this.loaders = loaders;
     this.criteria = criteria;
     this.factory = factory;
+    this.report = report;
   }
 
   /**
@@ -64,24 +73,26 @@ public final class InterceptorChains {
   }
 
   /** The rules for a JDK proxy that is itself the implementation of an interface's method. */
-  @Nullable LockedMethod lockedProxyMethod(Class<?> proxy, Method method) {
-    Object key = Collections.singleton(method);
+  @Nullable LockedMethod lockedProxyMethod(ProxyLibrary library, Class<?> proxy, Method method) {
+    Object key = new SimpleImmutableEntry<>(library, method);
     InterceptorChain chain = byReceiver.get(proxy).get(key);
-    if (chain == null) {
-      Class<?> declaring = method.getDeclaringClass();
-      String id =
-          MethodDeclaration.id(
-              declaring.getName(), method.getName(), Type.getMethodDescriptor(method));
-      MatchedMethod matched = match(declaring).method(id);
-      matched = plus(matched, selectedBySubtypes(declaring, id, proxy));
-      chain =
-          cache(
-              proxy,
-              key,
-              new InterceptorChain(
-                  bind(proxy, method.getName(), matched), Collections.emptyList(), false, false));
+    return (chain != null ? chain : cache(proxy, key, ofProxy(library, proxy, method)))
+        .lockedMethod;
+  }
+
+  private InterceptorChain ofProxy(ProxyLibrary library, Class<?> proxy, Method method) {
+    Class<?> declaring = method.getDeclaringClass();
+    String id =
+        MethodDeclaration.id(
+            declaring.getName(), method.getName(), Type.getMethodDescriptor(method));
+    MatchedMethod selected =
+        plus(match(declaring).method(id), selectedBySubtypes(declaring, id, proxy));
+    MatchedMethod locked = selected == null ? null : library.lockedAt(proxy, selected);
+    if (locked == null) {
+      return InterceptorChain.EMPTY;
     }
-    return chain.lockedMethod;
+    report.addProxyMethod(locked);
+    return InterceptorChain.of(bind(proxy, method.getName(), locked), null);
   }
 
   InterceptorChain forCall(
@@ -139,11 +150,10 @@ public final class InterceptorChains {
 
   private InterceptorChain ofMethodReference(Class<?> wrapper, ClassMatch match, String id) {
     String name = WrapperClassGenerator.WOVEN_METHOD;
-    return InterceptorChain.ofMethodReference(
+    return InterceptorChain.of(
         bind(wrapper, name, match.method(id)),
         match.sharesRulesWithTarget(id)
-            ? InterceptorChain.ofMethodReference(
-                bind(wrapper, name, match.withoutRulesOfTarget(id)), null)
+            ? InterceptorChain.of(bind(wrapper, name, match.withoutRulesOfTarget(id)), null)
             : null);
   }
 

@@ -46,7 +46,7 @@ final class MatchReport {
     for (MatchedMethod matched : match.methods()) {
       for (MatchReason reason : matched.reasons()) {
         if (reason.rule != null) {
-          add(reason.rule, reason, matched.method);
+          add(reason.rule, reason, matched.method, !matched.method.isAbstract());
         } else {
           hookedPatterns.add(Objects.requireNonNull(reason.pattern));
         }
@@ -54,9 +54,18 @@ final class MatchReport {
     }
   }
 
-  private void add(Rule rule, MatchReason reason, MethodDeclaration method) {
-    foundBody.merge(Arrays.asList(rule, reason.pattern), !method.isAbstract(), Boolean::logicalOr);
-    if (!methods.add(rule, method, reason.argumentNames)) {
+  /** Records an interface's method for which a proxy has turned out to be the implementation. */
+  void addProxyMethod(MatchedMethod matched) {
+    for (MatchReason reason : matched.reasons()) {
+      if (reason.rule != null) {
+        add(reason.rule, reason, matched.method, true);
+      }
+    }
+  }
+
+  private void add(Rule rule, MatchReason reason, MethodDeclaration method, boolean isImplemented) {
+    foundBody.merge(Arrays.asList(rule, reason.pattern), isImplemented, Boolean::logicalOr);
+    if (!methods.add(rule, method, reason.argumentNames, isImplemented)) {
       return;
     }
     Log.debug("Rule " + rule + " selects " + method + ".");
@@ -139,6 +148,7 @@ final class MatchReport {
             + " has matched nothing so far: "
             + method
             + " is abstract, and no class or lambda that implements it has been loaded."
-            + " Generated proxies are not locked.");
+            + " Of generated proxies, only mappers, repositories and Feign clients are locked, and"
+            + " they count from their first call.");
   }
 }

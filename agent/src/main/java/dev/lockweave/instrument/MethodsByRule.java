@@ -22,15 +22,20 @@ final class MethodsByRule {
 
   void addAll(ClassMatch match) {
     for (MatchedMethod matched : match.methods()) {
-      matched.matches().forEach(rule -> add(rule.rule, matched.method, rule.argumentNames));
+      matched
+          .matches()
+          .forEach(
+              rule ->
+                  add(rule.rule, matched.method, rule.argumentNames, !matched.method.isAbstract()));
     }
   }
 
-  /** Returns whether the method has a body and is new for this rule. */
-  boolean add(Rule rule, MethodDeclaration method, List<String> argumentNames) {
+  /** Returns whether the method is implemented and is new for this rule. */
+  boolean add(
+      Rule rule, MethodDeclaration method, List<String> argumentNames, boolean isImplemented) {
     Map<String, List<String>> ofRule =
         methods.computeIfAbsent(rule, absent -> new ConcurrentHashMap<>());
-    return !method.isAbstract() && ofRule.putIfAbsent(method.toString(), argumentNames) == null;
+    return isImplemented && ofRule.putIfAbsent(method.toString(), argumentNames) == null;
   }
 
   /** The file's rules in order, and then the annotations that have been found. */

@@ -38,12 +38,12 @@ final class WeavingPlan {
       List<MethodHook> extraHooks,
       LoaderRegistry loaders,
       LogOnce log) {
-    this.chains = new InterceptorChains(loaders, this::criteria, factory);
+    this.report = new MatchReport(settings, log);
+    this.chains = new InterceptorChains(loaders, this::criteria, factory, report);
     this.chainCache = new HookChainCache(chains);
     List<MethodHook> hooks = new ArrayList<>(Hooks.of(settings, chains));
     hooks.addAll(extraHooks);
     this.criteria = new MatchCriteria(settings, hooks);
-    this.report = new MatchReport(settings, log);
   }
 
   InterceptorChains chains() {

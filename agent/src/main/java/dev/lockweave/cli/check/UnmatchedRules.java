@@ -1,6 +1,7 @@
 package dev.lockweave.cli.check;
 
 import dev.lockweave.cli.application.ApplicationClasses;
+import dev.lockweave.instrument.ProxyLibrary;
 import dev.lockweave.instrument.match.ClassMatch;
 import dev.lockweave.instrument.match.MatchReason;
 import dev.lockweave.instrument.match.MatchedMethod;
@@ -58,11 +59,20 @@ final class UnmatchedRules {
 
   void report(Settings settings, CheckReport report) {
     onlyAbstract.keySet().removeAll(implemented);
+    boolean hasProxyLibrary =
+        Arrays.stream(ProxyLibrary.values())
+            .flatMap(library -> library.markerClasses().stream())
+            .anyMatch(marker -> application.find(marker) != null);
     for (String selects : onlyAbstract.values()) {
-      report.problem(
+      String message =
           selects
               + ", which is abstract, and no class or lambda here implements it."
-              + " Generated proxies are not locked.");
+              + " Of generated proxies, only mappers, repositories and Feign clients are locked.";
+      if (hasProxyLibrary) {
+        report.warning(message);
+      } else {
+        report.problem(message);
+      }
     }
     List<AdoptionRule> unused = settings.unusedAdoptions();
     for (AdoptionRule adoption : settings.adoptions) {

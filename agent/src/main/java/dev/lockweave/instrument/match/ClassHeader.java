@@ -37,6 +37,9 @@ public final class ClassHeader {
   /** The interfaces that its lambdas may implement. */
   final List<String> lambdaInterfaces;
 
+  /** The classes from whose inline functions it has code. */
+  final List<String> inlinedClasses;
+
   private final boolean isKotlin;
 
   ClassHeader(byte[] classFile, List<byte[]> annotationDescriptors) {
@@ -54,6 +57,7 @@ public final class ClassHeader {
     List<byte[]> found = textsAmong(wanted.toArray(new byte[0][]), reader, classFile);
     this.hasRuleAnnotation = !Collections.disjoint(found, annotationDescriptors);
     this.isKotlin = found.contains(KOTLIN_METADATA);
+    this.inlinedClasses = isKotlin ? InlinedClasses.in(reader) : Collections.emptyList();
     Set<String> interfaces = new LinkedHashSet<>();
     if (found.contains(ALTERNATE_FACTORY) && !found.contains(SCALA_ATTRIBUTE)) {
       // The other interfaces of an intersection type are not in the call site's constant. Scala

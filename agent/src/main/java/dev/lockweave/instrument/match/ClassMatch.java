@@ -26,6 +26,10 @@ public final class ClassMatch {
   final Map<String, MatchedMethod> selectedInTarget = new LinkedHashMap<>(0);
 
   final Set<String> weavingErrors = new LinkedHashSet<>(0);
+
+  /** Those of the weaving errors that also hold for each class that calls an inline function. */
+  final Set<String> inlineErrors = new LinkedHashSet<>(0);
+
   final Set<String> ruleErrors = new LinkedHashSet<>(0);
   final Set<String> unreadableTypes = new LinkedHashSet<>(0);
   final List<LambdaExpression> undecidedLambdas = new ArrayList<>(0);

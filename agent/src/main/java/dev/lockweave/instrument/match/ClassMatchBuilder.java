@@ -1,6 +1,7 @@
 package dev.lockweave.instrument.match;
 
 import dev.lockweave.rules.MethodPattern;
+import dev.lockweave.rules.RuleMode;
 import dev.lockweave.rules.RulesException;
 import java.lang.reflect.Modifier;
 import java.util.Collections;
@@ -98,6 +99,7 @@ final class ClassMatchBuilder {
     for (MethodDeclaration named : hierarchy.methods()) {
       if (!named.matches(pattern)
           || !isVisible.test(named)
+          || (pattern.hasNameWildcard() && isInline(named) && Modifier.isPrivate(named.access))
           || !(isOwn(named) || (!pattern.hasWildcard() && isInherited(named)))) {
         continue;
       }
@@ -111,9 +113,6 @@ final class ClassMatchBuilder {
           add(matched);
         } else {
           addImplementation(matched);
-        }
-        if (!pattern.hasNameWildcard()) {
-          reportInline(matched);
         }
       }
     }
@@ -138,10 +137,7 @@ final class ClassMatchBuilder {
   private void addAnnotation(MethodDeclaration method, String type, RuleAnnotations annotations) {
     Map<String, Object> attributes = Objects.requireNonNull(method.annotations.get(type));
     try {
-      MatchedMethod matched =
-          new MatchedMethod(method, annotations.reasons(method, type, attributes, catalog));
-      add(matched);
-      reportInline(matched);
+      add(new MatchedMethod(method, annotations.reasons(method, type, attributes, catalog)));
     } catch (RulesException invalid) {
       // A user who cannot recompile can still replace an invalid annotation with a rule.
       MatchedMethod byRules = match.method(method.id);
@@ -152,16 +148,27 @@ final class ClassMatchBuilder {
     }
   }
 
-  private void reportInline(MatchedMethod matched) {
-    if (matched.method.source.kind == SourceFunction.Kind.INLINE && matched.isRequired()) {
-      match.ruleErrors.add(
-          selects(matched)
-              + "is inline: Kotlin callers run a copy of its body, which cannot be locked. Select the function that calls it.");
+  private static boolean isInline(MethodDeclaration method) {
+    return method.source.kind == SourceFunction.Kind.INLINE;
+  }
+
+  private void refuseInline(MatchedMethod matched) {
+    String error =
+        selects(matched)
+            + "is inline: Kotlin callers run a copy of its body, which cannot be locked. Select the function that calls it.";
+    if (matched.hasRuleIn(RuleMode.ENFORCE)) {
+      match.inlineErrors.add(error);
+      match.weavingErrors.add(error);
+    } else if (matched.hasRuleIn(RuleMode.OBSERVE)) {
+      match.ruleErrors.add(error);
     }
   }
 
   ClassMatch build() {
     for (MatchedMethod matched : match.methods()) {
+      if (isInline(matched.method)) {
+        refuseInline(matched);
+      }
       String obstacle = matched.needsWeaving() ? obstacle(matched.method) : null;
       if (obstacle != null && matched.isRequired()) {
         match.weavingErrors.add(selects(matched) + obstacle);

@@ -53,6 +53,11 @@ public final class MatchedMethod {
     return without(reason -> reason.hook != null);
   }
 
+  /** Keeps the rules of the file, and the hooks; null if there are none. */
+  public @Nullable MatchedMethod withoutAnnotations() {
+    return without(MatchReason::isAnnotation);
+  }
+
   private @Nullable MatchedMethod without(Predicate<MatchReason> isDropped) {
     List<MatchReason> kept = new ArrayList<>(reasons);
     kept.removeIf(isDropped);

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -55,14 +56,14 @@ public final class MethodMatcher {
     }
     ClassMatch methods = matchMethods(className);
     ClassHeader header = criteria.ignores(className) ? null : catalog.header(className);
-    return header == null ? methods : addLambdas(header, methods, null);
+    return header == null ? methods : addLambdas(header, addInlinedCode(header, methods), null);
   }
 
   /** Matches a class that is being defined, and forgets any earlier result for its name. */
   public ClassMatch match(ClassHeader header, byte[] classFile) {
     methodMatches.remove(header.name);
     lambdaMatches.remove(header.name);
-    return addLambdas(header, matchMethods(header, classFile), classFile);
+    return addLambdas(header, addInlinedCode(header, matchMethods(header, classFile)), classFile);
   }
 
   /** The method that a virtual call runs on an instance of the class, past any bridge. */
@@ -129,6 +130,19 @@ public final class MethodMatcher {
     }
     builder.addAnnotated(criteria.annotations);
     return builder.build();
+  }
+
+  /** A caller of an inline function runs its own copy, and may never load the function's class. */
+  private ClassMatch addInlinedCode(ClassHeader header, ClassMatch methods) {
+    ClassMatch match = methods;
+    for (String inlined : header.inlinedClasses) {
+      Set<String> errors = matchMethods(inlined).inlineErrors;
+      if (!errors.isEmpty()) {
+        match = match.copy();
+        match.weavingErrors.addAll(errors);
+      }
+    }
+    return match;
   }
 
   private ClassMatch addLambdas(

@@ -6,6 +6,12 @@ import dev.lockweave.DistributedLock;
 public final class Unweavable {
   private Unweavable() {}
 
+  public static String initializeChildAfterParent() throws ClassNotFoundException {
+    Class.forName("com.acme.weaving.HugeParent");
+    Class.forName("com.acme.weaving.HugeChild");
+    return "initialized";
+  }
+
   public static class Native {
     public static String run() {
       return "ran";

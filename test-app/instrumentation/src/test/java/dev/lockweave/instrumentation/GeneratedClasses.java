@@ -40,18 +40,25 @@ final class GeneratedClasses {
 
   /** Its method is so close to the JVM's limit that nothing can be added to it. */
   GeneratedClasses huge() {
-    return write(
-        "Huge",
-        Opcodes.V1_8,
-        code -> {
-          IntStream.range(0, 65_530).forEach(i -> code.visitInsn(Opcodes.NOP));
-          returnHeld(code);
-        });
+    return write("Huge", Opcodes.V1_8, GeneratedClasses::returnHeldAtTheLimit);
+  }
+
+  /** A class with an instance method of that size, and a subclass that only inherits it. */
+  GeneratedClasses hugeInherited() {
+    var parent = begin("HugeParent", Opcodes.V1_8, "java/lang/Object");
+    addMethod(parent, ACC_PUBLIC, "inherited", GeneratedClasses::returnHeldAtTheLimit);
+    return save("HugeParent", parent)
+        .save("HugeChild", begin("HugeChild", Opcodes.V1_8, "com/acme/weaving/HugeParent"));
   }
 
   /** Two megabytes of debug text make its class file large, but not the loaded class. */
   GeneratedClasses padded() {
     return write("Padded", Opcodes.V1_8, "x".repeat(2 << 20), GeneratedClasses::returnHeld);
+  }
+
+  private static void returnHeldAtTheLimit(MethodVisitor code) {
+    IntStream.range(0, 65_530).forEach(i -> code.visitInsn(Opcodes.NOP));
+    returnHeld(code);
   }
 
   private static void returnHeld(MethodVisitor code) {
@@ -66,15 +73,28 @@ final class GeneratedClasses {
 
   private GeneratedClasses write(
       String simpleName, int version, String debugText, Consumer<MethodVisitor> body) {
-    var name = "com/acme/weaving/" + simpleName;
-    var writer = new ClassWriter(0);
-    writer.visit(version, ACC_PUBLIC, name, null, "java/lang/Object", null);
+    var writer = begin(simpleName, version, "java/lang/Object");
     writer.visitSource(null, debugText);
-    var code =
-        writer.visitMethod(ACC_PUBLIC | ACC_STATIC, "run", "()Ljava/lang/String;", null, null);
+    addMethod(writer, ACC_PUBLIC | ACC_STATIC, "run", body);
+    return save(simpleName, writer);
+  }
+
+  private static ClassWriter begin(String simpleName, int version, String superclass) {
+    var writer = new ClassWriter(0);
+    writer.visit(version, ACC_PUBLIC, "com/acme/weaving/" + simpleName, null, superclass, null);
+    return writer;
+  }
+
+  private static void addMethod(
+      ClassWriter writer, int access, String name, Consumer<MethodVisitor> body) {
+    var code = writer.visitMethod(access, name, "()Ljava/lang/String;", null, null);
     code.visitCode();
     body.accept(code);
     code.visitMaxs(1, 1);
+  }
+
+  private GeneratedClasses save(String simpleName, ClassWriter writer) {
+    var name = "com/acme/weaving/" + simpleName;
     try {
       Files.createDirectories(folder.resolve(name).getParent());
       Files.write(folder.resolve(name + ".class"), writer.toByteArray());

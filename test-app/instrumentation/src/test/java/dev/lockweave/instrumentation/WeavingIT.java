@@ -47,7 +47,7 @@ class WeavingIT {
     "{method: '~Inheritance.Greeter#greet', name: greet}",
     "{method: 'java.util.TimerTask#run', name: job}",
     "{method: '~Inheritance.Clerk#replaced', name: replaced, key: \"'rule'\"}",
-    "{method: ['~Unweavable.Native#transfer', '~Huge#run'], name: unweavable}",
+    "{method: ['~Unweavable.Native#transfer', '~Huge#run', '~HugeChild#inherited'], name: unweavable}",
     "{method: 'com.acme.secret.Door#o*', name: door}",
     "{method: '~ClassLoaders.Helper#run', name: helper}",
     "{method: '~Version*#run', name: old}",
@@ -66,7 +66,7 @@ class WeavingIT {
 
   @BeforeAll
   void start() {
-    var files = new GeneratedClasses().huge().version(newestClassFile());
+    var files = new GeneratedClasses().huge().hugeInherited().version(newestClassFile());
     IntStream.rangeClosed(45, 52).forEach(files::version);
     locked = APPS.jvm().on(jdk()).classPath(files.folder).rules(APPS.rules(RULES)).start();
     plain = APPS.jvm().on(jdk()).classPath(files.folder).start();
@@ -176,7 +176,7 @@ class WeavingIT {
           """
           Unweavable$Native.run       | Native#transfer(), which is native
           Unweavable$Misannotated.run | soon
-          Huge.run                    | Method too large
+          Huge.run                    | Method too large: com/acme/weaving/Huge.run
           """)
   void aClassWhoseSelectedMethodCannotBeLockedDoesNotLoad(String scenario, String reason) {
     assertThat(locked.ask(scenario))
@@ -184,6 +184,14 @@ class WeavingIT {
         .contains("Lockweave cannot lock");
     assertLoggedOnce(reason);
     assertThat(plain.ask(scenario)).isIn("ran", "[]");
+  }
+
+  @Test
+  void aSubclassWhoseInheritedMethodCannotBeLockedHasNoInstance() {
+    assertThat(locked.ask("Unweavable.initializeChildAfterParent"))
+        .startsWith("java.lang.LinkageError: Lockweave cannot lock");
+    assertLoggedOnce("HugeParent#inherited() cannot be woven");
+    assertThat(plain.ask("Unweavable.initializeChildAfterParent")).isEqualTo("initialized");
   }
 
   @Test

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -97,5 +98,34 @@ class KotlinFunctionsIT {
         .as("%s", check)
         .anyMatch(line -> line.contains("is inline: Kotlin callers run a copy"))
         .anyMatch(line -> line.contains("1 problem"));
+  }
+
+  @Test
+  void anInlineFunctionIsRefusedAtTheStartAndInAReload() throws IOException {
+    Path[] classPath = Compilers.kotlin("functions", "-jvm-default=enable");
+    String main = "com.acme.kotlin.InlineMain";
+    String accepted =
+        PROGRAMS.rules("com.acme.kotlin", "method: '~.WithPrivateInline#*', name: all");
+    String reason = "is inline: Kotlin callers run a copy";
+
+    try (var app =
+        PROGRAMS
+            .jvm(main, classPath)
+            .rules(accepted + "  - {method: 'com.acme.kotlin#copiedFrom*', name: copied}\n")
+            .start()) {
+      assertThat(app.ask("call")).startsWith("[all]java.lang.").contains("Lockweave cannot lock");
+      app.awaitErrorLine(reason);
+      app.closeInput().awaitSuccess();
+    }
+
+    var reloading = PROGRAMS.jvm(main, classPath).rules(accepted);
+    try (var app = reloading.start()) {
+      assertThat(app.ask("call")).isEqualTo("[all][]");
+      Files.writeString(
+          reloading.rulesFile(), accepted + "  - {method: com.acme.kotlin#copiedFromFile}\n");
+      app.awaitErrorLine(reason);
+      app.awaitErrorLine("the last good rules stay in force");
+      app.closeInput().awaitSuccess();
+    }
   }
 }
