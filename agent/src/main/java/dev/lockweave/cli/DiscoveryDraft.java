@@ -113,6 +113,13 @@ final class DiscoveryDraft {
         finding.note("No unique constraint covers " + columns + ", so nothing stops the race.");
       }
     }
+    for (JsonObject update : objects(race, "unlockedUpdates")) {
+      finding.warn(
+          String.format(
+              "%s changes %s.%s without this lock, so this method can still overwrite that change."
+                  + " Give it a rule with the same name.",
+              update.getString("method"), race.getString("table"), update.getString("column")));
+    }
     if (!race.isNull("enforcedRuleOnTable")) {
       finding.warn(
           "The enforced rule '"

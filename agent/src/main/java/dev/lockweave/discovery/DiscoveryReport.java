@@ -45,7 +45,6 @@ final class DiscoveryReport {
                     JsonObject.builder().value("sql", sql).value("seen", (long) seen).done()));
     return JsonObject.builder()
         .value("watchedMethods", collector.watchedMethods())
-        .value("reachedMethodLimit", collector.hasReachedMethodLimit())
         .value("statements", collector.statements())
         .value("analysedStatements", analysis.statements())
         .value("unwatchedStatements", collector.unwatchedStatements())
@@ -92,6 +91,14 @@ final class DiscoveryReport {
       statements.add(
           JsonObject.builder().value("read", pair.get(0)).value("write", pair.get(1)).done());
     }
+    JsonArray overwritten = new JsonArray();
+    for (List<String> update : analysis.updatesOverwrittenBy(race)) {
+      overwritten.add(
+          JsonObject.builder()
+              .value("column", update.get(0))
+              .value("method", update.get(1))
+              .done());
+    }
     JsonObject json =
         JsonObject.builder()
             .value("kind", race.kind().name().toLowerCase(Locale.ROOT).replace('_', '-'))
@@ -99,6 +106,7 @@ final class DiscoveryReport {
             .value("table", race.table)
             .value("seen", race.calls())
             .value("statements", statements)
+            .value("unlockedUpdates", overwritten)
             .value("enforcedRuleOnTable", analysis.enforcedLockOf(race.table))
             .done();
     Set<String> columns = race.duplicatedColumns();

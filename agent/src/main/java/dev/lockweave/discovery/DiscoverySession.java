@@ -132,7 +132,7 @@ public final class DiscoverySession {
   }
 
   private void writeFinalReport() throws IOException {
-    collector.stopAwaitingCommits();
+    collector.submitUnfinishedTraces();
     analyseFinishedTraces();
     DatabaseSchema schema = DatabaseSchema.UNKNOWN;
     List<RacingMethod> races = analysis.races();
@@ -151,6 +151,7 @@ public final class DiscoverySession {
 
   private JsonObject report(DatabaseSchema schema) {
     JsonObject report = new DiscoveryReport(collector, analysis, schema).toJson();
+    report.put("reachedMethodLimit", instrumenter.hasReachedLimit());
     report.put("complete", false);
     return report;
   }

@@ -38,6 +38,7 @@ public final class RaceAnalysis {
   private final Map<String, String> safeMethods = new TreeMap<>();
   private final Map<String, String> enforcedLockByTable = new HashMap<>();
   private final Map<String, Long> unparsed = new LinkedHashMap<>();
+  private final RelativeUpdates relativeUpdates = new RelativeUpdates();
   private Map<String, String> enforcedLocks = Collections.emptyMap();
   private long statements;
   private long unparsedStatements;
@@ -61,6 +62,7 @@ public final class RaceAnalysis {
       parsed.put(execution, sql);
       accesses.addAll(RowAccess.of(execution, template, sql));
     }
+    accesses.forEach(relativeUpdates::add);
     DependencyFinder dependencies = new DependencyFinder(accesses);
     Safeguards safeguards = new Safeguards(accesses, parsed, enforcedLocks);
     Map<ReadWritePair, MethodCall> callToLock = new LinkedHashMap<>();
@@ -184,6 +186,15 @@ public final class RaceAnalysis {
     Map<String, String> safe = new TreeMap<>(safeMethods);
     races().forEach(race -> safe.remove(race.method.pattern));
     return safe;
+  }
+
+  /** Updates that no rule would cover and that the race could undo, each as column and method. */
+  public List<List<String>> updatesOverwrittenBy(RacingMethod race) {
+    return relativeUpdates.overwrittenBy(
+        race,
+        method ->
+            races.containsKey(Arrays.asList(method, ReadWritePair.rowsOf(race.table)))
+                || enforcedLocks.containsKey(method.declaration.toString()));
   }
 
   /** The name of an enforced rule that was seen to guard this table's rows. */

@@ -43,6 +43,11 @@ final class ReadWritePair {
 
   /** Pairs of one method with an equal subject need the same lock. */
   List<Object> subject() {
-    return Arrays.asList(table(), claimsValue ? new TreeSet<>(rowKey.keySet()) : "rows");
+    return claimsValue ? Arrays.asList(table(), new TreeSet<>(rowKey.keySet())) : rowsOf(table());
+  }
+
+  /** The subject of the pairs that update the rows that they read. */
+  static List<Object> rowsOf(String table) {
+    return Arrays.asList(table, "rows");
   }
 }

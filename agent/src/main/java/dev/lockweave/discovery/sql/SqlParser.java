@@ -38,8 +38,8 @@ public final class SqlParser implements AutoCloseable {
   private static final Pattern PROCEDURE_CALL =
       Pattern.compile("(?i)\\{|(call|exec|execute)\\b(?! next value)");
 
-  /** About 4 MB of heap, counting what is parsed from the text. */
-  private static final int MAX_CACHED_CHARACTERS = 250_000;
+  /** About 3 MB of heap, counting what is parsed from the text. */
+  private static final int MAX_CACHED_CHARACTERS = 190_000;
 
   private static final int CHARACTERS_PER_TABLE_ACCESS = 40;
 

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Follows the watched calls that one thread is inside, and begins and ends its traces. Only that
- * thread calls it, except for {@link #submitAwaitingCommit} and {@link #submitIfAbandoned}.
+ * thread calls it, except for the methods that submit a trace which it has left behind.
  */
 @SuppressWarnings("ReferenceEquality")
 final class CallTracker {
@@ -192,6 +192,11 @@ final class CallTracker {
       lastReturnedCall = null;
       submit(finished);
     }
+  }
+
+  void submitUnfinished() {
+    submitAwaitingCommit();
+    submit(trace);
   }
 
   void submitAwaitingCommit() {

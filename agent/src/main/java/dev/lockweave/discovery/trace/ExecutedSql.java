@@ -53,7 +53,7 @@ public final class ExecutedSql {
 
   /** Whether the application took this value from the result. */
   public boolean returned(long fingerprint) {
-    return Arrays.stream(results, 0, resultCount).anyMatch(value -> value == fingerprint);
+    return Arrays.stream(results).limit(resultCount).anyMatch(value -> value == fingerprint);
   }
 
   public boolean hasUnrecordedResults() {

@@ -16,6 +16,11 @@ final class RecordingBudget {
     return units.get() > 0;
   }
 
+  /** Whether little has been spent lately. */
+  boolean isOfRareMethod() {
+    return units.get() > MAX_UNITS - UNITS_PER_SECOND / 2;
+  }
+
   void spend(int spent) {
     units.addAndGet(-spent);
   }

@@ -3,13 +3,14 @@ package dev.lockweave.discovery.trace;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** The statements that one thread ran inside its outermost watched call, in order. */
 public final class SqlTrace {
-  /** A unit stands for about 50 bytes, so all the traces together hold about 8 MB at most. */
-  private static final int MAX_UNITS_OF_ALL_TRACES = 160_000;
+  /** A unit stands for about 50 bytes, so all the traces together hold about 5 MB at most. */
+  private static final int MAX_UNITS_OF_ALL_TRACES = 100_000;
 
   private static final int MAX_UNITS = 20_000;
   private static final int UNITS_PER_STATEMENT = 16;
@@ -32,8 +33,21 @@ public final class SqlTrace {
     return sql.length() / CHARACTERS_PER_UNIT;
   }
 
+  /** Half of the memory is kept for rare methods, which busy ones must not crowd out. */
+  static boolean canBegin(AtomicInteger unitsOfAllTraces, RecordingBudget budget) {
+    return budget.isLeft()
+        && (budget.isOfRareMethod() || unitsOfAllTraces.get() < MAX_UNITS_OF_ALL_TRACES / 2);
+  }
+
+  /** A copy, since the thread of a call that has not ended may be adding to them. */
   public List<ExecutedSql> statements() {
-    return statements;
+    List<ExecutedSql> copy = new ArrayList<>(statements);
+    copy.removeIf(Objects::isNull);
+    return copy;
+  }
+
+  boolean isEmpty() {
+    return statements.isEmpty();
   }
 
   /** Counts memory and time. Once this has returned false, the trace takes nothing more. */

@@ -21,7 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What the recorders of all threads share, and where their finished traces wait for analysis. */
 public final class TraceCollector {
-  private static final int MAX_METHODS = 10_000;
+  /** Each costs some 3 KB, most of it metaspace for the second version of its class. */
+  private static final int MAX_METHODS = 4_000;
+
   private static final int MAX_POOLS = 8;
 
   final ArgumentReader argumentReader;
@@ -62,11 +64,13 @@ public final class TraceCollector {
 
   /** Returns null if the call is not to be sampled. */
   @Nullable SqlTrace startTrace(WatchedMethod outermost) {
-    return outermost.budget.isLeft() ? new SqlTrace(unitsOfAllTraces, outermost.budget) : null;
+    return SqlTrace.canBegin(unitsOfAllTraces, outermost.budget)
+        ? new SqlTrace(unitsOfAllTraces, outermost.budget)
+        : null;
   }
 
   void submit(SqlTrace trace) {
-    if (trace.statements().isEmpty()) {
+    if (trace.isEmpty()) {
       trace.releaseAll();
     } else {
       finished.add(trace);
@@ -126,8 +130,9 @@ public final class TraceCollector {
     argumentReader.forgetClasses();
   }
 
-  public void stopAwaitingCommits() {
-    recorders.forEach(recorder -> recorder.calls.submitAwaitingCommit());
+  /** For when the watching has ended. A worker's loop, for one, may never return. */
+  public void submitUnfinishedTraces() {
+    recorders.forEach(recorder -> recorder.calls.submitUnfinished());
   }
 
   /** The connection pools that the application has used. */

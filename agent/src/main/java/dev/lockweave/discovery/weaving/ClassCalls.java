@@ -3,10 +3,13 @@ package dev.lockweave.discovery.weaving;
 import dev.lockweave.bytecode.ClassFiles;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -30,6 +33,11 @@ final class ClassCalls {
               + "|com\\.(baomidou|ibatis|querydsl|mybatisflex|jfinal\\.plugin)\\."
               + "|tk\\.mybatis\\.|io\\.ebean\\.|cn\\.hutool\\.db\\.|groovy\\.sql\\.");
 
+  /** These stand where a class's name would, and no class can have them. */
+  private static final String CALLER = ";caller";
+
+  private static final String DATABASE = ";database";
+
   final String name;
   final List<String> supertypes = new ArrayList<>(2);
 
@@ -38,8 +46,12 @@ final class ClassCalls {
 
   final boolean isInterface;
 
-  /** The methods that call a database library or another method of the application. */
-  final List<CallingMethod> methods = new ArrayList<>(0);
+  /**
+   * Pairs of a class and a method, in one array because objects would take twice the memory. A
+   * method of this class has {@link #CALLER} for its class, and what it calls follows it. Methods
+   * that call neither a database library nor the application are left out.
+   */
+  private final String[] calls;
 
   ClassCalls(byte[] classFile, Predicate<String> isApplicationClass) {
     ClassReader reader = ClassFiles.reader(classFile);
@@ -50,15 +62,44 @@ final class ClassCalls {
         .forEach(supertype -> supertypes.add(binaryName(supertype)));
     extendsDatabaseApi = supertypes.stream().anyMatch(ClassCalls::isDatabaseApi);
     supertypes.removeIf(isApplicationClass.negate());
+    List<String> pairs = new ArrayList<>();
     reader.accept(
         new ClassVisitor(Opcodes.ASM9) {
           @Override
           public MethodVisitor visitMethod(
               int access, String method, String descriptor, String generics, String[] thrown) {
-            return new CallReader(method, isApplicationClass);
+            return new CallReader(method, isApplicationClass, pairs);
           }
         },
         ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+    calls = pairs.toArray(new String[0]);
+  }
+
+  int approximateBytes() {
+    return 240 + 4 * calls.length;
+  }
+
+  /** The methods that call a database library, or a class and method that the test accepts. */
+  Set<String> methodsCalling(BiPredicate<String, String> isWanted) {
+    Set<String> found = new HashSet<>();
+    String caller = "";
+    for (int i = 0; i < calls.length; i += 2) {
+      if (calls[i].equals(CALLER)) {
+        caller = calls[i + 1];
+      } else if (calls[i].equals(DATABASE) || isWanted.test(calls[i], calls[i + 1])) {
+        found.add(caller);
+      }
+    }
+    return found;
+  }
+
+  Set<String> calledClasses() {
+    Set<String> classes = new LinkedHashSet<>();
+    for (int i = 0; i < calls.length; i += 2) {
+      classes.add(calls[i]);
+    }
+    classes.removeAll(Arrays.asList(CALLER, DATABASE));
+    return classes;
   }
 
   private static boolean isDatabaseApi(String className) {
@@ -69,30 +110,17 @@ final class ClassCalls {
     return internalName.replace('/', '.').intern();
   }
 
-  static final class CallingMethod {
-    final String name;
-    final boolean callsDatabaseApi;
-    final String[] calledClasses;
-    final String[] calledMethods;
-
-    CallingMethod(String name, boolean callsDatabaseApi, Set<List<String>> calls) {
-      this.name = name.intern();
-      this.callsDatabaseApi = callsDatabaseApi;
-      this.calledClasses = calls.stream().map(call -> call.get(0)).toArray(String[]::new);
-      this.calledMethods = calls.stream().map(call -> call.get(1)).toArray(String[]::new);
-    }
-  }
-
-  private final class CallReader extends MethodVisitor {
+  private static final class CallReader extends MethodVisitor {
     private final String method;
     private final Predicate<String> isApplicationClass;
+    private final List<String> pairs;
     private final Set<List<String>> calls = new LinkedHashSet<>();
-    private boolean callsDatabaseApi;
 
-    CallReader(String method, Predicate<String> isApplicationClass) {
+    CallReader(String method, Predicate<String> isApplicationClass, List<String> pairs) {
       super(Opcodes.ASM9);
       this.method = method;
       this.isApplicationClass = isApplicationClass;
+      this.pairs = pairs;
     }
 
     @Override
@@ -115,7 +143,7 @@ final class ClassCalls {
     private void noteCall(String owner, String called) {
       String className = owner.replace('/', '.');
       if (isDatabaseApi(className)) {
-        callsDatabaseApi = true;
+        calls.add(Arrays.asList(DATABASE, ""));
       } else if (isApplicationClass.test(className)) {
         calls.add(Arrays.asList(className.intern(), called.intern()));
       }
@@ -123,8 +151,9 @@ final class ClassCalls {
 
     @Override
     public void visitEnd() {
-      if (callsDatabaseApi || !calls.isEmpty()) {
-        methods.add(new CallingMethod(method, callsDatabaseApi, calls));
+      if (!calls.isEmpty()) {
+        Collections.addAll(pairs, CALLER, method.intern());
+        calls.forEach(pairs::addAll);
       }
     }
   }

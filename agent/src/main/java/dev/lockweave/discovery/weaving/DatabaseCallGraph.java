@@ -1,14 +1,12 @@
 package dev.lockweave.discovery.weaving;
 
 import dev.lockweave.bytecode.RootPackages;
-import dev.lockweave.discovery.weaving.ClassCalls.CallingMethod;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /**
  * Works out which of the application's methods can lead to SQL, so that only those are woven.
@@ -19,7 +17,10 @@ import java.util.stream.Collectors;
  * <p>One thread changes the graph. Any thread may ask {@link #methodsToWatch}.
  */
 final class DatabaseCallGraph {
-  private static final int MAX_CLASSES = 15_000;
+  private static final int MAX_BYTES = 5_000_000;
+
+  /** More than are watched, since the methods of interfaces and superclasses count here too. */
+  private static final int MAX_MARKED_METHODS = 5_000;
 
   /** A framework implements these with a proxy, which it may not have made yet. */
   private static final Pattern DATA_ACCESS_INTERFACE =
@@ -34,6 +35,8 @@ final class DatabaseCallGraph {
 
   private final Map<String, Set<String>> methodsLeadingToSql = new ConcurrentHashMap<>();
   private final Set<String> projectsWithSql = ConcurrentHashMap.newKeySet();
+  private volatile int bytes;
+  private int markedMethods;
   private boolean changed;
 
   static boolean isAnonymous(String className) {
@@ -41,10 +44,16 @@ final class DatabaseCallGraph {
   }
 
   boolean wants(String className) {
-    return classes.size() < MAX_CLASSES && !classes.containsKey(className);
+    return bytes < MAX_BYTES && !classes.containsKey(className);
   }
 
+  boolean isFull() {
+    return bytes >= MAX_BYTES || markedMethods >= MAX_MARKED_METHODS;
+  }
+
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Only one thread adds.
   void add(ClassCalls type) {
+    bytes += type.approximateBytes();
     classes.put(type.name, type);
     changed = true;
     if (type.extendsDatabaseApi
@@ -59,7 +68,11 @@ final class DatabaseCallGraph {
 
   /** Reflection and event buses hide calls from the bytecode, so stack samples add to the graph. */
   void markLeadsToSql(String className, String method) {
-    changed |= methodsLeadingToSql.computeIfAbsent(className, this::firstMark).add(method);
+    if (markedMethods < MAX_MARKED_METHODS
+        && methodsLeadingToSql.computeIfAbsent(className, this::firstMark).add(method)) {
+      markedMethods++;
+      changed = true;
+    }
   }
 
   private Set<String> firstMark(String className) {
@@ -78,11 +91,7 @@ final class DatabaseCallGraph {
   }
 
   private void propagateIn(ClassCalls type) {
-    for (CallingMethod method : type.methods) {
-      if (leadsToSql(method, false)) {
-        markLeadsToSql(type.name, method.name);
-      }
-    }
+    type.methodsCalling(this::leadsToSql).forEach(method -> markLeadsToSql(type.name, method));
     Set<String> marked = markedIn(type.name);
     if (!marked.isEmpty() && isAnonymous(type.name)) {
       markLeadsToSql(type.name, "<init>");
@@ -105,16 +114,8 @@ final class DatabaseCallGraph {
     }
   }
 
-  private boolean leadsToSql(CallingMethod method, boolean ifCalleeIsUnread) {
-    for (int i = 0; i < method.calledClasses.length; i++) {
-      String owner = method.calledClasses[i];
-      if (databaseTypes.contains(owner)
-          || markedIn(owner).contains(method.calledMethods[i])
-          || (ifCalleeIsUnread && wants(owner))) {
-        return true;
-      }
-    }
-    return method.callsDatabaseApi;
+  private boolean leadsToSql(String className, String method) {
+    return databaseTypes.contains(className) || markedIn(className).contains(method);
   }
 
   private Set<String> markedIn(String className) {
@@ -127,7 +128,7 @@ final class DatabaseCallGraph {
     ClassCalls type = classes.get(className);
     if (type != null) {
       // Leaves out what it only inherits or overrides, unless that calls something.
-      names.retainAll(type.methods.stream().map(method -> method.name).collect(Collectors.toSet()));
+      names.retainAll(type.methodsCalling((anyClass, anyMethod) -> true));
     }
     names.removeIf(name -> name.startsWith("<"));
     return names;
@@ -138,11 +139,9 @@ final class DatabaseCallGraph {
     Set<String> names = methodsToWatch(type.name);
     // An unread callee may run SQL, but hardly in a library of which no part has been seen to.
     boolean isNew = wants(type.name) && projectsWithSql.contains(RootPackages.of(type.name));
-    for (CallingMethod method : type.methods) {
-      if (leadsToSql(method, isNew)) {
-        names.add(method.name);
-      }
-    }
+    names.addAll(
+        type.methodsCalling(
+            (owner, method) -> leadsToSql(owner, method) || (isNew && wants(owner))));
     return names;
   }
 }

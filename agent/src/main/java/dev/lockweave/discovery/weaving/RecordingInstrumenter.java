@@ -1,7 +1,6 @@
 package dev.lockweave.discovery.weaving;
 
 import dev.lockweave.discovery.trace.TraceCollector;
-import dev.lockweave.discovery.weaving.ClassCalls.CallingMethod;
 import dev.lockweave.host.GeneratedProxies;
 import dev.lockweave.host.Log;
 import dev.lockweave.instrument.LoadedClasses;
@@ -11,9 +10,12 @@ import java.lang.reflect.Proxy;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Keeps the JVM's classes woven for recording, from {@link #start} until {@link #close}. */
 public final class RecordingInstrumenter implements AutoCloseable {
@@ -35,32 +37,36 @@ public final class RecordingInstrumenter implements AutoCloseable {
     instrumentation.addTransformer(transformer, true);
     List<Class<?>> loaded = LoadedClasses.weavable(instrumentation);
     loaded.forEach(type -> application.noteLocation(type.getName(), type.getProtectionDomain()));
-    for (Class<?> type : loaded) {
-      if (application.test(type.getName()) && type.getClassLoader() != null) {
-        addWithCallees(type.getName(), ClassFileSource.of(type.getClassLoader()));
-      }
-    }
+    addWithCallees(loaded);
     addProxiedInterfaces();
     graph.propagate();
     loaded.removeIf(type -> !transformer.jdbcMethods.isJdbcClass(type) && !lacksAdvice(type));
     retransform(loaded);
   }
 
-  /** Classes that are not loaded yet are read too, so that their callers are ready for them. */
-  private void addWithCallees(String className, ClassFileSource files) {
-    Deque<String> pending = new ArrayDeque<>(Collections.singleton(className));
-    Set<String> tried = new HashSet<>();
+  /**
+   * Classes that are not loaded yet are read too, so that their callers are ready for them. They
+   * come last, since the graph may be full before that.
+   */
+  private void addWithCallees(List<Class<?>> loaded) {
+    Map<String, ClassLoader> loaders = new LinkedHashMap<>();
+    for (Class<?> type : loaded) {
+      if (application.test(type.getName()) && type.getClassLoader() != null) {
+        loaders.put(type.getName(), type.getClassLoader());
+      }
+    }
+    Deque<String> pending = new ArrayDeque<>(loaders.keySet());
     while (!pending.isEmpty()) {
       String next = pending.pop();
-      byte[] classFile = graph.wants(next) && tried.add(next) ? files.read(next) : null;
+      ClassLoader loader = Objects.requireNonNull(loaders.get(next));
+      byte[] classFile = graph.wants(next) ? ClassFileSource.of(loader).read(next) : null;
       try {
         if (classFile != null) {
           ClassCalls type = new ClassCalls(classFile, application);
           graph.add(type);
-          pending.addAll(type.supertypes);
-          for (CallingMethod method : type.methods) {
-            Collections.addAll(pending, method.calledClasses);
-          }
+          Stream.concat(type.supertypes.stream(), type.calledClasses().stream())
+              .filter(name -> loaders.putIfAbsent(name, loader) == null)
+              .forEach(pending::add);
         }
       } catch (IllegalArgumentException | IndexOutOfBoundsException encrypted) {
         Log.debug("discover cannot read " + next + ": " + encrypted);
@@ -101,9 +107,15 @@ public final class RecordingInstrumenter implements AutoCloseable {
     }
   }
 
+  /** Whether the application has more classes or methods than are taken in. */
+  public boolean hasReachedLimit() {
+    return graph.isFull() || collector.hasReachedMethodLimit();
+  }
+
   private boolean lacksAdvice(Class<?> type) {
     Set<String> wanted = graph.methodsToWatch(type.getName());
     return !wanted.isEmpty()
+        && !collector.hasReachedMethodLimit()
         && !transformer.jdbcMethods.isJdbcClass(type)
         && !transformer
             .wovenClasses

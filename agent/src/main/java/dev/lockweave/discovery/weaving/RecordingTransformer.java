@@ -5,6 +5,7 @@ import dev.lockweave.discovery.trace.MethodChecks;
 import dev.lockweave.discovery.trace.TraceCollector;
 import dev.lockweave.discovery.trace.WatchedMethod;
 import dev.lockweave.host.GeneratedProxies;
+import dev.lockweave.host.Log;
 import dev.lockweave.host.Supertypes;
 import dev.lockweave.instrument.LoadedClasses;
 import dev.lockweave.instrument.ParameterNames;
@@ -64,7 +65,6 @@ final class RecordingTransformer implements ClassFileTransformer {
     LoadedClasses.isJdkOrAgentClass(null, "");
   }
 
-  /** If this throws, the JVM uses the class as it was, and that class is not watched. */
   @Override
   public byte @Nullable [] transform(
       @Nullable ClassLoader loader,
@@ -80,9 +80,23 @@ final class RecordingTransformer implements ClassFileTransformer {
       return null;
     }
     byte[] original = loaded == null ? classFile : ParameterNames.restore(classFile, loader);
-    if (isRestoring) {
-      return original;
+    byte[] woven = null;
+    try {
+      woven = isRestoring ? null : weave(loader, name, loaded, domain, original);
+    } catch (RuntimeException tooLargeOrUnreadable) {
+      Log.debug("discover cannot watch " + name + ": " + tooLargeOrUnreadable);
     }
+    // A loaded class that stays as it is must still get its parameters' names back.
+    return woven != null || loaded == null ? woven : original;
+  }
+
+  /** Returns null if nothing in the class is watched. */
+  private byte @Nullable [] weave(
+      @Nullable ClassLoader loader,
+      String name,
+      @Nullable Class<?> loaded,
+      @Nullable ProtectionDomain domain,
+      byte[] original) {
     if (GeneratedProxies.isGenerated(name, ClassFiles.reader(original).getSuperName())) {
       return null;
     }
@@ -100,7 +114,7 @@ final class RecordingTransformer implements ClassFileTransformer {
       advice = watch(methods, watched, original);
     }
     if (advice.isEmpty()) {
-      return loaded == null ? null : original;
+      return null;
     }
     wovenClasses.put(name, watched);
     return RecordingWeaver.weave(original, advice);

@@ -14,6 +14,8 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.Semaphore;
 import java.util.stream.Collectors;
 import org.h2.jdbc.JdbcConnection;
 import org.springframework.util.ClassUtils;
@@ -80,6 +82,36 @@ public final class Probe {
             .mapToLong(usage -> usage.getUsed())
             .sum();
     return (ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() + metaspace) / 1024;
+  }
+
+  public void loadLargeApplication(int classes) throws ClassNotFoundException {
+    for (int number = 0; number < classes; number++) {
+      Class.forName("com.acme.large.Service" + number);
+    }
+  }
+
+  /** Each worker handles 50 messages in a call that then waits for ever for the next. */
+  public void startIdleWorkers(int workers) throws InterruptedException {
+    Semaphore idle = new Semaphore(0);
+    for (int i = 0; i < workers; i++) {
+      new Thread(new FutureTask<>(() -> work(idle))).start();
+      idle.acquire();
+    }
+  }
+
+  private Void work(Semaphore idle) throws SQLException, InterruptedException {
+    for (int message = 0; message < 50; message++) {
+      new RacingJdbc(database).chargeWithLiterals(-1, 103 + message % 3);
+    }
+    idle.release();
+    new Semaphore(0).acquire();
+    return null;
+  }
+
+  public void depositOften(int times) throws SQLException {
+    for (int i = 0; i < times; i++) {
+      new RacingJdbc(database).deposit(106 + i % 3, 1);
+    }
   }
 
   /** H2 understands this, and JSqlParser does not. */

@@ -117,6 +117,9 @@ class CorpusIT {
             """
               # On table account, it reads, then writes back (seen in 3 call(s)).
               # deposit(long accountId, long amount)
+            """)
+        .contains(
+            """
               #   read:  select balance from account where id = ?
               #   write: update account set balance = ? where id = ?
               # The key is sure: it matched id in every call, with at least 3 different values.
@@ -128,6 +131,9 @@ class CorpusIT {
         .contains("No key, so one lock: no argument matched customer in every call.")
         .contains("A unique constraint covers (name), so the race ends in an error.")
         .contains("No unique constraint covers (customer), so nothing stops the race.")
+        .containsPattern(
+            "WARNING: \\S+SafeJdbc#depositAndReturnOldBalance changes account.balance without this"
+                + " lock, so this method can still overwrite that change")
         .contains("SafeJdbc#depositForUpdate: it reads FOR UPDATE")
         .contains("SafeMyBatis#restockSerializably: the transaction is serializable")
         .contains("SafeHibernate#topUpVersioned: the update has a condition or a version");

@@ -3,6 +3,7 @@ package dev.lockweave.discovery;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.grack.nanojson.JsonObject;
 import com.sun.tools.attach.VirtualMachine;
 import dev.lockweave.harness.Child;
 import dev.lockweave.harness.Jvm;
@@ -138,6 +139,24 @@ class WatchedJvmIT {
 
   @Tag("all")
   @Test
+  void findsRacesInCallsThatAreBusyOrNeverEnd() throws Exception {
+    try (Child node = Discover.ready(database.node());
+        Child command = Discover.start(node, "--json")) {
+      Discover.call(node, "Probe.startIdleWorkers 60");
+      Discover.call(node, "Probe.depositOften 10000");
+      Discover.call(node, "RacingJdbc.withdraw 102 0");
+      JsonObject report = Discover.finishAsJson(command);
+
+      assertThat(Discover.objects(report, "findings").stream().map(Discover::shortName))
+          .containsExactlyInAnyOrder(
+              "RacingJdbc.chargeWithLiterals", "RacingJdbc.deposit", "RacingJdbc.withdraw");
+      assertThat(report.getLong("statements")).isEqualTo(60 * 100 + 2 * 10_000 + 2);
+      assertThat(report.getLong("analysedStatements")).isLessThan(report.getLong("statements"));
+    }
+  }
+
+  @Tag("all")
+  @Test
   void staysWithin32MegabytesWhenNoTwoStatementsAreAlike() throws Exception {
     try (Child node = Discover.ready(database.node())) {
       Discover.call(node, "Probe.runDistinctStatements 0 1000");
@@ -148,6 +167,27 @@ class WatchedJvmIT {
           assertThat(usedKilobytes(node) - before).isLessThan(32 * 1024);
         }
         assertThat(Discover.finishAsJson(command).getLong("statements")).isEqualTo(12_000);
+      }
+    }
+  }
+
+  @Tag("all")
+  @Test
+  void staysWithin32MegabytesInALargeApplication(@TempDir Path folder) throws Exception {
+    Path jar = LargeApplication.writeJar(folder.resolve("large.jar"));
+    try (Child node =
+        Discover.ready(
+            database.node().classPath(jar).options("-XX:MarkSweepAlwaysCompactCount=1"))) {
+      Discover.call(node, "Probe.loadLargeApplication " + LargeApplication.CLASSES);
+      Discover.call(node, "RacingJdbc.deposit 101 5");
+      long before = usedKilobytes(node);
+      try (Child command = Discover.start(node, "--json")) {
+        Discover.call(node, "RacingJdbc.deposit 101 5");
+
+        assertThat(usedKilobytes(node) - before).isLessThan(32 * 1024);
+        JsonObject report = Discover.finishAsJson(command);
+        assertThat(report.getLong("watchedMethods")).isEqualTo(4_000);
+        assertThat(report.getBoolean("reachedMethodLimit")).isTrue();
       }
     }
   }
