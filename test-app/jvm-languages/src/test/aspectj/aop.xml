@@ -5,5 +5,6 @@
   <aspects>
     <aspect name="com.acme.advised.Timing"/>
     <aspect name="org.springframework.scheduling.aspectj.AnnotationAsyncExecutionAspect"/>
+    <aspect name="org.springframework.transaction.aspectj.AnnotationTransactionAspect"/>
   </aspects>
 </aspectj>

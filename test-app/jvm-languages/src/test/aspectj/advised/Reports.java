@@ -9,6 +9,11 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.scheduling.aspectj.AnnotationAsyncExecutionAspect;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.annotation.Transactional;
+import org.springframework.transaction.aspectj.AnnotationTransactionAspect;
+import org.springframework.transaction.support.AbstractPlatformTransactionManager;
+import org.springframework.transaction.support.DefaultTransactionStatus;
 
 public class Reports {
   private final AtomicInteger inside = new AtomicInteger();
@@ -44,6 +49,34 @@ public class Reports {
     return HeldLocks.keys() + Archive.save(id);
   }
 
+  @Transactional
+  public void book(String id) {
+    System.out.println("transactionBody " + HeldLocks.keys());
+  }
+
+  /** Prints the locks that are held when a transaction begins, and when it commits. */
+  static class PrintingTransactionManager extends AbstractPlatformTransactionManager {
+    @Override
+    protected Object doGetTransaction() {
+      return this;
+    }
+
+    @Override
+    protected void doBegin(Object transaction, TransactionDefinition definition) {
+      System.out.println("begin " + HeldLocks.keys());
+    }
+
+    @Override
+    protected void doCommit(DefaultTransactionStatus status) {
+      System.out.println("commit " + HeldLocks.keys());
+    }
+
+    @Override
+    protected void doRollback(DefaultTransactionStatus status) {
+      System.out.println("rollback " + HeldLocks.keys());
+    }
+  }
+
   static class Archive {
     static String save(String id) {
       return HeldLocks.keys();
@@ -58,6 +91,8 @@ public class Reports {
     System.out.println("twoAspects " + reports.timedBuild("a").get());
     System.out.println("static " + timedStatic(1, "a"));
     System.out.println("advisedCall " + reports.save("a"));
+    AnnotationTransactionAspect.aspectOf().setTransactionManager(new PrintingTransactionManager());
+    reports.book("a");
     for (int i = 0; i < 3; i++) {
       reports.mail("a");
     }

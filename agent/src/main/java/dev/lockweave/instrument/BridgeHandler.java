@@ -7,16 +7,24 @@ import dev.lockweave.host.Privileged;
 @SuppressWarnings("NullAway") // The bridge cannot carry annotations of a library.
 final class BridgeHandler extends LockweaveBridge {
   private final CallRouter router;
-  private final ClassDefinitionGuard guard;
+  private final ClassDefinitionGuard definitionGuard;
+  private final FirstInstanceGuard firstInstanceGuard;
 
-  private BridgeHandler(CallRouter router, ClassDefinitionGuard guard) {
+  private BridgeHandler(
+      CallRouter router,
+      ClassDefinitionGuard definitionGuard,
+      FirstInstanceGuard firstInstanceGuard) {
     this.router = router;
-    this.guard = guard;
+    this.definitionGuard = definitionGuard;
+    this.firstInstanceGuard = firstInstanceGuard;
   }
 
   /** Replaces the handler of an earlier attach. */
-  static void install(CallRouter router, ClassDefinitionGuard guard) {
-    new BridgeHandler(router, guard).connect();
+  static void install(
+      CallRouter router,
+      ClassDefinitionGuard definitionGuard,
+      FirstInstanceGuard firstInstanceGuard) {
+    new BridgeHandler(router, definitionGuard, firstInstanceGuard).connect();
   }
 
   @Override
@@ -57,17 +65,17 @@ final class BridgeHandler extends LockweaveBridge {
   protected byte[] onDefine(
       ClassLoader loader, String name, byte[] bytes, int offset, int length, Throwable failure) {
     return failure == null
-        ? guard.beforeDefinition(loader, name, bytes, offset, length)
-        : guard.afterFailedDefinition(loader, name, bytes, offset, length, failure);
+        ? definitionGuard.beforeDefinition(loader, name, bytes, offset, length)
+        : definitionGuard.afterFailedDefinition(loader, name, bytes, offset, length, failure);
   }
 
   @Override
   protected void onRegister(ClassLoader loader, Class<?> type) {
-    guard.checkBeforeRegistration(loader, type);
+    definitionGuard.checkBeforeRegistration(loader, type);
   }
 
   @Override
   protected void onFirstInstance(Class<?> type) {
-    guard.beforeFirstInstance(type);
+    firstInstanceGuard.beforeFirstInstance(type);
   }
 }

@@ -1,9 +1,6 @@
 package dev.lockweave.instrument;
 
-import dev.lockweave.host.Privileged;
-import dev.lockweave.host.StackSpaceCheck;
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,15 +21,6 @@ final class ClassDefinitionGuard {
   private final LockTransformer transformer;
   private final PendingDefinitions pending;
   private final InheritedMethodWeaver inheritedMethods;
-
-  /** Each class that has the {@link InitializerAdvice} is completed once. */
-  private final ClassValue<AtomicBoolean> isComplete =
-      new ClassValue<AtomicBoolean>() {
-        @Override
-        protected AtomicBoolean computeValue(Class<?> type) {
-          return new AtomicBoolean();
-        }
-      };
 
   ClassDefinitionGuard(
       LockTransformer transformer,
@@ -117,20 +105,6 @@ final class ClassDefinitionGuard {
       return false;
     }
     return true;
-  }
-
-  /** Weaves what a class with the {@link InitializerAdvice} inherits, or throws. */
-  void beforeFirstInstance(Class<?> type) {
-    AtomicBoolean complete = isComplete.get(type);
-    if (!complete.get()) {
-      StackSpaceCheck.requireForWeaving();
-      Privileged.call(
-          () -> {
-            transformer.plans().forEach(plan -> inheritedMethods.weaveFor(type, plan));
-            return null;
-          });
-      complete.set(true);
-    }
   }
 
   /** Returns the bytes to try again with, or null to let the failure stand. */

@@ -158,7 +158,7 @@ final class InheritedMethodWeaver {
 
   /**
    * To redefine a class the JVM locks its loader, unless that is parallel capable, and this thread
-   * may hold that lock. Waiting on the loader releases it, which the JVM allows during a load.
+   * holds that lock if it is the loader's code that uses the subclass. Waiting releases it.
    */
   private static void awaitUninterruptibly(Future<?> task, @Nullable ClassLoader loader)
       throws ExecutionException, TimeoutException {

@@ -51,7 +51,10 @@ public final class Instrumenter {
     InheritedMethodWeaver inheritedMethods =
         new InheritedMethodWeaver(instrumentation, loaders, pending, log);
     transformer = new LockTransformer(loaders, inheritedMethods, pending, log);
-    BridgeHandler.install(router, new ClassDefinitionGuard(transformer, pending, inheritedMethods));
+    BridgeHandler.install(
+        router,
+        new ClassDefinitionGuard(transformer, pending, inheritedMethods),
+        new FirstInstanceGuard(transformer, inheritedMethods));
     instrumentation.addTransformer(transformer, true);
     LoadedClasses.retransform(
         instrumentation,

@@ -9,7 +9,10 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** Spring's {@code @Async} aspect and one of the application's, woven by AspectJ. */
+/**
+ * Spring's {@code @Async} and {@code @Transactional} aspects and one of the application's, woven by
+ * AspectJ.
+ */
 @Tag("all")
 class AspectJIT {
   @RegisterExtension static final Programs PROGRAMS = new Programs();
@@ -19,7 +22,7 @@ class AspectJIT {
       """
       method: ~.Reports#mail, name: mail, key: id, wait: forever
       method: ['~.Reports#*uild'], name: build, key: [this.region, id], wait: 0
-      method: ['~.Reports#timedStatic', '~.Reports#save'], name: plain, key: id
+      method: ['~.Reports#timedStatic', '~.Reports#save', '~.Reports#book'], name: plain, key: id
       """;
 
   @Test
@@ -58,6 +61,9 @@ class AspectJIT {
             "twoAspects [build:eu:a]",
             "static [plain:a]",
             "advisedCall [plain:a][plain:a]",
+            "begin [plain:a]",
+            "transactionBody [plain:a]",
+            "commit [plain:a]",
             "atOnce 1");
   }
 }

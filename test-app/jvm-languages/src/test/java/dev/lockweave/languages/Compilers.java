@@ -64,6 +64,7 @@ final class Compilers {
             org.aspectj.weaver.loadtime.Agent.class,
             org.springframework.scheduling.annotation.Async.class,
             org.springframework.aop.Advisor.class,
+            org.springframework.transaction.TransactionManager.class,
             org.springframework.beans.BeanUtils.class,
             org.springframework.core.Ordered.class,
             org.apache.commons.logging.Log.class);
