@@ -7,6 +7,7 @@ import dev.lockweave.metrics.ObservedCalls;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -92,6 +93,8 @@ final class OverlapChecker {
   private void schedulePoll() {
     try {
       context.timer.after(POLL_NANOS, this::poll);
+    } catch (RejectedExecutionException detached) {
+      // The agent stops only when no call is unfinished, so there is nothing left to collect.
     } catch (RuntimeException | Error notScheduled) {
       polling.set(false);
       throw notScheduled;
