@@ -20,6 +20,10 @@ public final class Orders {
     return ran("echo");
   }
 
+  public static void checkSignature(Object request) {}
+
+  public static void checkSchema(Object request) {}
+
   public static String upload(Object file) {
     return ran("upload");
   }

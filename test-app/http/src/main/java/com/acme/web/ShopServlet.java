@@ -5,6 +5,9 @@ import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.Arrays;
+import java.util.Scanner;
+import java.util.function.Consumer;
 
 /** The parameter {@code style} says how it treats its response and its failures. */
 @WebServlet("/servlet/*")
@@ -17,6 +20,10 @@ public class ShopServlet extends HttpServlet {
     if (request.getPathInfo().equals("/echo")) {
       Orders.echo();
       response.getWriter().print(request.getReader().readLine());
+      return;
+    }
+    if (request.getPathInfo().equals("/verify")) {
+      verify(request, response);
       return;
     }
     String style = String.valueOf(request.getParameter("style"));
@@ -41,5 +48,19 @@ public class ShopServlet extends HttpServlet {
         throw e;
       }
     }
+  }
+
+  /** Answers with the failures of two calls that get the request, and then with its body. */
+  private static void verify(HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
+    for (Consumer<Object> check :
+        Arrays.<Consumer<Object>>asList(Orders::checkSignature, Orders::checkSchema)) {
+      try {
+        check.accept(request);
+      } catch (RuntimeException e) {
+        response.getWriter().print(e.getClass().getSimpleName() + " ");
+      }
+    }
+    response.getWriter().print(new Scanner(request.getInputStream(), "UTF-8").nextLine());
   }
 }

@@ -70,6 +70,10 @@ abstract class ServletContract {
             type: once
             window: 1h
             key: http.param('order id')
+          - method: com.acme.web.Orders#checkSignature
+            key: request.inputStream.read()
+          - method: com.acme.web.Orders#checkSchema
+            key: {mvel: request.inputStream.read()}
           - method: com.acme.web.Orders#upload
             type: dedupe
             window: 1h
@@ -202,6 +206,32 @@ abstract class ServletContract {
 
           assertThat(node.send(query, "signed=body", form).join().body()).isEqualTo("signed=body");
           assertThat(redis.jedis().exists("lockweave:echo:\u00e9 " + value)).isTrue();
+        });
+  }
+
+  @Test
+  void aKeyCannotReadTheRequestsBody() {
+    for (WebNode node : nodes) {
+      assertThat(node.send("servlet/verify", "signed").join().body())
+          .isEqualTo("LockKeyException LockKeyException signed");
+    }
+  }
+
+  @Test
+  void aFormFieldAndAHeaderReachTheKeyAsText() {
+    inBothDirections(
+        (node, other, value) -> {
+          String text = "${user} #{1 + 1} <b>'\"";
+          String[] headers = {
+            "Content-Type", "application/x-www-form-urlencoded", "X-User", "ann", "X-Tenant", text
+          };
+
+          node.send("servlet/describe", "value=" + value, headers).join();
+
+          assertThat(redis.jedis().keys("lockweave:seen:" + value + ":*"))
+              .singleElement()
+              .asString()
+              .endsWith(":ann:" + text + ":none:none:none");
         });
   }
 
