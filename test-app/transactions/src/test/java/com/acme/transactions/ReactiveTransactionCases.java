@@ -2,6 +2,7 @@ package com.acme.transactions;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.lockweave.DistributedLock;
 import dev.lockweave.LockBusyException;
@@ -9,6 +10,8 @@ import dev.lockweave.LockLostException;
 import dev.lockweave.PreventRepeat;
 import io.r2dbc.spi.ConnectionFactories;
 import io.r2dbc.spi.ConnectionFactory;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.springframework.aop.framework.ProxyFactory;
@@ -21,9 +24,13 @@ import org.springframework.transaction.annotation.AnnotationTransactionAttribute
 import org.springframework.transaction.annotation.Propagation;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.interceptor.TransactionInterceptor;
+import org.springframework.transaction.reactive.TransactionSynchronization;
+import org.springframework.transaction.reactive.TransactionSynchronizationManager;
 import org.springframework.transaction.reactive.TransactionalOperator;
+import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
 
 /** Publishers in transactions, on R2DBC. */
 class ReactiveTransactionCases extends StepTracingCases {
@@ -91,6 +98,34 @@ class ReactiveTransactionCases extends StepTracingCases {
         .transactional(service.plain(id, this::body).then(service.transactional(id, this::body)))
         .block();
     assertSteps("begin [body] [body] [commit] end");
+  }
+
+  @Test
+  void aCancelledSubscriptionKeepsItsLockUntilItsTransactionHasRolledBack() {
+    Sinks.Empty<Void> mayRollBack = Sinks.empty();
+    Mono<Void> slowRollback =
+        TransactionSynchronizationManager.forCurrentTransaction()
+            .doOnNext(
+                transaction ->
+                    transaction.registerSynchronization(
+                        new TransactionSynchronization() {
+                          @Override
+                          public Mono<Void> beforeCompletion() {
+                            return mayRollBack.asMono();
+                          }
+                        }))
+            .then();
+    CompletableFuture<Boolean> working = new CompletableFuture<>();
+    Mono<Void> endless = Mono.<Void>never().doOnSubscribe(subscription -> working.complete(true));
+    Disposable subscription =
+        service.transactional(id, () -> slowRollback.then(endless)).subscribe();
+    working.join();
+
+    subscription.dispose();
+
+    await().during(Duration.ofMillis(300)).atMost(Duration.ofSeconds(30)).until(this::isHeld);
+    mayRollBack.tryEmitEmpty();
+    awaitFree();
   }
 
   @Test
