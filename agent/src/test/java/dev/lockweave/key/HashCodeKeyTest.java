@@ -227,7 +227,11 @@ class HashCodeKeyTest {
           int helper() {
             return Hashes.orElse(value, "").hashCode();
           }
-        },
+        });
+  }
+
+  static Stream<Holder> helperObjects() {
+    return Stream.of(
         new Holder() {
           @Override
           int helper() {
@@ -286,7 +290,7 @@ class HashCodeKeyTest {
   }
 
   @ParameterizedTest
-  @MethodSource("helpers")
+  @MethodSource({"helpers", "helperObjects"})
   void aHelperIsJudgedByWhatItHashes(Holder holder) {
     holder.value = "text";
     assertIsKey(holder);
