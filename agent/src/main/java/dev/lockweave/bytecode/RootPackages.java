@@ -7,6 +7,8 @@ public final class RootPackages {
   private static final String FRAMEWORKS =
       "(java|javax|jakarta|jdk|sun|kotlinx?|scala|groovy|clojure|reactor|redis\\.clients|lombok"
           + "|oracle|weblogic|javassist|ognl|antlr|freemarker|okhttp3|okio|feign|liquibase"
+          + "|jodd|tools\\.jackson|org\\.(junit|assertj|hamcrest|mockito|testcontainers|openjdk"
+          + "|checkerframework|jetbrains)|com\\.(esotericsoftware|github\\.dockerjava)"
           + "|springfox|ch\\.qos|cn\\.hutool|tk\\.mybatis|net\\.(bytebuddy|ttddyy)"
           + "|net\\.sf\\.(jsqlparser|ehcache|cglib|jasperreports)|net\\.sourceforge\\.(stripes|jtds)"
           + "|org\\.(springframework|apache|eclipse|jboss|hibernate|mybatis|redisson|quartz|aspectj"

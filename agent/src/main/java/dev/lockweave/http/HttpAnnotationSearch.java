@@ -17,7 +17,9 @@ import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
@@ -82,12 +84,20 @@ final class HttpAnnotationSearch {
   }
 
   private static boolean inJar(Path file, boolean followsManifest) throws IOException {
+    // Most of a class path is libraries, so each package is judged only once.
+    Map<String, Boolean> isLibrary = new HashMap<>();
     try (JarFile jar = new JarFile(file.toFile(), false)) {
       return jar.stream()
+              .filter(
+                  entry -> !isLibrary.computeIfAbsent(folderOf(entry), RootPackages::isFramework))
               .anyMatch(entry -> inFile(entry.getName(), () -> jar.getInputStream(entry)))
           || (followsManifest
               && classPathOf(jar, file).stream().anyMatch(each -> inClassPathEntry(each, false)));
     }
+  }
+
+  private static String folderOf(ZipEntry entry) {
+    return entry.getName().substring(0, entry.getName().lastIndexOf('/') + 1);
   }
 
   private static List<Path> classPathOf(JarFile jar, Path file) throws IOException {
