@@ -118,7 +118,13 @@ final class EclipseLinkRows {
 
   @SuppressWarnings("unchecked")
   private static @Nullable Object collectionBefore(Object change) {
-    Object before = DynamicCalls.call(change, "getOldValue");
+    Object before;
+    try {
+      before = DynamicCalls.call(change, "getOldValue");
+    } catch (RuntimeException removedKeyIsUnknown) {
+      // EclipseLink cannot put an entity back into a map whose keys are a column of their own.
+      return null;
+    }
     // In rebuilding a map from its changes, EclipseLink drops each key whose value was replaced.
     if (before != null
         && DynamicCalls.has(change, "getRemoveObjects")
@@ -132,6 +138,9 @@ final class EclipseLinkRows {
   private boolean hasCollectionChanged(Object mapping, Object loaded) {
     Object report = newReport();
     Object element = DynamicCalls.get(root(report), "anyOf", nameOf(mapping));
+    if (DynamicCalls.is(mapping, "isAggregateCollectionMapping")) {
+      return haveEmbeddedElementsChanged(report, element, mapping, loaded);
+    }
     boolean withKeys = loaded instanceof Map && DynamicCalls.is(mapping, "isDirectMapMapping");
     DynamicCalls.call(report, "addAttribute", "element", element);
     if (withKeys) {
@@ -148,9 +157,31 @@ final class EclipseLinkRows {
             ? withKeys ? ((Map<?, ?>) loaded).entrySet() : ((Map<?, ?>) loaded).values()
             : (Collection<?>) loaded;
     return DynamicCalls.is(mapping, "isDirectCollectionMapping")
-            || DynamicCalls.is(mapping, "isAggregateCollectionMapping")
         ? !PropertyComparison.areSameAsRows(elements, rows)
         : haveOtherMembers(elements, rows);
+  }
+
+  /** Selects their plain properties, since whole values would be registered in the unit of work. */
+  private boolean haveEmbeddedElementsChanged(
+      Object report, Object element, Object mapping, Object loaded) {
+    List<Object> columns =
+        EclipseLinkEntity.mappings(
+            DynamicCalls.get(mapping, "getReferenceDescriptor"), "isDirectToFieldMapping");
+    if (columns.isEmpty()) {
+      return false;
+    }
+    for (Object column : columns) {
+      DynamicCalls.call(
+          report, "addAttribute", nameOf(column), DynamicCalls.get(element, "get", nameOf(column)));
+    }
+    List<Object> rows = new ArrayList<>();
+    run(report).forEach(row -> rows.add(DynamicCalls.get(row, "toArray")));
+    List<Object> asLoaded = new ArrayList<>();
+    for (Object value :
+        loaded instanceof Map ? ((Map<?, ?>) loaded).values() : (Collection<?>) loaded) {
+      asLoaded.add(columns.stream().map(column -> valueOf(column, value)).toArray());
+    }
+    return !PropertyComparison.areSameAsRows(asLoaded, rows);
   }
 
   /** The transaction itself may have inserted, moved or deleted a child since it was loaded. */

@@ -1,13 +1,15 @@
 package dev.lockweave.transaction;
 
 import java.lang.reflect.Array;
-import java.util.AbstractMap.SimpleEntry;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -37,25 +39,81 @@ final class HibernateCollectionRows {
     if (DynamicCalls.is(elementType, "isEntityType")) {
       return haveOtherMembers(session, elements(snapshot), owner.row().select("x", join));
     }
-    if (DynamicCalls.is(elementType, "isAssociationType")) {
-      // A many-to-any association cannot be joined.
-      return false;
-    }
-    if (collection instanceof Map && hasPlainKeys(persister)) {
-      List<Object> rows = new ArrayList<>();
-      for (Object row : owner.row().select("index(x), x", join)) {
-        rows.add(new SimpleEntry<>(((Object[]) row)[0], ((Object[]) row)[1]));
-      }
-      Map<?, ?> loaded = new HashMap<>((Map<?, ?>) snapshot);
-      loaded.values().removeIf(Objects::isNull);
-      return !PropertyComparison.areSameAsRows(loaded.entrySet(), rows);
-    }
-    return !PropertyComparison.areSameAsRows(
-        elements(snapshot), elements(owner.row().select("x", join)));
+    return haveOtherValues(
+        session,
+        persister,
+        collection instanceof Map,
+        snapshot,
+        items -> owner.row().select(items, join));
   }
 
-  private static boolean hasPlainKeys(Object persister) {
-    Object type = DynamicCalls.get(persister, "getIndexType");
+  private static boolean haveOtherValues(
+      Object session,
+      Object persister,
+      boolean isMap,
+      Object snapshot,
+      Function<String, List<?>> select) {
+    Object elementType = DynamicCalls.get(persister, "getElementType");
+    boolean withKeys = isMap && isPlain(DynamicCalls.get(persister, "getIndexType"));
+    List<String> items = new ArrayList<>();
+    List<Function<Object, @Nullable Object>> getters = new ArrayList<>();
+    addColumns(session, elementType, items, getters);
+    if (items.isEmpty()) {
+      return false;
+    }
+    List<List<@Nullable Object>> loaded = new ArrayList<>();
+    if (withKeys) {
+      items.add("index(x)");
+      ((Map<?, ?>) snapshot)
+          .forEach(
+              (key, value) -> {
+                if (value != null) {
+                  List<@Nullable Object> columns = columnsOf(value, getters);
+                  columns.add(key);
+                  loaded.add(columns);
+                }
+              });
+    } else {
+      elements(snapshot).forEach(element -> loaded.add(columnsOf(element, getters)));
+    }
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    for (Object row : select.apply(String.join(", ", items))) {
+      rows.add(items.size() == 1 ? Collections.singletonList(row) : Arrays.asList((Object[]) row));
+    }
+    // Hibernate reads a row of nulls as no element.
+    rows.removeIf(row -> row.stream().limit(getters.size()).allMatch(Objects::isNull));
+    loaded.removeIf(row -> row.stream().limit(getters.size()).allMatch(Objects::isNull));
+    return !PropertyComparison.areSameAsRows(loaded, rows);
+  }
+
+  /** An embedded value is compared by its plain properties. Hibernate 4 cannot select it whole. */
+  private static void addColumns(
+      Object session,
+      Object type,
+      List<String> items,
+      List<Function<Object, @Nullable Object>> getters) {
+    if (isPlain(type)) {
+      items.add("x");
+      getters.add(element -> element);
+    } else if (DynamicCalls.is(type, "isComponentType") && !DynamicCalls.is(type, "isAnyType")) {
+      String[] names = (String[]) DynamicCalls.get(type, "getPropertyNames");
+      Object[] parts = (Object[]) DynamicCalls.get(type, "getSubtypes");
+      for (int i :
+          IntStream.range(0, parts.length).filter(part -> isPlain(parts[part])).toArray()) {
+        items.add("x." + names[i]);
+        getters.add(element -> DynamicCalls.call(type, "getPropertyValue", element, i, session));
+      }
+    }
+  }
+
+  private static List<@Nullable Object> columnsOf(
+      Object element, List<Function<Object, @Nullable Object>> getters) {
+    List<@Nullable Object> columns = new ArrayList<>();
+    getters.forEach(getter -> columns.add(getter.apply(element)));
+    return columns;
+  }
+
+  private static boolean isPlain(Object type) {
     return !DynamicCalls.is(type, "isAssociationType") && !DynamicCalls.is(type, "isComponentType");
   }
 

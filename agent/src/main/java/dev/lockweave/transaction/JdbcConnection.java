@@ -107,10 +107,7 @@ final class JdbcConnection extends LocalTransaction {
   void ran(SqlKind kind, ThreadState thread, @Nullable LockedBody reader) {
     LockedBody body = thread.body;
     if (body != null || (!hasWritten && firstReadTime == NEVER)) {
-      isXaBranch |= XaBranches.isActive();
-      if (isXaBranch || isProxy) {
-        moveTo(thread);
-      }
+      noteHowItEnds(thread);
     }
     if (body != null && thread.refreshingFor == null) {
       body.used(this, kind == SqlKind.WRITE);
@@ -125,10 +122,19 @@ final class JdbcConnection extends LocalTransaction {
     }
   }
 
+  /** An XA branch and a proxy are ended by calls on other objects, which find them by thread. */
+  private void noteHowItEnds(ThreadState thread) {
+    isXaBranch |= XaBranches.isActive();
+    if (isXaBranch || isProxy) {
+      moveTo(thread);
+    }
+  }
+
   /** Records what a locked body's query, or a statement that touches no table, may do besides. */
   void ranQuery(String sql, LockedBody body) {
     SqlSideEffects effects = hasWritten ? null : SqlSideEffects.of(sql);
     if (effects != null && (effects.containsWrite || !effects.functions.isEmpty())) {
+      noteHowItEnds(body.thread);
       hasWritten = effects.containsWrite;
       if (calledFunctions == null) {
         calledFunctions = new HashSet<>();

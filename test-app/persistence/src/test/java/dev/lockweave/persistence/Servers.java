@@ -20,6 +20,8 @@ final class Servers {
     POSTGRES.sql("create table folder (id bigint primary key, title text, hits bigint)");
     POSTGRES.sql("create table tag (folder_id bigint, name text)");
     POSTGRES.sql("create table vote (folder_id bigint, choice text, votes int)");
+    POSTGRES.sql("create table quota (folder_id bigint, daily bigint)");
+    POSTGRES.sql("create table subscriber (folder_id bigint, customer_id bigint)");
     POSTGRES.sql("create table basket (id bigint primary key, note text, items text)");
     POSTGRES.sql("create table scan (id bigint primary key, note text, words oid, image oid)");
     POSTGRES.sql(

@@ -6,6 +6,8 @@ import jakarta.persistence.ElementCollection;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import jakarta.persistence.JoinColumn;
+import jakarta.persistence.JoinTable;
+import jakarta.persistence.ManyToMany;
 import jakarta.persistence.MapKeyColumn;
 import jakarta.persistence.PostLoad;
 import jakarta.persistence.PreUpdate;
@@ -36,6 +38,17 @@ public class Folder {
   @MapKeyColumn(name = "choice")
   @Column(name = "votes")
   private Map<String, Integer> votes = new HashMap<String, Integer>();
+
+  @ElementCollection
+  @CollectionTable(name = "quota", joinColumns = @JoinColumn(name = "folder_id"))
+  private List<Limits> quotas = new ArrayList<Limits>();
+
+  @ManyToMany
+  @JoinTable(
+      name = "subscriber",
+      joinColumns = @JoinColumn(name = "folder_id"),
+      inverseJoinColumns = @JoinColumn(name = "customer_id"))
+  private List<Customer> subscribers = new ArrayList<Customer>();
 
   @Transient private String heading;
   @Transient private Runnable beforeUpdate;
@@ -78,5 +91,13 @@ public class Folder {
 
   public Map<String, Integer> getVotes() {
     return votes;
+  }
+
+  public List<Limits> getQuotas() {
+    return quotas;
+  }
+
+  public List<Customer> getSubscribers() {
+    return subscribers;
   }
 }

@@ -2,7 +2,7 @@ package com.acme.persistence.jpa;
 
 import jakarta.persistence.Embeddable;
 
-/** A part of an account. */
+/** A part of an account or a folder. */
 @Embeddable
 public class Limits {
   private long daily;

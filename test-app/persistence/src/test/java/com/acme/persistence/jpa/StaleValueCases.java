@@ -67,6 +67,44 @@ class StaleValueCases extends OpenSessionCases {
     assertThat(count("vote where votes = 6 and folder_id")).isEqualTo(1);
   }
 
+  /** The caller has added a quota and a subscriber to the one of each that was loaded. */
+  private Folder changedFolder() throws SQLException {
+    long second = nextId();
+    database.update("insert into customer (id, points, version) values (" + second + ", 0, 0)");
+    database.update("insert into quota values (" + id + ", 3)");
+    database.update("insert into subscriber values (" + id + ", " + id + ")");
+    Folder folder = loadFolder();
+    assertThat(folder.getQuotas().get(0).getDaily()).isEqualTo(3);
+    assertThat(folder.getSubscribers().get(0).getId()).isEqualTo(id);
+    folder.getQuotas().add(new Limits());
+    folder.getSubscribers().add(unit.entities().find(Customer.class, second));
+    return folder;
+  }
+
+  @Test
+  void changedEmbeddedAndSharedElementsWhoseRowsAreAsTheyWereCommit() throws Exception {
+    Folder folder = changedFolder();
+    // The body uses neither collection, so Hibernate compares them during the flush.
+    Locked.runWith(id, folder, () -> folder.setTitle("new"));
+    unit.commit();
+    assertThat(count("quota where folder_id")).isEqualTo(2);
+    assertThat(count("subscriber where folder_id")).isEqualTo(2);
+  }
+
+  @Test
+  void aChangedCollectionOfEmbeddedValuesWhoseRowHasChangedStopsTheCommit() throws Exception {
+    Folder folder = changedFolder();
+    database.update("update quota set daily = 4 where folder_id = " + id);
+    assertRefused(() -> Locked.runWith(id, folder, () -> folder.getQuotas().get(0)));
+  }
+
+  @Test
+  void aChangedManyToManyThatHasLostARowStopsTheCommit() throws Exception {
+    Folder folder = changedFolder();
+    database.update("delete from subscriber where folder_id = " + id);
+    assertRefused(() -> Locked.runWith(id, folder, () -> folder.getSubscribers().get(0)));
+  }
+
   @Test
   void rowsThatTheTransactionItselfInsertedAreNoChange() throws Exception {
     Account account = unit.account(id);
