@@ -1,46 +1,69 @@
 package dev.lockweave.instrument;
 
-import dev.lockweave.bytecode.ClassFiles;
 import dev.lockweave.instrument.match.LambdaExpression;
 import dev.lockweave.instrument.match.MethodDeclaration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.ClassVisitor;
-import org.objectweb.asm.ClassWriter;
-import org.objectweb.asm.MethodVisitor;
-import org.objectweb.asm.Opcodes;
-import org.objectweb.asm.tree.MethodNode;
+import net.bytebuddy.ClassFileVersion;
+import net.bytebuddy.asm.Advice;
+import net.bytebuddy.description.method.MethodDescription;
+import net.bytebuddy.description.type.TypeDescription;
+import net.bytebuddy.dynamic.scaffold.InstrumentedType;
+import net.bytebuddy.dynamic.scaffold.TypeInitializer;
+import net.bytebuddy.implementation.Implementation;
+import net.bytebuddy.implementation.Implementation.Context.FrameGeneration;
+import net.bytebuddy.implementation.auxiliary.AuxiliaryType;
+import net.bytebuddy.jar.asm.ClassReader;
+import net.bytebuddy.jar.asm.ClassVisitor;
+import net.bytebuddy.jar.asm.ClassWriter;
+import net.bytebuddy.jar.asm.MethodVisitor;
+import net.bytebuddy.jar.asm.Opcodes;
+import net.bytebuddy.jar.asm.Type;
+import net.bytebuddy.pool.TypePool;
+import net.bytebuddy.utility.OpenedClassReader;
 
 /**
  * Weaves advice into the methods of a class file. It adds no member, so it also works for classes
- * that are loaded, and it needs no other class to be present.
- *
- * <p>The advice is written with ASM. Byte Buddy's {@code Advice} would load some 500 classes before
- * the application's {@code main}, and takes several times as long for each method.
+ * that are loaded. Types are described by their names alone, so no other class has to be present.
  */
 public final class AdviceWeaver extends ClassVisitor {
+  private static final Advice LOCK_ADVICE = Advice.to(LockAdvice.class);
 
-  /** Changes the code of one method. */
-  interface MethodRewriter {
-    /**
-     * @param owner the internal name of the method's class
-     * @param version the major version of the class file
-     */
-    void rewrite(String owner, int version, MethodNode method);
-  }
+  /** In the order of ASM's {@link Type#getSort}. */
+  private static final Class<?>[] PRIMITIVES = {
+    void.class,
+    boolean.class,
+    char.class,
+    byte.class,
+    short.class,
+    int.class,
+    float.class,
+    long.class,
+    double.class
+  };
 
-  private final Set<String> methodIds;
-  private final MethodRewriter rewriter;
-  private final String owner;
-  private final int version;
+  private final Map<String, Advice> adviceByMethod;
+  private final TypeDescription owner;
+  private final Implementation.Context context;
 
-  private AdviceWeaver(
-      ClassWriter writer, ClassReader reader, Set<String> methodIds, MethodRewriter rewriter) {
+  private AdviceWeaver(ClassWriter writer, ClassReader reader, Map<String, Advice> adviceByMethod) {
     super(Opcodes.ASM9, writer);
-    this.methodIds = methodIds;
-    this.rewriter = rewriter;
-    this.owner = reader.getClassName();
-    this.version = reader.readUnsignedShort(6);
+    this.adviceByMethod = adviceByMethod;
+    this.owner = describe(Type.getObjectType(reader.getClassName()));
+    ClassFileVersion version = ClassFileVersion.ofMinorMajor(reader.readUnsignedShort(6));
+    this.context =
+        Implementation.Context.Disabled.Factory.INSTANCE.make(
+            owner,
+            new AuxiliaryType.NamingStrategy.Suffixing("unused"),
+            TypeInitializer.None.INSTANCE,
+            version,
+            version,
+            version.isAtLeast(ClassFileVersion.JAVA_V6)
+                ? FrameGeneration.EXPAND
+                : FrameGeneration.DISABLED);
   }
 
   /**
@@ -50,34 +73,54 @@ public final class AdviceWeaver extends ClassVisitor {
    * @param methodIds {@link MethodDeclaration#id}s of method references and of methods with a body
    */
   public static byte[] weave(byte[] classFile, Set<String> methodIds) {
+    Map<String, Advice> adviceByMethod = new HashMap<>();
+    methodIds.forEach(id -> adviceByMethod.put(id, LOCK_ADVICE));
     boolean hasReferences = methodIds.stream().anyMatch(LambdaExpression::isReferenceId);
     return weave(
         hasReferences ? MethodReferenceWeaver.weave(classFile, methodIds) : classFile,
-        methodIds,
-        LockAdvice::addTo);
+        adviceByMethod);
   }
 
-  static byte[] weave(byte[] classFile, Set<String> methodIds, MethodRewriter rewriter) {
-    ClassReader reader = ClassFiles.reader(classFile);
+  /** Weaves any advice into the methods with these {@link MethodDeclaration#id}s. */
+  public static byte[] weave(byte[] classFile, Map<String, Advice> adviceByMethod) {
+    ClassReader reader = OpenedClassReader.of(classFile, true);
     ClassWriter writer = new ClassWriter(reader, 0);
-    reader.accept(new AdviceWeaver(writer, reader, methodIds, rewriter), ClassReader.EXPAND_FRAMES);
+    reader.accept(new AdviceWeaver(writer, reader, adviceByMethod), ClassReader.EXPAND_FRAMES);
     return writer.toByteArray();
   }
 
   @Override
   public MethodVisitor visitMethod(
       int access, String name, String descriptor, String generics, String[] exceptions) {
-    MethodVisitor output = super.visitMethod(access, name, descriptor, generics, exceptions);
-    if ((access & (Opcodes.ACC_ABSTRACT | Opcodes.ACC_NATIVE)) != 0
-        || !methodIds.contains(MethodDeclaration.id(owner.replace('/', '.'), name, descriptor))) {
-      return output;
+    MethodVisitor plain = super.visitMethod(access, name, descriptor, generics, exceptions);
+    Advice advice = adviceByMethod.get(MethodDeclaration.id(owner.getName(), name, descriptor));
+    if (advice == null) {
+      return plain;
     }
-    return new MethodNode(Opcodes.ASM9, access, name, descriptor, generics, exceptions) {
-      @Override
-      public void visitEnd() {
-        rewriter.rewrite(owner, version, this);
-        accept(output);
-      }
-    };
+    List<TypeDescription.Generic> parameters = new ArrayList<>();
+    for (Type parameter : Type.getArgumentTypes(descriptor)) {
+      parameters.add(describe(parameter).asGenericType());
+    }
+    TypeDescription.Generic returned = describe(Type.getReturnType(descriptor)).asGenericType();
+    MethodDescription method =
+        new MethodDescription.Latent(
+            owner, new MethodDescription.Token(name, access, returned, parameters));
+    return advice.wrap(
+        owner, method, plain, context, TypePool.Empty.INSTANCE, 0, ClassReader.EXPAND_FRAMES);
+  }
+
+  private static TypeDescription describe(Type type) {
+    if (type.getSort() == Type.ARRAY) {
+      return TypeDescription.ArrayProjection.of(
+          describe(type.getElementType()), type.getDimensions());
+    }
+    if (type.getSort() != Type.OBJECT) {
+      return TypeDescription.ForLoadedType.of(PRIMITIVES[type.getSort()]);
+    }
+    TypeDescription object = TypeDescription.ForLoadedType.of(Object.class);
+    return type.getClassName().equals(object.getName())
+        ? object
+        : InstrumentedType.Default.of(
+            type.getClassName(), object.asGenericType(), Opcodes.ACC_PUBLIC);
   }
 }

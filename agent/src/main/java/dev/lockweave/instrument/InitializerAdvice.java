@@ -3,10 +3,13 @@ package dev.lockweave.instrument;
 import dev.lockweave.bytecode.ClassFiles;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 import org.objectweb.asm.commons.SerialVersionUIDAdder;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
@@ -18,6 +21,7 @@ import org.objectweb.asm.tree.MethodNode;
  * own has run. This is the only advice that adds members, so it suits no class that is loaded.
  */
 final class InitializerAdvice {
+  private static final String BRIDGE = "java/lang/LockweaveBridge";
   private static final String BRIDGE_METHOD = "beforeFirstInstance";
   private static final String STATIC_INITIALIZER = "<clinit>";
 
@@ -42,8 +46,7 @@ final class InitializerAdvice {
     }
     for (MethodNode method : type.methods) {
       if (method.name.startsWith("<")) {
-        CodeBuilder call = new CodeBuilder(version).pushClass(type.name);
-        method.instructions.insert(call.callBridge(BRIDGE_METHOD, "(Ljava/lang/Class;)V").build());
+        method.instructions.insert(bridgeCall(type.name, version));
         method.maxStack = Math.max(method.maxStack, 1);
       }
     }
@@ -52,10 +55,27 @@ final class InitializerAdvice {
     return writer.toByteArray();
   }
 
+  private static InsnList bridgeCall(String internalName, int version) {
+    InsnList code = new InsnList();
+    if (version >= Opcodes.V1_5) {
+      code.add(new LdcInsnNode(Type.getObjectType(internalName)));
+    } else {
+      // Before Java 5 a class file could not have a class as a constant.
+      code.add(new LdcInsnNode(internalName.replace('/', '.')));
+      code.add(staticCall("java/lang/Class", "forName", "(Ljava/lang/String;)Ljava/lang/Class;"));
+    }
+    code.add(staticCall(BRIDGE, BRIDGE_METHOD, "(Ljava/lang/Class;)V"));
+    return code;
+  }
+
+  private static MethodInsnNode staticCall(String owner, String name, String descriptor) {
+    return new MethodInsnNode(Opcodes.INVOKESTATIC, owner, name, descriptor, false);
+  }
+
   private static boolean hasAdvice(MethodNode method) {
     for (AbstractInsnNode instruction : method.instructions) {
       if (instruction instanceof MethodInsnNode
-          && ((MethodInsnNode) instruction).owner.equals("java/lang/LockweaveBridge")
+          && ((MethodInsnNode) instruction).owner.equals(BRIDGE)
           && ((MethodInsnNode) instruction).name.equals(BRIDGE_METHOD)) {
         return true;
       }

@@ -64,9 +64,7 @@ public final class Instrumenter {
         .forEach(type -> OpenTransactions.classLoaded(type.getName(), type.getClassLoader()));
   }
 
-  /**
-   * Loads the classes that read and weave class files on another thread, while the rules are read.
-   */
+  /** Loads Byte Buddy on another thread, which takes about as long as reading the rules. */
   public static void warmUp() {
     DaemonThreads.runStartUpStep(
         DaemonThreads.loggingErrors(

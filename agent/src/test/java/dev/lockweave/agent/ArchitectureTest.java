@@ -35,7 +35,8 @@ class ArchitectureTest {
     "org.objectweb.asm, key cli store.jdbc bytecode adoption instrument discovery",
     "com.grack, http monitoring cli discovery",
     "net.bytebuddy.agent, cli",
-    "net.bytebuddy, cli discovery",
+    "net.bytebuddy.asm, instrument discovery",
+    "net.bytebuddy, instrument cli discovery",
   })
   void eachLibraryStaysInItsPackage(String library, String homes) {
     noClasses()

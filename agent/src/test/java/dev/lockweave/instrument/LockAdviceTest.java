@@ -176,10 +176,10 @@ public class LockAdviceTest {
   @Test
   void aClassOfAFutureReleaseKeepsItsVersion() {
     byte[] plain = sample(Opcodes.V17, "()V", code -> code.visitInsn(Opcodes.RETURN));
-    plain[7] = (byte) 200;
+    plain[7] = (byte) 100;
     byte[] woven = AdviceWeaver.weave(plain, Set.of("Sample.run()V"));
     assertThat(woven.length).isGreaterThan(plain.length);
-    assertThat(woven[7]).isEqualTo((byte) 200);
+    assertThat(woven[7]).isEqualTo((byte) 100);
   }
 
   private Method woven(int version, String descriptor, Consumer<MethodVisitor> body) {

@@ -7,6 +7,7 @@ import dev.lockweave.discovery.trace.WatchedMethod;
 import dev.lockweave.host.GeneratedProxies;
 import dev.lockweave.host.Log;
 import dev.lockweave.host.Supertypes;
+import dev.lockweave.instrument.AdviceWeaver;
 import dev.lockweave.instrument.LoadedClasses;
 import dev.lockweave.instrument.ParameterNames;
 import dev.lockweave.instrument.match.ClassCatalog;
@@ -117,7 +118,7 @@ final class RecordingTransformer implements ClassFileTransformer {
       return null;
     }
     wovenClasses.put(name, watched);
-    return RecordingWeaver.weave(original, advice);
+    return AdviceWeaver.weave(original, advice);
   }
 
   private static Set<String> supertypes(
