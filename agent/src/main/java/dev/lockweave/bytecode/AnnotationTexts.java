@@ -13,6 +13,8 @@ public final class AnnotationTexts {
   private AnnotationTexts() {}
 
   /**
+   * Whether an annotation of the class or of one of its methods has a text that passes the test.
+   *
    * @param packagePrefix the start of the internal names of the annotations that count
    * @param test takes an attribute's name and one of its texts
    */
