@@ -52,6 +52,19 @@ public abstract class CallersTransactionCases extends AccountCases {
   }
 
   @Test
+  void aRollbackToASavepointReleasesNothing() throws Exception {
+    try (UnitOfWork unit = begin()) {
+      unit.execute("savepoint before");
+      Locked.run(id, () -> unit.deposit(id));
+      unit.execute("rollback to savepoint before");
+      assertThat(isLocked()).isTrue();
+      unit.commit();
+      assertThat(isLocked()).isFalse();
+    }
+    assertThat(balance()).isZero();
+  }
+
+  @Test
   void closingWithoutACommitReleases() throws Exception {
     try (UnitOfWork unit = begin()) {
       Locked.run(id, () -> unit.deposit(id));

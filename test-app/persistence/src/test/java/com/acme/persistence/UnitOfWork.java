@@ -7,6 +7,9 @@ public interface UnitOfWork extends AutoCloseable {
   /** Reads the balance and writes it back, one higher. */
   void deposit(long id) throws Exception;
 
+  /** Sends what the library has yet to write, and then this statement. */
+  void execute(String sql) throws Exception;
+
   void commit() throws Exception;
 
   void rollback() throws Exception;

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Hashtable;
 import java.util.List;
 import javax.naming.Context;
+import javax.naming.InitialContext;
 import javax.naming.spi.InitialContextFactory;
 import org.junit.jupiter.api.Test;
 
@@ -16,17 +17,29 @@ import org.junit.jupiter.api.Test;
 class JndiRegistryCases extends StepTracingCases {
   private static final List<Synchronization> SYNCHRONIZATIONS = new ArrayList<>();
   private static boolean bound = true;
+  private static boolean starting;
   private static int status = Status.STATUS_NO_TRANSACTION;
 
   @Test
-  void theReleaseWaitsForTheCommitEvenJustAfterAFailedLookup() throws Exception {
+  void theReleaseWaitsForTheCommitEvenJustAfterALookupOrTheRegistryHasFailed() throws Exception {
     System.setProperty(Context.INITIAL_CONTEXT_FACTORY, Naming.class.getName());
     TransactionSynchronizationRegistry registry =
-        javax.naming.InitialContext.doLookup("java:comp/TransactionSynchronizationRegistry");
+        InitialContext.doLookup("java:comp/TransactionSynchronizationRegistry");
     // A server binds the name only while it runs a component.
     bound = false;
     new LockedService().plain(id, Work.NONE);
     bound = true;
+    assertTheReleaseWaitsForTheCommit(registry);
+
+    starting = true;
+    new LockedService().plain(id, Work.NONE);
+    starting = false;
+    assertTheReleaseWaitsForTheCommit(registry);
+  }
+
+  private void assertTheReleaseWaitsForTheCommit(TransactionSynchronizationRegistry registry)
+      throws Exception {
+    SYNCHRONIZATIONS.clear();
     status = Status.STATUS_ACTIVE;
     new LockedService().plain(id, () -> step("body"));
     step("status" + registry.getTransactionStatus());
@@ -45,7 +58,7 @@ class JndiRegistryCases extends StepTracingCases {
               TransactionSynchronizationRegistry.class,
               (self, method, args) ->
                   switch (method.getName()) {
-                    case "getTransactionStatus" -> status;
+                    case "getTransactionStatus" -> currentStatus();
                     case "getTransactionKey" -> "the only transaction";
                     default -> SYNCHRONIZATIONS.add((Synchronization) args[0]);
                   });
@@ -57,6 +70,13 @@ class JndiRegistryCases extends StepTracingCases {
                       && args[0].equals("java:comp/TransactionSynchronizationRegistry")
                   ? registry
                   : null);
+    }
+
+    private static int currentStatus() {
+      if (starting) {
+        throw new IllegalStateException("The transaction manager is still starting");
+      }
+      return status;
     }
 
     private static <T> T implement(Class<T> type, InvocationHandler handler) {

@@ -1,5 +1,6 @@
 package com.acme.persistence.jdbc;
 
+import com.acme.persistence.Database;
 import com.acme.persistence.UnitOfWork;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -28,6 +29,11 @@ record JdbcUnit(Connection connection) implements UnitOfWork {
       update.setLong(2, id);
       update.executeUpdate();
     }
+  }
+
+  @Override
+  public void execute(String sql) throws SQLException {
+    Database.update(connection, sql);
   }
 
   @Override

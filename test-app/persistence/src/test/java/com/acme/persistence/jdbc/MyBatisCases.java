@@ -105,6 +105,11 @@ class MyBatisCases extends CallersTransactionCases {
     }
 
     @Override
+    public void execute(String sql) throws Exception {
+      Database.update(session.getConnection(), sql);
+    }
+
+    @Override
     public void commit() {
       session.commit();
     }

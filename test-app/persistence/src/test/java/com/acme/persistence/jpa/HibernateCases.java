@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.acme.persistence.CallersTransactionCases;
+import com.acme.persistence.Database;
 import com.acme.persistence.Locked;
 import com.acme.persistence.UnitOfWork;
 import dev.lockweave.LockBusyException;
@@ -93,6 +94,12 @@ class HibernateCases extends CallersTransactionCases {
     @Override
     public void deposit(long id) {
       account(id).deposit();
+    }
+
+    @Override
+    public void execute(String sql) {
+      session.flush();
+      session.doWork(connection -> Database.update(connection, sql));
     }
 
     @Override

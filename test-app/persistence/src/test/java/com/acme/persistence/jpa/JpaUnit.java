@@ -48,6 +48,12 @@ public record JpaUnit(EntityManager entities) implements UnitOfWork {
   }
 
   @Override
+  public void execute(String sql) {
+    entities.flush();
+    entities.createNativeQuery(sql).executeUpdate();
+  }
+
+  @Override
   public void commit() {
     entities.getTransaction().commit();
   }
