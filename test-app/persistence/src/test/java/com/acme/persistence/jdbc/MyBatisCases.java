@@ -106,6 +106,7 @@ class MyBatisCases extends CallersTransactionCases {
 
     @Override
     public void execute(String sql) throws Exception {
+      session.flushStatements();
       Database.update(session.getConnection(), sql);
     }
 
