@@ -1,5 +1,7 @@
 package dev.lockweave.boot;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -7,8 +9,6 @@ import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLConnection;
 import java.net.URLStreamHandler;
-import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.security.AccessController;
 import java.security.PrivilegedActionException;
 import java.security.PrivilegedExceptionAction;
@@ -75,7 +75,7 @@ final class IsolatedLoader extends ClassLoader implements BooleanSupplier {
     if (name.startsWith("jdk.jfr.")) {
       throw new ClassNotFoundException(name);
     }
-    ZipEntry entry = name.startsWith("java.") ? null : entry(name.replace('.', '/') + ".class");
+    ZipEntry entry = name.startsWith("java.") ? null : classEntry(name);
     if (entry == null) {
       return getParent().loadClass(name);
     }
@@ -128,24 +128,44 @@ final class IsolatedLoader extends ClassLoader implements BooleanSupplier {
    * a circular hierarchy, and refuse the class for good.
    */
   private void loadSupertypes(byte[] classFile) throws ClassNotFoundException {
-    ByteBuffer in = ByteBuffer.wrap(classFile);
-    int[] constants = new int[in.getChar(8)];
-    int at = 10;
-    for (int i = 1; i < constants.length; i++) {
-      int tag = classFile[at];
-      constants[i] = at + 1;
-      at += 1 + CONSTANT_SIZES[tag] + (tag == UTF8_TAG ? in.getChar(at + 1) : 0);
-      i += CONSTANT_SIZES[tag] == 8 ? 1 : 0;
-    }
+    int[] constants = constantOffsets(classFile);
     // The flags and the class's own name are followed by its superclass and its interfaces.
-    for (int i = 0; i <= in.getChar(at + 6); i++) {
-      int type = constants[in.getChar(i == 0 ? at + 4 : at + 6 + 2 * i)];
-      int text = constants[in.getChar(type)];
-      String name = new String(classFile, text + 2, in.getChar(text), StandardCharsets.UTF_8);
-      if (!name.startsWith("java/") && entry(name + ".class") != null) {
-        load(name.replace('/', '.'));
+    int flags = constants[constants.length - 1];
+    for (int i = 0; i <= unsignedShort(classFile, flags + 6); i++) {
+      int type = constants[unsignedShort(classFile, i == 0 ? flags + 4 : flags + 6 + 2 * i)];
+      int text = constants[unsignedShort(classFile, type + 1)];
+      String name =
+          new String(classFile, text + 3, unsignedShort(classFile, text + 1), UTF_8)
+              .replace('/', '.');
+      if (!name.startsWith("java.") && findLoadedClass(name) == null) {
+        ZipEntry entry = classEntry(name);
+        if (entry != null) {
+          defineOnce(name, entry);
+        }
       }
     }
+  }
+
+  /**
+   * Where each constant begins, and lastly where the pool ends. This loop is the first hot code of
+   * a start, so it stands alone: the JIT would otherwise compile all of class loading with it.
+   */
+  private static int[] constantOffsets(byte[] classFile) {
+    int[] offsets = new int[unsignedShort(classFile, 8) + 1];
+    offsets[1] = 10;
+    for (int i = 1; i < offsets.length - 1; ) {
+      int at = offsets[i];
+      int tag = classFile[at];
+      int size = CONSTANT_SIZES[tag] + (tag == UTF8_TAG ? unsignedShort(classFile, at + 1) : 0);
+      // A long or a double takes two places.
+      i += CONSTANT_SIZES[tag] == 8 ? 2 : 1;
+      offsets[i] = at + 1 + size;
+    }
+    return offsets;
+  }
+
+  private static int unsignedShort(byte[] bytes, int at) {
+    return (bytes[at] & 0xff) << 8 | (bytes[at + 1] & 0xff);
   }
 
   @Override
@@ -172,6 +192,10 @@ final class IsolatedLoader extends ClassLoader implements BooleanSupplier {
     return own == null
         ? Collections.emptyEnumeration()
         : Collections.enumeration(Collections.singleton(own));
+  }
+
+  private @Nullable ZipEntry classEntry(String className) {
+    return entry(className.replace('.', '/') + ".class");
   }
 
   private @Nullable ZipEntry entry(String name) {
