@@ -25,8 +25,10 @@ final class BinaryNode extends SyntaxNode {
 
   @Override
   Evaluator bind(Scope scope) {
-    Evaluator a = operand(left, scope);
-    Evaluator b = operator == Operator.ELVIS ? right.bind(scope) : operand(right, scope);
+    boolean joins = operator == Operator.PLUS;
+    Evaluator a = joins ? left.bind(scope) : left.bindOperand(scope);
+    Evaluator b =
+        joins || operator == Operator.ELVIS ? right.bind(scope) : right.bindOperand(scope);
     ExpressionDialect dialect = scope.dialect;
     switch (operator) {
       case AND:
@@ -61,6 +63,9 @@ final class BinaryNode extends SyntaxNode {
       case PLUS:
         return (self, args) -> plus(a.evaluate(self, args), b.evaluate(self, args), dialect);
       default:
+        if (dialect == ExpressionDialect.SPEL && operator.comparesOrder()) {
+          return (self, args) -> compareInSpel(a.evaluate(self, args), b.evaluate(self, args));
+        }
         return (self, args) ->
             apply(
                 left.requireNonNull(a.evaluate(self, args)),
@@ -69,12 +74,11 @@ final class BinaryNode extends SyntaxNode {
     }
   }
 
-  private Evaluator operand(SyntaxNode node, Scope scope) {
-    Evaluator evaluator = node.bind(scope);
-    boolean computes = scope.dialect == ExpressionDialect.TEMPLATE && operator != Operator.PLUS;
-    return computes
-        ? (self, args) -> ExactKeyNode.requireConstant(evaluator.evaluate(self, args))
-        : evaluator;
+  /** SpEL puts null before any other value. */
+  private Object compareInSpel(@Nullable Object a, @Nullable Object b) {
+    return a == null || b == null
+        ? ValueComparison.relate(operator, a != null, b != null)
+        : ValueComparison.relate(operator, a, b);
   }
 
   private Object plus(@Nullable Object a, @Nullable Object b, ExpressionDialect dialect) {

@@ -26,8 +26,8 @@ final class IndexNode extends SyntaxNode {
       scope.requireArgument(position, source);
       return (self, args) -> args[position];
     }
-    Evaluator container = target.bind(scope);
-    Evaluator at = index.bind(scope);
+    Evaluator container = target.bindOperand(scope);
+    Evaluator at = index.bindOperand(scope);
     return (self, args) ->
         read(
             target.requireNonNull(container.evaluate(self, args)),

@@ -30,7 +30,8 @@ final class MethodCallNode extends SyntaxNode {
 
   @Override
   Evaluator bind(Scope scope) {
-    Evaluator[] evaluators = bindAll(arguments, scope);
+    Evaluator[] evaluators =
+        arguments.stream().map(argument -> argument.bindOperand(scope)).toArray(Evaluator[]::new);
     ExpressionDialect dialect = scope.dialect;
     Class<?> owner = target.asClass(scope);
     if (owner != null) {

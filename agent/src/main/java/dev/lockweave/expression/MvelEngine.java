@@ -78,14 +78,14 @@ final class MvelEngine {
       String script,
       @Nullable Object self,
       Map<String, Supplier<@Nullable Object>> variables,
-      ClassLoader loader) {
-    Serializable compiled = compile(script, variables.keySet(), loader);
+      ScriptClassLoader loader) {
     MapVariableResolverFactory factory = new MapVariableResolverFactory(new HashMap<>());
     variables.forEach(
         (name, value) -> factory.getVariableResolvers().put(name, new LazyVariable(value)));
     try {
-      return MVEL.executeExpression(compiled, self, factory);
+      return MVEL.executeExpression(compile(script, variables.keySet(), loader), self, factory);
     } catch (RuntimeException e) {
+      loader.forgetMissingClasses();
       throw translate(e);
     } finally {
       OptimizerFactory.clearThreadAccessorOptimizer();

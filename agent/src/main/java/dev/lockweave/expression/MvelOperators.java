@@ -6,6 +6,7 @@ import dev.lockweave.key.NumberText;
 import dev.lockweave.key.Sequences;
 import java.math.BigDecimal;
 import java.util.Collection;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.mvel2.DataConversion;
@@ -59,13 +60,19 @@ final class MvelOperators {
   }
 
   private static boolean contains(Object whole, Object part) {
-    if (!JavaTypes.isSequence(whole.getClass())) {
-      return ParseTools.containsCheck(
-          whole, whole instanceof String ? ValueComparison.text(part) : part);
+    if (whole instanceof CharSequence) {
+      return whole.toString().contains(ValueComparison.text(part));
+    } else if (whole instanceof Map) {
+      return ((Map<?, ?>) whole).containsKey(part);
+    } else if (!JavaTypes.isSequence(whole.getClass())) {
+      throw new KeyException(
+          "'contains' needs text, a collection, an array or a map, not "
+              + JavaTypes.describe(whole));
     }
     // MVEL would not find a long among ints, or an enum among names.
     for (Object element : Sequences.elementsOf(whole, "contains")) {
-      if (ValueComparison.equal(element, part, ExpressionDialect.MVEL)) {
+      if (ValueComparison.equal(
+          ExactKeyNode.requireConstant(element), part, ExpressionDialect.MVEL)) {
         return true;
       }
     }

@@ -46,7 +46,7 @@ final class MvelScriptNode extends SyntaxNode {
   @Override
   Evaluator bind(Scope scope) {
     Map<String, Evaluator> variables = variables(scope);
-    ClassLoader loader = scope.classLoader();
+    ScriptClassLoader loader = new ScriptClassLoader(scope.classLoader());
     MvelEngine.compile(source, variables.keySet(), loader);
     return (self, args) -> {
       Map<String, Supplier<@Nullable Object>> values = new HashMap<>();

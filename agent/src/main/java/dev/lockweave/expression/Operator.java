@@ -1,5 +1,7 @@
 package dev.lockweave.expression;
 
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The binary operators, with Java's precedence. */
@@ -35,21 +37,27 @@ enum Operator {
 
   final int precedence;
   final boolean sameInSpel;
-  private final String spellings;
+
+  @SuppressWarnings("ImmutableEnumChecker") // Nothing changes the list.
+  private final List<String> spellings;
 
   Operator(int precedence, boolean sameInSpel, String... spellings) {
     this.precedence = precedence;
     this.sameInSpel = sameInSpel;
-    this.spellings = " " + String.join(" ", spellings) + " ";
+    this.spellings = Arrays.asList(spellings);
   }
 
   static @Nullable Operator forSymbol(String text) {
     for (Operator operator : values()) {
-      if (!text.isEmpty() && operator.spellings.contains(" " + text + " ")) {
+      if (operator.spellings.contains(text)) {
         return operator;
       }
     }
     return null;
+  }
+
+  boolean comparesOrder() {
+    return this == LESS || this == AT_MOST || this == GREATER || this == AT_LEAST;
   }
 
   boolean isArithmetic() {

@@ -18,10 +18,12 @@ final class Parser {
   private final Tokenizer tokens;
   private final ExpressionDialect dialect;
   private int depth;
-  private int projections;
+
+  /** Whether a name in SpEL is now a property of a projection's element, not of the root object. */
+  private boolean inProjection;
 
   private Parser(String text, ExpressionDialect dialect) {
-    this.tokens = new Tokenizer(text, dialect != ExpressionDialect.SPEL);
+    this.tokens = new Tokenizer(text, dialect);
     this.dialect = dialect;
   }
 
@@ -57,7 +59,7 @@ final class Parser {
     Token first = tokens.peek();
     SyntaxNode left = unary();
     while (true) {
-      Operator operator = Operator.forSymbol(tokens.peek().text);
+      Operator operator = Operator.forSymbol(keyword(tokens.peek()));
       if (operator == null || operator.precedence < minPrecedence) {
         return left;
       }
@@ -66,7 +68,9 @@ final class Parser {
         refuseInSpel("'" + symbol.text + "'");
       }
       SyntaxNode right = binary(operator.precedence + 1);
-      left = new BinaryNode(tokens.textSince(first), operator, left, right);
+      boolean isSpelsOr = operator == Operator.FIRST_PRESENT && dialect == ExpressionDialect.SPEL;
+      left =
+          new BinaryNode(tokens.textSince(first), isSpelsOr ? Operator.OR : operator, left, right);
     }
   }
 
@@ -86,7 +90,9 @@ final class Parser {
         following.kind == Token.Kind.WORD
             || following.text.equals("#")
             || following.text.equals("(");
-    if (tokens.accept("!") || (operandFollows && tokens.accept("not"))) {
+    String symbol = keyword(tokens.peek());
+    if (symbol.equals("!") || (operandFollows && symbol.equals("not"))) {
+      tokens.take();
       return UnaryNode.Kind.NOT;
     } else if (tokens.accept("-")) {
       return UnaryNode.Kind.NEGATE;
@@ -112,7 +118,7 @@ final class Parser {
       return named(tokens.take());
     } else if (tokens.accept("#")) {
       String name = tokens.word();
-      if (name.equals("root") || (name.equals("this") && projections == 0)) {
+      if (name.equals("root") || (name.equals("this") && !inProjection)) {
         refuseInSpel("'#" + name + "'");
       }
       return new NameNode(tokens.textSince(first), name, true);
@@ -128,9 +134,9 @@ final class Parser {
 
   private SyntaxNode named(Token word) {
     String name = word.text;
-    if (name.equals("null")) {
+    if (keyword(word).equals("null")) {
       return new LiteralNode(name, null);
-    } else if (name.equals("true") || name.equals("false")) {
+    } else if (keyword(word).equals("true") || keyword(word).equals("false")) {
       return new LiteralNode(name, Boolean.valueOf(name));
     } else if (name.equals("new") || (name.equals("T") && tokens.accept("("))) {
       ClassNameNode type = typeName();
@@ -155,7 +161,7 @@ final class Parser {
                 + "(...)");
       }
       return new TemplateFunctionNode(tokens.textSince(word), name, arguments);
-    } else if (projections == 0) {
+    } else if (!inProjection) {
       refuseInSpel("'" + name + "', a property of the aspect's root object,");
     }
     return new NameNode(name, name, false);
@@ -185,27 +191,34 @@ final class Parser {
   private SyntaxNode suffixes(Token first, SyntaxNode start) {
     SyntaxNode node = start;
     while (true) {
-      String symbol = tokens.peek().text;
-      if (tokens.accept(".") || tokens.accept("?.") || tokens.accept(".?")) {
-        node = member(first, node, !symbol.equals("."));
-      } else if (tokens.accept("[") || tokens.accept(".![") || tokens.accept(".?[")) {
-        int opened = symbol.equals("[") ? 0 : 1;
-        projections += opened;
-        SyntaxNode inner = expression();
-        projections -= opened;
-        tokens.expect("]");
-        String source = tokens.textSince(first);
-        node =
-            symbol.equals("[")
-                ? new IndexNode(source, node, inner)
-                : symbol.equals(".![")
-                    ? new ProjectionNode(source, node, inner, null, false)
-                    : new ProjectionNode(
-                        source, node, new NameNode("#this", "this", true), inner, false);
+      if (tokens.accept(".")) {
+        node = member(first, node, false);
+      } else if (tokens.accept("?.") || tokens.accept(".?")) {
+        node = member(first, node, true);
+      } else if (tokens.accept("[")) {
+        // Spring evaluates an index against the root object, even within a projection.
+        SyntaxNode index = untilClosingBracket(false);
+        node = new IndexNode(tokens.textSince(first), node, index);
+      } else if (tokens.accept(".![")) {
+        SyntaxNode result = untilClosingBracket(true);
+        node = new ProjectionNode(tokens.textSince(first), node, result, null, false);
+      } else if (tokens.accept(".?[")) {
+        SyntaxNode filter = untilClosingBracket(true);
+        SyntaxNode element = new NameNode("#this", "this", true);
+        node = new ProjectionNode(tokens.textSince(first), node, element, filter, false);
       } else {
         return node;
       }
     }
+  }
+
+  private SyntaxNode untilClosingBracket(boolean isProjection) {
+    boolean outer = inProjection;
+    inProjection = isProjection;
+    SyntaxNode inner = expression();
+    inProjection = outer;
+    tokens.expect("]");
+    return inner;
   }
 
   private SyntaxNode member(Token first, SyntaxNode target, boolean nullSafe) {
@@ -226,6 +239,11 @@ final class Parser {
       tokens.expect(closer);
     }
     return items;
+  }
+
+  /** SpEL's keywords may be written in any case. */
+  private String keyword(Token token) {
+    return dialect == ExpressionDialect.SPEL ? token.text.toLowerCase(Locale.ROOT) : token.text;
   }
 
   private void refuseInSpel(String what) {

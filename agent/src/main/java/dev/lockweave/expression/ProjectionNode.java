@@ -1,5 +1,6 @@
 package dev.lockweave.expression;
 
+import dev.lockweave.key.IdentityChecks;
 import dev.lockweave.key.JavaTypes;
 import dev.lockweave.key.Sequences;
 import java.lang.reflect.Type;
@@ -40,6 +41,9 @@ final class ProjectionNode extends SyntaxNode {
       Object value = items.requireNonNull(sequence.evaluate(self, args));
       if (!JavaTypes.isSequence(value.getClass())) {
         throw items.mismatch(value, "a collection or an array");
+      }
+      if (scope.dialect == ExpressionDialect.SPEL) {
+        IdentityChecks.checkOrder(value, items.source);
       }
       @Nullable Object[] withElement = Arrays.copyOf(args, args.length + 1, Object[].class);
       // Projecting a set gives a set, so that the key does not depend on iteration order.

@@ -78,7 +78,7 @@ final class PropertyNode extends SyntaxNode {
             "there is no class " + qualified + ", nor an argument '" + root + "'");
       }
     }
-    return target.bind(scope);
+    return target.bindOperand(scope);
   }
 
   private @Nullable Object read(Object object, ClassValue<Optional<Member>> members, boolean spel) {

@@ -41,7 +41,7 @@ final class Scope {
     return position(signature.argumentNames, name, allowNumbered);
   }
 
-  static int position(List<String> argumentNames, String name, boolean allowNumbered) {
+  static int position(List<?> argumentNames, String name, boolean allowNumbered) {
     int named = argumentNames.indexOf(name);
     return named < 0 && allowNumbered && name.matches("[pa]\\d{1,3}")
         ? Integer.parseInt(name.substring(1))
@@ -67,12 +67,22 @@ final class Scope {
 
   /** The class of that name as the method's own class sees it, not initialised; or null. */
   @Nullable Class<?> findClass(String name) {
+    int dot = name.lastIndexOf('.');
+    Class<?> found = load(dot < 0 ? "java.lang." + name : name);
+    if (found != null) {
+      return found;
+    } else if (dot >= 0) {
+      return findClass(name.substring(0, dot) + '$' + name.substring(dot + 1));
+    }
+    // An obfuscator gives classes without a package the names that properties have.
+    return Character.isUpperCase(name.charAt(0)) ? load(name) : null;
+  }
+
+  private @Nullable Class<?> load(String binaryName) {
     try {
-      return Class.forName(
-          name.indexOf('.') < 0 ? "java.lang." + name : name, false, classLoader());
-    } catch (ClassNotFoundException | NoClassDefFoundError notTopLevel) {
-      int dot = name.lastIndexOf('.');
-      return dot < 0 ? null : findClass(name.substring(0, dot) + '$' + name.substring(dot + 1));
+      return Class.forName(binaryName, false, classLoader());
+    } catch (ClassNotFoundException | NoClassDefFoundError absent) {
+      return null;
     }
   }
 

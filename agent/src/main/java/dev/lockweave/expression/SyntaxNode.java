@@ -18,6 +18,14 @@ abstract class SyntaxNode {
   /** Resolves names, and throws if one is unknown. It runs none of the application's code. */
   abstract Evaluator bind(Scope scope);
 
+  /** As {@link #bind}, for a node whose value is computed with, and not just joined to text. */
+  final Evaluator bindOperand(Scope scope) {
+    Evaluator evaluator = bind(scope);
+    return scope.dialect == ExpressionDialect.TEMPLATE
+        ? (self, args) -> ExactKeyNode.requireConstant(evaluator.evaluate(self, args))
+        : evaluator;
+  }
+
   /** The declared type of the node's value, or {@code Object} if only a call can tell. */
   abstract Type checkType(Scope scope, ExpressionChecker checker);
 

@@ -21,6 +21,9 @@ public final class Template {
    */
   public static final String PARAMETER_ANNOTATIONS = "@parameters";
 
+  /** Another such entry: the names by which the aspect's SpEL can reach the arguments. */
+  public static final String NAMES_IN_SPRING = "@names";
+
   public final String text;
 
   /** The plain text, as literals, and the placeholders, in order. */
@@ -58,7 +61,7 @@ public final class Template {
    * @param attributes strings, numbers, booleans and lists of them
    */
   public List<String> fill(Map<String, Object> attributes, String methodName) {
-    List<@Nullable Object> values = values(new TemplateContext(attributes), methodName);
+    List<@Nullable Object> values = values(new TemplateContext(attributes, false), methodName);
     if (values.size() == 1 && values.get(0) instanceof List) {
       return ((List<?>) values.get(0)).stream().map(this::constant).collect(Collectors.toList());
     }
@@ -71,13 +74,19 @@ public final class Template {
    * escapes nor hashes it.
    */
   public Expression exactKey(Map<String, Object> attributes, String methodName) {
-    ExactKeyNode key = ExactKeyNode.join("", values(new TemplateContext(attributes), methodName));
+    ExactKeyNode key =
+        ExactKeyNode.join("", values(new TemplateContext(attributes, false), methodName));
     return new Expression(key.source, key);
   }
 
-  /** Why the SpEL that an annotation gives to this template cannot be reproduced, or null. */
-  public @Nullable String unsupportedSpel(Map<String, Object> attributes, String methodName) {
-    TemplateContext context = new TemplateContext(attributes);
+  /**
+   * Why the SpEL that an annotation gives to this template cannot be reproduced, or null.
+   *
+   * @param checksVariables whether each variable must be among {@link #NAMES_IN_SPRING}
+   */
+  public @Nullable String unsupportedSpel(
+      Map<String, Object> attributes, String methodName, boolean checksVariables) {
+    TemplateContext context = new TemplateContext(attributes, checksVariables);
     try {
       values(context, methodName);
       return null;

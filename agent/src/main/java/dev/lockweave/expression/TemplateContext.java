@@ -17,10 +17,37 @@ final class TemplateContext {
 
   private final List<?> parameters;
 
-  TemplateContext(Map<String, Object> given) {
+  /** Null where a variable need not be known to the aspect. */
+  private final @Nullable List<?> namesInSpring;
+
+  TemplateContext(Map<String, Object> given, boolean checksVariables) {
     this.attributes = new LinkedHashMap<>(given);
     Object annotated = attributes.remove(Template.PARAMETER_ANNOTATIONS);
     this.parameters = annotated == null ? Collections.emptyList() : (List<?>) annotated;
+    List<?> names = (List<?>) attributes.remove(Template.NAMES_IN_SPRING);
+    this.namesInSpring = checksVariables ? names : null;
+  }
+
+  /** Throws for a {@code #variable} whose value in the aspect is not that of an argument. */
+  void checkVariables(String spel) {
+    if (namesInSpring == null) {
+      return;
+    }
+    Tokenizer tokens = new Tokenizer(spel, ExpressionDialect.SPEL);
+    while (tokens.peek().kind != Token.Kind.END) {
+      String name = tokens.take().text.equals("#") ? tokens.word() : "this";
+      if (!name.equals("this") && Scope.position(namesInSpring, name, true) < 0) {
+        throw new KeyException(
+            "In SpEL \""
+                + spel
+                + "\", '#"
+                + name
+                + "' is not an argument"
+                + (namesInSpring.isEmpty()
+                    ? " that Spring can name. Since 6.1 it needs the compiler's -parameters"
+                    : ""));
+      }
+    }
   }
 
   /**

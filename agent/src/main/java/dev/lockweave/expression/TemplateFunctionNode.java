@@ -17,6 +17,9 @@ final class TemplateFunctionNode extends SyntaxNode {
       Arrays.asList("blank", "spel", "spelText", "eval", "annotated");
   private static final List<String> TWO_ARGUMENTS = Arrays.asList("join", "duration", "annotated");
 
+  /** The longest duration that a rule takes. An aspect may write it as {@code Long.MAX_VALUE}. */
+  private static final long FOREVER_MILLIS = TimeUnit.DAYS.toMillis(36_500);
+
   private final String name;
   private final List<SyntaxNode> arguments;
 
@@ -62,7 +65,7 @@ final class TemplateFunctionNode extends SyntaxNode {
       case "duration":
         // Redisson takes a negative wait for none, and a negative lease for a renewed one.
         long amount = Math.max(0, Long.parseLong(text(first)));
-        return TimeUnit.valueOf(text(last)).toMillis(amount) + "ms";
+        return Math.min(TimeUnit.valueOf(text(last)).toMillis(amount), FOREVER_MILLIS) + "ms";
       default:
         return first instanceof List
             ? items(first).stream()
@@ -76,7 +79,9 @@ final class TemplateFunctionNode extends SyntaxNode {
   private ExactKeyNode spel(TemplateContext context, @Nullable Object expression) {
     String spel = text(expression);
     try {
-      return ExactKeyNode.ofSpel(spel, name.equals("spelText"));
+      ExactKeyNode node = ExactKeyNode.ofSpel(spel, name.equals("spelText"));
+      context.checkVariables(spel);
+      return node;
     } catch (KeyException e) {
       context.spelFailure = e.getMessage();
       throw e;

@@ -5,6 +5,8 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Splits an expression into tokens, and hands them to the parser one at a time. */
 final class Tokenizer {
@@ -14,17 +16,20 @@ final class Tokenizer {
               + " { } #")
           .split(" ");
 
+  /** A number up to its suffix, or a hexadecimal one up to its {@code x}. */
+  private static final Pattern DIGITS = Pattern.compile("\\d+(\\.\\d+)?([eE][+-]?\\d+)?");
+
   private final String text;
-  private final boolean backslashEscapes;
+  private final boolean isSpel;
   private final List<Token> tokens = new ArrayList<>();
   private int next;
 
-  Tokenizer(String text, boolean backslashEscapes) {
+  Tokenizer(String text, ExpressionDialect dialect) {
     if (text.length() > MAX_LENGTH) {
       throw new KeyException("it is longer than 2,000 characters");
     }
     this.text = text;
-    this.backslashEscapes = backslashEscapes;
+    this.isSpel = dialect == ExpressionDialect.SPEL;
     int at = 0;
     while (at < text.length()) {
       if (Character.isWhitespace(text.charAt(at))) {
@@ -128,7 +133,7 @@ final class Tokenizer {
         value.append(text.charAt(at++));
       } else if (c == quote) {
         return new Token(Token.Kind.LITERAL, text.substring(start, at), value.toString(), start);
-      } else if (c == '\\' && backslashEscapes && more) {
+      } else if (c == '\\' && !isSpel && more) {
         at = escape(at, value);
       } else {
         value.append(c);
@@ -151,13 +156,8 @@ final class Tokenizer {
   }
 
   private Token number(int start) {
-    int end = endOfWord(start);
-    if (text.startsWith(".", end)
-        && end + 1 < text.length()
-        && Character.isDigit(text.charAt(end + 1))) {
-      end = endOfWord(end + 1);
-    }
-    String written = text.substring(start, end);
+    Matcher digits = DIGITS.matcher(text).region(start, text.length());
+    String written = text.substring(start, endOfWord(digits.lookingAt() ? digits.end() : start));
     try {
       return new Token(Token.Kind.LITERAL, written, numberOf(written), start);
     } catch (NumberFormatException e) {

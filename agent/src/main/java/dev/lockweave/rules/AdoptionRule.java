@@ -114,7 +114,8 @@ public final class AdoptionRule {
     boolean off = chosen != null ? chosen.is("off") : builder.mode == RuleMode.OFF;
     Template exactKey = templates.get(EXACT_KEY);
     if (!off && replaces != null && exactKey != null) {
-      builder.leftToAspect = exactKey.unsupportedSpel(use.rawAttributes, use.method.methodName);
+      builder.leftToAspect =
+          exactKey.unsupportedSpel(use.rawAttributes, use.method.methodName, !forceReplace);
     }
     if (off || builder.leftToAspect != null) {
       builder.mode = RuleMode.OFF;

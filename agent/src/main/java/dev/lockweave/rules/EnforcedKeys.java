@@ -49,10 +49,11 @@ final class EnforcedKeys {
     return Arrays.asList(
         rule.name,
         LockTypeChecks.family(rule.type),
-        CanonicalKey.of(
-            texts(rule.key), texts(rule.each), rule.digestsArguments(), user, argumentNames),
-        // An exact key is text and not an expression, so every character of it counts.
-        Expression.isExactKey(rule.key) ? rule.key : null);
+        rule.hasExactKey(),
+        rule.hasExactKey()
+            ? CanonicalKey.ofExactKey(rule.key.get(0).text, user)
+            : CanonicalKey.of(
+                texts(rule.key), texts(rule.each), rule.digestsArguments(), user, argumentNames));
   }
 
   private static List<String> texts(List<Expression> expressions) {

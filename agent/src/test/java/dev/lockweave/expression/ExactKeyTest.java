@@ -118,7 +118,11 @@ class ExactKeyTest {
         "#n gt 5 and !(#user matches 'b.*') ? #user.toUpperCase() : #user[0]",
         "T(java.lang.Math).max(#n, 5)",
         "T(String).valueOf(#request.productId)",
-        "#user.concat(#n)"
+        "#user.concat(#n)",
+        "#none < 1 and #n >= #none and #none <= #none",
+        "'yes' == #user or TRUE AND NOT (#none NE Null)",
+        "#n * 1 > 1e+2",
+        "#request.lines.![#map['k'] + #ids[0]]"
       })
   void theKeyIsSpringsOwnInBothOfItsSpellings(String spel) {
     StandardEvaluationContext context = new StandardEvaluationContext();
@@ -144,6 +148,8 @@ class ExactKeyTest {
         "#f(1)",
         "#n = 1",
         "#n++",
+        "#request.lines.![#map[sku]]",
+        "#mixed.![#map[#this]]",
         "#{#n}"
       })
   void spelThatCannotBeReproducedIsRefusedBeforeAnyCall(String spel) {
@@ -164,6 +170,8 @@ class ExactKeyTest {
         "{spelText('#request.lines')}",
         "{spel('#price / 3')}",
         "{spel('#byId[1]')}",
+        "{spel('T(java.util.Set).of(1, 2).![#this]')}",
+        "{spel('#user or #user')}",
         "{spel('#misspelt')}"
       })
   void aKeyThatCouldNotExcludeFailsTheCall(String template) {
@@ -181,7 +189,15 @@ class ExactKeyTest {
   @Test
   void aTemplateCannotComputeWithWhatOnlyACallGives() {
     for (String template :
-        List.of("{spel(expr) ?: 'none'}", "{blank(user)}", "{spel(expr) == null}")) {
+        List.of(
+            "{spel(expr) ?: 'none'}",
+            "{blank(user)}",
+            "{spel(expr) == null}",
+            "{className.toLowerCase()}",
+            "{className.source}",
+            "{className[0]}",
+            "{'a'.equals(className)}",
+            "{[className] contains 'a'}")) {
       assertThatThrownBy(() -> keys(template, "#n")).hasMessageContaining("only during a call");
     }
   }

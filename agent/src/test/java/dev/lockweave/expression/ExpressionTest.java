@@ -101,6 +101,10 @@ class ExpressionTest {
           s contains 'b' && ids contains 3 && map contains 'size' => true
           s ~= '[A-Z]\\\\w' && 'Robert' soundslike 'Rupert' => true
           n instanceof Integer && s gt 'Aa' => true
+          new StringBuilder(s) contains 'b' => true
+          n * 1e-2 + 1.5E+1 => 27.34
+          0xE+1 => 15
+          UnpackagedKeys.REGION => eu
           """)
   void anExpressionGivesItsKey(String expression, String key) {
     assertThat(call.key(expression)).isEqualTo(key);
@@ -143,6 +147,7 @@ class ExpressionTest {
           `#p9` => the method has 9 arguments
           s % 16 => 's' is a java.lang.String, not a number
           n / 0 => / by zero
+          n contains 2 => 'contains' needs text
           user => the rules file sets no 'user'
           """)
   void aKeyThatCannotBeComputedFailsTheCallAndNamesTheExpression(String expression, String cause) {

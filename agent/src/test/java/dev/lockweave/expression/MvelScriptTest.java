@@ -4,8 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lockweave.key.KeyException;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -72,6 +76,37 @@ public class MvelScriptTest {
     for (Object value : List.of(1, 2.5, "k", 1L << 40)) {
       assertThat(script.value(null, new Object[] {Map.of("x", value)})).isEqualTo(value.toString());
     }
+  }
+
+  @Test
+  void theClassPathIsSearchedForANameOnceAndAgainOnlyAfterAFailure() {
+    List<String> searched = new ArrayList<>();
+    Set<String> unreadable = new HashSet<>();
+    ClassLoader application =
+        new ClassLoader(getClass().getClassLoader()) {
+          @Override
+          public Class<?> loadClass(String name) throws ClassNotFoundException {
+            searched.add(name);
+            if (unreadable.contains(name)) {
+              throw new ClassNotFoundException(name);
+            }
+            return super.loadClass(name);
+          }
+        };
+    Class<?> owner =
+        Proxy.newProxyInstance(application, new Class<?>[] {Runnable.class}, (p, m, a) -> null)
+            .getClass();
+    unreadable.add("java.time.Year");
+    BoundExpression script =
+        Expression.parse("mvel: java.time.Year.of(parcel.weight)")
+            .bind(new MethodSignature(owner, List.of("parcel"), 1, true, null));
+    Object[] arguments = {new Parcel("eu", 3)};
+    assertThatThrownBy(() -> script.value(null, arguments)).isInstanceOf(KeyException.class);
+    unreadable.clear();
+    assertThat(script.value(null, arguments)).hasToString("3");
+    searched.clear();
+    assertThat(script.value(null, arguments)).hasToString("3");
+    assertThat(searched).doesNotContain("parcel.weight");
   }
 
   @Test

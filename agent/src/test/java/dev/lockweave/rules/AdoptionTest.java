@@ -67,6 +67,25 @@ class AdoptionTest {
   }
 
   @Test
+  void theLongestWaitIsForever() {
+    assertThat(rule("wait: '{duration(Long.MAX_VALUE, unit)}'").wait).isEqualTo(Rule.FOREVER);
+  }
+
+  @Test
+  void aFieldThatTakesAMapIsATemplateAsOneText() {
+    assertThat(rule("on-busy: 'return: {time}'").onBusy)
+        .isEqualTo(rule("on-busy: {return: 2}").onBusy);
+  }
+
+  @Test
+  void aReloadMayNotChangeTheUserOfAnExactKey() {
+    String rules = file("exact-key: lock@{user}");
+    Settings running = RulesFile.parse("user: a.B.id()\n" + rules);
+    rules(running);
+    assertThat(change(running, RulesFile.parse("user: a.B.name()\n" + rules)).refusals).hasSize(1);
+  }
+
+  @Test
   void aTemplateCanMakeAScriptAndAScriptIsNoTemplate() {
     assertThat(rule("key: 'mvel: n = {time}; n * a'").key)
         .containsExactly(Expression.parseScript("n = 2; n * a"));

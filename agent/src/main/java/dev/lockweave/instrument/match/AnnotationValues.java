@@ -1,5 +1,6 @@
 package dev.lockweave.instrument.match;
 
+import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,7 +21,15 @@ final class AnnotationValues extends AnnotationVisitor {
 
   @Override
   public void visit(String name, Object value) {
-    consumer.accept(name, value instanceof Type ? ((Type) value).getClassName() : value);
+    if (value.getClass().isArray()) {
+      // ASM gives an array of primitives in one piece.
+      AnnotationVisitor elements = visitArray(name);
+      for (int i = 0; i < Array.getLength(value); i++) {
+        elements.visit(name, Array.get(value, i));
+      }
+    } else {
+      consumer.accept(name, value instanceof Type ? ((Type) value).getClassName() : value);
+    }
   }
 
   @Override

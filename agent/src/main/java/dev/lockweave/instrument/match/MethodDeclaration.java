@@ -48,6 +48,9 @@ public final class MethodDeclaration {
 
   final SourceFunction source;
 
+  /** False if its argument names are only in the debugging information, or nowhere. */
+  final boolean hasNamesForReflection;
+
   /** How a lambda is shown, since its own name means nothing to a user. */
   private final @Nullable String displayName;
 
@@ -72,6 +75,7 @@ public final class MethodDeclaration {
     this.parameterAnnotations = method.parameterAnnotations;
     this.bridgeTarget = method.bridgeTarget();
     this.source = source;
+    this.hasNamesForReflection = method.hasNamesForReflection();
     this.displayName = displayName;
   }
 

@@ -148,9 +148,14 @@ final class MethodReader extends MethodVisitor {
     return target;
   }
 
+  /** Whether it was compiled with {@code -parameters}. */
+  boolean hasNamesForReflection() {
+    return parameterNames.size() == parameterCount();
+  }
+
   /** The names of all its parameters, or none if they were compiled out. */
   List<String> parameterNames() {
-    if (parameterNames.size() == parameterCount()) {
+    if (hasNamesForReflection()) {
       return Collections.unmodifiableList(parameterNames);
     }
     List<String> names = new ArrayList<>();

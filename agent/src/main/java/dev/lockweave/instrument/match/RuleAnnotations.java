@@ -51,11 +51,24 @@ final class RuleAnnotations {
     if (!BUILT_IN.contains(type) && !method.parameterAnnotations.isEmpty()) {
       attributes.put(Template.PARAMETER_ANNOTATIONS, parameterAnnotations(method, catalog));
     }
+    if (!BUILT_IN.contains(type) && !method.isAbstract()) {
+      attributes.put(Template.NAMES_IN_SPRING, namesInSpring(method, catalog));
+    }
     List<MatchReason> reasons = new ArrayList<>();
     for (Rule rule : settings.rulesForAnnotation(type, attributes, method.owner, method.name)) {
       reasons.add(MatchReason.ofAnnotation(rule, method));
     }
     return reasons;
+  }
+
+  /** Spring 6.1 dropped its class that reads names from the debugging information. */
+  private static List<String> namesInSpring(MethodDeclaration method, ClassCatalog catalog) {
+    boolean isHidden =
+        !method.hasNamesForReflection
+            && catalog.header("org.springframework.core.DefaultParameterNameDiscoverer") != null
+            && catalog.header("org.springframework.core.LocalVariableTableParameterNameDiscoverer")
+                == null;
+    return isHidden ? Collections.emptyList() : method.argumentNames;
   }
 
   private static List<Object> parameterAnnotations(MethodDeclaration method, ClassCatalog catalog) {

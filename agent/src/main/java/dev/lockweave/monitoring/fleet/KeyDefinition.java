@@ -61,7 +61,9 @@ public final class KeyDefinition {
 
   /** The same text for any two ways of writing the same key. */
   String canonicalKey(List<String> argumentNames) {
-    return CanonicalKey.of(key, each, digest, user, argumentNames);
+    return exact
+        ? CanonicalKey.ofExactKey(String.join("", key), user)
+        : CanonicalKey.of(key, each, digest, user, argumentNames);
   }
 
   /** Such as {@code lockweave:stock:<sku>}. */
