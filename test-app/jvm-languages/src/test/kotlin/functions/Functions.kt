@@ -80,6 +80,21 @@ class Everything {
     }
 }
 
+class Reports {
+    fun since(day: java.util.Date) = keys()
+
+    fun since(sqlDay: java.sql.Date) = keys()
+
+    fun between(from: Long?, to: Long?) = keys()
+
+    fun between(to: Long, from: Long) = keys()
+
+    fun export(id: String): String {
+        fun header() = keys()
+        return header()
+    }
+}
+
 object Registry {
     fun register(id: String) = keys()
 }
@@ -122,6 +137,8 @@ fun main() {
     println("lambda " + Job { tenant.drop(1) + keys() }.run("a") + Job(::unselected).run("b") + unselected("c"))
     println("namedLambda " + Customers.schedule().call())
     println("wildcard " + Everything().first().call() + Everything.second() + Everything.third())
+    println("sameSimpleName " + Reports().since(java.util.Date(5)) + Reports().between(1L as Long?, 2L))
+    println("localFunction " + Reports().export("a"))
     println("suspend " + runResumable())
 }
 

@@ -18,6 +18,11 @@ package billing {
   class Orders extends Greeter {
     def order(id: String, count: Int = 1): String = keys()
 
+    def ship(id: String, count: Int = 1): String = {
+      def label(): String = keys()
+      label()
+    }
+
     def greetBySuper(): String = super.greet("super")
 
     private def audit(id: String): String = keys()
@@ -57,6 +62,7 @@ package billing {
       println("nestedObject " + Outer.Inner.register("a"))
       println("packageObject " + inPackage("a"))
       println("defaults " + orders.order("a"))
+      println("wildcard " + orders.ship("a"))
       println("trait " + orders.greet("a") + orders.greetBySuper())
       println("private " + new orders.Auditor().run())
       println("valueClass " + new Money(1).spend("a"))

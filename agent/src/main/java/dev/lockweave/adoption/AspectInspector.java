@@ -13,11 +13,11 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
@@ -40,9 +40,6 @@ public final class AspectInspector {
   private static final Pattern OWN_CACHE =
       Pattern.compile(".*Map<.*/(\\w*(Lock|Expression|Semaphore)|Method);.*");
 
-  private static final Pattern ARGUMENT_CHECK =
-      Pattern.compile("java/lang/(IllegalArgument|IllegalState|NullPointer)Exception");
-
   private final ClassIndex classes;
   private final AspectCollaborators collaborators;
   private final ProceedCheck proceedCheck;
@@ -53,7 +50,7 @@ public final class AspectInspector {
   private final Set<String> createdClasses = new HashSet<>();
   private final Map<String, String> writesByClass = new LinkedHashMap<>();
   private final List<Instruction> acquires = new ArrayList<>();
-  private boolean releases;
+  private final List<Instruction> releases = new ArrayList<>();
 
   public AspectInspector(ClassIndex classes, AspectCollaborators collaborators, MethodCode advice) {
     this.classes = classes;
@@ -69,6 +66,15 @@ public final class AspectInspector {
     writesByClass.keySet().removeAll(createdClasses);
     extraWork.addAll(writesByClass.values());
     proceedCheck.findUnfollowedCallback().ifPresent(extraWork::add);
+    findWriteBesideLock().ifPresent(extraWork::add);
+    List<Instruction> lockCalls = new ArrayList<>(acquires);
+    lockCalls.addAll(releases);
+    visited.stream().filter(call -> call.calls(LibraryCalls.ON_LOCK)).forEach(lockCalls::add);
+    if (extraWork.isEmpty()) {
+      new RefusalCheck(classes, visited, proceedCheck.callsToMethod(), lockCalls)
+          .findOtherRefusal()
+          .ifPresent(extraWork::add);
+    }
   }
 
   /** The method that {@code advice} names, in the aspect's class or the nearest supertype. */
@@ -105,7 +111,7 @@ public final class AspectInspector {
 
   public AspectBehavior behavior() {
     return new AspectBehavior(
-        extraWork.stream().findFirst().orElse(null), !acquires.isEmpty() && !releases);
+        extraWork.stream().findFirst().orElse(null), !acquires.isEmpty() && releases.isEmpty());
   }
 
   /** The advice's instructions, with those of each method that it calls in the call's place. */
@@ -118,15 +124,25 @@ public final class AspectInspector {
     return Collections.unmodifiableList(acquires);
   }
 
-  private void visit(MethodCode method, @Nullable Instruction caller, int knownOperands) {
-    int depth = 0;
-    for (Instruction outer = caller; outer != null; outer = outer.caller) {
-      if (outer.method.equals(method)) {
-        return;
-      }
-      depth++;
+  /** An aspect that has a lock object does not lock with Redis's plain commands as well. */
+  private Optional<String> findWriteBesideLock() {
+    if (acquires.stream().noneMatch(call -> call.calls(LibraryCalls.ON_LOCK))) {
+      return Optional.empty();
     }
-    if (visited.size() > MAX_INSTRUCTIONS || depth > MAX_CALL_DEPTH) {
+    return Stream.concat(acquires.stream(), releases.stream())
+        .filter(call -> !call.calls(LibraryCalls.ON_LOCK))
+        .filter(call -> call.calls(LibraryCalls.ACQUIRE) || call.calls(LibraryCalls.RELEASE))
+        .map(call -> (MethodInsnNode) call.node)
+        .map(call -> "it calls " + dotted(call.owner) + "#" + call.name)
+        .findFirst();
+  }
+
+  private void visit(MethodCode method, @Nullable Instruction caller, int knownOperands) {
+    List<Instruction> callers = caller == null ? Collections.emptyList() : caller.withCallers();
+    if (callers.stream().anyMatch(outer -> outer.method.equals(method))) {
+      return;
+    }
+    if (visited.size() > MAX_INSTRUCTIONS || callers.size() > MAX_CALL_DEPTH) {
       extraWork.add("it calls too much code to tell what it does");
       return;
     }
@@ -146,15 +162,15 @@ public final class AspectInspector {
       visitNew(instruction, created);
     } else if (instruction.opcode() == Opcodes.PUTFIELD) {
       FieldInsnNode field = (FieldInsnNode) instruction.node;
-      if (!instruction.method.node.name.equals("<init>")) {
+      if (instruction.sources(0).stream().anyMatch(proceedCheck::belongsToCall)) {
+        extraWork.add("it changes " + nameOf(field));
+      } else if (!instruction.method.node.name.equals("<init>")) {
         writesByClass.putIfAbsent(field.owner, "it changes " + nameOf(field));
       }
     } else if (instruction.opcode() == Opcodes.PUTSTATIC) {
       extraWork.add("it changes " + nameOf((FieldInsnNode) instruction.node));
-    } else if (instruction.opcode() == Opcodes.AASTORE) {
-      if (instruction.sources(0).stream().anyMatch(it -> it.calls(LibraryCalls.GET_ARGUMENTS))) {
-        extraWork.add(ProceedCheck.CHANGES_ARGUMENTS);
-      }
+    } else if (instruction.isArrayStore()) {
+      instruction.sources(0).forEach(this::visitChangedContainer);
     } else if (instruction.opcode() == Opcodes.ATHROW) {
       visitThrow(instruction);
     }
@@ -169,7 +185,8 @@ public final class AspectInspector {
       visitLambda(instruction, lambda, 0);
       return;
     }
-    if (instruction.calls(LibraryCalls.CHANGES_CONTAINER) && isVirtual) {
+    if ((instruction.calls(LibraryCalls.CHANGES_CONTAINER) && isVirtual)
+        || instruction.calls(LibraryCalls.REORDERS_OR_FILLS)) {
       instruction.sources(0).forEach(this::visitChangedContainer);
     }
     List<String> receivers = new ArrayList<>();
@@ -200,7 +217,9 @@ public final class AspectInspector {
   private void visitTarget(
       Instruction at, String owner, String actual, String name, String desc, int knownOperands) {
     String called = owner + "." + name;
-    boolean isRead = LibraryCalls.READS.matcher(called).matches() && !desc.endsWith("V");
+    boolean isWrite = LibraryCalls.WRITES.matcher(called).matches();
+    boolean isRead =
+        !isWrite && LibraryCalls.READS.matcher(called).matches() && !desc.endsWith("V");
     boolean isOwn = RootPackages.of(actual).equals(rootPackage);
     Optional<MethodCode> code =
         isOwn || (!isRead && !RootPackages.isFramework(actual))
@@ -213,9 +232,9 @@ public final class AspectInspector {
     } else if (LibraryCalls.ACQUIRE.matcher(called).matches()) {
       acquires.add(at);
     } else if (LibraryCalls.RELEASE.matcher(called).matches()) {
-      releases = true;
+      releases.add(at);
     } else if (!isRead
-        && !LibraryCalls.HARMLESS.matcher(called).matches()
+        && (isWrite || !LibraryCalls.HARMLESS.matcher(called).matches())
         && !classes.isSubtype(owner, "java/lang/annotation/Annotation")) {
       extraWork.add("it calls " + dotted(owner) + "#" + name);
     }
@@ -231,6 +250,9 @@ public final class AspectInspector {
   }
 
   private void visitChangedContainer(Instruction container) {
+    if (proceedCheck.belongsToCall(container)) {
+      extraWork.add("it changes the method's arguments or result");
+    }
     if (!(container.node instanceof FieldInsnNode)) {
       return;
     }
@@ -254,11 +276,8 @@ public final class AspectInspector {
   private void visitThrow(Instruction instruction) {
     boolean inCheck = instruction.caller == null || instruction.method.node.desc.endsWith("V");
     if (acquires.isEmpty() && inCheck) {
-      instruction.sources(0).stream()
-          .map(Instruction::newClass)
-          .filter(Objects::nonNull)
-          .filter(type -> !ARGUMENT_CHECK.matcher(type).matches())
-          .forEach(type -> extraWork.add("it throws " + dotted(type) + " before it locks"));
+      RefusalCheck.refusalThrownBy(instruction)
+          .ifPresent(type -> extraWork.add("it throws " + dotted(type) + " before it locks"));
     }
   }
 

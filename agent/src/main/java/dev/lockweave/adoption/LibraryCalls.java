@@ -12,12 +12,22 @@ public final class LibraryCalls {
   public static final Pattern GET_ARGUMENTS =
       Pattern.compile("org/(aspectj/lang|aopalliance/intercept)/\\w+\\.(getArgs|getArguments)");
 
+  static final Pattern GET_TARGET =
+      Pattern.compile("org/(aspectj/lang|aopalliance/intercept)/\\w+\\.(getTarget|getThis)");
+
+  /** Calls that give a part or a view of their first operand, and not a copy. */
+  static final Pattern READS_PART =
+      Pattern.compile(".*\\.(get\\w*|iterator|next|keySet|values|entrySet|asList)");
+
   private static final String LOCKS =
       "(org/redisson/(api/)?R\\w*(Lock|Semaphore)|java/util/concurrent/(locks/[\\w$]+|Semaphore)"
           + "|org/apache/curator/framework/recipes/locks/\\w+|com/baomidou/lock/LockTemplate)";
 
   private static final String REDIS =
       "(org/springframework/data/redis/|redis/clients/jedis/|org/redisson/api/RBucket)[\\w/]*";
+
+  /** Any call on a lock object. */
+  static final Pattern ON_LOCK = Pattern.compile(LOCKS + "\\..*");
 
   static final Pattern ACQUIRE =
       Pattern.compile(
@@ -59,6 +69,15 @@ public final class LibraryCalls {
               REDIS
                   + "\\.(<init>|opsForValue|expire|pexpire|close|setParams|nx|px|ex|setScriptText|setResultType)"));
 
+  /**
+   * What the libraries of {@link #HARMLESS} and the names of {@link #READS} change all the same.
+   */
+  static final Pattern WRITES =
+      Pattern.compile(
+          ".*\\.((set|write)\\w*Field(Value)?|invoke\\w*Method|copyProperties|setDefault|findAnd\\w+)"
+              + "|org/springframework/expression/.*\\.setValue|cn/hutool/core/io/File.*"
+              + "|cn/hutool/core/thread/ThreadUtil\\.exec.*");
+
   /** Names that by convention only read, whichever class has them. */
   static final Pattern READS =
       Pattern.compile(
@@ -68,6 +87,10 @@ public final class LibraryCalls {
       Pattern.compile(
           "java/(util/[\\w/$]+|lang/StringBu\\w+)\\.(add|put|remove|clear|offer|push|poll|set|merge"
               + "|compute|replace|append)\\w*");
+
+  /** Calls that change their first operand, beside those of {@link #CHANGES_CONTAINER}. */
+  static final Pattern REORDERS_OR_FILLS =
+      Pattern.compile("java/util/[\\w/$]+\\.(sort|reverse|shuffle|fill|retainAll)");
 
   private LibraryCalls() {}
 }

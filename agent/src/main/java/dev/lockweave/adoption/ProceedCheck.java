@@ -5,6 +5,7 @@ import dev.lockweave.bytecode.ClassIndex;
 import dev.lockweave.bytecode.Instruction;
 import dev.lockweave.bytecode.MethodCode;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -23,8 +24,6 @@ import org.objectweb.asm.tree.TryCatchBlockNode;
  * arguments, inside nothing but the lock, and passing on its result or exception.
  */
 final class ProceedCheck {
-  static final String CHANGES_ARGUMENTS = "it changes the method's arguments";
-
   /** Annotations that make a bean, or document it, without wrapping its calls in anything. */
   private static final Pattern PLAIN_ANNOTATION =
       Pattern.compile(
@@ -35,6 +34,7 @@ final class ProceedCheck {
   private final AspectCollaborators collaborators;
   private final Set<Object> inCallbacks = new HashSet<>();
   private final Set<Object> checked = new HashSet<>();
+  private final List<Instruction> callsToMethod = new ArrayList<>();
 
   ProceedCheck(ClassIndex classes, AspectCollaborators collaborators) {
     this.classes = classes;
@@ -43,10 +43,7 @@ final class ProceedCheck {
 
   /** Looks at the call of {@code proceed}, and at each call that leads to it from the advice. */
   Optional<String> findExtraWork(Instruction proceed) {
-    List<Instruction> chain = new ArrayList<>();
-    for (Instruction call = proceed; call != null; call = call.caller) {
-      chain.add(call);
-    }
+    List<Instruction> chain = proceed.withCallers();
     Object place = proceed.calls(LibraryCalls.PROCEED) ? proceed.node : "a method reference";
     if (chain.stream().anyMatch(call -> call.call() == null)) {
       // A callback is only being created here. It is checked where it is called.
@@ -54,16 +51,42 @@ final class ProceedCheck {
       return Optional.empty();
     }
     checked.add(place);
+    callsToMethod.addAll(chain);
     if (proceed.calls(LibraryCalls.PROCEED)
         && proceed.operandCount() == 2
         && !proceed.sources(1).stream().allMatch(it -> it.calls(LibraryCalls.GET_ARGUMENTS))) {
-      return Optional.of(CHANGES_ARGUMENTS);
+      return Optional.of("it changes the method's arguments");
     }
     return chain.stream()
         .flatMap(call -> Stream.of(wrapper(call), changeOfOutcome(call)))
         .filter(Optional::isPresent)
         .map(Optional::get)
         .findFirst();
+  }
+
+  /** The calls of {@code proceed} that were found so far, and those that lead to one. */
+  List<Instruction> callsToMethod() {
+    return Collections.unmodifiableList(callsToMethod);
+  }
+
+  /** Whether a value is an argument, the target or the result of the method, or a part of one. */
+  boolean belongsToCall(Instruction value) {
+    return belongsToCall(value, new HashSet<>());
+  }
+
+  private boolean belongsToCall(Instruction value, Set<AbstractInsnNode> seen) {
+    if (value.calls(LibraryCalls.GET_ARGUMENTS)
+        || value.calls(LibraryCalls.GET_TARGET)
+        || callsToMethod.stream().anyMatch(value::isSame)) {
+      return true;
+    }
+    boolean readsPart =
+        value.opcode() == Opcodes.AALOAD
+            || value.opcode() == Opcodes.GETFIELD
+            || (value.calls(LibraryCalls.READS_PART) && value.operandCount() > 0);
+    return readsPart
+        && seen.add(value.node)
+        && value.sources(0).stream().anyMatch(whole -> belongsToCall(whole, seen));
   }
 
   /** Asked last: a callback that was never seen called may run inside anything. */
@@ -128,12 +151,7 @@ final class ProceedCheck {
   }
 
   private static Stream<Instruction> exitsAfter(Instruction inMethod, AbstractInsnNode start) {
-    return inMethod.siblings().stream()
-        .filter(
-            exit ->
-                exit.opcode() == Opcodes.ATHROW
-                    || (exit.opcode() >= Opcodes.IRETURN && exit.opcode() <= Opcodes.RETURN))
-        .filter(exit -> inMethod.method.reaches(start, exit.node, null, false));
+    return inMethod.siblings().stream().filter(exit -> exit.isExit() && exit.runsFrom(start));
   }
 
   /** The value can also be one that was assigned earlier, as in {@code Object result = null}. */

@@ -1,6 +1,7 @@
 package dev.lockweave.bytecode;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -93,8 +94,8 @@ public final class Instruction {
   }
 
   /**
-   * For calls, lambdas, stores, array loads and products; any other instruction counts as having
-   * one.
+   * For calls, lambdas, stores, branches, loads from object arrays and products. Any other
+   * instruction counts as having one.
    */
   public int operandCount() {
     if (node instanceof MethodInsnNode) {
@@ -102,10 +103,28 @@ public final class Instruction {
       return receivers + Type.getArgumentCount(((MethodInsnNode) node).desc);
     } else if (node instanceof InvokeDynamicInsnNode) {
       return Type.getArgumentCount(((InvokeDynamicInsnNode) node).desc);
-    } else if (opcode() == Opcodes.AASTORE) {
+    } else if (isArrayStore()) {
       return 3;
+    } else if (opcode() >= Opcodes.IF_ICMPEQ && opcode() <= Opcodes.IF_ACMPNE) {
+      return 2;
     }
     return opcode() == Opcodes.PUTFIELD || opcode() == Opcodes.AALOAD || isMultiplication() ? 2 : 1;
+  }
+
+  public boolean isArrayStore() {
+    return opcode() >= Opcodes.IASTORE && opcode() <= Opcodes.SASTORE;
+  }
+
+  /** Whether it returns or throws. */
+  public boolean isExit() {
+    return opcode() == Opcodes.ATHROW
+        || (opcode() >= Opcodes.IRETURN && opcode() <= Opcodes.RETURN);
+  }
+
+  /** Where an {@code if} or a {@code switch} can go on; empty for any other instruction. */
+  public List<AbstractInsnNode> branchTargets() {
+    List<AbstractInsnNode> targets = method.successorsOf(node);
+    return targets.size() > 1 ? targets : Collections.emptyList();
   }
 
   public boolean isMultiplication() {
@@ -125,6 +144,29 @@ public final class Instruction {
       }
     }
     return sources;
+  }
+
+  /** The sources of all its operands. */
+  public List<Instruction> allSources() {
+    List<Instruction> sources = new ArrayList<>();
+    for (int operand = 0; operand < operandCount(); operand++) {
+      sources.addAll(sources(operand));
+    }
+    return sources;
+  }
+
+  /** This instruction, and then the calls that led to it, the innermost first. */
+  public List<Instruction> withCallers() {
+    List<Instruction> chain = new ArrayList<>();
+    for (Instruction call = this; call != null; call = call.caller) {
+      chain.add(call);
+    }
+    return chain;
+  }
+
+  /** Whether this runs at or after a place in its method, on a path where nothing is thrown. */
+  public boolean runsFrom(AbstractInsnNode start) {
+    return node.equals(start) || method.reaches(start, node, null, false);
   }
 
   /** Empty if the operand has several sources. */

@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -80,6 +81,14 @@ public final class MethodCode {
       }
     }
     return seen.contains(indexOf(to));
+  }
+
+  /** What can run right after an instruction that does not throw. */
+  synchronized List<AbstractInsnNode> successorsOf(AbstractInsnNode instruction) {
+    analyse();
+    return successors.getOrDefault(indexOf(instruction), Collections.emptySet()).stream()
+        .map(node.instructions::get)
+        .collect(Collectors.toList());
   }
 
   /** The instructions that can have made a value on the stack, where depth 0 is its top. */

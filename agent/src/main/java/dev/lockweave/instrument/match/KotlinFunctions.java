@@ -2,11 +2,14 @@ package dev.lockweave.instrument.match;
 
 import dev.lockweave.invocation.ArgumentLayout;
 import dev.lockweave.rules.MethodPattern;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Type;
@@ -17,6 +20,9 @@ import org.objectweb.asm.Type;
 final class KotlinFunctions implements SourceLanguage {
   /** The suffix of the method that fills in default arguments and then calls the function. */
   private static final String DEFAULTS = "$default";
+
+  private static final Pattern PRIMITIVE =
+      Pattern.compile("(Boolean|Byte|Char|Short|Int|Long|Float|Double)(Array)?");
 
   private final String className;
   private final KotlinMetadata metadata;
@@ -83,7 +89,9 @@ final class KotlinFunctions implements SourceLanguage {
     if (method.isSynthetic()) {
       return plain;
     }
+    // The body of a lambda or of a local function is named after the function around it.
     return method.name.contains("$lambda")
+            || (Modifier.isPrivate(method.access) && method.name.contains("$"))
         ? plain.as(SourceFunction.Kind.GENERATED)
         : plain.forwardingTo(forwardTarget(method));
   }
@@ -162,24 +170,28 @@ final class KotlinFunctions implements SourceLanguage {
     Type[] actual = Type.getArgumentTypes(method.descriptor);
     boolean same = actual.length == member.parameterTypes.size();
     for (int i = 0; same && i < actual.length; i++) {
-      same =
-          simpleName(actual[i].getClassName())
-              .equalsIgnoreCase(jvmSimpleName(member.parameterTypes.get(i)));
+      same = isUsualJvmType(actual[i], member.parameterTypes.get(i));
     }
     return same;
   }
 
-  /** The simple name of the JVM type that a Kotlin class usually becomes, apart from its case. */
-  private static String jvmSimpleName(String kotlinClass) {
-    String name = simpleName(kotlinClass);
+  /** The metadata gives no descriptor where each Kotlin class has become its usual JVM type. */
+  private static boolean isUsualJvmType(Type type, String kotlinClass) {
+    String jvmClass = MethodPattern.dotted(type.getClassName());
     if (!kotlinClass.startsWith("kotlin.")) {
-      return name;
+      return jvmClass.equals(MethodPattern.dotted(kotlinClass));
     }
-    return name.replaceFirst("^Any$", "Object")
-        .replaceFirst("^Nothing$", "Void")
-        .replaceFirst("^Mutable", "")
-        .replaceFirst("^KFunction\\d+$", "KFunction")
-        .replaceFirst("Array$", "[]");
+    String name = simpleName(kotlinClass);
+    if (PRIMITIVE.matcher(name).matches()) {
+      return jvmClass.equals(name.replace("Array", "[]").toLowerCase(Locale.ROOT));
+    }
+    String usual =
+        name.replaceFirst("^Any$", "Object")
+            .replaceFirst("^Nothing$", "Void")
+            .replaceFirst("^Mutable", "")
+            .replaceFirst("^KFunction\\d+$", "KFunction");
+    return (jvmClass.startsWith("java.") || jvmClass.startsWith("kotlin."))
+        && (simpleName(jvmClass).equals(usual) || simpleName(jvmClass).equals(name));
   }
 
   private static String simpleName(String className) {

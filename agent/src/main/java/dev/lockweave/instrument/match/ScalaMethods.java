@@ -18,6 +18,10 @@ final class ScalaMethods implements SourceLanguage {
   private static final Pattern SPECIALIZED = Pattern.compile("\\$mc[A-Z]+\\$sp$");
   private static final Pattern PACKAGE_OBJECT = Pattern.compile("(.+)\\.([^.]+\\$)?package\\$");
 
+  /** A default argument, a local function, or the initializer of a lazy value or a trait. */
+  private static final Pattern GENERATED =
+      Pattern.compile(".+\\$(\\d+|lzycompute|lzyINIT\\d+)|\\$init\\$");
+
   private final String className;
 
   ScalaMethods(String className) {
@@ -34,8 +38,12 @@ final class ScalaMethods implements SourceLanguage {
     if (isExtension) {
       name = name.substring(0, name.length() - EXTENSION.length());
     }
-    return SourceFunction.of(method, name, isExtension ? name : unspecialized, isExtension ? 1 : 0)
-        .forwardingTo(forwardTarget(method));
+    SourceFunction function =
+        SourceFunction.of(method, name, isExtension ? name : unspecialized, isExtension ? 1 : 0)
+            .forwardingTo(forwardTarget(method));
+    return !method.isSynthetic() && GENERATED.matcher(name).matches()
+        ? function.as(SourceFunction.Kind.GENERATED)
+        : function;
   }
 
   private @Nullable Handle forwardTarget(MethodReader method) {

@@ -3,6 +3,7 @@ package com.acme.shapes;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,6 +20,7 @@ import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
+import org.springframework.util.ReflectionUtils;
 
 /** The ways in which aspects are written. Each public method is the advice of one. */
 public class AspectShapes {
@@ -71,6 +73,7 @@ public class AspectShapes {
   private final Map<String, Expression> expressions = new ConcurrentHashMap<>();
   private final List<String> history = new ArrayList<>();
   private final AtomicLong calls = new AtomicLong();
+  private final long[] callsByHour = new long[24];
   private RedissonClient redisson;
   private LockService locks;
   private TransactionService transactions;
@@ -120,6 +123,117 @@ public class AspectShapes {
           }
         });
     return point.proceed(point.getArgs());
+  }
+
+  public Object triesThreeTimes(ProceedingJoinPoint point) throws Throwable {
+    var lock = redisson.getLock("k");
+    for (int attempt = 0; attempt < 3; attempt++) {
+      if (lock.tryLock()) {
+        try {
+          return point.proceed();
+        } finally {
+          lock.unlock();
+        }
+      }
+    }
+    throw new UnsupportedOperationException("busy");
+  }
+
+  public Object keepsTheAnswerInAFlag(ProceedingJoinPoint point) throws Throwable {
+    Boolean answer = redisson.getBucket("k").setIfAbsent("1");
+    boolean locked = answer != null && answer;
+    if (!locked) {
+      return "busy";
+    }
+    try {
+      return point.proceed();
+    } finally {
+      redisson.getBucket("k").delete();
+    }
+  }
+
+  public Object sortsItsKeysAndAnswersInAHelper(ProceedingJoinPoint point) throws Throwable {
+    List<String> keys = new ArrayList<>(List.of("" + point.getArgs()[0]));
+    Collections.sort(keys);
+    var lock = redisson.getLock(keys.toString());
+    refuseUnless(lock.tryLock());
+    try {
+      return point.proceed();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  public Object answersAStranger(ProceedingJoinPoint point) throws Throwable {
+    return CURRENT_KEY.get() == null ? "forbidden" : locks.locked("k", point::proceed);
+  }
+
+  public Object checksAPermissionUnderTheLock(ProceedingJoinPoint point) throws Throwable {
+    return locks.locked(
+        "k",
+        () -> {
+          if (CURRENT_KEY.get() == null) {
+            throw new SecurityException();
+          }
+          return point.proceed();
+        });
+  }
+
+  public Object checksInAHelperUnderTheLock(ProceedingJoinPoint point) throws Throwable {
+    var lock = redisson.getLock("k");
+    lock.lock();
+    try {
+      refuseUnless(CURRENT_KEY.get() != null && point.getTarget() != null);
+      return point.proceed();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  public Object answersFromACache(ProceedingJoinPoint point) throws Throwable {
+    Object cached = redisson.getBucket("cache").get();
+    if (cached != null) {
+      return cached;
+    }
+    return locks.locked("k", point::proceed);
+  }
+
+  public Object evictsACache(ProceedingJoinPoint point) throws Throwable {
+    redisson.getBucket("cache").delete();
+    return locks.locked("k", point::proceed);
+  }
+
+  public Object removesFromAnArgument(ProceedingJoinPoint point) throws Throwable {
+    ((Map<?, ?>) point.getArgs()[0]).remove("tenant");
+    return point.proceed();
+  }
+
+  public Object removesFromTheResult(ProceedingJoinPoint point) throws Throwable {
+    Object result = locks.locked("k", point::proceed);
+    ((Map<?, ?>) result).remove("secret");
+    return result;
+  }
+
+  public Object fillsInAnArgumentAndItsOwn(ProceedingJoinPoint point) throws Throwable {
+    new Order().setTenant("its own object");
+    ((Order) point.getArgs()[0]).setTenant("acme");
+    return point.proceed();
+  }
+
+  public Object fillsInByReflection(ProceedingJoinPoint point) throws Throwable {
+    ReflectionUtils.setField(Order.class.getDeclaredField("tenant"), point.getArgs()[0], "acme");
+    return point.proceed();
+  }
+
+  public Object countsInAnArray(ProceedingJoinPoint point) throws Throwable {
+    callsByHour[0]++;
+    return point.proceed();
+  }
+
+  private static void refuseUnless(boolean allowed) {
+    if (!allowed) {
+      throw new SecurityException();
+    }
   }
 
   public Object throughATransactionalBean(ProceedingJoinPoint point) throws Throwable {

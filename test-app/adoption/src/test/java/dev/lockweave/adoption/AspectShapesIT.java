@@ -44,7 +44,10 @@ class AspectShapesIT {
     "throughAPlainBean",
     "logsAndRethrows",
     "cachesItsExpressions",
-    "unlocksAfterTheCommit"
+    "unlocksAfterTheCommit",
+    "triesThreeTimes",
+    "keepsTheAnswerInAFlag",
+    "sortsItsKeysAndAnswersInAHelper"
   })
   void anAspectThatOnlyLocksIsReplaced(String advice) {
     assertThat(check.stdout()).anyMatch(line -> line.startsWith("Rule '" + advice + "'"));
@@ -57,23 +60,33 @@ class AspectShapesIT {
       quoteCharacter = '`',
       textBlock =
           """
-          throughATransactionalBean | TransactionService#run, which is @Transactional
-          throughTwoCallbacks       | Body#run
-          inAStream                 | code that cannot be followed
-          inATransactionTemplate    | TransactionTemplate#execute
-          writesARow                | AuditLog#insert
-          counts                    | AtomicLong#incrementAndGet
-          keepsAHistory             | AspectShapes.history
-          setsAThreadLocal          | ThreadLocal#set
-          setsTheLogContext         | MDC#put
-          fillsInAnArgument         | Order.tenant
-          swapsAnArgument           | changes the method's arguments
-          wrapsTheResult            | changes the method's result
-          replacesANullResult       | changes the method's result
-          wrapsExceptions           | catches the method's exceptions
-          retries                   | more than once
-          checksAPermission         | throws java.lang.SecurityException before it locks
-          neverUnlocks              | keeps its lock after the call
+          throughATransactionalBean     | TransactionService#run, which is @Transactional
+          throughTwoCallbacks           | Body#run
+          inAStream                     | code that cannot be followed
+          inATransactionTemplate        | TransactionTemplate#execute
+          writesARow                    | AuditLog#insert
+          counts                        | AtomicLong#incrementAndGet
+          keepsAHistory                 | AspectShapes.history
+          setsAThreadLocal              | ThreadLocal#set
+          setsTheLogContext             | MDC#put
+          fillsInAnArgument             | Order.tenant
+          swapsAnArgument               | changes the method's arguments
+          wrapsTheResult                | changes the method's result
+          replacesANullResult           | changes the method's result
+          wrapsExceptions               | catches the method's exceptions
+          retries                       | more than once
+          checksAPermission             | throws java.lang.SecurityException before it locks
+          neverUnlocks                  | keeps its lock after the call
+          answersAStranger              | a reason other than a busy lock
+          checksAPermissionUnderTheLock | a reason other than a busy lock
+          checksInAHelperUnderTheLock   | a reason other than a busy lock
+          answersFromACache             | a reason other than a busy lock
+          evictsACache                  | RBucket#delete
+          removesFromAnArgument         | changes the method's arguments or result
+          removesFromTheResult          | changes the method's arguments or result
+          fillsInAnArgumentAndItsOwn    | Order.tenant
+          fillsInByReflection           | ReflectionUtils#setField
+          countsInAnArray               | AspectShapes.callsByHour
           """)
   void anyOtherIsKept(String advice, String reason) {
     assertThat(problemsOf(advice)).singleElement().asString().contains(reason);

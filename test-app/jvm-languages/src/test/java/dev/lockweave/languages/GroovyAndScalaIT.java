@@ -45,6 +45,7 @@ class GroovyAndScalaIT {
         method: ~#inPackage, name: package, key: id
         method: ~.Orders#order, name: order, key: [id, count]
         method: ~.Greeter#greet, name: greet, key: name
+        method: '~.Orders#ship*', name: ship, key: id
         method: ~.Orders#audit, name: audit, key: id
         method: '~.Money#spend(String)', name: spend, key: account
         method: ~.Counter#add, name: add, key: amount
@@ -56,6 +57,7 @@ class GroovyAndScalaIT {
         nestedObject [register:a]
         packageObject [package:a]
         defaults [order:a:1]
+        wildcard [ship:a]
         trait [greet:a][greet:super]
         private [audit:a]
         valueClass [spend:a]

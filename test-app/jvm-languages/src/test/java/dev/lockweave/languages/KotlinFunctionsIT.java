@@ -44,6 +44,9 @@ class KotlinFunctionsIT {
       method: ~.Job#run, name: job, key: id
       method: ~.Customers#schedule/lambda1, name: scheduled
       method: '~.Everything#*', name: all
+      method: '~.Reports#since(java.util.Date)', name: since, key: day.time
+      method: '~.Reports#between(java.lang.Long, java.lang.Long)', name: between, key: from
+      method: '~.Reports#export*', name: export, key: id
       method: '~#resumable(String)', name: resumable, key: id, release: on-return
       """;
 
@@ -72,6 +75,8 @@ class KotlinFunctionsIT {
       lambda [job:a][job:b][]
       namedLambda [scheduled]
       wildcard [][all][]
+      sameSimpleName [since:5][between:1]
+      localFunction [export:a]
       suspend [resumable:a]
       """;
 
