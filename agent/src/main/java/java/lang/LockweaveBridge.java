@@ -57,6 +57,13 @@ public abstract class LockweaveBridge {
     handler.onFirstInstance(type);
   }
 
+  /** Whether the futures that this thread makes now are to be passed to {@link #enter}. */
+  public static boolean recordsStages() {
+    return handler.onRecordsStages();
+  }
+
+  protected abstract boolean onRecordsStages();
+
   protected abstract void onFirstInstance(Class<?> type);
 
   protected abstract boolean onSuppresses(Object call, Throwable thrown);

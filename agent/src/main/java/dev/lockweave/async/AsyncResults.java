@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Recognises an asynchronous result by its class, whatever type the method declares. */
 public final class AsyncResults {
-  private static final Recognizer PLAIN_VALUE = (result, owner, method) -> null;
+  private static final Recognizer PLAIN_VALUE = (result, owner) -> null;
 
   private static final ClassValue<Recognizer> BY_CLASS =
       new ClassValue<Recognizer>() {
@@ -26,42 +26,38 @@ public final class AsyncResults {
 
   /** The work behind a result of the given method, or null for a plain value. */
   @SuppressWarnings("ReferenceEquality")
-  public static @Nullable AsyncWork workOf(@Nullable Object result, Class<?> owner, String method) {
+  public static @Nullable AsyncWork workOf(
+      @Nullable Object result, Class<?> owner, String method, @Nullable StageRecorder recorder) {
     Object content = HttpEntities.unwrap(result);
-    // Spring runs a stream or an emitter inside a response entity, but it does not wait for a
-    // future.
-    boolean isIgnoredFuture =
-        content != result && (content instanceof Future || content instanceof CompletionStage);
-    return content == null || isIgnoredFuture
-        ? null
-        : BY_CLASS.get(content.getClass()).workOf(content, owner, method);
+    if (content instanceof Future || content instanceof CompletionStage) {
+      // Spring runs a stream or an emitter inside a response entity, but waits for no future there.
+      return content == result ? new FutureResult(content, owner, method, recorder) : null;
+    }
+    return content == null ? null : BY_CLASS.get(content.getClass()).workOf(content, owner);
   }
 
   private static @Nullable Recognizer recognizerOf(Class<?> type) {
-    if (CompletionStage.class.isAssignableFrom(type) || Future.class.isAssignableFrom(type)) {
-      return (result, owner, method) -> new FutureResult(result, owner, method);
-    }
     switch (type.getName()) {
       case "scala.concurrent.Future":
-        return (result, owner, method) -> LibraryFuture.ofScala(type, result);
+        return (result, owner) -> LibraryFuture.ofScala(type, result);
       case "io.vertx.core.Future":
-        return (result, owner, method) -> LibraryFuture.ofVertx(type, result);
+        return (result, owner) -> LibraryFuture.ofVertx(type, result);
       case "kotlinx.coroutines.Job":
-        return (result, owner, method) -> LibraryFuture.ofKotlinJob(type, result);
+        return (result, owner) -> LibraryFuture.ofKotlinJob(type, result);
       case "java.util.concurrent.Callable":
       case "org.springframework.web.context.request.async.WebAsyncTask":
       case "org.springframework.web.servlet.mvc.method.annotation.StreamingResponseBody":
-        return (result, owner, method) -> SpringMvcTask.ofCurrentRequest(owner);
+        return (result, owner) -> SpringMvcTask.ofCurrentRequest(owner);
       case SpringMvcSignals.DEFERRED_RESULT:
-        return (result, owner, method) -> SpringMvcSignals.ofDeferredResult(type, result, owner);
+        return (result, owner) -> SpringMvcSignals.ofDeferredResult(type, result, owner);
       case SpringMvcSignals.EMITTER:
-        return (result, owner, method) -> SpringMvcSignals.ofEmitter(result, owner);
+        return (result, owner) -> SpringMvcSignals.ofEmitter(result, owner);
       default:
         return null;
     }
   }
 
   private interface Recognizer {
-    @Nullable AsyncWork workOf(Object result, Class<?> owner, String method);
+    @Nullable AsyncWork workOf(Object result, Class<?> owner);
   }
 }

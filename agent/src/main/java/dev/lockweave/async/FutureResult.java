@@ -2,13 +2,10 @@ package dev.lockweave.async;
 
 import dev.lockweave.host.ReflectiveCalls;
 import java.lang.reflect.Method;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** The work behind a {@link CompletionStage} or a {@link Future} that a method has returned. */
@@ -22,32 +19,37 @@ final class FutureResult implements AsyncWork {
   /** Null if the source takes a callback. */
   private final @Nullable PolledFuture polled;
 
-  /** Set before the outcome, if the future has been given up while its work may be running. */
-  private volatile @Nullable PossibleRunners stillRunning;
+  /** Set before the outcome, if the future has completed while its work goes on. */
+  private volatile @Nullable RemainingWork remaining;
 
-  /** The future is a result of the given method. */
-  FutureResult(Object source, Class<?> owner, String method) {
+  /** The future is a result of the given method. {@code recorder} has seen its body, if any has. */
+  FutureResult(Object source, Class<?> owner, String method, @Nullable StageRecorder recorder) {
     this.source = source;
     this.standIn =
         source instanceof CompletableFuture && source.getClass() != CompletableFuture.class
             ? new StandIn<>(source)
             : new CompletableFuture<>();
     this.polled =
-        tryCallback(owner, method)
+        tryCallback(owner, method, recorder)
             ? null
             : PolledFuture.watch((Future<?>) source, outcome, standIn);
   }
 
-  private boolean tryCallback(Class<?> owner, String method) {
+  private boolean tryCallback(Class<?> owner, String method, @Nullable StageRecorder recorder) {
     if (!(source instanceof CompletionStage)) {
       return false;
     }
+    // Nothing is known of the work behind a stage of another kind, or one that was not recorded.
+    StageRecorder stages = recorder != null ? recorder : new StageRecorder();
+    CompletableFuture<?> work =
+        source instanceof CompletableFuture ? (CompletableFuture<?>) source : outcome;
+    stages.addStandIn(standIn, work);
     try {
       ((CompletionStage<?>) source)
           .whenComplete(
               (value, error) -> {
                 try {
-                  stillRunning = isGivenUp(error) ? runnersOfLambdasIn(owner, method) : null;
+                  remaining = RemainingWork.behind(work, error, stages, owner, method);
                 } finally {
                   complete(outcome, value, error);
                 }
@@ -58,29 +60,9 @@ final class FutureResult implements AsyncWork {
     }
   }
 
-  /** Neither {@code orTimeout} nor {@code cancel} stops the work behind a CompletableFuture. */
-  private static boolean isGivenUp(@Nullable Throwable error) {
-    Throwable cause = error instanceof CompletionException ? error.getCause() : error;
-    return cause instanceof TimeoutException || cause instanceof CancellationException;
-  }
-
-  /** Such a future has no link to its task, so the method's lambdas stand for it. Null if idle. */
-  private static @Nullable PossibleRunners runnersOfLambdasIn(Class<?> owner, String method) {
-    String className = owner.getName();
-    String javaLambda = "lambda$" + method + '$';
-    String kotlinLambda = method + "$lambda";
-    PossibleRunners runners =
-        new PossibleRunners(
-            frame ->
-                frame.getClassName().equals(className)
-                    && (frame.getMethodName().startsWith(javaLambda)
-                        || frame.getMethodName().startsWith(kotlinLambda)));
-    return runners.search() ? runners : null;
-  }
-
   @Override
   public boolean isDone() {
-    return outcome.isDone() && stillRunning == null;
+    return outcome.isDone() && remaining == null;
   }
 
   @Override
@@ -99,9 +81,9 @@ final class FutureResult implements AsyncWork {
     outcome.whenComplete(
         (value, error) -> {
           try {
-            PossibleRunners runners = stillRunning;
-            if (runners != null) {
-              Poller.until(() -> endUnlessRunning(runners, listener));
+            RemainingWork work = remaining;
+            if (work != null) {
+              Poller.until(() -> releaseIfEnded(work, listener, error != null));
               completeStandIn(listener, value, error);
               return;
             }
@@ -124,10 +106,11 @@ final class FutureResult implements AsyncWork {
     return replaces ? given : source;
   }
 
-  private static boolean endUnlessRunning(PossibleRunners runners, CompletionListener listener) {
-    boolean ended = !runners.anyLeft();
+  private static boolean releaseIfEnded(
+      RemainingWork work, CompletionListener listener, boolean failed) {
+    boolean ended = work.hasEnded(System.nanoTime());
     if (ended) {
-      listener.workEnded(true);
+      listener.workEnded(failed);
     }
     return ended;
   }

@@ -1,5 +1,6 @@
 package dev.lockweave.instrument;
 
+import dev.lockweave.async.StageRecorder;
 import dev.lockweave.hook.InterceptedCall;
 import dev.lockweave.host.Privileged;
 
@@ -33,6 +34,11 @@ final class BridgeHandler extends LockweaveBridge {
     return Privileged.isNeeded()
         ? Privileged.call(() -> router.enter(type, method, self, args))
         : router.enter(type, method, self, args);
+  }
+
+  @Override
+  protected boolean onRecordsStages() {
+    return StageRecorder.isRecording();
   }
 
   @Override

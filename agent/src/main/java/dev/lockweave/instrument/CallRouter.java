@@ -1,7 +1,10 @@
 package dev.lockweave.instrument;
 
+import dev.lockweave.async.StageRecorder;
 import dev.lockweave.hook.InterceptedCall;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
@@ -9,13 +12,13 @@ import org.jspecify.annotations.Nullable;
 final class CallRouter {
   private final LongAdder entered = new LongAdder();
   private final LongAdder left = new LongAdder();
-  private final ForkJoinIsolation forkJoinIsolation;
+  private final JdkClassWeaver forkJoinWeaver;
 
   /** Null before the first plan and after a detach. Methods then just run. */
   private volatile @Nullable WeavingPlan plan;
 
-  CallRouter(ForkJoinIsolation forkJoinIsolation) {
-    this.forkJoinIsolation = forkJoinIsolation;
+  CallRouter(JdkClassWeaver forkJoinWeaver) {
+    this.forkJoinWeaver = forkJoinWeaver;
   }
 
   /** The last plan, while the calls that began under it are ending. Only its hooks still run. */
@@ -42,6 +45,8 @@ final class CallRouter {
       throws Throwable {
     if (type == ForkJoinPool.class) {
       return ForkJoinIsolation.enter(methodId);
+    } else if (type == CompletableFuture.class) {
+      return StageRecorder.enter(methodId, self, args);
     }
     WeavingPlan inForce = plan;
     WeavingPlan current = inForce != null ? inForce : draining;
@@ -52,7 +57,9 @@ final class CallRouter {
     if (!chain.takesLocks()) {
       return chain.enter(self, args);
     }
-    forkJoinIsolation.installIfOnForkJoinThread();
+    if (Thread.currentThread() instanceof ForkJoinWorkerThread) {
+      forkJoinWeaver.ensureWoven();
+    }
     if (inForce == null) {
       return null;
     }

@@ -1,5 +1,6 @@
 package dev.lockweave.instrument;
 
+import dev.lockweave.async.StageRecorder;
 import dev.lockweave.hook.MethodHook;
 import dev.lockweave.host.DaemonThreads;
 import dev.lockweave.host.Log;
@@ -21,6 +22,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -36,7 +39,8 @@ public final class Instrumenter {
   private final LoaderRegistry loaders = new LoaderRegistry();
   private final LogOnce log = new LogOnce();
   private final CallRouter router;
-  private final ForkJoinIsolation forkJoinIsolation;
+  private final JdkClassWeaver forkJoinWeaver;
+  private final JdkClassWeaver futureWeaver;
   private final PendingDefinitions pending = new PendingDefinitions();
   private final LockTransformer transformer;
   private @Nullable Future<?> unmatchedReport;
@@ -45,8 +49,10 @@ public final class Instrumenter {
   public Instrumenter(Instrumentation instrumentation, ScheduledExecutorService timer) {
     this.instrumentation = instrumentation;
     this.timer = timer;
-    forkJoinIsolation = new ForkJoinIsolation(instrumentation);
-    router = new CallRouter(forkJoinIsolation);
+    forkJoinWeaver = new JdkClassWeaver(instrumentation, ForkJoinPool.class);
+    futureWeaver = new JdkClassWeaver(instrumentation, CompletableFuture.class);
+    StageRecorder.weaveWith(futureWeaver::ensureWoven);
+    router = new CallRouter(forkJoinWeaver);
     BridgeInstaller.defineInJavaLang(instrumentation, "java.lang.LockweaveBridge");
     InheritedMethodWeaver inheritedMethods =
         new InheritedMethodWeaver(instrumentation, loaders, pending, log);
@@ -218,13 +224,14 @@ public final class Instrumenter {
     router.setDraining(router.plan());
     EarlierInstanceCheck.rememberWrappedReferences(instrumentation, loaders);
     switchTo(null);
-    forkJoinIsolation.uninstall();
+    forkJoinWeaver.uninstall();
   }
 
   /** Gives the classes their own code back, once no lock is held. */
   public synchronized void unweave() {
     WeavingPlan plan = router.draining();
     router.setDraining(null);
+    futureWeaver.uninstall();
     List<Class<?>> woven = LoadedClasses.weavable(instrumentation);
     woven.removeIf(type -> loaders.of(type).wovenMethods(type.getName()).isEmpty());
     // Without a plan the transformer weaves nothing, but it still keeps the parameter names.

@@ -2,12 +2,14 @@ package dev.lockweave.invocation;
 
 import dev.lockweave.async.AsyncWork;
 import dev.lockweave.async.ServletAsyncWork;
+import dev.lockweave.async.StageRecorder;
 import dev.lockweave.hook.InterceptedCall;
 import dev.lockweave.lock.CallOutcome;
 import dev.lockweave.lock.HeldLock;
 import dev.lockweave.lock.LockManager;
 import dev.lockweave.lock.LockOwner;
 import dev.lockweave.lock.LockRefusedException;
+import dev.lockweave.lock.LockSpec.HeldUntil;
 import dev.lockweave.lock.LockWait;
 import dev.lockweave.store.StoreException;
 import dev.lockweave.transaction.LockedBody;
@@ -27,6 +29,8 @@ final class LockedCall implements InterceptedCall {
   private final LockOwner owner;
   private final CallLocks locks;
   private final List<RuleKeys> keys;
+  private final @Nullable StageRecorder stages;
+  private @Nullable Runnable stopRecordingStages;
   private long servletMark;
   private @Nullable AsyncWork asyncResponse;
 
@@ -43,6 +47,16 @@ final class LockedCall implements InterceptedCall {
     this.transactions = transactions;
     this.owner = TransactionLocks.within(caller, transactions);
     this.locks = new CallLocks(invocation.target(), lockManager);
+    this.stages =
+        invocation.target().mayReturnCompletableFuture && anyLockAwaitsWork(keys)
+            ? StageRecorder.forCall()
+            : null;
+  }
+
+  private static boolean anyLockAwaitsWork(List<RuleKeys> keys) {
+    return keys.stream()
+        .map(RuleKeys::spec)
+        .anyMatch(spec -> !spec.observed && spec.heldUntil != HeldUntil.METHOD_RETURNS);
   }
 
   /** Returns null if no rule applies. If it throws, the body must not run and no lock is held. */
@@ -100,6 +114,7 @@ final class LockedCall implements InterceptedCall {
       locks.join(TransactionLocks.joinedAutomatically(transactions));
       locks.body = invocation.enterBody(locks);
     }
+    stopRecordingStages = stages == null ? null : stages.recordOnThisThread();
   }
 
   @Override
@@ -118,7 +133,7 @@ final class LockedCall implements InterceptedCall {
           failed
               ? null
               : ResultFollower.workOf(
-                  result, servletMark, asyncResponse, invocation, keys, locks, lockManager);
+                  result, servletMark, asyncResponse, stages, invocation, keys, locks, lockManager);
       if (work != null && !work.isDone()) {
         lockManager.awaitStore(locks.methodReturned(HeldLock::detachFromOwner));
         Object standIn = work.follow(locks, result, invocation.target().returnType());
@@ -143,6 +158,9 @@ final class LockedCall implements InterceptedCall {
   }
 
   void afterBody(@Nullable Throwable thrown) {
+    if (stopRecordingStages != null) {
+      stopRecordingStages.run();
+    }
     LockedBody body = locks.body;
     if (body != null) {
       locks.bodyFailure = thrown;

@@ -6,9 +6,11 @@ import dev.lockweave.async.CompletionListener;
 import dev.lockweave.async.HttpEntities;
 import dev.lockweave.async.ResultKind;
 import dev.lockweave.async.ServletAsyncWork;
+import dev.lockweave.async.StageRecorder;
 import dev.lockweave.lock.LockManager;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the work that goes on after a body has returned, and that the call's locks must cover. */
@@ -23,6 +25,7 @@ final class ResultFollower {
       @Nullable Object result,
       long servletMark,
       @Nullable AsyncWork asyncResponse,
+      @Nullable StageRecorder stages,
       Invocation invocation,
       List<RuleKeys> keys,
       CallLocks locks,
@@ -33,7 +36,11 @@ final class ResultFollower {
     if (!locks.outlastMethod()) {
       return null;
     } else if (kind == ResultKind.EAGER) {
-      work = AsyncResults.workOf(result, invocation.target().type, invocation.target().name);
+      TargetMethod target = invocation.target();
+      if (stages == null && result instanceof CompletableFuture) {
+        target.mayReturnCompletableFuture = true;
+      }
+      work = AsyncResults.workOf(result, target.type, target.name, stages);
     } else if (!locks.areOnlyObserved()) {
       work =
           kind == ResultKind.PUBLISHER

@@ -19,6 +19,10 @@ public final class TargetMethod {
   public final String descriptor;
   public final boolean isStatic;
   final boolean mayTakeAsyncResponse;
+
+  /** Known from the declared type, or else from the first such result. */
+  volatile boolean mayReturnCompletableFuture;
+
   private volatile @Nullable Class<?> returnType;
   private volatile @Nullable Class<?> valueType;
 
@@ -28,6 +32,10 @@ public final class TargetMethod {
     this.descriptor = descriptor;
     this.isStatic = isStatic;
     this.mayTakeAsyncResponse = JaxRsSignals.isMentionedIn(descriptor);
+    this.mayReturnCompletableFuture =
+        descriptor.endsWith(")Ljava/util/concurrent/CompletableFuture;")
+            || descriptor.endsWith(")Ljava/util/concurrent/CompletionStage;")
+            || descriptor.endsWith(")Ljava/util/concurrent/Future;");
   }
 
   /** Throws {@link TypeNotPresentException} if the application lacks the class. */

@@ -120,6 +120,46 @@ class AsyncResultCases extends LockCases {
     awaitFree();
   }
 
+  @Test
+  void aHelpersTaskThatLosesARaceWithATimerKeepsTheLock() throws Exception {
+    CompletableFuture<String> timer = new CompletableFuture<>();
+    CompletableFuture<String> result =
+        completable(
+            id,
+            () -> slowWork().applyToEither(timer, value -> value).exceptionally(late -> "late"));
+    started.await();
+
+    timer.completeExceptionally(new TimeoutException());
+
+    assertThat(result.join()).isEqualTo("late");
+    await().during(Duration.ofMillis(150)).until(this::isHeld);
+    mayEnd.release();
+    awaitFree();
+  }
+
+  @Test
+  void aTimerThatLosesTheRaceKeepsNoLockAndNorDoesATaskThatNobodyWaitsFor() throws Exception {
+    CompletableFuture<String> work = new CompletableFuture<>();
+    CompletableFuture<String> result =
+        completable(
+            id,
+            () -> {
+              CompletableFuture.runAsync(task, pool);
+              return work.applyToEither(slowWork(), value -> value);
+            });
+    started.await();
+
+    work.complete("done");
+
+    assertThat(result.join()).isEqualTo("done");
+    assertThat(isHeld()).isFalse();
+    mayEnd.release();
+  }
+
+  private CompletableFuture<String> slowWork() {
+    return CompletableFuture.runAsync(task, pool).thenApply(none -> "slow");
+  }
+
   private void assertHeldUntilTheTaskEnds(Future<?> future) throws Exception {
     started.await();
     assertThat(future.cancel(true)).isTrue();

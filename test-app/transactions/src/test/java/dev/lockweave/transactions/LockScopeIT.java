@@ -36,6 +36,7 @@ class LockScopeIT {
         LibraryStack.CURRENT,
         Jdk.CURRENT,
         COMMON_CASES
+            + "TimedOutFutureCases "
             + "PublisherCases WebAsyncCases ReactiveTransactionCases NarayanaCases SpringOnJtaCases");
   }
 
@@ -74,7 +75,9 @@ class LockScopeIT {
   @TestFactory
   Stream<DynamicTest> onJava25() throws IOException {
     return run(
-        LibraryStack.CURRENT, Jdk.JAVA_25, COMMON_CASES + "PublisherCases VirtualThreadCases");
+        LibraryStack.CURRENT,
+        Jdk.JAVA_25,
+        COMMON_CASES + "TimedOutFutureCases PublisherCases VirtualThreadCases");
   }
 
   @Test
