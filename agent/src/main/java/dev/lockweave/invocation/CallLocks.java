@@ -240,9 +240,7 @@ final class CallLocks implements CompletionListener {
   /** This method allocates nothing, because a full heap may be what cut the commit short. */
   void keepForUnansweredCommit() {
     for (int i = 0; i < held.size(); i++) {
-      if (CommitGuard.protectsReads(held.get(i).spec())) {
-        held.get(i).keepForUnansweredCommit();
-      }
+      held.get(i).keepForUnansweredCommit();
     }
   }
 

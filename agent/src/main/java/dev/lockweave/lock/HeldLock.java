@@ -73,9 +73,16 @@ public final class HeldLock {
     acquired.loseIfTooShortForCommit();
   }
 
-  /** Keeps the lock for a while after its call has ended. It allocates nothing. */
+  /**
+   * Keeps the lock for a while after its call has ended, and a dedupe key for its whole window. It
+   * allocates nothing.
+   */
   public void keepForUnansweredCommit() {
-    acquired.keepForUnansweredCommit();
+    if (spec.type().hasWindow()) {
+      calls.markMayHaveCommitted();
+    } else {
+      acquired.keepForUnansweredCommit();
+    }
   }
 
   /** Interrupts the current thread if the lock is lost before the method has returned. */

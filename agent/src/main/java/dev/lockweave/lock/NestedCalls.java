@@ -18,6 +18,7 @@ final class NestedCalls {
   private final List<HeldLock> unreleased = new ArrayList<>(2);
   private CallOutcome firstCallOutcome = CallOutcome.NEVER_RAN;
   private boolean rolledBack;
+  private boolean mayHaveCommitted;
 
   NestedCalls(AcquiredKey acquired) {
     this.acquired = acquired;
@@ -119,6 +120,11 @@ final class NestedCalls {
     rolledBack = true;
   }
 
+  /** The work then counts as completed, whatever its call and its transaction report. */
+  synchronized void markMayHaveCommitted() {
+    mayHaveCommitted = true;
+  }
+
   CompletableFuture<?> release(HeldLock lock, CallOutcome outcome) {
     CallOutcome overall;
     synchronized (this) {
@@ -137,10 +143,17 @@ final class NestedCalls {
       if (!unreleased.isEmpty()) {
         return FutureWaits.DONE;
       }
-      boolean undone = rolledBack && firstCallOutcome == CallOutcome.COMPLETED;
-      overall = undone ? CallOutcome.FAILED : firstCallOutcome;
+      overall = overallOutcome();
     }
     return acquired.release(overall, lock.spec());
+  }
+
+  private CallOutcome overallOutcome() {
+    if (mayHaveCommitted) {
+      return CallOutcome.COMPLETED;
+    }
+    boolean undone = rolledBack && firstCallOutcome == CallOutcome.COMPLETED;
+    return undone ? CallOutcome.FAILED : firstCallOutcome;
   }
 
   /** Releases for the calls that an error kept from doing so themselves. */

@@ -1,5 +1,6 @@
 package dev.lockweave.transaction;
 
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -20,4 +21,18 @@ public interface CommitCheck {
 
   /** Blocks until the store has answered. */
   void await(CompletableFuture<?> reply);
+
+  /** As {@link #confirmLocks}, for all of these at once. */
+  static CompletableFuture<?> confirmAll(List<? extends CommitCheck> checks) {
+    return CompletableFuture.allOf(
+        checks.stream().map(CommitCheck::confirmLocks).toArray(CompletableFuture<?>[]::new));
+  }
+
+  /** Takes both steps for all of these, and blocks in between. */
+  static void checkAll(List<? extends CommitCheck> checks) {
+    if (!checks.isEmpty()) {
+      checks.get(0).await(confirmAll(checks));
+      checks.forEach(CommitCheck::throwIfCommitRefused);
+    }
+  }
 }

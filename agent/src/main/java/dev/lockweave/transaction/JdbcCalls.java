@@ -7,10 +7,7 @@ import java.sql.Statement;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Follows the calls of {@link Connection}. A pool's wrapper and the driver's connection behind it
- * are both hooked, and only the driver's counts: closing a wrapper may or may not end anything.
- */
+/** Follows the calls of {@link Connection}. */
 final class JdbcCalls {
   private JdbcCalls() {}
 
@@ -23,7 +20,9 @@ final class JdbcCalls {
     thread.nestedConnection = null;
     return (statement, thrown) -> {
       JdbcConnection driver =
-          statement == null ? null : driverConnection((Connection) connection, thread);
+          statement == null
+              ? null
+              : DriverConnections.ofEndingCall((Connection) connection, thread);
       if (statement != null && driver != null) {
         driver.preparedSql.add((Statement) statement, sql);
       }
@@ -31,23 +30,9 @@ final class JdbcCalls {
     };
   }
 
-  /**
-   * To be called when a JDBC call ends. Returns null if the call was a wrapper's, which is known by
-   * a call on another connection having run inside it.
-   */
-  static @Nullable JdbcConnection driverConnection(Connection connection, ThreadState thread) {
-    JdbcConnection nested = thread.nestedConnection;
-    if (nested != null) {
-      return nested.is(connection) ? nested : null;
-    }
-    JdbcConnection driver = JdbcConnection.of(connection, thread);
-    thread.nestedConnection = driver;
-    return driver;
-  }
-
   static @Nullable InterceptedCall commit(Object connection) throws SQLException {
     ThreadState thread = ThreadState.current();
-    JdbcConnection driver = JdbcConnection.endedBy(connection, thread);
+    JdbcConnection driver = DriverConnections.endedBy(connection, thread);
     if (driver == null) {
       return null;
     }
@@ -61,7 +46,7 @@ final class JdbcCalls {
     // A driver may call this in its constructor, when the connection cannot yet be asked anything.
     boolean commits =
         Objects.equals(on, true)
-            && JdbcConnection.endedBy(connection, ThreadState.current()) != null
+            && DriverConnections.endedBy(connection, ThreadState.current()) != null
             && !((Connection) connection).getAutoCommit();
     return commits ? commit(connection) : null;
   }
@@ -70,7 +55,7 @@ final class JdbcCalls {
   static @Nullable InterceptedCall returnToTomcatPool(@Nullable Object pooled) {
     ThreadState thread = ThreadState.current();
     Object connection = pooled == null ? null : DynamicCalls.call(pooled, "getConnection");
-    JdbcConnection driver = connection == null ? null : JdbcConnection.find(connection, thread);
+    JdbcConnection driver = connection == null ? null : DriverConnections.find(connection, thread);
     if (driver != null) {
       driver.end(false);
     }
@@ -79,7 +64,7 @@ final class JdbcCalls {
 
   static @Nullable InterceptedCall rollBackOrClose(Object connection) {
     ThreadState thread = ThreadState.current();
-    JdbcConnection driver = JdbcConnection.endedBy(connection, thread);
+    JdbcConnection driver = DriverConnections.endedBy(connection, thread);
     return driver == null ? null : endOnExit(driver, false, thread);
   }
 

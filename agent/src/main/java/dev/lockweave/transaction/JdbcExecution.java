@@ -36,6 +36,11 @@ final class JdbcExecution implements InterceptedCall {
   /** Null for a prepared statement. */
   private final @Nullable String sqlArgument;
 
+  /** A connection that has broken can no longer be asked. It is set only if locks are involved. */
+  private boolean beganInTransaction;
+
+  private boolean sideEffectsNoted;
+
   private JdbcExecution(
       Operation operation, Statement statement, ThreadState thread, @Nullable String sqlArgument) {
     this.operation = operation;
@@ -62,22 +67,35 @@ final class JdbcExecution implements InterceptedCall {
   /** Throws if this is a commit that is refused, or a write that rests on a stale snapshot. */
   private void checkBefore() throws SQLException {
     Connection connection = connection();
-    JdbcConnection driver = connection == null ? null : JdbcConnection.find(connection, thread);
-    if (connection == null || driver == null) {
+    if (connection == null) {
+      return;
+    }
+    JdbcConnection driver = DriverConnections.find(connection, thread);
+    try {
+      if (driver == null) {
+        beganInTransaction = !connection.getAutoCommit();
+        return;
+      }
+      driver.followXaBranch(connection, thread);
+      beganInTransaction = driver.isInTransaction(connection);
+    } catch (SQLException | RuntimeException connectionBroken) {
+      // The statement meets this failure itself.
       return;
     }
     String sql = sql(driver);
-    SnapshotCheck snapshot = driver.snapshotCheck();
     if (operation == Operation.EXECUTE_BATCH) {
-      if (driver.hasAutoCommitBatch(statement) && !driver.isInTransaction(connection)) {
+      if (driver.hasAutoCommitBatch(statement) && !beganInTransaction) {
         driver.beforeCommit(thread);
       }
     } else if (operation != Operation.CLEAR_BATCH && sql != null) {
       SqlKind kind = kind(driver, null);
+      SnapshotCheck snapshot = driver.reads.snapshotCheck();
       if (kind == SqlKind.COMMIT) {
         driver.beforeCommit(thread);
       } else if (kind == SqlKind.WRITE && snapshot != null) {
         snapshot.beforeWrite(sql, connection, thread);
+      } else if ((kind == SqlKind.READ || kind == SqlKind.NEUTRAL) && beganInTransaction) {
+        noteSideEffects(driver, connection, false);
       }
     }
   }
@@ -87,7 +105,7 @@ final class JdbcExecution implements InterceptedCall {
       throws SQLException {
     Connection connection = connection();
     JdbcConnection driver =
-        connection == null ? null : JdbcCalls.driverConnection(connection, thread);
+        connection == null ? null : DriverConnections.ofEndingCall(connection, thread);
     // Some drivers close their statements when the connection breaks.
     if (UnansweredCommits.mayStillComplete(thrown) && (driver != null || connection == null)) {
       keepLocksIfItCommits(driver != null ? driver : thread.lastConnection);
@@ -101,7 +119,7 @@ final class JdbcExecution implements InterceptedCall {
       // The application meets this failure in its own next call.
       return result;
     }
-    SnapshotCheck snapshot = driver.snapshotCheck();
+    SnapshotCheck snapshot = driver.reads.snapshotCheck();
     if (snapshot != null && thrown != null) {
       snapshot.explain(thrown);
     } else if (snapshot != null && operation != Operation.ADD_BATCH) {
@@ -110,10 +128,13 @@ final class JdbcExecution implements InterceptedCall {
     return result;
   }
 
-  /** A broken connection cannot be asked whether it was in auto-commit, so any write counts. */
+  /** Any statement may commit, as a procedure can, unless it is known not to. */
   private void keepLocksIfItCommits(@Nullable JdbcConnection driver) {
     SqlKind kind = driver == null ? SqlKind.WRITE : kind(driver, null);
-    if (kind == SqlKind.WRITE || kind == SqlKind.COMMIT) {
+    String sql = driver == null ? sqlArgument : sql(driver);
+    boolean inTransaction = beganInTransaction || (driver != null && driver.hasOpenWork());
+    boolean awaitedCommit = inTransaction && sql != null && SqlKind.onlyChangesRows(sql);
+    if (kind == SqlKind.COMMIT || (kind == SqlKind.WRITE && !awaitedCommit)) {
       UnansweredCommits.keepLocks(driver, thread);
     }
   }
@@ -121,6 +142,7 @@ final class JdbcExecution implements InterceptedCall {
   private void record(
       JdbcConnection driver, Connection connection, @Nullable Object result, boolean succeeded)
       throws SQLException {
+    driver.followXaBranch(connection, thread);
     if (operation == Operation.EXECUTE_BATCH || operation == Operation.CLEAR_BATCH) {
       if (operation == Operation.EXECUTE_BATCH && driver.isInTransaction(connection)) {
         driver.ran(SqlKind.WRITE, thread, null);
@@ -136,8 +158,8 @@ final class JdbcExecution implements InterceptedCall {
         driver.addAutoCommitBatch(statement, thread.body);
       }
     } else if (kind == SqlKind.NEUTRAL) {
-      if (thread.body != null && driver.isInTransaction(connection)) {
-        recordSideEffects(driver);
+      if (succeeded && thread.body != null && driver.isInTransaction(connection)) {
+        noteSideEffects(driver, connection, true);
       }
     } else if (kind == SqlKind.BEGIN && succeeded) {
       driver.begunWithSql();
@@ -151,25 +173,26 @@ final class JdbcExecution implements InterceptedCall {
       throws SQLException {
     LockedBody reader = thread.bodyNeedingFreshData();
     if (reader != null) {
-      driver.warnIfReadBefore(reader);
+      driver.reads.warnIfAnyHadNoLock(reader);
       String sql = kind == SqlKind.READ && succeeded ? sql(driver) : null;
-      if (sql != null && driver.hasReadBefore(reader)) {
-        driver.startSnapshotCheck(connection).read(sql, statement, reader);
+      if (sql != null && driver.reads.anyBefore(reader)) {
+        driver.reads.startSnapshotCheck(connection).read(sql, statement, reader);
         // Its thread now checks each write, also after the body has returned.
         driver.moveTo(thread);
       }
     }
     driver.ran(kind, thread, reader);
-    if (kind == SqlKind.READ) {
-      recordSideEffects(driver);
+    if (kind == SqlKind.READ && succeeded) {
+      noteSideEffects(driver, connection, true);
     }
   }
 
-  private void recordSideEffects(JdbcConnection driver) {
-    LockedBody body = thread.refreshingFor == null ? thread.body : null;
+  private void noteSideEffects(JdbcConnection driver, Connection connection, boolean hasRun) {
+    LockedBody body = thread.refreshingFor == null && !sideEffectsNoted ? thread.body : null;
     String sql = body == null ? null : sql(driver);
     if (body != null && sql != null) {
-      driver.ranQuery(sql, body);
+      sideEffectsNoted = true;
+      driver.noteSideEffects(sql, hasRun, connection, body);
     }
   }
 

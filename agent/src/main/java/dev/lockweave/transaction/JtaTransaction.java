@@ -6,6 +6,7 @@ import java.lang.reflect.Method;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -154,11 +155,20 @@ final class JtaTransaction implements Transaction {
   }
 
   private void register(TransactionListener listener, Object key, Object transaction) {
+    // This keeps the state of the committing thread alive.
+    AtomicReference<@Nullable ThreadState> committer = new AtomicReference<>();
     ReflectiveCalls.Callback synchronization =
         (method, args) -> {
           if (method.equals("beforeCompletion")) {
             beforeCommit(listener, transaction);
+            ThreadState thread = ThreadState.current();
+            thread.committingInJta = listener;
+            committer.set(thread);
           } else {
+            ThreadState thread = committer.get();
+            if (thread != null) {
+              thread.committingInJta = null;
+            }
             listenersByKey.remove(key);
             listener.await(listener.ended(args[0].equals(COMMITTED)));
           }

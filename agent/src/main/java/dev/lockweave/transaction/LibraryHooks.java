@@ -18,6 +18,7 @@ public final class LibraryHooks {
     LibraryHooks list = new LibraryHooks();
     JdbcHook.addTo(list);
     TransactionManagerHook.addTo(list);
+    XaHook.addTo(list);
     OrmHook.addTo(list);
     return list.hooks;
   }

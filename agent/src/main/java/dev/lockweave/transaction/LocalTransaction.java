@@ -3,9 +3,10 @@ package dev.lockweave.transaction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A transaction that the application begins and ends itself, on a connection or an ORM's session.
- * Such a library takes no listener, so the agent hooks its methods and keeps the listener here. One
- * object serves all the transactions of its connection or session in turn.
+ * A transaction that the application begins and ends itself, on a connection, an ORM's session or
+ * an XA resource. Such a library takes no listener, so the agent hooks its methods and keeps the
+ * listener here. A connection or a session has one such object, which serves all its transactions
+ * in turn.
  */
 abstract class LocalTransaction implements Transaction {
   private volatile @Nullable TransactionListener listener;
@@ -33,7 +34,7 @@ abstract class LocalTransaction implements Transaction {
   }
 
   @Override
-  public final boolean addListener(TransactionListener added) {
+  public boolean addListener(TransactionListener added) {
     listener = added;
     AbandonedTransactions.watch(this);
     return true;
@@ -46,10 +47,12 @@ abstract class LocalTransaction implements Transaction {
   }
 
   /** Notes where the transaction came from, before the locks of a returning call pass to it. */
-  void keepLocksOf(LockedBody body) {
+  void keepLocksOf(LockedBody body, boolean nameCaller) {
     moveTo(body.thread);
     if (firstLockedBody == null) {
-      body.rememberStack();
+      if (nameCaller) {
+        body.rememberStack();
+      }
       firstLockedBody = body;
     }
   }
@@ -86,7 +89,7 @@ abstract class LocalTransaction implements Transaction {
 
   /** Releases the locks. It waits for the store only where a release needs its reply. */
   void end(boolean committed) {
-    if (thread == null && abandonedBecause == null) {
+    if (thread == null && listener == null && abandonedBecause == null) {
       return;
     }
     TransactionListener ended = removeListener();

@@ -3,9 +3,11 @@ package dev.lockweave.transaction;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +32,9 @@ public final class LockedBody {
   /** Each connection that was used inside a transaction, and whether the body may have written. */
   private Map<JdbcConnection, Boolean> connections = Collections.emptyMap();
 
+  /** The XA branches that the body started or worked in. */
+  private Set<XaBranch> branches = Collections.emptySet();
+
   private LockedBody(CallWithLocks call, ThreadState thread) {
     this.call = call;
     this.thread = thread;
@@ -53,38 +58,43 @@ public final class LockedBody {
     thread.body = enclosing;
     running = false;
     List<Transaction> open = OpenTransactions.of(thread);
-    if (open.isEmpty() && connections.isEmpty() && thread.transactions.isEmpty()) {
+    if (open.isEmpty()
+        && connections.isEmpty()
+        && branches.isEmpty()
+        && thread.transactions.isEmpty()) {
       return open;
     }
     open.removeIf(transaction -> !transaction.isJoinedAutomatically());
+    boolean inSpring = open.stream().anyMatch(SpringTransaction.class::isInstance);
     if (!OpenTransactions.includesJta(open)) {
-      List<Transaction> written = uncommittedConnections(open);
+      // Inside a Spring transaction, a connection that was only read may be a suspended one's.
+      List<Transaction> written = uncommittedConnections(!inSpring);
       open.addAll(OrmTransaction.withWorkToCommit(thread, !written.isEmpty()));
       open.addAll(written);
+      branches.stream().filter(branch -> !branch.hasEnded()).forEach(open::add);
     }
     if (enclosing != null) {
       connections.forEach(enclosing::used);
+      branches.forEach(enclosing::used);
     }
+    branches = Collections.emptySet();
     connections = Collections.emptyMap();
     for (Transaction transaction : open) {
       if (transaction instanceof LocalTransaction) {
-        ((LocalTransaction) transaction).keepLocksOf(this);
+        // Finding the caller is slow, and a connection under Spring is not left open.
+        ((LocalTransaction) transaction).keepLocksOf(this, !inSpring);
       }
     }
     return open;
   }
 
-  private List<Transaction> uncommittedConnections(List<Transaction> openTransactions) {
-    // Inside a Spring transaction, a connection that was only read may be a suspended one's.
-    boolean readsCount = openTransactions.stream().noneMatch(SpringTransaction.class::isInstance);
+  private List<Transaction> uncommittedConnections(boolean readsCount) {
     List<Transaction> uncommitted = new ArrayList<>(1);
+    connections.replaceAll((connection, wrote) -> connection.findHiddenWrites() || wrote);
     connections.forEach(
         (connection, wrote) -> {
-          if (wrote || readsCount) {
-            connection.findWritesOfFunctions();
-            if (connection.awaitsCommit()) {
-              uncommitted.add(connection);
-            }
+          if ((wrote || readsCount) && connection.awaitsCommit()) {
+            uncommitted.add(connection);
           }
         });
     return uncommitted;
@@ -95,6 +105,26 @@ public final class LockedBody {
       connections = new LinkedHashMap<>();
     }
     connections.merge(connection, wrote, Boolean::logicalOr);
+  }
+
+  void used(XaBranch branch) {
+    // A body that runs for days may use any number of branches.
+    branches.removeIf(XaBranch::hasEnded);
+    if (branches.isEmpty()) {
+      branches = new LinkedHashSet<>();
+    }
+    branches.add(branch);
+  }
+
+  /** The calls of this body, if there is one, and of those around it, that still hold locks. */
+  static List<CallWithLocks> callsHoldingLocks(@Nullable LockedBody innermost) {
+    List<CallWithLocks> calls = new ArrayList<>(0);
+    for (LockedBody body = innermost; body != null; body = body.enclosing) {
+      if (body.call.holdsLocks()) {
+        calls.add(body.call);
+      }
+    }
+    return calls;
   }
 
   void forget(JdbcConnection connection) {

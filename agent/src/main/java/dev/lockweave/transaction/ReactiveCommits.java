@@ -6,7 +6,6 @@ import dev.lockweave.hook.InterceptedCall;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -56,12 +55,9 @@ public final class ReactiveCommits {
     if (calls.isEmpty()) {
       return mono.justOrEmpty(null);
     }
-    CompletableFuture<?> replies =
-        CompletableFuture.allOf(
-            calls.stream().map(CommitCheck::confirmLocks).toArray(CompletableFuture<?>[]::new));
     Object checked =
         mono.mono(
-            CallbackExecutor.after(replies)
+            CallbackExecutor.after(CommitCheck.confirmAll(calls))
                 .thenRun(() -> calls.forEach(CommitCheck::throwIfCommitRefused)));
     return DynamicCalls.get(checked, "then");
   }

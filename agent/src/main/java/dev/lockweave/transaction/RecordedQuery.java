@@ -44,18 +44,28 @@ final class RecordedQuery {
     return SUMMARY.matcher(sql).find();
   }
 
-  /** False for a query that may write, which must not happen twice. */
-  boolean canBeRepeated(StoredFunctions functions, Connection connection) {
-    SqlSideEffects effects = SqlSideEffects.of(sql);
-    return !effects.containsWrite && !functions.mayHaveWritten(effects.functions, connection);
-  }
-
   /** Whether the current rows differ from the snapshot's. Once checked, they stay locked. */
-  boolean hasChanged(Connection connection) throws SQLException {
-    if (checked) {
+  boolean hasChanged(Connection connection, DatabaseProbe database) throws SQLException {
+    SqlSideEffects effects = checked ? null : SqlSideEffects.of(sql);
+    checked = true;
+    // What a function writes must not happen twice.
+    if (effects == null || database.anyMayWrite(effects.functions, connection)) {
       return false;
     }
-    checked = true;
+    database.lookUpViews(effects.tables, connection);
+    if (!database.anyMayBeView(effects.tables)) {
+      return differs(connection);
+    }
+    // Nothing says which functions a view calls. This undoes their writes, and keeps the row locks.
+    try (Statement statement = connection.createStatement()) {
+      statement.execute("SAVEPOINT lockweave_snapshot");
+      boolean differs = differs(connection);
+      statement.execute("ROLLBACK TO SAVEPOINT lockweave_snapshot");
+      return differs;
+    }
+  }
+
+  private boolean differs(Connection connection) throws SQLException {
     long snapshot = digest(sql, connection);
     long current = digest(sql + LOCKING, connection);
     // A query that reads the clock or a random number differs even from itself.

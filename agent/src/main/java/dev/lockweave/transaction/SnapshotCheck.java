@@ -28,27 +28,23 @@ final class SnapshotCheck {
   private static final String SERIALIZATION_FAILURE = "40001";
 
   private static final String TABLE = "(?:[`\"]?[\\w$]+[`\"]?\\.)?[`\"]?([\\w$]+)";
-  private static final Pattern FROM = Pattern.compile("(?i)\\bfrom\\b");
-  private static final Pattern TABLE_READ =
-      Pattern.compile("(?i)(?:\\bfrom|\\bjoin|,)[\\s(]*" + TABLE);
   private static final Pattern TABLE_WRITTEN =
       Pattern.compile(
           "(?i)\\b(insert|replace|update|delete)\\s+(?:(?:low_priority|ignore|into|(?:\\w+\\s+)?from)\\s+)*"
               + TABLE);
-  private static final Pattern LOCKING_READ =
-      Pattern.compile("(?i)\\bfor\\s+(update|share)\\b|\\block\\s+in\\s+share\\b|\\binto\\b");
+  private static final Pattern SELECT_INTO = Pattern.compile("(?i)\\binto\\b");
 
   private final boolean overwritesSilently;
-  private final StoredFunctions functions;
+  private final DatabaseProbe database;
   private final WeakIdentityMap<Map<Integer, Object[]>> parameters = new WeakIdentityMap<>();
   private final Map<String, Set<RecordedQuery>> uncheckedByTable = new HashMap<>();
   private final List<RecordedQuery> dueAfterInsert = new ArrayList<>();
   private final EarliestLockedBody earliest = new EarliestLockedBody();
   private @Nullable RuntimeException failure;
 
-  SnapshotCheck(Connection connection, StoredFunctions functions) throws SQLException {
-    this.functions = functions;
-    boolean isMySql = StoredFunctions.isMySql(connection.getMetaData().getDatabaseProductName());
+  SnapshotCheck(Connection connection, DatabaseProbe database) throws SQLException {
+    this.database = database;
+    boolean isMySql = database.product(connection) == DatabaseProbe.Product.MYSQL;
     // Asking for the level costs a round trip, and the other databases need no check.
     overwritesSilently =
         isMySql && connection.getTransactionIsolation() == Connection.TRANSACTION_REPEATABLE_READ;
@@ -66,9 +62,9 @@ final class SnapshotCheck {
       return null;
     }
     Connection connection = ((Statement) self).getConnection();
-    JdbcConnection driver = JdbcConnection.find(connection, thread);
-    if (driver != null && driver.hasReadBefore(reader)) {
-      driver.startSnapshotCheck(connection).bound(self, (Integer) args[0], args);
+    JdbcConnection driver = DriverConnections.find(connection, thread);
+    if (driver != null && driver.reads.anyBefore(reader)) {
+      driver.reads.startSnapshotCheck(connection).bound(self, (Integer) args[0], args);
     }
     return null;
   }
@@ -104,14 +100,14 @@ final class SnapshotCheck {
       uncheckedByTable.clear();
       dueAfterInsert.clear();
     }
-    Matcher from = FROM.matcher(sql);
-    if (overwritesSilently && from.find() && !LOCKING_READ.matcher(sql).find()) {
+    SqlSideEffects effects = overwritesSilently ? SqlSideEffects.of(sql) : null;
+    if (effects != null
+        && !effects.locksRows
+        && !effects.containsWrite
+        && !SELECT_INTO.matcher(sql).find()) {
       RecordedQuery query = new RecordedQuery(sql, parameters.get(statement));
-      Matcher tables = TABLE_READ.matcher(sql).region(from.start(), sql.length());
-      while (tables.find()) {
-        uncheckedByTable
-            .computeIfAbsent(lowerCase(tables.group(1)), absent -> new LinkedHashSet<>())
-            .add(query);
+      for (String table : effects.tables) {
+        uncheckedByTable.computeIfAbsent(table, absent -> new LinkedHashSet<>()).add(query);
       }
     }
   }
@@ -151,7 +147,7 @@ final class SnapshotCheck {
     thread.ignoreStatements = true;
     try {
       for (RecordedQuery query : queries) {
-        if (query.canBeRepeated(functions, connection) && hasChanged(query, connection)) {
+        if (hasChanged(query, connection)) {
           failure = reader.refuseCommit(CHANGED);
           throw JdbcConnection.rollbackException(failure);
         }
@@ -161,10 +157,9 @@ final class SnapshotCheck {
     }
   }
 
-  private static boolean hasChanged(RecordedQuery query, Connection connection)
-      throws SQLException {
+  private boolean hasChanged(RecordedQuery query, Connection connection) throws SQLException {
     try {
-      return query.hasChanged(connection);
+      return query.hasChanged(connection, database);
     } catch (SQLException failed) {
       // These are errors in the copy of the query. Any other, such as a deadlock, fails the write.
       String state = String.valueOf(failed.getSQLState());

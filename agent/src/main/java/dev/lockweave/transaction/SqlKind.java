@@ -75,6 +75,12 @@ enum SqlKind {
     }
   }
 
+  /** Whether this is a single statement that changes rows, which cannot commit by itself. */
+  static boolean onlyChangesRows(String sql) {
+    return sql.indexOf(';') < 0
+        && CHANGES_ROWS.matcher(sql).region(skipComments(sql, 0), sql.length()).lookingAt();
+  }
+
   private static SqlKind ofSelect(String sql, int start) {
     int firstItem = skipComments(sql, start + "select".length());
     int end = firstItem;

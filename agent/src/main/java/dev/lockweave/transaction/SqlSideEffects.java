@@ -3,6 +3,7 @@ package dev.lockweave.transaction;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -22,15 +23,29 @@ final class SqlSideEffects {
               + " coalesce nullif lower upper trim substring concat length abs round mod now"
               + " row_number rank");
 
+  private static final Set<String> BEFORE_TABLE = words("from join straight_join table only oj");
   private static final Set<String> CHANGES_ROWS = words("insert update delete merge");
 
   /** The functions that the text calls, in lower case and without their schema. */
   final List<String> functions = new ArrayList<>(0);
 
+  /** The names that may be those of tables or views, spelt like the functions. */
+  final Set<String> tables = new LinkedHashSet<>();
+
+  boolean locksRows;
+
   /** Whether it holds a statement that changes rows, such as one behind a semicolon. */
   boolean containsWrite;
 
+  // The state of the reading.
+  private boolean afterFrom;
+  private boolean expectsTable;
+
   private SqlSideEffects() {}
+
+  boolean isEmpty() {
+    return !containsWrite && functions.isEmpty() && tables.isEmpty();
+  }
 
   static SqlSideEffects of(String sql) {
     SqlSideEffects found = new SqlSideEffects();
@@ -49,16 +64,21 @@ final class SqlSideEffects {
         end = after(sql, "*/", end + 1);
       } else if (isQuote(c) && skipsStrings) {
         end = after(sql, String.valueOf(c), end);
-        if (isFollowedByBracket(sql, end)) {
-          found.functions.add(sql.substring(at + 1, end - 1).toLowerCase(Locale.ROOT));
+        String name = sql.substring(at + 1, Math.max(at + 1, end - 1)).toLowerCase(Locale.ROOT);
+        char next = nextSymbol(sql, end);
+        if (next == '(') {
+          found.functions.add(name);
         }
+        found.addIfTable(name, next);
+      } else if (c == ',') {
+        found.expectsTable = found.afterFrom;
       } else if (Character.isJavaIdentifierPart(c)) {
         while (end < sql.length() && Character.isJavaIdentifierPart(sql.charAt(end))) {
           end++;
         }
         String word = sql.substring(at, end).toLowerCase(Locale.ROOT);
         boolean isQualified = at > 0 && sql.charAt(at - 1) == '.';
-        found.add(word, previous, isQualified, isFollowedByBracket(sql, end));
+        found.add(word, previous, isQualified, nextSymbol(sql, end));
         previous = word;
       }
       at = end;
@@ -66,14 +86,39 @@ final class SqlSideEffects {
     return found;
   }
 
-  private void add(String word, String previous, boolean isQualified, boolean isCall) {
-    if (isCall) {
+  private void add(String word, String previous, boolean isQualified, char next) {
+    if (!isQualified && BEFORE_TABLE.contains(word)) {
+      afterFrom = true;
+      expectsTable = true;
+    } else if (!isQualified && word.equals("select")) {
+      expectsTable = false;
+    } else {
+      addIfTable(word, next);
+    }
+    if (next == '(') {
       if (isQualified || !HARMLESS.contains(word)) {
         functions.add(word);
       }
+    } else if (!isQualified && isRowLock(previous, word)) {
+      locksRows = true;
     } else if (!isQualified && CHANGES_ROWS.contains(word)) {
-      // FOR UPDATE and FOR NO KEY UPDATE only lock the rows.
-      containsWrite |= !previous.equals("for") && !previous.equals("key");
+      containsWrite = true;
+    }
+  }
+
+  /** As in FOR UPDATE, FOR NO KEY UPDATE, FOR SHARE and LOCK IN SHARE MODE. */
+  private static boolean isRowLock(String previous, String word) {
+    return (word.equals("update") || word.equals("share"))
+        && (previous.equals("for") || previous.equals("key") || previous.equals("in"));
+  }
+
+  /** A name before a dot is a schema's, and the table is still to come. */
+  private void addIfTable(String name, char next) {
+    if (expectsTable && next != '.') {
+      expectsTable = false;
+      if (next != '(') {
+        tables.add(name);
+      }
     }
   }
 
@@ -82,12 +127,12 @@ final class SqlSideEffects {
     return found < 0 ? sql.length() : found + terminator.length();
   }
 
-  private static boolean isFollowedByBracket(String sql, int from) {
+  private static char nextSymbol(String sql, int from) {
     int at = from;
     while (at < sql.length() && (sql.charAt(at) <= ' ' || isQuote(sql.charAt(at)))) {
       at++;
     }
-    return at < sql.length() && sql.charAt(at) == '(';
+    return at < sql.length() ? sql.charAt(at) : ' ';
   }
 
   private static boolean isQuote(char c) {

@@ -4,7 +4,6 @@ import dev.lockweave.hook.InterceptedCall;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +51,11 @@ final class ThreadState {
    * Spring or an ORM is beginning or committing a transaction that is followed at its own level.
    */
   boolean insideManagedBeginOrCommit;
+
+  /**
+   * The locks of the JTA transaction that is committing, which its manager no longer calls open.
+   */
+  @Nullable TransactionListener committingInJta;
 
   /** It is made once, because every Spring transaction needs it twice. */
   private final InterceptedCall leaveFramework =
@@ -115,11 +119,6 @@ final class ThreadState {
     for (LockedBody running = body; running != null; running = running.enclosing) {
       checks.add(running.call);
     }
-    if (!checks.isEmpty()) {
-      CompletableFuture<?>[] replies =
-          checks.stream().map(CommitCheck::confirmLocks).toArray(CompletableFuture<?>[]::new);
-      checks.get(0).await(CompletableFuture.allOf(replies));
-      checks.forEach(CommitCheck::throwIfCommitRefused);
-    }
+    CommitCheck.checkAll(checks);
   }
 }

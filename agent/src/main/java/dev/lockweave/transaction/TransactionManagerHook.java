@@ -5,7 +5,7 @@ import dev.lockweave.hook.MethodHook;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The hooked methods of Spring's transaction managers, of JTA and of XA. */
+/** The hooked methods of Spring's transaction managers and of JTA. */
 enum TransactionManagerHook implements MethodHook.EntryHandler {
   SPRING_BEGIN_OR_COMMIT,
   SPRING_SUSPEND,
@@ -14,9 +14,7 @@ enum TransactionManagerHook implements MethodHook.EntryHandler {
   SPRING_AFTER_COMPLETION,
   SPRING_REACTIVE_BEFORE_COMMIT,
   JTA_MANAGER_CALL,
-  JTA_COMMIT,
-  XA_START,
-  XA_COMPLETE;
+  JTA_COMMIT;
 
   private static final String SPRING_MANAGER =
       "org.springframework.transaction.support.AbstractPlatformTransactionManager";
@@ -31,8 +29,6 @@ enum TransactionManagerHook implements MethodHook.EntryHandler {
   /** {@link TransactionSources} finds these managers by their names. */
   private static final String[] KNOWN_MANAGERS = {"com.arjuna.", "com.atomikos."};
 
-  private static final String XA_RESOURCE = "javax.transaction.xa.XAResource";
-
   static void addTo(LibraryHooks hooks) {
     hooks.add(SPRING_BEGIN_OR_COMMIT, SPRING_MANAGER, "doBegin doCommit");
     hooks.add(SPRING_SUSPEND, SPRING_MANAGER, "doSuspend");
@@ -45,8 +41,6 @@ enum TransactionManagerHook implements MethodHook.EntryHandler {
         "triggerBeforeCommit");
     hooks.add(JTA_MANAGER_CALL, JTA_MANAGERS, "begin() resume getTransaction()", KNOWN_MANAGERS);
     hooks.add(JTA_COMMIT, JTA_MANAGERS + " " + JTA_TRANSACTIONS, "commit()");
-    hooks.add(XA_START, XA_RESOURCE, "start");
-    hooks.add(XA_COMPLETE, XA_RESOURCE, "prepare commit rollback");
   }
 
   @Override
@@ -68,10 +62,6 @@ enum TransactionManagerHook implements MethodHook.EntryHandler {
         return ObservedJtaManagers.called(Objects.requireNonNull(self));
       case JTA_COMMIT:
         return JtaTransaction.aroundCommit(Objects.requireNonNull(self));
-      case XA_START:
-        return XaBranches.started();
-      case XA_COMPLETE:
-        return XaBranches.completing();
     }
     throw new AssertionError(this);
   }

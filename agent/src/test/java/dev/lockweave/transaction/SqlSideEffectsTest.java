@@ -30,6 +30,26 @@ class SqlSideEffectsTest {
     assertThat(String.join(" ", effects.functions)).isEqualTo(functions);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
+          false | account         | select a.id, a.balance from Bank.Account a where a.id = 1
+          false | a b c           | select * from a, "s"."B" x left join `c` on x.id = c.id
+          false | a b             | select * from (select id from only a) x join (b) using (id)
+          false | a b             | select * from f(1), a where id in (select id from b)
+          false | a               | select 'from b' from /* c */ a
+          true  | a               | select * from a for update
+          true  | a               | select * from a lock in share mode
+          """)
+  void theTablesAreFound(boolean locksRows, String tables, String sql) {
+    SqlSideEffects effects = SqlSideEffects.of(sql);
+    assertThat(effects.locksRows).isEqualTo(locksRows);
+    assertThat(String.join(" ", effects.tables)).isEqualTo(tables);
+  }
+
   @Test
   void noTextMakesItFail() {
     String[] parts = {"'", "\"", "`", "\\", "/*", "*/", "--", "\n", " ", "(", "f", "é", "."};

@@ -30,6 +30,7 @@ public final class PostgresServer extends DatabaseServer {
         "-Ddata",
         "--port=" + port(),
         "--listen_addresses=127.0.0.1",
+        "--max_prepared_transactions=20",
         "--unix_socket_directories=");
   }
 

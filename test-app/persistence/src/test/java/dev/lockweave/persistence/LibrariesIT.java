@@ -24,6 +24,9 @@ class LibrariesIT {
         List.of(
             "jdbc.PooledJdbcCases",
             "jdbc.ConnectionCases",
+            "jdbc.PooledXaCases",
+            "jdbc.XaCases$OnPostgres",
+            "jdbc.XaCases$OnMariaDb",
             "jdbc.UnansweredCommitCases",
             "jdbc.StoredFunctionCases",
             "jdbc.SnapshotCases",

@@ -28,6 +28,7 @@ class OpenTransactionsIT {
       Jvm.command("attach", node.process().pid(), "--rules", jvm.rulesFile()).run().awaitSuccess();
       node.assertPasses(CASES + "#aConnectionFromBeforeTheAttachKeepsTheLock");
       node.assertPasses(CASES + "#anEntityManagerFromBeforeTheAttachKeepsTheLock");
+      node.assertPasses(CASES + "#anXaConnectionFromBeforeTheAttachKeepsTheLock");
 
       Set<String> others = Servers.REDIS.jedis().keys("*:account:*");
       node.assertPasses(CASES + "#forgetToCommit");

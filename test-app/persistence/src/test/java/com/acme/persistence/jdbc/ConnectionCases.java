@@ -13,12 +13,7 @@ import java.sql.PreparedStatement;
 import java.sql.SQLTransactionRollbackException;
 import java.sql.Savepoint;
 import java.util.concurrent.FutureTask;
-import javax.sql.XAConnection;
-import javax.transaction.xa.XAResource;
-import javax.transaction.xa.Xid;
 import org.junit.jupiter.api.Test;
-import org.mariadb.jdbc.MariaDbXid;
-import org.postgresql.xa.PGXADataSource;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 /** The many ways in which a plain connection begins and ends its work. */
@@ -248,26 +243,5 @@ class ConnectionCases extends AccountCases {
     } finally {
       pool.close();
     }
-  }
-
-  @Test
-  void anXaBranchWithoutATransactionManagerKeepsNoLockForEver() throws Exception {
-    PGXADataSource source = new PGXADataSource();
-    source.setUrl(database.url());
-    XAConnection xa = source.getXAConnection(DatabaseServer.USER, DatabaseServer.PASSWORD);
-    Connection connection = xa.getConnection();
-    Xid branch = new MariaDbXid(1, new byte[] {1}, new byte[] {1});
-    xa.getXAResource().start(branch, XAResource.TMNOFLAGS);
-    lockedUpdate(connection, deposit);
-    xa.getXAResource().end(branch, XAResource.TMSUCCESS);
-    xa.getXAResource().commit(branch, true);
-    assertThat(isLocked()).isFalse();
-
-    connection.setAutoCommit(false);
-    lockedUpdate(connection, deposit);
-    assertThat(isLocked()).isTrue();
-    connection.commit();
-    assertThat(isLocked()).isFalse();
-    xa.close();
   }
 }

@@ -20,6 +20,7 @@ class OpenTransactionCases extends AccountCases {
   private static JdbcUnit unit;
   private static EntityManager entities;
   private static PreparedStatement update;
+  private static XaUnit branch;
 
   OpenTransactionCases() {
     super(Database.POSTGRES);
@@ -30,6 +31,8 @@ class OpenTransactionCases extends AccountCases {
     unit = new JdbcUnit(database.begin());
     update = unit.connection().prepareStatement("update account set balance = 1 where id = ?");
     entities = JpaUnit.begin(database).entities();
+    branch = new XaUnit(XaUnit.connect(database));
+    branch.connection.setAutoCommit(false);
   }
 
   @Test
@@ -46,6 +49,16 @@ class OpenTransactionCases extends AccountCases {
     Locked.run(id, () -> new JpaUnit(entities).deposit(id));
     assertThat(isLocked()).isTrue();
     entities.getTransaction().commit();
+    assertThat(isLocked()).isFalse();
+  }
+
+  @Test
+  void anXaConnectionFromBeforeTheAttachKeepsTheLock() throws Exception {
+    branch.start();
+    Locked.run(id, () -> branch.deposit(id));
+    branch.prepare();
+    assertThat(isLocked()).isTrue();
+    branch.commitPrepared();
     assertThat(isLocked()).isFalse();
   }
 

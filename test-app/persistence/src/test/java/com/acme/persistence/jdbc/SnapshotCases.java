@@ -44,6 +44,21 @@ class SnapshotCases extends AccountCases {
   }
 
   @Test
+  void aChangedRowIsFoundThroughAView() throws Exception {
+    database.update("create or replace view balances as select id, balance from account");
+    try (JdbcUnit unit = takeSnapshot()) {
+      anotherNodeDeposits(10);
+      Work deposit =
+          () -> {
+            long balance =
+                Database.query(unit.connection(), "select balance from balances where id = " + id);
+            unit.execute("update balances set balance = " + (balance + 1) + " where id = " + id);
+          };
+      assertThatThrownBy(() -> Locked.run(id, deposit)).hasCauseInstanceOf(LockException.class);
+    }
+  }
+
+  @Test
   void changesToOtherRowsDoNoHarm() throws Exception {
     try (JdbcUnit unit = takeSnapshot()) {
       database.update("insert into account (id, balance, daily) values (" + nextId() + ", 5, 0)");
@@ -106,6 +121,8 @@ class SnapshotCases extends AccountCases {
         "select variable_value from information_schema.session_status"
             + " where variable_name = 'com_select'";
     try (JdbcUnit unit = new JdbcUnit(database.begin())) {
+      // A connection asks once whether a name is that of a view.
+      pay(unit);
       long before = Database.query(unit.connection(), selects);
       unit.commit();
       Locked.run(id, () -> pay(unit));

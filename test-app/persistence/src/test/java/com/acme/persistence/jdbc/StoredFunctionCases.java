@@ -11,10 +11,13 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.transaction.TransactionStatus;
 
-/** Statements that look like queries, and write through a function. */
+/** Statements that look like queries, and write through a function or a view that calls one. */
 class StoredFunctionCases extends AccountCases {
-  private final String ofAccount = " from customer where id = " + id;
+  private final String ofId = " where id = " + id;
+  private final String ofAccount = " from customer" + ofId;
 
   StoredFunctionCases() {
     super(Database.POSTGRES);
@@ -32,6 +35,11 @@ class StoredFunctionCases extends AccountCases {
             + " update account set balance = balance + 1 where id = who; return 1; end");
     Database.MARIADB.update(
         "create or replace function twice(n bigint) returns bigint no sql return 2 * n");
+    for (Database server : Database.values()) {
+      server.update("create or replace view payment as select id, pay(id) as paid from customer");
+      server.update("create or replace view Receipt as select id, paid from payment");
+      server.update("create or replace view doubled as select id, twice(id) as n from customer");
+    }
     Database.MARIADB.update("insert into account (id, balance, daily) values (" + id + ", 0, 0)");
     Database.MARIADB.update("insert into customer (id, points, version) values (" + id + ", 0, 0)");
   }
@@ -68,6 +76,60 @@ class StoredFunctionCases extends AccountCases {
     for (Database server : Database.values()) {
       assertThat(keepsTheLock(server, "select twice(id), sqrt(id)" + ofAccount)).isFalse();
     }
+  }
+
+  @Test
+  void aViewThatWritesKeepsTheLock() throws Exception {
+    for (Database server : Database.values()) {
+      assertThat(keepsTheLock(server, "select paid from payment where id = " + id)).isTrue();
+      assertThat(keepsTheLock(server, "select paid from customer join Receipt using (id)" + ofId))
+          .isTrue();
+      assertThat(server.query("select balance from account" + ofId)).isEqualTo(2);
+    }
+  }
+
+  @Test
+  void aViewThatOnlyReadsKeepsNoLockThoughItsConnectionHasWrittenBefore() throws Exception {
+    for (Database server : Database.values()) {
+      try (JdbcUnit unit = new JdbcUnit(server.begin())) {
+        Locked.run(id, () -> unit.execute("select paid from payment" + ofId));
+        unit.deposit(id);
+        unit.commit();
+        Locked.run(id, () -> unit.execute("select n from doubled" + ofId));
+        assertThat(isLocked()).isFalse();
+        Locked.run(id, () -> unit.execute("select paid from payment" + ofId));
+        assertThat(isLocked()).isTrue();
+      }
+    }
+  }
+
+  @Test
+  void aViewThatWritesOnAConnectionBesideSpringsKeepsTheLock() throws Exception {
+    var spring = new DataSourceTransactionManager(database.pool());
+    TransactionStatus transaction = spring.getTransaction(null);
+    try (JdbcUnit unit = new JdbcUnit(database.begin())) {
+      try {
+        Locked.run(id, () -> unit.execute("select paid from payment" + ofId));
+      } finally {
+        spring.commit(transaction);
+      }
+      assertThat(isLocked()).isTrue();
+    }
+  }
+
+  @Test
+  void theCheckOfASnapshotDoesNotWriteThroughAViewAgain() throws Exception {
+    try (JdbcUnit unit = new JdbcUnit(Database.MARIADB.begin())) {
+      unit.read(id);
+      Locked.run(
+          id,
+          () -> {
+            unit.execute("select paid from customer join payment using (id)" + ofId);
+            unit.execute("update customer set points = 1" + ofId);
+          });
+      unit.commit();
+    }
+    assertThat(Database.MARIADB.query("select balance from account" + ofId)).isEqualTo(1);
   }
 
   @Test

@@ -1,6 +1,7 @@
 package com.acme.persistence.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
@@ -8,6 +9,7 @@ import com.acme.persistence.AccountCases;
 import com.acme.persistence.Database;
 import com.acme.persistence.Locked;
 import com.acme.persistence.Work;
+import dev.lockweave.LockBusyException;
 import dev.lockweave.harness.Child;
 import java.net.SocketTimeoutException;
 import java.sql.Connection;
@@ -102,6 +104,59 @@ class UnansweredCommitCases extends AccountCases {
     assertThatThrownBy(connection::commit).hasMessageContaining("duplicate key");
 
     assertThat(isLocked()).isFalse();
+  }
+
+  @Test
+  void theCallersCommitKeepsADedupeKey() throws Exception {
+    Locked.dedupe(id, this::depositSlowly);
+    assertRetryIsTurnedAway(connection::commit);
+  }
+
+  @Test
+  void aCommitInsideTheBodyKeepsADedupeKey() throws Exception {
+    Work body =
+        () -> {
+          depositSlowly();
+          connection.commit();
+        };
+    assertRetryIsTurnedAway(() -> Locked.dedupe(id, body));
+  }
+
+  @Test
+  void springsCommitKeepsADedupeKey() throws Exception {
+    var manager =
+        new DataSourceTransactionManager(new SingleConnectionDataSource(connection, true));
+    TransactionStatus transaction = manager.getTransaction(null);
+    Locked.dedupe(id, this::depositSlowly);
+    assertRetryIsTurnedAway(() -> manager.commit(transaction));
+  }
+
+  @Test
+  void aCommitThatTheDatabaseRefusesFreesADedupeKey() throws Exception {
+    Locked.dedupe(id, () -> Database.update(connection, "insert into slow values (1), (1)"));
+    assertThatThrownBy(connection::commit).hasMessageContaining("duplicate key");
+    assertThatCode(() -> Locked.dedupe(id, () -> {})).doesNotThrowAnyException();
+  }
+
+  @Test
+  void anUpdateThatBreaksOffBeforeAnyCommitFreesADedupeKey() throws Exception {
+    String deposit = "update account set balance = balance + 1 where id = " + id;
+    Database.update(blocker, deposit);
+    connection.setNetworkTimeout(Runnable::run, 200);
+
+    assertThatThrownBy(() -> Locked.dedupe(id, () -> Database.update(connection, deposit)))
+        .hasRootCauseInstanceOf(SocketTimeoutException.class);
+
+    assertThatCode(() -> Locked.dedupe(id, () -> {})).doesNotThrowAnyException();
+  }
+
+  private void assertRetryIsTurnedAway(Work commit) throws SQLException {
+    assertThatThrownBy(commit::run).hasRootCauseInstanceOf(SocketTimeoutException.class);
+    connection.close();
+    blocker.close();
+    await().atMost(Child.PATIENCE).until(() -> balance() == 1);
+
+    assertThatThrownBy(() -> Locked.dedupe(id, () -> {})).isInstanceOf(LockBusyException.class);
   }
 
   private void depositSlowly() throws SQLException {
