@@ -10,7 +10,16 @@ public final class AspectBehavior {
   private final @Nullable String extraWork;
   private final boolean keepsLock;
 
-  AspectBehavior(@Nullable String extraWork, boolean keepsLock) {
+  /** Whether the only class that it names is the called method's, which can be an interface. */
+  final boolean namesCalledType;
+
+  /** An aspect that must be kept, for a reason that starts with "it". */
+  AspectBehavior(String reason) {
+    this(reason, false, false);
+  }
+
+  AspectBehavior(@Nullable String extraWork, boolean keepsLock, boolean namesCalledType) {
+    this.namesCalledType = namesCalledType;
     this.extraWork = extraWork;
     this.keepsLock = keepsLock;
   }

@@ -44,6 +44,7 @@ public final class AspectInspector {
   private final AspectCollaborators collaborators;
   private final ProceedCheck proceedCheck;
   private final String rootPackage;
+  private final boolean isLock4j;
 
   private final List<Instruction> visited = new ArrayList<>();
   private final Set<String> extraWork = new LinkedHashSet<>();
@@ -57,7 +58,8 @@ public final class AspectInspector {
     this.collaborators = collaborators;
     this.proceedCheck = new ProceedCheck(classes, collaborators);
     this.rootPackage = RootPackages.of(advice.owner.name);
-    if (advice.owner.name.equals(LOCK4J + "aop/LockInterceptor")) {
+    this.isLock4j = advice.owner.name.equals(LOCK4J + "aop/LockInterceptor");
+    if (isLock4j) {
       findLock4jPlugins(collaborators).ifPresent(extraWork::add);
       return;
     }
@@ -111,7 +113,9 @@ public final class AspectInspector {
 
   public AspectBehavior behavior() {
     return new AspectBehavior(
-        extraWork.stream().findFirst().orElse(null), !acquires.isEmpty() && releases.isEmpty());
+        extraWork.stream().findFirst().orElse(null),
+        !acquires.isEmpty() && releases.isEmpty(),
+        isLock4j || CalledTypeCheck.isOnlyNamedClass(visited));
   }
 
   /** The advice's instructions, with those of each method that it calls in the call's place. */

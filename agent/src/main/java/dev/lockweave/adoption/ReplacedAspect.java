@@ -24,6 +24,7 @@ public final class ReplacedAspect {
   private final MethodPattern advice;
   private volatile @Nullable AspectBehavior behavior;
   private volatile boolean reported;
+  private volatile boolean reportedInterface;
 
   private ReplacedAspect(MethodPattern advice) {
     this.advice = advice;
@@ -46,6 +47,33 @@ public final class ReplacedAspect {
       Log.error(refusal(advice, reason.get(), rule));
     }
     return reason.isPresent();
+  }
+
+  /**
+   * Whether the aspect puts an interface's name in its key where the rule puts the class's. It must
+   * then run beside the rule, since nodes without the agent take only its key.
+   */
+  public boolean takesOtherKey(Rule rule, Class<?> calledType, Class<?> lockedClass) {
+    AspectBehavior known = behavior;
+    boolean differs =
+        calledType.isInterface()
+            && calledType != lockedClass
+            && known != null
+            && known.namesCalledType
+            && !rule.forceReplace
+            && rule.hasExactKey()
+            && rule.key.get(0).hasClassName();
+    if (differs && !reportedInterface) {
+      reportedInterface = true;
+      Log.warn(
+          advice
+              + " sees the interface "
+              + calledType.getName()
+              + " where 'exact-key' has the class's name. So it still runs behind JDK proxies,"
+              + " and such a call takes both keys. To replace it there too, write the interface's"
+              + " name in 'exact-key'.");
+    }
+    return differs;
   }
 
   public boolean isInspected() {
@@ -84,9 +112,9 @@ public final class ReplacedAspect {
       Optional<MethodCode> code = AspectInspector.findAdvice(classes, className, advice);
       return code.isPresent()
           ? new AspectInspector(classes, new LiveCollaborators(aspect), code.get()).behavior()
-          : new AspectBehavior("its class file cannot be read", false);
+          : new AspectBehavior("its class file cannot be read");
     } catch (RuntimeException | LinkageError e) {
-      return new AspectBehavior("it could not be inspected (" + e + ")", false);
+      return new AspectBehavior("it could not be inspected (" + e + ")");
     }
   }
 }

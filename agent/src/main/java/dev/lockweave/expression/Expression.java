@@ -115,6 +115,11 @@ public final class Expression {
     return parts.size() == 1 && parts.get(0).root instanceof ExactKeyNode;
   }
 
+  /** Whether an exact key has {@code className} or {@code simpleClassName} in it. */
+  public boolean hasClassName() {
+    return text.contains("<className>") || text.contains("<simpleClassName>");
+  }
+
   /** Whether the text uses a name such as {@code user}, outside of quotes and not after a dot. */
   public boolean uses(String name) {
     return text.contains(name)

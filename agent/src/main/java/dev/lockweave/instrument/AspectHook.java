@@ -78,6 +78,7 @@ final class AspectHook implements MethodHook {
         : locked.enterAtAspect(
             advice,
             () -> inspect(aspect),
+            method.getDeclaringClass(),
             bean,
             point.arguments(),
             (self, same) -> point.proceed());

@@ -89,11 +89,12 @@ final class BoundRule {
   }
 
   /** Whether the rule is enforced in place of this advice of an old aspect. */
-  boolean replaces(MethodPattern advice, Supplier<AspectBehavior> inspection) {
+  boolean replaces(MethodPattern advice, Supplier<AspectBehavior> inspection, Class<?> calledType) {
     return replacedAspect != null
         && advice.equals(rule.replaces)
         && !replacedAspect.mustRun(inspection, rule)
-        && !spec.observed;
+        && !spec.observed
+        && !replacedAspect.takesOtherKey(rule, calledType, target.type);
   }
 
   /** Whether the old aspect may yet turn out to stay, and so to need this rule's key itself. */

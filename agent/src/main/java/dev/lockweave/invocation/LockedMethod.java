@@ -102,17 +102,20 @@ public final class LockedMethod {
    * were, so that a reload or a detach cannot leave the call with neither.
    *
    * @param inspection finds out what the aspect does, and is asked once
+   * @param calledType the class or interface that declares the method, as the proxy has it
    * @return null, for the aspect to run, unless a rule that replaces it is enforced on this call
    */
   public @Nullable InterceptedCall enterAtAspect(
       MethodPattern advice,
       Supplier<AspectBehavior> inspection,
+      Class<?> calledType,
       Object self,
       @Nullable Object[] args,
       MethodBody proceed)
       throws Throwable {
     for (BoundRule rule : rules) {
-      if (rule.replaces(advice, inspection) && !rule.computeKeys(self, args).isEmpty()) {
+      if (rule.replaces(advice, inspection, calledType)
+          && !rule.computeKeys(self, args).isEmpty()) {
         InterceptionPoint point = InterceptionPoint.atInterceptor(calledName, advice);
         Invocation invocation = new Invocation(this, self, args, point, proceed, true);
         // An aspect can proceed only once and at once, so a publisher is locked at its body alone.
