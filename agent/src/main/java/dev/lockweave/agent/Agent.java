@@ -173,7 +173,7 @@ final class Agent {
   /** Shows the address, since it can come from variables that the user who attaches cannot see. */
   private String store() {
     StoreSettings store = settings.store;
-    return store.kind == StoreSettings.Kind.REDIS
+    return store.kind == StoreSettings.StoreKind.REDIS
         ? "store " + store.urls.get(0).replaceFirst("(?s)//.*@", "//")
         : store.kind.name().toLowerCase(Locale.ROOT) + " store";
   }

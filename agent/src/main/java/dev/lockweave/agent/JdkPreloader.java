@@ -33,8 +33,8 @@ final class JdkPreloader {
     return preloader;
   }
 
-  void finish(StoreSettings.Kind store) {
-    if (store == StoreSettings.Kind.JDBC) {
+  void finish(StoreSettings.StoreKind store) {
+    if (store == StoreSettings.StoreKind.JDBC) {
       preloadForDrivers();
     }
     try {

@@ -47,8 +47,7 @@ final class CheckCommand implements Callable<Integer> {
   @Option(names = "--connect", description = "Also take and release a trial lock in the store.")
   boolean connect;
 
-  @Option(names = "--json", description = "Print the report as JSON.")
-  boolean json;
+  @Mixin final JsonOption json = new JsonOption();
 
   private final CheckReport report = new CheckReport();
 
@@ -62,8 +61,8 @@ final class CheckCommand implements Callable<Integer> {
       report.problem(String.valueOf(e.getMessage()));
     }
     PrintWriter out = spec.commandLine().getOut();
-    if (json) {
-      out.println(report.json());
+    if (json.isSet) {
+      JsonOption.print(report.json(), out);
     } else {
       report.lines().forEach(line -> out.println(Printable.text(line)));
     }

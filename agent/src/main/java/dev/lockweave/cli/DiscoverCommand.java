@@ -1,7 +1,6 @@
 package dev.lockweave.cli;
 
 import com.grack.nanojson.JsonObject;
-import com.grack.nanojson.JsonWriter;
 import dev.lockweave.agent.AttachRequest;
 import dev.lockweave.discovery.DiscoveryFolder;
 import dev.lockweave.discovery.DiscoveryFolder.Side;
@@ -53,14 +52,9 @@ final class DiscoverCommand implements Callable<Integer> {
       description = "How long to watch, such as 90s or 10m. Without it, until Ctrl-C.")
   @Nullable Duration duration;
 
-  @Option(
-      names = "--package",
-      paramLabel = "NAME",
-      description = "Take only this package and those below it for the application. Repeatable.")
-  List<String> packages = new ArrayList<>();
+  @Mixin final PackageOption packages = new PackageOption();
 
-  @Option(names = "--json", description = "Print the findings as JSON.")
-  boolean json;
+  @Mixin final JsonOption json = new JsonOption();
 
   private final CountDownLatch interrupted = new CountDownLatch(1);
 
@@ -77,7 +71,7 @@ final class DiscoverCommand implements Callable<Integer> {
       try (Closeable presence = folder.join(Side.COMMAND)) {
         List<String> request =
             new ArrayList<>(Arrays.asList(AttachRequest.DISCOVER, path.toString()));
-        request.addAll(packages);
+        request.addAll(packages.names);
         finishBeforeExit(status);
         new RunningJvm(jvm.pid.toString()).ask(request);
         watch(folder);
@@ -138,8 +132,8 @@ final class DiscoverCommand implements Callable<Integer> {
 
   private void print(JsonObject report) {
     PrintWriter out = spec.commandLine().getOut();
-    if (json) {
-      out.println(Printable.ascii(JsonWriter.string(report)));
+    if (json.isSet) {
+      JsonOption.print(report, out);
     } else {
       DiscoveryDraft.yaml(report).forEach(out::println);
     }

@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -28,8 +29,7 @@ final class LocksCommand extends StoreCommand {
   @Option(names = "--key", paramLabel = "TEXT", description = "Only the keys that contain this.")
   String key = "";
 
-  @Option(names = "--json", description = "Print JSON.")
-  boolean json;
+  @Mixin final JsonOption json = new JsonOption();
 
   @Override
   int run(Settings settings, StoreAdmin admin, PrintWriter out) {
@@ -43,12 +43,12 @@ final class LocksCommand extends StoreCommand {
         listing.deadlocks.stream()
             .filter(cycle -> cycle.waiters.stream().anyMatch(waiter -> keys.contains(waiter.key)))
             .collect(Collectors.toList());
-    if (json) {
+    if (json.isSet) {
       JsonObject report = new JsonObject();
       report.put("locks", locks.stream().map(LockDetails::json).toArray());
       report.put("deadlocks", deadlocks.stream().map(DeadlockCycle::json).toArray());
       report.put("unlistedWaiters", listing.unlistedWaiters);
-      printJson(report, out);
+      JsonOption.print(report, out);
     } else if (locks.isEmpty()) {
       out.println(name == null && key.isEmpty() ? "No locks are held." : "No held lock matches.");
     } else {

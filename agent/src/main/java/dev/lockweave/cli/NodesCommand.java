@@ -16,21 +16,20 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 
 @Command(
     name = "nodes",
     description = "List the live nodes and their rules. Exit 1 if they key a lock differently.")
 final class NodesCommand extends StoreCommand {
-  @Option(names = "--json", description = "Print JSON.")
-  boolean json;
+  @Mixin final JsonOption json = new JsonOption();
 
   @Override
   int run(Settings settings, StoreAdmin admin, PrintWriter out) {
     Fleet fleet = new Fleet(admin);
     List<KeyDisagreement> disagreements = KeyDisagreement.among(fleet.nodes);
-    if (json) {
-      printJson(fleet.json(), out);
+    if (json.isSet) {
+      JsonOption.print(fleet.json(), out);
     } else {
       fleet.nodes.forEach(node -> print(node, out));
       disagreements.forEach(disagreement -> print(disagreement, out));

@@ -17,6 +17,7 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -39,15 +40,14 @@ final class ReleaseCommand extends StoreCommand {
       description = "Do not ask.")
   boolean yes;
 
-  @Option(names = "--json", description = "Print JSON.")
-  boolean json;
+  @Mixin final JsonOption json = new JsonOption();
 
   private final BufferedReader answers =
       new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
 
   @Override
   int run(Settings settings, StoreAdmin admin, PrintWriter out) throws IOException {
-    PrintWriter messages = json ? spec.commandLine().getErr() : out;
+    PrintWriter messages = json.isSet ? spec.commandLine().getErr() : out;
     List<Object> report = new ArrayList<>();
     boolean allReleased = true;
     for (LockDetails held : holders(settings, admin)) {
@@ -68,8 +68,8 @@ final class ReleaseCommand extends StoreCommand {
       allReleased &= released;
     }
     messages.flush();
-    if (json) {
-      printJson(JsonObject.builder().array("locks", report).done(), out);
+    if (json.isSet) {
+      JsonOption.print(JsonObject.builder().array("locks", report).done(), out);
     }
     return allReleased ? Cli.FINE : Cli.PROBLEM;
   }

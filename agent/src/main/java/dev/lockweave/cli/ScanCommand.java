@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -32,20 +33,19 @@ final class ScanCommand implements Callable<Integer> {
   @Option(names = "--libraries", description = "Scan the bundled libraries too.")
   boolean libraries;
 
-  @Option(
-      names = "--package",
-      paramLabel = "NAME",
-      description = "Scan only this package and those below it, in libraries too. Repeatable.")
-  List<String> packages = new ArrayList<>();
+  @Mixin final PackageOption packages = new PackageOption();
 
-  @Option(names = "--json", description = "Print the findings as JSON.")
-  boolean json;
+  @Mixin final JsonOption json = new JsonOption();
 
   @Override
   public Integer call() {
     ApplicationScanner scan = scan();
     PrintWriter out = spec.commandLine().getOut();
-    out.println(json ? scan.json() : String.join(System.lineSeparator(), scan.yaml()));
+    if (json.isSet) {
+      JsonOption.print(scan.json(), out);
+    } else {
+      scan.yaml().forEach(out::println);
+    }
     out.flush();
     if (!scan.invalid().isEmpty()) {
       throw new CommandException(
@@ -55,19 +55,19 @@ final class ScanCommand implements Callable<Integer> {
   }
 
   private ApplicationScanner scan() {
-    boolean withLibraries = libraries || !packages.isEmpty();
+    boolean withLibraries = libraries || !packages.names.isEmpty();
     try (ProgressLine progress = ProgressLine.onTerminal(spec.commandLine().getErr());
         ApplicationClasses application = ApplicationClasses.open(paths, withLibraries)) {
       List<ClassFile> chosen =
           new ArrayList<>(withLibraries ? application.classes() : application.ownClasses());
-      if (!packages.isEmpty()) {
+      if (!packages.names.isEmpty()) {
         chosen.removeIf(
-            file -> packages.stream().noneMatch(name -> file.name.startsWith(name + ".")));
+            file -> packages.names.stream().noneMatch(name -> file.name.startsWith(name + ".")));
       }
       if (chosen.isEmpty()) {
         throw new CommandException(
             ("There are no classes in "
-                    + (packages.isEmpty() ? paths : packages)
+                    + (packages.names.isEmpty() ? paths : packages.names)
                     + ". "
                     + ApplicationScanner.suggestPackages(application))
                 .trim());

@@ -1,14 +1,11 @@
 package dev.lockweave.cli;
 
-import com.grack.nanojson.JsonObject;
-import com.grack.nanojson.JsonWriter;
 import dev.lockweave.agent.StoreFactory;
 import dev.lockweave.host.Log;
 import dev.lockweave.rules.Settings;
 import dev.lockweave.store.LockStore;
 import dev.lockweave.store.StoreAdmin;
 import dev.lockweave.store.StoreSettings;
-import dev.lockweave.text.Printable;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;
@@ -25,14 +22,10 @@ abstract class StoreCommand implements Callable<Integer> {
   abstract int run(Settings settings, StoreAdmin admin, PrintWriter out)
       throws IOException, InterruptedException;
 
-  static void printJson(JsonObject report, PrintWriter out) {
-    out.println(Printable.ascii(JsonWriter.string(report)));
-  }
-
   @Override
   public final Integer call() throws IOException, InterruptedException {
     Settings settings = rules.settings();
-    if (settings.store.kind == StoreSettings.Kind.LOCAL) {
+    if (settings.store.kind == StoreSettings.StoreKind.LOCAL) {
       throw new CommandException(
           "With 'store: local' each JVM keeps its locks to itself, where no command can see them.");
     }

@@ -92,7 +92,7 @@ public final class CanonicalKey {
 
   private String rewrite() {
     StringBuilder text = new StringBuilder();
-    while (tokens.peek().kind != Token.Kind.END) {
+    while (tokens.peek().kind != Token.Category.END) {
       text.append(next());
     }
     return text.toString();
@@ -129,7 +129,7 @@ public final class CanonicalKey {
   private String name(String name, boolean hasHash) {
     if (name.equals("T") && tokens.accept("(")) {
       StringBuilder type = new StringBuilder();
-      while (tokens.peek().kind != Token.Kind.END && !tokens.accept(")")) {
+      while (tokens.peek().kind != Token.Category.END && !tokens.accept(")")) {
         type.append(tokens.take().text);
       }
       return type.toString();

@@ -30,7 +30,7 @@ final class Parser {
   static SyntaxNode parse(String text, ExpressionDialect dialect) {
     Parser parser = new Parser(text, dialect);
     SyntaxNode node = parser.expression();
-    if (parser.tokens.peek().kind != Token.Kind.END) {
+    if (parser.tokens.peek().kind != Token.Category.END) {
       throw parser.tokens.unexpected("an operator");
     }
     return node;
@@ -76,7 +76,7 @@ final class Parser {
 
   private SyntaxNode unary() {
     Token first = tokens.peek();
-    UnaryNode.Kind kind = prefix();
+    UnaryNode.Prefix kind = prefix();
     if (kind == null) {
       return suffixes(first, primary());
     }
@@ -84,37 +84,37 @@ final class Parser {
     return new UnaryNode(tokens.textSince(first), kind, operand);
   }
 
-  private UnaryNode.@Nullable Kind prefix() {
+  private UnaryNode.@Nullable Prefix prefix() {
     Token following = tokens.peek(1);
     boolean operandFollows =
-        following.kind == Token.Kind.WORD
+        following.kind == Token.Category.WORD
             || following.text.equals("#")
             || following.text.equals("(");
     String symbol = keyword(tokens.peek());
     if (symbol.equals("!") || (operandFollows && symbol.equals("not"))) {
       tokens.take();
-      return UnaryNode.Kind.NOT;
+      return UnaryNode.Prefix.NOT;
     } else if (tokens.accept("-")) {
-      return UnaryNode.Kind.NEGATE;
+      return UnaryNode.Prefix.NEGATE;
     } else if (tokens.accept("~")) {
       refuseInSpel("'~'");
-      return UnaryNode.Kind.INVERT;
+      return UnaryNode.Prefix.INVERT;
     } else if (CASTS.contains(following.text)
         && tokens.peek(2).text.equals(")")
         && tokens.accept("(")) {
       refuseInSpel("a cast");
       String type = tokens.word();
       tokens.expect(")");
-      return UnaryNode.Kind.valueOf(type.toUpperCase(Locale.ROOT));
+      return UnaryNode.Prefix.valueOf(type.toUpperCase(Locale.ROOT));
     }
     return null;
   }
 
   private SyntaxNode primary() {
     Token first = tokens.peek();
-    if (first.kind == Token.Kind.LITERAL) {
+    if (first.kind == Token.Category.LITERAL) {
       return new LiteralNode(first.text, tokens.take().value);
-    } else if (first.kind == Token.Kind.WORD) {
+    } else if (first.kind == Token.Category.WORD) {
       return named(tokens.take());
     } else if (tokens.accept("#")) {
       String name = tokens.word();

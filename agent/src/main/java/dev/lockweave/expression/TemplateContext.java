@@ -34,7 +34,7 @@ final class TemplateContext {
       return;
     }
     Tokenizer tokens = new Tokenizer(spel, ExpressionDialect.SPEL);
-    while (tokens.peek().kind != Token.Kind.END) {
+    while (tokens.peek().kind != Token.Category.END) {
       String name = tokens.take().text.equals("#") ? tokens.word() : "this";
       if (!name.equals("this") && Scope.position(namesInSpring, name, true) < 0) {
         throw new KeyException(

@@ -2,19 +2,19 @@ package dev.lockweave.expression;
 
 /** A word, literal or symbol, and where it stands in its expression. */
 final class Token {
-  enum Kind {
+  enum Category {
     WORD,
     LITERAL,
     SYMBOL,
     END
   }
 
-  final Kind kind;
+  final Category kind;
   final String text;
   final Object value;
   final int start;
 
-  Token(Kind kind, String text, Object value, int start) {
+  Token(Category kind, String text, Object value, int start) {
     this.kind = kind;
     this.text = text;
     this.value = value;

@@ -40,7 +40,7 @@ final class Tokenizer {
         at = token.end();
       }
     }
-    tokens.add(new Token(Token.Kind.END, "", "", at));
+    tokens.add(new Token(Token.Category.END, "", "", at));
   }
 
   Token peek() {
@@ -72,7 +72,7 @@ final class Tokenizer {
   }
 
   String word() {
-    if (peek().kind != Token.Kind.WORD) {
+    if (peek().kind != Token.Category.WORD) {
       throw unexpected("a name");
     }
     return take().text;
@@ -85,7 +85,7 @@ final class Tokenizer {
 
   KeyException unexpected(String expected) {
     Token found = peek();
-    return found.kind == Token.Kind.END
+    return found.kind == Token.Category.END
         ? new KeyException("expected " + expected + " at the end")
         : syntaxError("expected " + expected + ", not '" + found.text + "',", found.start);
   }
@@ -100,11 +100,11 @@ final class Tokenizer {
     }
     if (Character.isJavaIdentifierStart(first)) {
       String word = text.substring(at, endOfWord(at));
-      return new Token(Token.Kind.WORD, word, word, at);
+      return new Token(Token.Category.WORD, word, word, at);
     }
     for (String symbol : SYMBOLS) {
       if (text.startsWith(symbol, at)) {
-        return new Token(Token.Kind.SYMBOL, symbol, symbol, at);
+        return new Token(Token.Category.SYMBOL, symbol, symbol, at);
       }
     }
     String advice =
@@ -132,7 +132,8 @@ final class Tokenizer {
       if (c == quote && more && text.charAt(at) == quote) {
         value.append(text.charAt(at++));
       } else if (c == quote) {
-        return new Token(Token.Kind.LITERAL, text.substring(start, at), value.toString(), start);
+        return new Token(
+            Token.Category.LITERAL, text.substring(start, at), value.toString(), start);
       } else if (c == '\\' && !isSpel && more) {
         at = escape(at, value);
       } else {
@@ -159,7 +160,7 @@ final class Tokenizer {
     Matcher digits = DIGITS.matcher(text).region(start, text.length());
     String written = text.substring(start, endOfWord(digits.lookingAt() ? digits.end() : start));
     try {
-      return new Token(Token.Kind.LITERAL, written, numberOf(written), start);
+      return new Token(Token.Category.LITERAL, written, numberOf(written), start);
     } catch (NumberFormatException e) {
       throw syntaxError("'" + written + "' is not a number,", start);
     }

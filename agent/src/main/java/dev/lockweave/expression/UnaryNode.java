@@ -5,7 +5,7 @@ import java.lang.reflect.Type;
 
 /** A unary operator or a cast. */
 final class UnaryNode extends SyntaxNode {
-  enum Kind {
+  enum Prefix {
     NOT,
     NEGATE,
     INVERT,
@@ -14,10 +14,10 @@ final class UnaryNode extends SyntaxNode {
     DOUBLE
   }
 
-  private final Kind kind;
+  private final Prefix kind;
   private final SyntaxNode operand;
 
-  UnaryNode(String source, Kind kind, SyntaxNode operand) {
+  UnaryNode(String source, Prefix kind, SyntaxNode operand) {
     super(source);
     this.kind = kind;
     this.operand = operand;
@@ -26,7 +26,7 @@ final class UnaryNode extends SyntaxNode {
   @Override
   Evaluator bind(Scope scope) {
     Evaluator evaluator = operand.bind(scope);
-    if (kind == Kind.NOT) {
+    if (kind == Prefix.NOT) {
       return (self, args) -> !operand.requireBoolean(evaluator.evaluate(self, args));
     }
     return (self, args) -> {
@@ -47,7 +47,7 @@ final class UnaryNode extends SyntaxNode {
       case DOUBLE:
         return number.doubleValue();
       default:
-        Operator operator = kind == Kind.NEGATE ? Operator.TIMES : Operator.BIT_XOR;
+        Operator operator = kind == Prefix.NEGATE ? Operator.TIMES : Operator.BIT_XOR;
         return NumberText.isWhole(number)
             ? IntegerArithmetic.apply(operator, number, -1)
             : MvelOperators.apply(operator, number, -1);
@@ -56,7 +56,7 @@ final class UnaryNode extends SyntaxNode {
 
   @Override
   Type checkType(Scope scope, ExpressionChecker checker) {
-    Class<?> type = kind == Kind.NOT ? Boolean.class : Number.class;
+    Class<?> type = kind == Prefix.NOT ? Boolean.class : Number.class;
     checker.expect(operand, operand.checkType(scope, checker), type);
     return type;
   }

@@ -1,5 +1,6 @@
 package dev.lockweave.instrument;
 
+import dev.lockweave.bytecode.ClassNames;
 import dev.lockweave.rules.MethodPattern;
 import dev.lockweave.text.Spelling;
 import java.util.ArrayList;
@@ -18,8 +19,8 @@ final class LoadedClassNames {
   LoadedClassNames(List<Class<?>> loaded) {
     for (Class<?> type : loaded) {
       String name = MethodPattern.dotted(type.getName());
-      byPackage.computeIfAbsent(packageOf(name), absent -> new ArrayList<>()).add(name);
-      bySimpleName.put(name.substring(packageOf(name).length()), name);
+      byPackage.computeIfAbsent(ClassNames.packageOf(name), absent -> new ArrayList<>()).add(name);
+      bySimpleName.put(name.substring(ClassNames.packageOf(name).length()), name);
     }
   }
 
@@ -28,11 +29,12 @@ final class LoadedClassNames {
       return "no loaded class has a method " + pattern + ".";
     }
     String name = MethodPattern.dotted(pattern.className);
-    List<String> samePackage = byPackage.getOrDefault(packageOf(name), Collections.emptyList());
+    List<String> samePackage =
+        byPackage.getOrDefault(ClassNames.packageOf(name), Collections.emptyList());
     if (samePackage.contains(name)) {
       return "there is no method " + pattern + ".";
     }
-    String inOtherPackage = bySimpleName.get(name.substring(packageOf(name).length()));
+    String inOtherPackage = bySimpleName.get(name.substring(ClassNames.packageOf(name).length()));
     String suggestion = inOtherPackage != null ? inOtherPackage : nearest(name, samePackage);
     return "the class of "
         + pattern
@@ -41,15 +43,11 @@ final class LoadedClassNames {
   }
 
   private static @Nullable String nearest(String name, List<String> samePackage) {
-    int start = packageOf(name).length();
+    int start = ClassNames.packageOf(name).length();
     List<String> simple =
         samePackage.stream().map(each -> each.substring(start)).collect(Collectors.toList());
     return Spelling.nearest(name.substring(start), simple)
-        .map(packageOf(name)::concat)
+        .map(ClassNames.packageOf(name)::concat)
         .orElse(null);
-  }
-
-  private static String packageOf(String name) {
-    return name.substring(0, name.lastIndexOf('.') + 1);
   }
 }

@@ -1,7 +1,7 @@
 package dev.lockweave.rules;
 
 import dev.lockweave.store.LockType;
-import dev.lockweave.store.StoreSettings.Kind;
+import dev.lockweave.store.StoreSettings.StoreKind;
 import java.util.EnumSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -13,14 +13,14 @@ import org.jspecify.annotations.Nullable;
 final class LockTypeChecks {
   private LockTypeChecks() {}
 
-  private static Set<LockType> supportedBy(Kind store) {
-    return store == Kind.LOCAL || store == Kind.REDIS || store == Kind.REDISSON
+  private static Set<LockType> supportedBy(StoreKind store) {
+    return store == StoreKind.LOCAL || store == StoreKind.REDIS || store == StoreKind.REDISSON
         ? EnumSet.allOf(LockType.class)
         : EnumSet.of(LockType.EXCLUSIVE, LockType.DEDUPE, LockType.ONCE);
   }
 
   /** Why a store does not support a type; null if it does. */
-  static @Nullable String whyUnsupported(Kind store, LockType type) {
+  static @Nullable String whyUnsupported(StoreKind store, LockType type) {
     Set<LockType> supported = supportedBy(store);
     return supported.contains(type)
         ? null

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RuleReader {
   private final RuleBuilder defaults = new RuleBuilder();
-  private final StoreSettings.Kind store;
+  private final StoreSettings.StoreKind store;
 
   /**
    * False if {@code defaults} has a mistake. Checks that would repeat it for every rule are then
@@ -19,7 +19,7 @@ final class RuleReader {
    */
   private final boolean defaultsAreValid;
 
-  RuleReader(@Nullable YamlValue map, StoreSettings.Kind store, MistakeCollector mistakes) {
+  RuleReader(@Nullable YamlValue map, StoreSettings.StoreKind store, MistakeCollector mistakes) {
     this.store = store;
     int before = mistakes.count();
     if (map != null && !map.isNull()) {

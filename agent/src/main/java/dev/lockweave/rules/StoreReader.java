@@ -2,7 +2,7 @@ package dev.lockweave.rules;
 
 import dev.lockweave.host.Log;
 import dev.lockweave.store.StoreSettings;
-import dev.lockweave.store.StoreSettings.Kind;
+import dev.lockweave.store.StoreSettings.StoreKind;
 import dev.lockweave.store.jdbc.SqlDialect;
 import dev.lockweave.store.redis.RedisStore;
 import dev.lockweave.store.redis.RedisUrl;
@@ -38,7 +38,7 @@ final class StoreReader {
   private final Path folder;
   private final MistakeCollector mistakes;
   private final List<String> urls = new ArrayList<>();
-  private Kind kind = Kind.LOCAL;
+  private StoreKind kind = StoreKind.LOCAL;
   private Map<String, Object> redisson = Collections.emptyMap();
   private @Nullable String username;
   private @Nullable String password;
@@ -77,13 +77,13 @@ final class StoreReader {
     if (places.size() != 1) {
       throw store.mistake("takes exactly one of 'url', 'redisson' and 'quorum'.");
     }
-    if (driver != null && kind != Kind.JDBC) {
+    if (driver != null && kind != StoreKind.JDBC) {
       throw fields.getOrDefault("driver", store).mistake("is for a jdbc: URL only.");
     }
-    if (replicas > 0 && (kind == Kind.JDBC || kind == Kind.LOCAL)) {
+    if (replicas > 0 && (kind == StoreKind.JDBC || kind == StoreKind.LOCAL)) {
       throw fields.getOrDefault("replicas", store).mistake("is for Redis only.");
     }
-    if (passwordFile != null && (kind == Kind.JDBC || kind == Kind.LOCAL)) {
+    if (passwordFile != null && (kind == StoreKind.JDBC || kind == StoreKind.LOCAL)) {
       throw fields.getOrDefault("password-file", store).mistake("is for Redis only.");
     }
     if (passwordFile != null && password != null) {
@@ -91,7 +91,7 @@ final class StoreReader {
           .getOrDefault("password-file", store)
           .mistake("cannot be used together with 'password'.");
     }
-    if (kind == Kind.REDISSON) {
+    if (kind == StoreKind.REDISSON) {
       try {
         RedisStore.check(settings());
       } catch (IllegalArgumentException e) {
@@ -108,7 +108,7 @@ final class StoreReader {
         url(value);
         break;
       case "redisson":
-        kind = Kind.REDISSON;
+        kind = StoreKind.REDISSON;
         redisson = RedissonYaml.read(value, folder, mistakes);
         break;
       case "quorum":
@@ -150,10 +150,10 @@ final class StoreReader {
   private void url(YamlValue value) {
     String url = address(value);
     if (url.regionMatches(true, 0, "jdbc:", 0, 5)) {
-      kind = Kind.JDBC;
+      kind = StoreKind.JDBC;
       addDatabase("jdbc:" + url.substring(5), value);
     } else if (RedisUrl.hasRedisScheme(url)) {
-      kind = Kind.REDIS;
+      kind = StoreKind.REDIS;
       addRedis(value);
     } else if (!value.is("local")) {
       String start = url.replaceAll("(?s)[^a-zA-Z].*", "");
@@ -173,7 +173,7 @@ final class StoreReader {
   }
 
   private void quorum(YamlValue list) {
-    kind = Kind.QUORUM;
+    kind = StoreKind.QUORUM;
     Set<String> servers = new HashSet<>();
     for (YamlValue item : list.items()) {
       mistakes.attempt(

@@ -17,7 +17,9 @@ final class YamlErrors {
   static Mistake explain(MarkedYAMLException error, YamlSource source) {
     String problem =
         String.valueOf(error.getProblem())
-            .replaceAll("(?s)(undefined alias|undefined tag handle|but found(?=:)).*", "$1");
+            .replaceAll(
+                "(?s)(undefined alias|undefined tag handle|but found(?=:)|start any token).*",
+                "$1");
     String context = String.valueOf(error.getContext());
     // The parser notices an unclosed quote or bracket, or a missing colon, only on a later line.
     boolean unclosed = context.matches(".*(flow|quoted scalar|simple key).*");
@@ -50,6 +52,9 @@ final class YamlErrors {
   }
 
   private static String advice(String problem, String context, String rest) {
+    if (rest.startsWith("```")) {
+      return "Remove the lines with ```, which are Markdown's.";
+    }
     if (problem.contains("TAB")) {
       return "Indent with spaces.";
     }

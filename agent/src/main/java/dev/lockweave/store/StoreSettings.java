@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** The {@code store} field of a rules file. */
 public final class StoreSettings {
   /** Which {@link LockStore} to open. */
-  public enum Kind {
+  public enum StoreKind {
     LOCAL,
     REDIS,
     REDISSON,
@@ -23,7 +23,7 @@ public final class StoreSettings {
   /** {@code replicas: auto}: one replica must have a lock while any is connected. */
   public static final int AUTO_REPLICAS = -1;
 
-  public final Kind kind;
+  public final StoreKind kind;
 
   /** One URL, or one per server of a quorum; none for the other kinds. They may hold passwords. */
   public final List<String> urls;
@@ -45,7 +45,7 @@ public final class StoreSettings {
   public final Path folder;
 
   public StoreSettings(
-      Kind kind,
+      StoreKind kind,
       List<String> urls,
       Map<String, Object> redisson,
       @Nullable String username,

@@ -126,6 +126,7 @@ class MistakesTest {
   void aFileNeedsContentAndAStore() {
     assertThat(onlyMistake("# nothing yet\n")).isEqualTo("lock-rules.yaml: The file is empty.");
     assertThat(onlyMistake("rules: []")).contains("'store' is missing");
+    assertThat(onlyMistake("```yaml\nstore: local\n```")).contains(":1:", "Remove the lines");
     assertThat(onlyMistake("store=local")).contains("A rules file is a map");
     assertThat(onlyMistake("store: local\nrules:\n\t- method: a.B#c")).contains(":3:", "spaces");
   }

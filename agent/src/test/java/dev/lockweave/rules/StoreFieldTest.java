@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockweave.host.Log;
 import dev.lockweave.store.StoreSettings;
-import dev.lockweave.store.StoreSettings.Kind;
+import dev.lockweave.store.StoreSettings.StoreKind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,7 +41,7 @@ class StoreFieldTest {
     "jdbc:postgresql://db/app,JDBC",
     "'{quorum: [redis://a, redis://b, redis://a:1]}',QUORUM"
   })
-  void theFormOfTheFieldSaysWhichStoreItIs(String written, Kind kind) {
+  void theFormOfTheFieldSaysWhichStoreItIs(String written, StoreKind kind) {
     assertThat(RulesFile.parse("store: " + written).store)
         .extracting("kind", "timeout", "replicas")
         .containsExactly(kind, Duration.ofSeconds(2), StoreSettings.AUTO_REPLICAS);

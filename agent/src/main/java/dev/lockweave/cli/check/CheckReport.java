@@ -1,10 +1,8 @@
 package dev.lockweave.cli.check;
 
 import com.grack.nanojson.JsonObject;
-import com.grack.nanojson.JsonWriter;
 import dev.lockweave.host.Log;
 import dev.lockweave.rules.Rule;
-import dev.lockweave.text.Printable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -77,7 +75,7 @@ public final class CheckReport {
     return lines;
   }
 
-  public String json() {
+  public JsonObject json() {
     List<Object> rules = new ArrayList<>();
     matches.forEach(
         (rule, keys) -> {
@@ -95,15 +93,12 @@ public final class CheckReport {
                   .array("methods", methods)
                   .done());
         });
-    return Printable.ascii(
-        JsonWriter.string()
-            .object()
-            .value("ok", isFine())
-            .array("problems", problems)
-            .array("warnings", warnings)
-            .array("store", storeFindings)
-            .array("rules", rules)
-            .end()
-            .done());
+    return JsonObject.builder()
+        .value("ok", isFine())
+        .array("problems", problems)
+        .array("warnings", warnings)
+        .array("store", storeFindings)
+        .array("rules", rules)
+        .done();
   }
 }

@@ -1,9 +1,8 @@
 package dev.lockweave.cli.scan;
 
-import com.grack.nanojson.JsonWriter;
+import com.grack.nanojson.JsonObject;
 import dev.lockweave.cli.application.ApplicationClasses;
 import dev.lockweave.cli.application.ClassFile;
-import dev.lockweave.text.Printable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -89,16 +88,13 @@ public final class ApplicationScanner {
     return draft.yaml("scan", "from " + classes + " class(es)", comments);
   }
 
-  public String json() {
-    return Printable.ascii(
-        JsonWriter.string()
-            .object()
-            .value("classes", classes)
-            .array("leftOut", skippedLibraries)
-            .array("invalid", invalid())
-            .array("findings", draft.jsonFindings())
-            .end()
-            .done());
+  public JsonObject json() {
+    return JsonObject.builder()
+        .value("classes", classes)
+        .array("leftOut", skippedLibraries)
+        .array("invalid", invalid())
+        .array("findings", draft.jsonFindings())
+        .done();
   }
 
   /** The classes and files that could not be scanned, each with the reason. */

@@ -1,6 +1,6 @@
 package dev.lockweave.cli.scan;
 
-import dev.lockweave.cli.scan.ValueOrigin.Kind;
+import dev.lockweave.cli.scan.ValueOrigin.OriginKind;
 import dev.lockweave.store.LockType;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -35,18 +35,21 @@ final class CallOrigins {
     List<String> keyParts =
         plain ? Collections.singletonList(expression) : ValueOrigin.NO_KEY_PARTS;
     return new ValueOrigin(
-        Kind.ARGUMENT, expression, keyParts, !plain, LockType.EXCLUSIVE, type.getSize());
+        OriginKind.ARGUMENT, expression, keyParts, !plain, LockType.EXCLUSIVE, type.getSize());
   }
 
   /** A field's content can change, so text that is made from it counts as varying. */
   static ValueOrigin concatenation(String constants, List<? extends ValueOrigin> values) {
     StringBuilder text = new StringBuilder(constants);
     for (ValueOrigin value : values) {
-      text.append(value.kind == Kind.CONSTANT || value.kind == Kind.CONCATENATED ? value.text : "");
+      text.append(
+          value.kind == OriginKind.CONSTANT || value.kind == OriginKind.CONCATENATED
+              ? value.text
+              : "");
     }
     List<ValueOrigin> all = new ArrayList<>(values);
-    all.replaceAll(value -> value.kind == Kind.SHARED ? ValueOrigin.unknown(1) : value);
-    return ValueOrigin.from(Kind.CONCATENATED, text.toString(), all);
+    all.replaceAll(value -> value.kind == OriginKind.SHARED ? ValueOrigin.unknown(1) : value);
+    return ValueOrigin.from(OriginKind.CONCATENATED, text.toString(), all);
   }
 
   static ValueOrigin result(MethodInsnNode call, List<? extends ValueOrigin> values) {
@@ -56,7 +59,7 @@ final class CallOrigins {
     String shared = Type.getObjectType(call.owner).getClassName() + "." + call.name;
     if (values.isEmpty()) {
       return ValueOrigin.from(
-              Kind.SHARED, shared, Collections.singletonList(ValueOrigin.unknown(1)))
+              OriginKind.SHARED, shared, Collections.singletonList(ValueOrigin.unknown(1)))
           .withSize(size);
     }
     ValueOrigin first = values.get(0);
@@ -75,18 +78,20 @@ final class CallOrigins {
     if (values.size() == 1 && CONVERSION.matcher(call.owner + "." + call.name).matches()) {
       return first.withSize(size);
     }
-    if (!isStatic && first.kind == Kind.ARGUMENT && values.size() == 1) {
+    if (!isStatic && first.kind == OriginKind.ARGUMENT && values.size() == 1) {
       return argument(first.text + "." + property(call.name), type);
     }
-    if (first.kind == Kind.SHARED && values.size() > 1 && LOOKUP.matcher(call.name).matches()) {
+    if (first.kind == OriginKind.SHARED
+        && values.size() > 1
+        && LOOKUP.matcher(call.name).matches()) {
       return lookedUp(first.text, first, values.get(1), size);
     }
     // A method of the application's that takes one value, such as lockFor(id), or none.
-    boolean own = isStatic || first.kind == Kind.THIS || first.kind == Kind.SHARED;
+    boolean own = isStatic || first.kind == OriginKind.THIS || first.kind == OriginKind.SHARED;
     int arity = values.size() - (isStatic ? 0 : 1);
     if (own && arity <= 1 && type.getSort() == Type.OBJECT && !call.owner.startsWith("java/")) {
       ValueOrigin by = arity == 0 ? ValueOrigin.unknown(1) : values.get(values.size() - 1);
-      return lookedUp(shared, ValueOrigin.of(Kind.SHARED, shared, 1), by, size);
+      return lookedUp(shared, ValueOrigin.of(OriginKind.SHARED, shared, 1), by, size);
     }
     return ValueOrigin.unknown(size);
   }
@@ -94,7 +99,7 @@ final class CallOrigins {
   private static ValueOrigin lookedUp(
       String name, ValueOrigin container, ValueOrigin by, int size) {
     ValueOrigin key = concatenation("", Collections.singletonList(by));
-    return ValueOrigin.from(Kind.SHARED, name, Arrays.asList(container, key)).withSize(size);
+    return ValueOrigin.from(OriginKind.SHARED, name, Arrays.asList(container, key)).withSize(size);
   }
 
   private static String property(String method) {

@@ -1,7 +1,7 @@
 package dev.lockweave.cli.scan;
 
 import dev.lockweave.adoption.AspectInspector;
-import dev.lockweave.cli.scan.ValueOrigin.Kind;
+import dev.lockweave.cli.scan.ValueOrigin.OriginKind;
 import dev.lockweave.store.LockType;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -64,8 +64,8 @@ final class InJvmLocks {
       ValueOrigin monitor =
           method.is(Opcodes.ACC_STATIC)
               ? ValueOrigin.of(
-                  Kind.SHARED, ScannedMethod.className(method.owner.name) + ".class", 1)
-              : ValueOrigin.of(Kind.THIS, "", 1);
+                  OriginKind.SHARED, ScannedMethod.className(method.owner.name) + ".class", 1)
+              : ValueOrigin.of(OriginKind.THIS, "", 1);
       locks.add("A synchronized method", monitor, LockType.EXCLUSIVE);
     }
     method.forEachWithOperands(
@@ -155,7 +155,7 @@ final class InJvmLocks {
         new Finding(method, how + " on " + describeLock(lock) + ".").set("name", name);
     if (!lock.keyParts.isEmpty() && !lock.varies) {
       finding.set("key", lock.keyParts.size() == 1 ? lock.keyParts.get(0) : lock.keyParts);
-    } else if (lock.kind == Kind.THIS) {
+    } else if (lock.kind == OriginKind.THIS) {
       finding.note(
           "One lock stands for all instances. If there are many, add a key, such as this.id.");
     } else if (lock.varies) {
@@ -196,12 +196,12 @@ final class InJvmLocks {
 
   private String name(ValueOrigin lock) {
     String owner = ScannedMethod.className(method.owner.name);
-    if (lock.kind == Kind.SHARED) {
+    if (lock.kind == OriginKind.SHARED) {
       return lock.text;
-    } else if (lock.kind == Kind.CONSTANT || lock.kind == Kind.CONCATENATED) {
+    } else if (lock.kind == OriginKind.CONSTANT || lock.kind == OriginKind.CONCATENATED) {
       // An interned string is the same monitor in every class.
       return ("string." + lock.text).replaceAll("[.:_ -]+$", "");
-    } else if (lock.kind != Kind.THIS) {
+    } else if (lock.kind != OriginKind.THIS) {
       return owner + ".locks";
     }
     for (ClassNode type : method.classIndex.hierarchy(method.owner.name)) {
@@ -223,7 +223,7 @@ final class InJvmLocks {
               (call, operands) -> {
                 ValueOrigin count = operands.get(1);
                 boolean isConstant =
-                    count.kind == Kind.CONSTANT && count.text.matches("[1-9]\\d{0,8}");
+                    count.kind == OriginKind.CONSTANT && count.text.matches("[1-9]\\d{0,8}");
                 counts.add(isConstant ? Integer.valueOf(count.text) : null);
               });
     }

@@ -1,7 +1,7 @@
 package dev.lockweave.cli.scan;
 
 import dev.lockweave.bytecode.Instruction;
-import dev.lockweave.cli.scan.ValueOrigin.Kind;
+import dev.lockweave.cli.scan.ValueOrigin.OriginKind;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +41,7 @@ final class OriginInterpreter extends Interpreter<ValueOrigin> {
   @Override
   public ValueOrigin newParameterValue(boolean isInstanceMethod, int slot, Type type) {
     return isInstanceMethod && slot == 0
-        ? ValueOrigin.of(Kind.THIS, "", 1)
+        ? ValueOrigin.of(OriginKind.THIS, "", 1)
         : CallOrigins.argument(method.argumentIn(slot), type);
   }
 
@@ -50,19 +50,19 @@ final class OriginInterpreter extends Interpreter<ValueOrigin> {
     int size = SIZES.newOperation(instruction).size;
     Object constant = Instruction.constant(instruction);
     if (constant instanceof Type) {
-      return ValueOrigin.of(Kind.SHARED, ((Type) constant).getClassName() + ".class", 1);
+      return ValueOrigin.of(OriginKind.SHARED, ((Type) constant).getClassName() + ".class", 1);
     } else if (constant != null) {
-      return ValueOrigin.of(Kind.CONSTANT, constant.toString(), size);
+      return ValueOrigin.of(OriginKind.CONSTANT, constant.toString(), size);
     } else if (instruction instanceof FieldInsnNode) {
       return field((FieldInsnNode) instruction, size);
     }
     return instruction instanceof TypeInsnNode
-        ? ValueOrigin.of(Kind.NEW, ((TypeInsnNode) instruction).desc, 1)
+        ? ValueOrigin.of(OriginKind.NEW, ((TypeInsnNode) instruction).desc, 1)
         : ValueOrigin.unknown(size);
   }
 
   private ValueOrigin field(FieldInsnNode field, int size) {
-    return ValueOrigin.of(Kind.SHARED, method.fieldName(field), size);
+    return ValueOrigin.of(OriginKind.SHARED, method.fieldName(field), size);
   }
 
   @Override
@@ -79,13 +79,13 @@ final class OriginInterpreter extends Interpreter<ValueOrigin> {
       return ValueOrigin.unknown(size);
     }
     FieldInsnNode field = (FieldInsnNode) instruction;
-    if (value.kind == Kind.ARGUMENT) {
+    if (value.kind == OriginKind.ARGUMENT) {
       return CallOrigins.argument(value.text + "." + field.name, Type.getType(field.desc));
     }
     ValueOrigin shared = field(field, size);
-    return value.kind == Kind.THIS
+    return value.kind == OriginKind.THIS
         ? shared
-        : ValueOrigin.from(Kind.SHARED, shared.text, Collections.singletonList(value))
+        : ValueOrigin.from(OriginKind.SHARED, shared.text, Collections.singletonList(value))
             .withSize(size);
   }
 
@@ -93,9 +93,9 @@ final class OriginInterpreter extends Interpreter<ValueOrigin> {
   public ValueOrigin binaryOperation(
       AbstractInsnNode instruction, ValueOrigin left, ValueOrigin right) {
     // One stripe of an array of locks stands for many values, so the index is no key.
-    return instruction.getOpcode() == Opcodes.AALOAD && left.kind == Kind.SHARED
+    return instruction.getOpcode() == Opcodes.AALOAD && left.kind == OriginKind.SHARED
         ? ValueOrigin.from(
-            Kind.SHARED, left.text, Collections.singletonList(ValueOrigin.unknown(1)))
+            OriginKind.SHARED, left.text, Collections.singletonList(ValueOrigin.unknown(1)))
         : ValueOrigin.unknown(SIZES.binaryOperation(instruction, ANY_VALUE, ANY_VALUE).size);
   }
 
@@ -131,10 +131,10 @@ final class OriginInterpreter extends Interpreter<ValueOrigin> {
   /** A lock that is looked up, and created if it was absent, counts as looked up. */
   @Override
   public ValueOrigin merge(ValueOrigin one, ValueOrigin other) {
-    if (one.equals(other) || (one.kind == Kind.SHARED && other.kind == Kind.NEW)) {
+    if (one.equals(other) || (one.kind == OriginKind.SHARED && other.kind == OriginKind.NEW)) {
       return one;
     }
-    return one.kind == Kind.NEW && other.kind == Kind.SHARED
+    return one.kind == OriginKind.NEW && other.kind == OriginKind.SHARED
         ? other
         : ValueOrigin.unknown(Math.min(one.getSize(), other.getSize()));
   }

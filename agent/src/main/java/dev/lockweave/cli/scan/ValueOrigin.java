@@ -10,7 +10,7 @@ import org.objectweb.asm.tree.analysis.Value;
 
 /** Where a value in a method came from, as far as the method's own code shows. */
 final class ValueOrigin implements Value {
-  enum Kind {
+  enum OriginKind {
     UNKNOWN,
     THIS,
     /** A number, or text that is the same on every call. */
@@ -29,7 +29,7 @@ final class ValueOrigin implements Value {
 
   static final List<String> NO_KEY_PARTS = Collections.emptyList();
 
-  final Kind kind;
+  final OriginKind kind;
   final String text;
 
   /** Expressions over the arguments, each for a plain value, that this value is made of. */
@@ -44,7 +44,12 @@ final class ValueOrigin implements Value {
   private final int size;
 
   ValueOrigin(
-      Kind kind, String text, List<String> keyParts, boolean varies, LockType lockType, int size) {
+      OriginKind kind,
+      String text,
+      List<String> keyParts,
+      boolean varies,
+      LockType lockType,
+      int size) {
     this.kind = kind;
     this.text = text;
     this.keyParts = keyParts;
@@ -53,17 +58,18 @@ final class ValueOrigin implements Value {
     this.size = size;
   }
 
-  static ValueOrigin of(Kind kind, String text, int size) {
-    boolean varies = kind == Kind.UNKNOWN || kind == Kind.ARGUMENT || kind == Kind.THIS;
+  static ValueOrigin of(OriginKind kind, String text, int size) {
+    boolean varies =
+        kind == OriginKind.UNKNOWN || kind == OriginKind.ARGUMENT || kind == OriginKind.THIS;
     return new ValueOrigin(kind, text, NO_KEY_PARTS, varies, LockType.EXCLUSIVE, size);
   }
 
   static ValueOrigin unknown(int size) {
-    return of(Kind.UNKNOWN, "", size);
+    return of(OriginKind.UNKNOWN, "", size);
   }
 
   /** A value of this kind and name that is made of, or chosen by, all of {@code values}. */
-  static ValueOrigin from(Kind kind, String text, List<? extends ValueOrigin> values) {
+  static ValueOrigin from(OriginKind kind, String text, List<? extends ValueOrigin> values) {
     List<String> keyParts = new ArrayList<>();
     boolean varies = false;
     for (ValueOrigin value : values) {

@@ -1,5 +1,6 @@
 package dev.lockweave.discovery.weaving;
 
+import dev.lockweave.bytecode.ClassNames;
 import dev.lockweave.bytecode.RootPackages;
 import java.security.CodeSource;
 import java.security.ProtectionDomain;
@@ -29,7 +30,7 @@ public final class ApplicationPackages implements Predicate<String> {
   void noteLocation(String className, @Nullable ProtectionDomain domain) {
     CodeSource source = domain == null ? null : domain.getCodeSource();
     if (source != null && CLASSES_FOLDER.matcher(String.valueOf(source.getLocation())).find()) {
-      inClassesFolders.add(packageOf(className));
+      inClassesFolders.add(ClassNames.packageOf(className));
     }
   }
 
@@ -43,10 +44,6 @@ public final class ApplicationPackages implements Predicate<String> {
     }
     return !RootPackages.isFramework(className)
         || className.startsWith("org.apache.jsp.")
-        || inClassesFolders.contains(packageOf(className));
-  }
-
-  private static String packageOf(String className) {
-    return className.substring(0, className.lastIndexOf('.') + 1);
+        || inClassesFolders.contains(ClassNames.packageOf(className));
   }
 }

@@ -149,7 +149,7 @@ final class ClassMatchBuilder {
   }
 
   private static boolean isInline(MethodDeclaration method) {
-    return method.source.kind == SourceFunction.Kind.INLINE;
+    return method.source.kind == SourceFunction.FunctionKind.INLINE;
   }
 
   private void refuseInline(MatchedMethod matched) {

@@ -92,7 +92,7 @@ final class KotlinFunctions implements SourceLanguage {
     // The body of a lambda or of a local function is named after the function around it.
     return method.name.contains("$lambda")
             || (Modifier.isPrivate(method.access) && method.name.contains("$"))
-        ? plain.as(SourceFunction.Kind.GENERATED)
+        ? plain.as(SourceFunction.FunctionKind.GENERATED)
         : plain.forwardingTo(forwardTarget(method));
   }
 
@@ -117,8 +117,10 @@ final class KotlinFunctions implements SourceLanguage {
     return new SourceFunction(
         isHiddenByFunction ? method.name : member.name,
         member.isInline
-            ? SourceFunction.Kind.INLINE
-            : member.isAccessor ? SourceFunction.Kind.ACCESSOR : SourceFunction.Kind.FUNCTION,
+            ? SourceFunction.FunctionKind.INLINE
+            : member.isAccessor
+                ? SourceFunction.FunctionKind.ACCESSOR
+                : SourceFunction.FunctionKind.FUNCTION,
         Arrays.asList(types, types.subList(member.isExtension ? 1 : 0, count)),
         member.parameterNames,
         new ArgumentLayout(method.name, first, count, receiver),

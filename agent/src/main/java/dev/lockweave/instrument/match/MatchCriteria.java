@@ -1,5 +1,6 @@
 package dev.lockweave.instrument.match;
 
+import dev.lockweave.bytecode.ClassNames;
 import dev.lockweave.hook.MethodHook;
 import dev.lockweave.rules.MethodPattern;
 import dev.lockweave.rules.Rule;
@@ -47,7 +48,7 @@ public final class MatchCriteria {
     for (MethodHook hook : hooks) {
       MethodPattern pattern = MethodPattern.parse(hook.method());
       index(pattern, MatchReason.ofHook(hook, pattern, order++));
-      hookedPackages.add(MethodDeclaration.packageOf(pattern.className));
+      hookedPackages.add(ClassNames.packageOf(pattern.className));
     }
     this.prefixLengths = byPrefix.keySet().stream().mapToInt(String::length).distinct().toArray();
     this.ruleNamesJavaClass =
@@ -102,7 +103,7 @@ public final class MatchCriteria {
   boolean ignores(String className) {
     return !ruleNamesJavaClass
         && className.startsWith("java.")
-        && !hookedPackages.contains(MethodDeclaration.packageOf(className));
+        && !hookedPackages.contains(ClassNames.packageOf(className));
   }
 
   /** Whether some pattern could select a method of this name, in whatever class. */

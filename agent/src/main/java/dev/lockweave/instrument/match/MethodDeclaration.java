@@ -1,5 +1,6 @@
 package dev.lockweave.instrument.match;
 
+import dev.lockweave.bytecode.ClassNames;
 import dev.lockweave.invocation.ArgumentLayout;
 import dev.lockweave.rules.MethodPattern;
 import java.lang.reflect.Modifier;
@@ -125,7 +126,7 @@ public final class MethodDeclaration {
 
   /** Whether it is in the source code, so that a rule can name it. */
   public boolean isWritten() {
-    return source.kind != SourceFunction.Kind.SYNTHETIC && bridgeTarget == null;
+    return source.kind != SourceFunction.FunctionKind.SYNTHETIC && bridgeTarget == null;
   }
 
   public boolean isVirtual() {
@@ -139,7 +140,7 @@ public final class MethodDeclaration {
   boolean canBeOverriddenIn(String className) {
     return Modifier.isPublic(access)
         || Modifier.isProtected(access)
-        || packageOf(owner).equals(packageOf(className));
+        || ClassNames.packageOf(owner).equals(ClassNames.packageOf(className));
   }
 
   boolean matches(MethodPattern pattern) {
@@ -161,12 +162,12 @@ public final class MethodDeclaration {
   /** A wildcard stands for methods, and not for properties, constructors or lambda bodies. */
   private boolean hasNameOf(MethodPattern pattern) {
     if (pattern.hasNameWildcard()
-        && (isInitializer() || source.kind == SourceFunction.Kind.GENERATED)) {
+        && (isInitializer() || source.kind == SourceFunction.FunctionKind.GENERATED)) {
       return false;
     }
     return pattern.matchesName(name)
         || (pattern.matchesName(source.name)
-            && !(pattern.hasNameWildcard() && source.kind == SourceFunction.Kind.ACCESSOR));
+            && !(pattern.hasNameWildcard() && source.kind == SourceFunction.FunctionKind.ACCESSOR));
   }
 
   /** Its name and simple parameter types, as a rule would give them: {@code pay(String, long)}. */
@@ -176,10 +177,6 @@ public final class MethodDeclaration {
       signature.add(type.substring(type.lastIndexOf('.') + 1));
     }
     return signature.toString();
-  }
-
-  static String packageOf(String className) {
-    return className.substring(0, className.lastIndexOf('.') + 1);
   }
 
   @Override

@@ -42,7 +42,7 @@ final class ScalaMethods implements SourceLanguage {
         SourceFunction.of(method, name, isExtension ? name : unspecialized, isExtension ? 1 : 0)
             .forwardingTo(forwardTarget(method));
     return !method.isSynthetic() && GENERATED.matcher(name).matches()
-        ? function.as(SourceFunction.Kind.GENERATED)
+        ? function.as(SourceFunction.FunctionKind.GENERATED)
         : function;
   }
 

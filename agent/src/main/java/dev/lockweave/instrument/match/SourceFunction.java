@@ -9,7 +9,7 @@ import org.objectweb.asm.Handle;
 
 /** What the source code declares where the class file has one method. */
 final class SourceFunction {
-  enum Kind {
+  enum FunctionKind {
     FUNCTION,
     /** A getter or setter, which has the name of its property. */
     ACCESSOR,
@@ -22,7 +22,7 @@ final class SourceFunction {
   }
 
   final String name;
-  final Kind kind;
+  final FunctionKind kind;
 
   /** Each way in which the source code may spell the parameter types, beside the JVM's own. */
   final List<List<String>> parameterSpellings;
@@ -37,7 +37,7 @@ final class SourceFunction {
 
   SourceFunction(
       String name,
-      Kind kind,
+      FunctionKind kind,
       List<List<String>> parameterSpellings,
       List<String> argumentNames,
       ArgumentLayout layout,
@@ -63,7 +63,7 @@ final class SourceFunction {
         method.isStatic() ? ArgumentLayout.Receiver.NONE : ArgumentLayout.Receiver.THIS;
     return new SourceFunction(
         name,
-        method.isSynthetic() ? Kind.SYNTHETIC : Kind.FUNCTION,
+        method.isSynthetic() ? FunctionKind.SYNTHETIC : FunctionKind.FUNCTION,
         Collections.emptyList(),
         names.isEmpty() ? Collections.emptyList() : new ArrayList<>(names.subList(first, end)),
         new ArgumentLayout(digestName, first, end - first, receiver),
@@ -74,7 +74,7 @@ final class SourceFunction {
     return new SourceFunction(name, kind, parameterSpellings, argumentNames, layout, target);
   }
 
-  SourceFunction as(Kind other) {
+  SourceFunction as(FunctionKind other) {
     return new SourceFunction(name, other, parameterSpellings, argumentNames, layout, forwardsTo);
   }
 }

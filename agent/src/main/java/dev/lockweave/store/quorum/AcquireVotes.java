@@ -19,7 +19,7 @@ import java.util.Set;
 /** The votes on an acquire, counted by how far each server can be trusted. */
 final class AcquireVotes {
   /** The result so far. */
-  enum Outcome {
+  enum Verdict {
     WON,
     /** A majority has the same other holder. */
     TAKEN,
@@ -59,19 +59,19 @@ final class AcquireVotes {
         });
   }
 
-  Outcome outcome() {
+  Verdict outcome() {
     int yes =
         trustedGrants + (votes.pending() == 0 && otherHolders.isEmpty() ? conditionalGrants : 0);
     if (yes >= votes.majority) {
-      return Outcome.WON;
+      return Verdict.WON;
     }
     if (voters.size() + votes.pending() < votes.majority) {
-      return Outcome.NO_MAJORITY;
+      return Verdict.NO_MAJORITY;
     }
     if (otherHolders.isEmpty() || voters.size() < votes.majority) {
-      return Outcome.OPEN;
+      return Verdict.OPEN;
     }
-    return refusingServers().size() >= votes.majority ? Outcome.TAKEN : Outcome.SPLIT;
+    return refusingServers().size() >= votes.majority ? Verdict.TAKEN : Verdict.SPLIT;
   }
 
   /** The servers of the other holder that has the most of them. */

@@ -6,7 +6,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.lockweave.store.Claim;
 import dev.lockweave.store.StoreException;
 import dev.lockweave.store.StoreReply;
-import dev.lockweave.store.quorum.AcquireVotes.Outcome;
+import dev.lockweave.store.quorum.AcquireVotes.Verdict;
 import dev.lockweave.text.Printable;
 import java.time.Duration;
 import java.util.HashSet;
@@ -54,32 +54,32 @@ final class QuorumAcquire {
   }
 
   private void closeIfDecided(AcquireVotes count, CompletableFuture<AcquireVotes> closed) {
-    Outcome outcome = count.outcome();
-    if (outcome == Outcome.SPLIT && count.votes.pending() > 0) {
+    Verdict outcome = count.outcome();
+    if (outcome == Verdict.SPLIT && count.votes.pending() > 0) {
       quorum.after(SLOW_SERVER_MICROS, MICROSECONDS, () -> closed.complete(count));
-    } else if (outcome != Outcome.OPEN) {
+    } else if (outcome != Verdict.OPEN) {
       closed.complete(count);
     }
   }
 
   private void finishRound(AcquireVotes count, CopyTracker copies) {
-    Outcome outcome = count.outcome();
-    if (outcome == Outcome.WON && copies.millisLeft() > 0) {
+    Verdict outcome = count.outcome();
+    if (outcome == Verdict.WON && copies.millisLeft() > 0) {
       quorum.copiesByClaim.put(claim, copies);
       result.complete(StoreReply.DONE);
-    } else if (outcome == Outcome.SPLIT && shouldTryAgain(count)) {
+    } else if (outcome == Verdict.SPLIT && shouldTryAgain(count)) {
       if (!count.hasFirstServer()) {
         undo(count);
       }
       long pause = ThreadLocalRandom.current().nextLong(1000, 2000) << unchanged;
       quorum.after(pause, MICROSECONDS, this::startRound);
-    } else if (outcome == Outcome.SPLIT || outcome == Outcome.TAKEN) {
+    } else if (outcome == Verdict.SPLIT || outcome == Verdict.TAKEN) {
       undo(count);
       quorum.watches.refused(claim.key, count.refusingServers());
       result.complete(count.busyReply());
     } else {
       undo(count);
-      result.completeExceptionally(outcome == Outcome.WON ? tooLate() : count.outage());
+      result.completeExceptionally(outcome == Verdict.WON ? tooLate() : count.outage());
     }
   }
 

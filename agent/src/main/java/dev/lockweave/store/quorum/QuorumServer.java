@@ -18,7 +18,7 @@ final class QuorumServer {
     store =
         new RedisStore(
             new StoreSettings(
-                StoreSettings.Kind.REDIS,
+                StoreSettings.StoreKind.REDIS,
                 Collections.singletonList(url),
                 all.redisson,
                 all.username,
