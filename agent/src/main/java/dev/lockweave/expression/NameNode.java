@@ -1,7 +1,9 @@
 package dev.lockweave.expression;
 
 import dev.lockweave.http.CurrentRequest;
+import dev.lockweave.key.JavaTypes;
 import dev.lockweave.key.KeyException;
+import dev.lockweave.key.Members;
 import java.lang.reflect.Type;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -98,6 +100,10 @@ final class NameNode extends SyntaxNode {
 
   @Override
   Type checkType(Scope scope, ExpressionChecker checker) {
+    if (hidesPropertyOf(checker.element(), scope)) {
+      checker.warn(
+          "'" + name + "' is the same for every element. For the element's own, write $." + name);
+    }
     switch (meaning(scope)) {
       case ARGUMENT:
         return checker.argument(scope.position(name, hasHash));
@@ -116,6 +122,15 @@ final class NameNode extends SyntaxNode {
       default:
         return Object.class;
     }
+  }
+
+  /** As in MVEL, a variable comes before a property of a projection's element. */
+  private boolean hidesPropertyOf(Type element, Scope scope) {
+    Meaning meaning = meaning(scope);
+    return !hasHash
+        && meaning != Meaning.OTHER
+        && meaning != Meaning.ELEMENT
+        && Members.property(JavaTypes.raw(element), name, false).isPresent();
   }
 
   private SyntaxNode ofElement(Scope scope) {

@@ -55,7 +55,8 @@ class ExpressionCheckerTest {
         "any",
         "text",
         "user.sku",
-        "(id in all)",
+        "($.id in all if customer == text)",
+        "all.![id + #id]",
         "args[0].customer.trim()",
         "dev.lockweave.expression.ExpressionCheckerTest.Security.REALM"
       })
@@ -94,6 +95,12 @@ class ExpressionCheckerTest {
     inspection.parts("s", TestCall.parse("account.id", "account"));
     assertThat(inspection.problems()).isEmpty();
     assertThat(inspection.warnings()).hasSize(2);
+  }
+
+  @Test
+  void anArgumentThatHidesAPropertyOfTheElementIsADoubt() {
+    inspection.parts("s", TestCall.parse("(id in all)"));
+    assertThat(inspection.warnings()).singleElement().asString().contains("write $.id");
   }
 
   @Test
