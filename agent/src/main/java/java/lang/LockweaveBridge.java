@@ -47,6 +47,16 @@ public abstract class LockweaveBridge {
     return handler.onDefine(loader, name, bytes, offset, length, failure);
   }
 
+  /**
+   * Called before a hidden class is defined. It may replace the one element of {@code classFile}.
+   *
+   * @return null, or what to pass to {@link #exit}, which then initializes the class if asked to
+   */
+  public static Object defineHidden(
+      ClassLoader loader, String name, byte[][] classFile, boolean initialize) {
+    return handler.onDefineHidden(loader, name, classFile, initialize);
+  }
+
   /** Called just before a new class becomes visible. If this throws, it never does. */
   public static void register(ClassLoader loader, Class<?> type) {
     handler.onRegister(loader, type);
@@ -73,6 +83,9 @@ public abstract class LockweaveBridge {
 
   protected abstract byte[] onDefine(
       ClassLoader loader, String name, byte[] bytes, int offset, int length, Throwable failure);
+
+  protected abstract Object onDefineHidden(
+      ClassLoader loader, String name, byte[][] classFile, boolean initialize);
 
   protected abstract void onRegister(ClassLoader loader, Class<?> type);
 

@@ -10,22 +10,26 @@ final class BridgeHandler extends LockweaveBridge {
   private final CallRouter router;
   private final ClassDefinitionGuard definitionGuard;
   private final FirstInstanceGuard firstInstanceGuard;
+  private final HiddenClassWeaver hiddenClasses;
 
   private BridgeHandler(
       CallRouter router,
       ClassDefinitionGuard definitionGuard,
-      FirstInstanceGuard firstInstanceGuard) {
+      FirstInstanceGuard firstInstanceGuard,
+      HiddenClassWeaver hiddenClasses) {
     this.router = router;
     this.definitionGuard = definitionGuard;
     this.firstInstanceGuard = firstInstanceGuard;
+    this.hiddenClasses = hiddenClasses;
   }
 
   /** Replaces the handler of an earlier attach. */
   static void install(
       CallRouter router,
       ClassDefinitionGuard definitionGuard,
-      FirstInstanceGuard firstInstanceGuard) {
-    new BridgeHandler(router, definitionGuard, firstInstanceGuard).connect();
+      FirstInstanceGuard firstInstanceGuard,
+      HiddenClassWeaver hiddenClasses) {
+    new BridgeHandler(router, definitionGuard, firstInstanceGuard, hiddenClasses).connect();
   }
 
   @Override
@@ -73,6 +77,12 @@ final class BridgeHandler extends LockweaveBridge {
     return failure == null
         ? definitionGuard.beforeDefinition(loader, name, bytes, offset, length)
         : definitionGuard.afterFailedDefinition(loader, name, bytes, offset, length, failure);
+  }
+
+  @Override
+  protected Object onDefineHidden(
+      ClassLoader loader, String name, byte[][] classFile, boolean initialize) {
+    return hiddenClasses.begin(loader, name, classFile, initialize);
   }
 
   @Override

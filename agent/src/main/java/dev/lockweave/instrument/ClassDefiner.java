@@ -1,6 +1,8 @@
 package dev.lockweave.instrument;
 
+import dev.lockweave.host.Privileged;
 import dev.lockweave.host.ReflectiveAccess;
+import dev.lockweave.host.ReflectiveCalls;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Method;
 import java.security.ProtectionDomain;
@@ -17,15 +19,24 @@ final class ClassDefiner {
     if (IS_JAVA_8) {
       return defineWithUnsafe(neighbour, name, classFile);
     }
-    ReflectiveAccess.open(neighbour);
-    Object lookup =
-        MethodHandles.class
-            .getMethod("privateLookupIn", Class.class, MethodHandles.Lookup.class)
-            .invoke(null, neighbour, MethodHandles.lookup());
     return (Class<?>)
         MethodHandles.Lookup.class
             .getMethod("defineClass", byte[].class)
-            .invoke(lookup, (Object) classFile);
+            .invoke(privateLookupIn(neighbour), (Object) classFile);
+  }
+
+  /** For Java 15 and later. It throws what the class's initializer makes the JVM throw. */
+  static void initialize(Class<?> type) throws ReflectiveOperationException {
+    Object lookup = privateLookupIn(type);
+    Method initialize = MethodHandles.Lookup.class.getMethod("ensureInitialized", Class.class);
+    Privileged.asCaller(() -> ReflectiveCalls.call(initialize, lookup, type));
+  }
+
+  private static Object privateLookupIn(Class<?> type) throws ReflectiveOperationException {
+    ReflectiveAccess.open(type);
+    return MethodHandles.class
+        .getMethod("privateLookupIn", Class.class, MethodHandles.Lookup.class)
+        .invoke(null, type, MethodHandles.lookup());
   }
 
   private static Class<?> defineWithUnsafe(Class<?> neighbour, String name, byte[] classFile)

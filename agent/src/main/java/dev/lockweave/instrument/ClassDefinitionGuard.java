@@ -62,6 +62,9 @@ final class ClassDefinitionGuard {
     }
     PendingDefinitions.OfThread thread = pending.ofThread();
     PendingDefinitions.Definition definition = thread.remove(type.getName());
+    if (ProxyClasses.isProxyClass(type) && !tryAdmit(type, definition, thread)) {
+      admitProxyClass(type, thread);
+    }
     if (LoadedClasses.isProxy(type)) {
       return;
     }
@@ -70,6 +73,22 @@ final class ClassDefinitionGuard {
         throw new MissedByTransformerError(type.getName());
       }
       definition = thread.remove(type.getName());
+    }
+  }
+
+  /** Its bytes cannot be had again, but its interfaces tell what must be woven. */
+  private void admitProxyClass(Class<?> type, PendingDefinitions.OfThread thread) {
+    thread.setAdmitted(type);
+    boolean isAdmitted = false;
+    try {
+      isAdmitted = transformer.isProxyClassWovenOrAwaited(type);
+    } finally {
+      if (!isAdmitted) {
+        thread.setAdmitted(null);
+      }
+    }
+    if (!isAdmitted) {
+      throw new MissedByTransformerError(type.getName());
     }
   }
 

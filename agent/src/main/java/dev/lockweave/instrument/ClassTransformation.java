@@ -59,7 +59,9 @@ final class ClassTransformation {
       }
       name = header.name;
       if (GeneratedProxies.isGenerated(name, header.superName)) {
-        return null;
+        return "java.lang.reflect.Proxy".equals(header.superName)
+            ? ProxyClasses.weave(loader, name, header.supertypes, classFile, plans)
+            : null;
       }
       loader.addClass(name, classFile, isLoaded);
       ClassMatch match = matcher.match(header, classFile);

@@ -16,7 +16,7 @@ final class Hooks {
     List<MethodHook> hooks = new ArrayList<>();
     hooks.addAll(AspectHook.of(settings, chains));
     hooks.add(new SpringInterceptorHook(chains));
-    hooks.addAll(ProxyHandlerHook.all(chains));
+    hooks.add(new HystrixFeignHook(chains));
     hooks.addAll(AsyncHooks.all());
     hooks.addAll(LibraryHooks.all());
     return hooks;

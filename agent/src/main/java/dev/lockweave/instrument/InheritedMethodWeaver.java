@@ -89,7 +89,8 @@ final class InheritedMethodWeaver {
    * @throws LinkageError if the class would have a method that runs without its lock
    */
   void weaveFor(Class<?> subtype, WeavingPlan plan) {
-    List<MatchedMethod> inherited = plan.register(subtype.getName(), match(subtype, plan));
+    List<MatchedMethod> inherited =
+        plan.register(LoadedClasses.nameInFile(subtype), match(subtype, plan));
     for (Class<?> owner : Supertypes.of(subtype)) {
       List<MatchedMethod> unwoven = new ArrayList<>(inherited);
       unwoven.removeIf(
@@ -111,7 +112,7 @@ final class InheritedMethodWeaver {
   }
 
   private ClassMatch match(Class<?> type, WeavingPlan plan) {
-    return loaders.of(type).matcher(plan.criteria()).match(type.getName());
+    return loaders.match(type, plan.criteria());
   }
 
   /** The JVM passes over a transformer for which it has no memory, and reports success. */

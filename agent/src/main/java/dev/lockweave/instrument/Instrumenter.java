@@ -15,6 +15,7 @@ import dev.lockweave.rules.Rule;
 import dev.lockweave.rules.Settings;
 import dev.lockweave.transaction.OpenTransactions;
 import java.lang.instrument.Instrumentation;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -43,6 +44,7 @@ public final class Instrumenter {
   private final JdkClassWeaver futureWeaver;
   private final PendingDefinitions pending = new PendingDefinitions();
   private final LockTransformer transformer;
+  private final HiddenClassWeaver hiddenClasses;
   private @Nullable Future<?> unmatchedReport;
 
   /** Weaves nothing of the application until {@link #apply}. Tasks on {@code timer} may block. */
@@ -57,17 +59,26 @@ public final class Instrumenter {
     InheritedMethodWeaver inheritedMethods =
         new InheritedMethodWeaver(instrumentation, loaders, pending, log);
     transformer = new LockTransformer(loaders, inheritedMethods, pending, log);
+    hiddenClasses = new HiddenClassWeaver(loaders, transformer, log);
     BridgeHandler.install(
         router,
         new ClassDefinitionGuard(transformer, pending, inheritedMethods),
-        new FirstInstanceGuard(transformer, inheritedMethods));
+        new FirstInstanceGuard(transformer, inheritedMethods),
+        hiddenClasses);
     instrumentation.addTransformer(transformer, true);
     LoadedClasses.retransform(
         instrumentation,
-        Collections.singletonList(ClassLoader.class),
+        classDefiners(),
         (type, failure) -> Log.warn("The agent cannot check that it sees each class: " + failure));
     LoadedClasses.weavable(instrumentation)
         .forEach(type -> OpenTransactions.classLoaded(type.getName(), type.getClassLoader()));
+  }
+
+  /** The classes of the JDK through which the application's classes are defined. */
+  private static List<Class<?>> classDefiners() {
+    List<Class<?>> definers = new ArrayList<>(HiddenClassAdvice.DEFINERS);
+    definers.add(ClassLoader.class);
+    return definers;
   }
 
   /** Loads Byte Buddy on another thread, which takes about as long as reading the rules. */
@@ -104,6 +115,7 @@ public final class Instrumenter {
     transformer.prepare(current, next);
     LoadedClassScan scan;
     try {
+      BootPathClasses.loadSelected(loaders.of(JdkClasses.PLATFORM_LOADER), next.criteria());
       do {
         pending.awaitAdmittedClasses(instrumentation);
         scan = weaveLoadedClasses(next);
@@ -131,6 +143,7 @@ public final class Instrumenter {
   }
 
   private LoadedClassScan weaveLoadedClasses(WeavingPlan plan) {
+    plan.refuse(hiddenClassErrors(plan));
     LoadedClassScan scan = new LoadedClassScan(instrumentation, loaders, plan, log);
     for (String jdkClass : plan.criteria().namedInJdk()) {
       ClassMatch match =
@@ -142,7 +155,12 @@ public final class Instrumenter {
     plan.throwIfRefused();
     scan.weaveMissing();
     plan.refuse(scan.errors());
+    ProxyClasses.weaveLoaded(instrumentation, loaders, plan);
     return scan;
+  }
+
+  private Set<String> hiddenClassErrors(WeavingPlan plan) {
+    return new HiddenClassScan(instrumentation, loaders, hiddenClasses, plan, log).errors();
   }
 
   private void switchTo(@Nullable WeavingPlan plan) {
@@ -154,14 +172,16 @@ public final class Instrumenter {
   }
 
   /**
-   * A last check, for the classes that no guard sees: those of the boot path, and all on a JVM that
-   * does not call {@code ClassLoader.addClass}.
+   * A last check, for the classes that no guard sees: those that another agent adds to the boot
+   * path, Java 8's anonymous classes, and all on a JVM that does not call {@code
+   * ClassLoader.addClass}.
    */
   private synchronized void weaveUnseenClasses() {
     WeavingPlan plan = router.plan();
     if (plan == null) {
       return;
     }
+    hiddenClassErrors(plan).forEach(log::error);
     LoadedClassScan scan = new LoadedClassScan(instrumentation, loaders, plan, log);
     for (Class<?> type : scan.unlockedClasses()) {
       log.error(
@@ -233,14 +253,12 @@ public final class Instrumenter {
     router.setDraining(null);
     futureWeaver.uninstall();
     List<Class<?>> woven = LoadedClasses.weavable(instrumentation);
+    woven.addAll(ProxyClasses.loaded(instrumentation));
     woven.removeIf(type -> loaders.of(type).wovenMethods(type.getName()).isEmpty());
     // Without a plan the transformer weaves nothing, but it still keeps the parameter names.
     LoadedClasses.retransform(instrumentation, woven, LoadedClassScan::logNotRestored);
     instrumentation.removeTransformer(transformer);
-    LoadedClasses.retransform(
-        instrumentation,
-        Collections.singletonList(ClassLoader.class),
-        LoadedClassScan::logNotRestored);
+    LoadedClasses.retransform(instrumentation, classDefiners(), LoadedClassScan::logNotRestored);
     if (plan != null) {
       plan.chains().clear();
     }

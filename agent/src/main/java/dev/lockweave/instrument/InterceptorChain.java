@@ -5,6 +5,7 @@ import dev.lockweave.hook.MethodHook;
 import dev.lockweave.invocation.LockedMethod;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What a call of one method passes through: its rules, and then any hooks. */
@@ -17,8 +18,8 @@ final class InterceptorChain {
   /** Whether the method is static, and its first argument is the receiver of the call. */
   final boolean takesReceiverFirst;
 
-  /** For a method reference, the chain to use instead if its target takes locks of its own. */
-  final @Nullable InterceptorChain ifTargetIsWoven;
+  /** For a method reference or a proxy, this gives the chain to use, given the receiver. */
+  final @Nullable Function<Object, InterceptorChain> chooser;
 
   private final MethodHook[] hooks;
   private final boolean isSuspendFunction;
@@ -33,10 +34,13 @@ final class InterceptorChain {
   }
 
   /** For a method that can have rules but no hooks. */
-  static InterceptorChain of(
-      @Nullable LockedMethod lockedMethod, @Nullable InterceptorChain ifTargetIsWoven) {
-    return new InterceptorChain(
-        lockedMethod, Collections.emptyList(), false, false, ifTargetIsWoven);
+  static InterceptorChain of(@Nullable LockedMethod lockedMethod) {
+    return new InterceptorChain(lockedMethod, Collections.emptyList(), false, false);
+  }
+
+  /** Stands for several chains, since not all objects of the class are locked alike. */
+  static InterceptorChain chosenBy(Function<Object, InterceptorChain> chooser) {
+    return new InterceptorChain(null, Collections.emptyList(), false, false, chooser);
   }
 
   private InterceptorChain(
@@ -44,8 +48,8 @@ final class InterceptorChain {
       List<MethodHook> hooks,
       boolean isSuspendFunction,
       boolean takesReceiverFirst,
-      @Nullable InterceptorChain ifTargetIsWoven) {
-    this.ifTargetIsWoven = ifTargetIsWoven;
+      @Nullable Function<Object, InterceptorChain> chooser) {
+    this.chooser = chooser;
     this.lockedMethod = lockedMethod;
     this.hooks = hooks.toArray(new MethodHook[0]);
     this.isSuspendFunction = isSuspendFunction;

@@ -6,6 +6,7 @@ import dev.lockweave.instrument.match.MatchCriteria;
 import dev.lockweave.instrument.match.MatchedMethod;
 import dev.lockweave.instrument.match.MethodDeclaration;
 import dev.lockweave.instrument.match.MethodMatcher;
+import dev.lockweave.instrument.match.OverriddenMethods;
 import dev.lockweave.invocation.LockedMethod;
 import dev.lockweave.invocation.LockedMethodFactory;
 import dev.lockweave.invocation.TargetMethod;
@@ -38,8 +39,8 @@ public final class InterceptorChains {
       Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
   /**
-   * The keys are {@link MethodDeclaration#id}s and {@link Method}s, those of a proxy paired with
-   * its library.
+   * The keys are {@link MethodDeclaration#id}s and {@link Method}s, that of a request paired with
+   * its result.
    */
   private final ClassValue<ConcurrentMap<Object, InterceptorChain>> byReceiver =
       new ClassValue<ConcurrentMap<Object, InterceptorChain>>() {
@@ -72,34 +73,62 @@ public final class InterceptorChains {
         .lockedMethod;
   }
 
-  /** The rules for a JDK proxy that is itself the implementation of an interface's method. */
-  @Nullable LockedMethod lockedProxyMethod(ProxyLibrary library, Class<?> proxy, Method method) {
-    Object key = new SimpleImmutableEntry<>(library, method);
-    InterceptorChain chain = byReceiver.get(proxy).get(key);
-    return (chain != null ? chain : cache(proxy, key, ofProxy(library, proxy, method)))
+  /**
+   * The rules for the request that an HTTP client sends for a method of its interface.
+   *
+   * @param result the type that sending the request gives, which need not be the method's
+   */
+  @Nullable LockedMethod lockedRequest(Class<?> client, Method method, Class<?> result) {
+    Object key = new SimpleImmutableEntry<>(method, result);
+    InterceptorChain chain = byReceiver.get(client).get(key);
+    return (chain != null ? chain : cache(client, key, ofRequest(client, method, result)))
         .lockedMethod;
   }
 
-  private InterceptorChain ofProxy(ProxyLibrary library, Class<?> proxy, Method method) {
-    Class<?> declaring = method.getDeclaringClass();
-    String id =
-        MethodDeclaration.id(
-            declaring.getName(), method.getName(), Type.getMethodDescriptor(method));
+  private InterceptorChain ofRequest(Class<?> client, Method method, Class<?> result) {
     MatchedMethod selected =
-        plus(match(declaring).method(id), selectedBySubtypes(declaring, id, proxy));
-    MatchedMethod locked = selected == null ? null : library.lockedAt(proxy, selected);
-    if (locked == null) {
+        overridden(client, method.getName() + Type.getMethodDescriptor(method));
+    if (selected == null) {
       return InterceptorChain.EMPTY;
     }
-    report.addProxyMethod(locked);
-    return InterceptorChain.of(bind(proxy, method.getName(), locked), null);
+    String descriptor =
+        Type.getMethodDescriptor(Type.getType(result), Type.getArgumentTypes(method));
+    TargetMethod target = new TargetMethod(client, method.getName(), descriptor, false);
+    return new ProxyMethod(
+            selected, Collections.singletonList(client), locked -> bind(target, locked), report)
+        .chainFor(ProxyKind.HTTP_CLIENT);
+  }
+
+  private InterceptorChain ofProxy(Class<?> proxy, String id) {
+    String signature = id.substring(proxy.getName().length() + 1);
+    MatchedMethod selected = null;
+    List<Class<?>> selecting = new ArrayList<>();
+    for (Class<?> type : proxy.getInterfaces()) {
+      MatchedMethod inInterface = overridden(type, signature);
+      if (inInterface != null) {
+        selected = plus(selected, inInterface);
+        selecting.add(type);
+      }
+    }
+    if (selected == null) {
+      return InterceptorChain.EMPTY;
+    }
+    ProxyMethod method =
+        new ProxyMethod(
+            selected, selecting, locked -> bind(proxy, locked.method.name, locked), report);
+    return InterceptorChain.chosenBy(method::chainFor);
+  }
+
+  private @Nullable MatchedMethod overridden(Class<?> type, String signature) {
+    return OverriddenMethods.of(matcher(type), Collections.singletonList(type.getName()))
+        .get(signature);
   }
 
   InterceptorChain forCall(
       Class<?> owner, String id, @Nullable Object self, @Nullable Object[] args) {
     InterceptorChain chain = of(owner, id, self == null ? owner : self.getClass());
-    if (chain.ifTargetIsWoven != null && self != null) {
-      return MethodReferenceWrapper.isTargetWoven(self) ? chain.ifTargetIsWoven : chain;
+    if (chain.chooser != null && self != null) {
+      return chain.chooser.apply(self);
     }
     Object receiver = chain.takesReceiverFirst ? args[0] : null;
     return receiver == null ? chain : of(owner, id, receiver.getClass());
@@ -116,6 +145,9 @@ public final class InterceptorChains {
   }
 
   private InterceptorChain build(Class<?> owner, String id, Class<?> receiver) {
+    if (ProxyClasses.isProxyClass(owner)) {
+      return ofProxy(owner, id);
+    }
     MethodReferenceWrapper wrapper = MethodReferenceWrapper.of(owner);
     if (wrapper != null) {
       return ofMethodReference(owner, match(wrapper.owner), wrapper.referenceId);
@@ -150,11 +182,13 @@ public final class InterceptorChains {
 
   private InterceptorChain ofMethodReference(Class<?> wrapper, ClassMatch match, String id) {
     String name = WrapperClassGenerator.WOVEN_METHOD;
-    return InterceptorChain.of(
-        bind(wrapper, name, match.method(id)),
-        match.sharesRulesWithTarget(id)
-            ? InterceptorChain.of(bind(wrapper, name, match.withoutRulesOfTarget(id)), null)
-            : null);
+    InterceptorChain all = InterceptorChain.of(bind(wrapper, name, match.method(id)));
+    if (!match.sharesRulesWithTarget(id)) {
+      return all;
+    }
+    InterceptorChain own = InterceptorChain.of(bind(wrapper, name, match.withoutRulesOfTarget(id)));
+    return InterceptorChain.chosenBy(
+        self -> MethodReferenceWrapper.isTargetWoven(self) ? own : all);
   }
 
   private static boolean takesReceiverFirst(MethodDeclaration body, String declaredId) {
@@ -182,16 +216,20 @@ public final class InterceptorChains {
     return first == null ? second : second == null ? first : first.plus(second);
   }
 
-  /** Null unless a rule is enforced or observed on the method. */
   private @Nullable LockedMethod bind(
       Class<?> owner, String name, @Nullable MatchedMethod matched) {
-    if (matched == null
-        || !(matched.hasRuleIn(RuleMode.ENFORCE) || matched.hasRuleIn(RuleMode.OBSERVE))) {
-      return null;
-    }
-    MethodDeclaration method = matched.method;
-    return factory.of(
-        new TargetMethod(owner, name, method.descriptor, method.isStatic()), matched.matches());
+    return matched == null
+        ? null
+        : bind(
+            new TargetMethod(owner, name, matched.method.descriptor, matched.method.isStatic()),
+            matched);
+  }
+
+  /** Null unless a rule is enforced or observed on the method. */
+  private @Nullable LockedMethod bind(TargetMethod target, MatchedMethod matched) {
+    return matched.hasRuleIn(RuleMode.ENFORCE) || matched.hasRuleIn(RuleMode.OBSERVE)
+        ? factory.of(target, matched.matches())
+        : null;
   }
 
   private InterceptorChain ofImplementation(Class<?> target, Method called) {
@@ -202,9 +240,10 @@ public final class InterceptorChains {
     Class<?> real = LoadedClasses.withoutProxies(target);
     MethodDeclaration implementation =
         matcher(real)
-            .implementation(real.getName(), called.getName(), Type.getMethodDescriptor(called));
+            .implementation(
+                LoadedClasses.nameInFile(real), called.getName(), Type.getMethodDescriptor(called));
     for (Class<?> type : types) {
-      if (implementation != null && type.getName().equals(implementation.owner)) {
+      if (implementation != null && LoadedClasses.nameInFile(type).equals(implementation.owner)) {
         return of(type, implementation.id, target);
       }
     }
@@ -212,11 +251,11 @@ public final class InterceptorChains {
   }
 
   private ClassMatch match(Class<?> type) {
-    return matcher(type).match(type.getName());
+    return loaders.match(type, criteria.get());
   }
 
   private MethodMatcher matcher(Class<?> type) {
-    return loaders.of(type).matcher(criteria.get());
+    return loaders.matcher(type, criteria.get());
   }
 
   /** A class holds its values strongly, and a hook may lead from them back to this object. */

@@ -40,6 +40,17 @@ public final class LoadedClasses {
         type.getName(), superclass == null ? null : superclass.getName());
   }
 
+  /** Whether it is a hidden class, or a VM-anonymous one. The JVM's classes for lambdas are. */
+  static boolean isHidden(Class<?> type) {
+    return !type.isArray() && type.getName().indexOf('/') >= 0;
+  }
+
+  /** The class's name without the suffix that the JVM gives to a hidden class. */
+  static String nameInFile(Class<?> type) {
+    String name = type.getName();
+    return isHidden(type) ? name.substring(0, name.indexOf('/')) : name;
+  }
+
   /** The class itself, or its nearest superclass that is not generated. */
   static Class<?> withoutProxies(Class<?> type) {
     Class<?> real = type;
@@ -56,6 +67,7 @@ public final class LoadedClasses {
       if (!type.isArray()
           && !isJdkOrAgentClass(type.getClassLoader(), type.getName())
           && !isProxy(type)
+          && !isHidden(type)
           && instrumentation.isModifiableClass(type)) {
         weavable.add(type);
       }

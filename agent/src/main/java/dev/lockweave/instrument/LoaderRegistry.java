@@ -1,6 +1,9 @@
 package dev.lockweave.instrument;
 
+import dev.lockweave.instrument.match.ClassMatch;
 import dev.lockweave.instrument.match.JdkClasses;
+import dev.lockweave.instrument.match.MatchCriteria;
+import dev.lockweave.instrument.match.MethodMatcher;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +21,16 @@ final class LoaderRegistry {
 
   LoaderState of(Class<?> type) {
     return of(type.getClassLoader());
+  }
+
+  MethodMatcher matcher(Class<?> type, MatchCriteria criteria) {
+    return HiddenClassFile.isApplicationClass(type)
+        ? HiddenClassFile.of(type).matcher(of(type), criteria)
+        : of(type).matcher(criteria);
+  }
+
+  ClassMatch match(Class<?> type, MatchCriteria criteria) {
+    return matcher(type, criteria).match(LoadedClasses.nameInFile(type));
   }
 
   synchronized List<LoaderState> all() {

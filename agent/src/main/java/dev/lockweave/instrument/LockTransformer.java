@@ -71,6 +71,16 @@ final class LockTransformer implements ClassFileTransformer {
     return now.current == null && now.next != null && now.next.requestScan();
   }
 
+  /** Whether a new proxy class is woven for each plan, or that plan will wait for one more scan. */
+  boolean isProxyClassWovenOrAwaited(Class<?> type) {
+    for (WeavingPlan plan : plans.both) {
+      if (!ProxyClasses.isWovenFor(loaders.of(type), type, plan) && !plan.requestScan()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   @Override
   public byte @Nullable [] transform(
       @Nullable ClassLoader loader,
@@ -80,6 +90,9 @@ final class LockTransformer implements ClassFileTransformer {
       byte[] classFile) {
     if (redefined == ClassLoader.class) {
       return ClassLoaderAdvice.weave(classFile);
+    }
+    if (redefined != null && HiddenClassAdvice.DEFINERS.contains(redefined)) {
+      return HiddenClassAdvice.weave(redefined, classFile);
     }
     // A loader need not give the name. The JDK's own classes without one are lambda forms.
     String name = internalName == null ? null : internalName.replace('/', '.');

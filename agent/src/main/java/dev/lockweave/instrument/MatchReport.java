@@ -33,6 +33,7 @@ final class MatchReport {
   /** Each pair of a rule and its pattern that has selected a method: true if one with a body. */
   private final ConcurrentMap<List<Object>, Boolean> foundBody = new ConcurrentHashMap<>();
 
+  private final Set<Rule> leftToServer = ConcurrentHashMap.newKeySet();
   private final Set<MethodPattern> hookedPatterns = ConcurrentHashMap.newKeySet();
 
   MatchReport(Settings settings, LogOnce log) {
@@ -59,6 +60,23 @@ final class MatchReport {
     for (MatchReason reason : matched.reasons()) {
       if (reason.rule != null) {
         add(reason.rule, reason, matched.method, true);
+      }
+    }
+  }
+
+  /** Records a method that has been called through a proxy of a server, which did not lock it. */
+  void addLeftToServer(MatchedMethod matched) {
+    for (MatchReason reason : matched.reasons()) {
+      if (reason.rule != null && reason.isActive()) {
+        leftToServer.add(reason.rule);
+        log.warn(
+            "Rule "
+                + reason.rule
+                + " does not lock the calls of "
+                + matched.method
+                + " that go to a server, since the server would wait for its own caller's lock."
+                + " They run without a lock unless the server has the agent and this rule. If it"
+                + " cannot have them, select the method that makes the call.");
       }
     }
   }
@@ -142,13 +160,15 @@ final class MatchReport {
   }
 
   private void logOnlyAbstract(Rule rule, String method) {
+    if (leftToServer.contains(rule)) {
+      return;
+    }
     log.warn(
         "Rule "
             + rule
             + " has matched nothing so far: "
             + method
             + " is abstract, and no class or lambda that implements it has been loaded."
-            + " Of generated proxies, only mappers, repositories and Feign clients are locked, and"
-            + " they count from their first call.");
+            + " A proxy counts from its first call.");
   }
 }

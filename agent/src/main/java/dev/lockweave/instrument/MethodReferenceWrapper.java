@@ -76,7 +76,8 @@ final class MethodReferenceWrapper {
 
   /**
    * Whether the object that a wrapped, bound reference calls is sure to run a woven method. That is
-   * not so for a proxy of an interface, or for a class of the JDK or a hidden one.
+   * not so for a class of the JDK, or for one that a library other than the JDK's {@code Proxy} has
+   * generated for an interface.
    */
   static boolean isTargetWoven(Object wrapped) {
     MethodReferenceWrapper wrapper = Objects.requireNonNull(BY_CLASS.get(wrapped.getClass()).get());
@@ -87,11 +88,10 @@ final class MethodReferenceWrapper {
     } catch (IllegalAccessException e) {
       throw new LinkageError("The field was made accessible.", e);
     }
-    Class<?> real = LoadedClasses.withoutProxies(type);
+    Class<?> real = ProxyClasses.isProxyClass(type) ? type : LoadedClasses.withoutProxies(type);
     return target.getType().isAssignableFrom(real)
         && !Modifier.isAbstract(real.getModifiers())
-        && !LoadedClasses.isJdkOrAgentClass(real.getClassLoader(), real.getName())
-        && real.getName().indexOf('/') < 0;
+        && !LoadedClasses.isJdkOrAgentClass(real.getClassLoader(), real.getName());
   }
 
   /** Null unless this is a wrapper's class, or a class whose objects get wrapped. */

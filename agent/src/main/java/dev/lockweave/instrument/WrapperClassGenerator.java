@@ -36,7 +36,7 @@ final class WrapperClassGenerator {
    */
   static Class<?> define(Class<?> lambdaClass, Class<?> owner, String typedDescriptor)
       throws ReflectiveOperationException {
-    String name = owner.getName() + "$$Lambda$Lockweave$" + COUNT.incrementAndGet();
+    String name = LoadedClasses.nameInFile(owner) + "$$Lambda$Lockweave$" + COUNT.incrementAndGet();
     byte[] plain = new WrapperClassGenerator(name).generate(lambdaClass, typedDescriptor);
     String wovenId = MethodDeclaration.id(name, WOVEN_METHOD, typedDescriptor);
     return ClassDefiner.defineBeside(

@@ -1,7 +1,6 @@
 package dev.lockweave.cli.check;
 
 import dev.lockweave.cli.application.ApplicationClasses;
-import dev.lockweave.instrument.ProxyLibrary;
 import dev.lockweave.instrument.match.ClassMatch;
 import dev.lockweave.instrument.match.MatchReason;
 import dev.lockweave.instrument.match.MatchedMethod;
@@ -13,6 +12,7 @@ import dev.lockweave.rules.Rule;
 import dev.lockweave.rules.RuleMode;
 import dev.lockweave.rules.Settings;
 import dev.lockweave.text.Spelling;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the patterns and annotations that select nothing to lock, and says why. */
 final class UnmatchedRules {
+  /** The name of {@code Proxy}'s factory as a whole constant of a class file, after its length. */
+  private static final String PROXY_FACTORY = "\0\20newProxyInstance";
+
   private final ApplicationClasses application;
   private final MethodMatcher matcher;
 
@@ -59,17 +62,11 @@ final class UnmatchedRules {
 
   void report(Settings settings, CheckReport report) {
     onlyAbstract.keySet().removeAll(implemented);
-    boolean hasProxyLibrary =
-        Arrays.stream(ProxyLibrary.values())
-            .flatMap(library -> library.markerClasses().stream())
-            .anyMatch(marker -> application.find(marker) != null);
+    boolean makesProxies = !onlyAbstract.isEmpty() && makesProxies();
     for (String selects : onlyAbstract.values()) {
-      String message =
-          selects
-              + ", which is abstract, and no class or lambda here implements it."
-              + " Of generated proxies, only mappers, repositories and Feign clients are locked.";
-      if (hasProxyLibrary) {
-        report.warning(message);
+      String message = selects + ", which is abstract, and no class or lambda here implements it.";
+      if (makesProxies) {
+        report.warning(message + " It is locked only if a proxy does, or on a server.");
       } else {
         report.problem(message);
       }
@@ -99,6 +96,16 @@ final class UnmatchedRules {
         }
       }
     }
+  }
+
+  /** Whether any class of the application or of its libraries calls {@code Proxy}'s factory. */
+  private boolean makesProxies() {
+    return application.classes().stream()
+        .map(file -> application.bytesOf(file.name))
+        .anyMatch(
+            bytes ->
+                bytes != null
+                    && new String(bytes, StandardCharsets.ISO_8859_1).contains(PROXY_FACTORY));
   }
 
   private void checkAspect(String start, MethodPattern aspect, CheckReport report) {

@@ -29,7 +29,7 @@ public final class ClassHeader {
   public final @Nullable String superName;
 
   /** The superclass, then the interfaces. */
-  final List<String> supertypes = new ArrayList<>(2);
+  public final List<String> supertypes = new ArrayList<>(2);
 
   /** Whether it mentions an annotation that selects methods. */
   final boolean hasRuleAnnotation;

@@ -43,7 +43,7 @@ public final class MatchedMethod {
   }
 
   /** Keeps the reasons that the other does not have; null if there are none. */
-  @Nullable MatchedMethod minus(@Nullable MatchedMethod other) {
+  public @Nullable MatchedMethod minus(@Nullable MatchedMethod other) {
     return without(
         reason -> other != null && other.reasons.stream().anyMatch(reason::hasSameOriginAs));
   }

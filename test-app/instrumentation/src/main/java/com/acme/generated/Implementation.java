@@ -8,7 +8,7 @@ import java.util.function.Function;
 final class Implementation {
   final int method;
 
-  /** A method reference must not be evaluated before its rule is in force. */
+  /** A method reference or a hidden class must not be used before its rule is in force. */
   final boolean needsRuleFirst;
 
   final AtomicInteger checkedCalls = new AtomicInteger();

@@ -2,10 +2,15 @@ package com.acme.weaving;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.netflix.hystrix.HystrixCommand;
 import dev.lockweave.DistributedLock;
+import feign.Client;
 import feign.Feign;
 import feign.RequestLine;
 import feign.Response;
+import feign.Retryer;
+import feign.hystrix.HystrixFeign;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Map;
 import org.aopalliance.intercept.MethodInterceptor;
@@ -16,14 +21,31 @@ import org.apache.ibatis.session.Configuration;
 import org.apache.ibatis.session.SqlSessionFactoryBuilder;
 import org.apache.ibatis.transaction.jdbc.JdbcTransactionFactory;
 import org.springframework.aop.framework.ProxyFactory;
+import org.springframework.aop.target.HotSwappableTargetSource;
 import org.springframework.data.repository.Repository;
 import org.springframework.data.repository.core.RepositoryInformation;
 import org.springframework.data.repository.core.RepositoryMetadata;
 import org.springframework.data.repository.core.support.RepositoryFactorySupport;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.service.annotation.PostExchange;
+import org.springframework.web.service.invoker.HttpExchangeAdapter;
+import org.springframework.web.service.invoker.HttpServiceProxyFactory;
 import reactor.core.publisher.Mono;
 
 /** Interfaces that no class implements, because a library makes proxies of them. */
 public final class LibraryProxies {
+  private static final String URL = "http://127.0.0.1";
+
+  /** It sends nothing, and answers with the locks that are held. */
+  private static final Client TRANSPORT =
+      (request, options) ->
+          Response.builder()
+              .request(request)
+              .status(200)
+              .headers(Map.of())
+              .body(HeldLocks.keys(), UTF_8)
+              .build();
+
   private LibraryProxies() {}
 
   /** The database is in this JVM, and its function answers with the locks that are held. */
@@ -63,26 +85,69 @@ public final class LibraryProxies {
     return ProxyFactory.getProxy(ReactiveOrders.class, query).find("a").block();
   }
 
-  /** Stands for the client of a remote service, which takes the lock in its own JVM. */
-  public static String otherSpringProxy() {
-    MethodInterceptor remote = call -> HeldLocks.keys();
-    return ProxyFactory.getProxy(RemoteService.class, remote).call();
+  public static String springProxyWithoutTarget() {
+    MethodInterceptor answer = call -> HeldLocks.keys();
+    return ProxyFactory.getProxy(Service.class, answer).call();
   }
 
-  /** Its transport sends nothing, and answers with the locks that are held. */
-  public static String feignClient() {
+  /** The interceptor answers with the locks that are held before the bean is called. */
+  public static String springProxyOfBean() {
+    MethodInterceptor before = call -> HeldLocks.keys() + call.proceed();
+    var factory = new ProxyFactory();
+    factory.addInterface(Service.class);
+    factory.addAdvice(before);
+    factory.setTarget((Service) HeldLocks::keys);
+    var singleton = ((Service) factory.getProxy()).call();
+    factory.setTargetSource(new HotSwappableTargetSource((Service) HeldLocks::keys));
+    return singleton + ((Service) factory.getProxy()).call();
+  }
+
+  public static String springHttpClient() {
+    var transport =
+        Proxies.proxy(
+            HttpExchangeAdapter.class,
+            (self, method, args) ->
+                method.getReturnType() == boolean.class ? (Object) false : HeldLocks.keys());
     var client =
-        Feign.builder()
-            .client(
-                (request, options) ->
-                    Response.builder()
-                        .request(request)
-                        .status(200)
-                        .headers(Map.of())
-                        .body(HeldLocks.keys(), UTF_8)
-                        .build())
-            .target(PaymentClient.class, "http://127.0.0.1");
+        HttpServiceProxyFactory.builderFor(transport).build().createClient(RefundClient.class);
+    return client.lockedByServer() + client.refund("a");
+  }
+
+  public static String feignClient() {
+    var client = Feign.builder().client(TRANSPORT).target(PaymentClient.class, URL);
     return client.lockedByServer() + client.charge("a");
+  }
+
+  public static String hystrixClient() {
+    var client = hystrix(TRANSPORT).target(DeferredClient.class, URL);
+    var command = client.chargeLater("b");
+    return client.lockedByServer() + client.charge("a") + HeldLocks.keys() + command.execute();
+  }
+
+  /** The fallback is an implementation too, and Hystrix runs it on a thread of its own. */
+  public static String hystrixFallback() {
+    Client broken =
+        (request, options) -> {
+          throw new IOException("There is no server.");
+        };
+    PaymentClient fallback =
+        new PaymentClient() {
+          @Override
+          public String charge(String account) {
+            return "fallback " + HeldLocks.keys();
+          }
+
+          @Override
+          public String lockedByServer() {
+            return "";
+          }
+        };
+    return hystrix(broken).target(PaymentClient.class, URL, fallback).charge("a");
+  }
+
+  private static HystrixFeign.Builder hystrix(Client transport) {
+    System.setProperty("hystrix.command.default.execution.timeout.enabled", "false");
+    return HystrixFeign.builder().client(transport).retryer(Retryer.NEVER_RETRY);
   }
 
   public interface StockMapper {
@@ -113,8 +178,22 @@ public final class LibraryProxies {
     Mono<String> find(String id);
   }
 
-  public interface RemoteService {
+  public interface Service {
     String call();
+  }
+
+  public interface RefundClient {
+    @PostExchange("/refunds")
+    String refund(@RequestParam String account);
+
+    @DistributedLock(name = "server")
+    @PostExchange("/status")
+    String lockedByServer();
+  }
+
+  public interface DeferredClient extends PaymentClient {
+    @RequestLine("POST /charges")
+    HystrixCommand<String> chargeLater(String account);
   }
 
   public interface PaymentClient {

@@ -3,20 +3,27 @@ package dev.lockweave.instrumentation;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.acme.weaving.BootPath;
+import com.acme.weaving.HeldLocks;
 import com.acme.weaving.UnseenClasses;
 import dev.lockweave.harness.Child;
 import dev.lockweave.harness.Jdk;
 import dev.lockweave.harness.Jvm;
 import dev.lockweave.harness.Leftovers;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.jar.Attributes;
+import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Class loads that meet another agent, a reload or a detach. */
 @Tag("all")
@@ -69,6 +76,44 @@ class ClassLoadingIT {
       assertThat(app.ask("LateSubclasses.madeByFactory")).isEqualTo("[pay:a][]");
       assertThat(app.ask("LateSubclasses$BankCard.refund")).isEqualTo("[refund]");
       assertNoErrorAtExit(app);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aClassOfTheBootPathThatALoaderUsesWhileTheAgentAsksItForAResourceIsLocked(Jdk jdk)
+      throws IOException {
+    var folder = Leftovers.folder();
+    for (var type : List.of(HeldLocks.class, BootPath.Named.class, BootPath.Task.class)) {
+      var file = folder.resolve(fileName(type));
+      Files.createDirectories(file.getParent());
+      Files.write(file, classFile(type));
+    }
+    var jar = Leftovers.folder().resolve("boot.jar");
+    try (var out = new JarOutputStream(Files.newOutputStream(jar))) {
+      for (var type :
+          List.of(BootPath.Annotated.class, BootPath.Implementation.class, BootPath.Base.class)) {
+        out.putNextEntry(new JarEntry(fileName(type)));
+        out.write(classFile(type));
+      }
+    }
+    var rules = APPS.rules("{method: ['~BootPath.Named#run', '~BootPath.Task#run'], name: boot}");
+    var path = "-Xbootclasspath/a:" + folder + File.pathSeparator + jar;
+
+    try (var app = APPS.jvm().on(jdk).options(path).rules(rules).start()) {
+      assertThat(app.ask("BootPath.usedByLoader")).isEqualTo("[boot][annotated][boot][][boot]");
+      assertThat(app.ask("BootPath.isOnBootPath")).isEqualTo("true");
+      assertNoErrorAtExit(app);
+    }
+  }
+
+  private static String fileName(Class<?> type) {
+    return type.getName().replace('.', '/') + ".class";
+  }
+
+  private static byte[] classFile(Class<?> type) throws IOException {
+    try (var in = type.getClassLoader().getResourceAsStream(fileName(type))) {
+      return in.readAllBytes();
     }
   }
 

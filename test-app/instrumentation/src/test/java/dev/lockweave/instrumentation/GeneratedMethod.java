@@ -19,6 +19,10 @@ final class GeneratedMethod {
     {"Object", "stage"},
   };
 
+  /** Makes a hidden class of the nested class {@code A}. */
+  private static final String DEFINE_HIDDEN =
+      "static final Supplier<Object> hidden = new com.acme.generated.HiddenClassFactory(java.lang.invoke.MethodHandles.lookup(), \"A\");";
+
   /** How the method is declared. In each, {@code Api} is the type that gets implemented. */
   private enum Declaration {
     INTERFACE("interface Api { RESULT work(Call c); }", "Api"),
@@ -79,6 +83,19 @@ final class GeneratedMethod {
     /** No implementation is behind the proxy, as with an HTTP client or a SQL mapper. */
     PROXY_REFERENCE(
         "Api create() { Api a = (Api) Proxy.newProxyInstance(Api.class.getClassLoader(), new Class<?>[] {Api.class}, (p, m, args) -> { Call c = (Call) args[0]; ANSWER }); return a::work; }"),
+    BARE_PROXY(
+        "Api create() { return (Api) Proxy.newProxyInstance(Api.class.getClassLoader(), new Class<?>[] {Api.class}, (p, m, args) -> { Call c = (Call) args[0]; ANSWER }); }"),
+    /** The agent cannot see the implementation behind the proxy, so both take the lock. */
+    LOOKUP_PROXY(
+        "class A implements Api { METHOD } Api create() { Api[] all = {new A()}; return (Api) Proxy.newProxyInstance(Api.class.getClassLoader(), new Class<?>[] {Api.class}, (p, m, args) -> m.invoke(all[0], args)); }"),
+    FORWARDING_PROXY_REFERENCE(
+        "class A implements Api { METHOD } Api create() { Api a = new A(); Api b = (Api) Proxy.newProxyInstance(Api.class.getClassLoader(), new Class<?>[] {Api.class}, (p, m, args) -> m.invoke(a, args)); return b::work; }"),
+    HIDDEN(
+        "public static class A implements Api { METHOD } DEFINE_A Api create() { return NEW_A; }"),
+    HIDDEN_HEIR(
+        "public static class S { METHOD } public static class A extends S implements Api {} DEFINE_A Api create() { new S(); return NEW_A; }"),
+    HIDDEN_CLASS_REFERENCE(
+        "public static class A implements Api { METHOD } DEFINE_A Api create() { Api a = NEW_A; return a::work; }"),
     PROXY(
         "Api create() { Api a = c -> { BODY }; return (Api) Proxy.newProxyInstance(Api.class.getClassLoader(), new Class<?>[] {Api.class}, (p, m, args) -> m.invoke(a, args)); }");
 
@@ -90,6 +107,11 @@ final class GeneratedMethod {
 
     boolean isMethodReference() {
       return name().endsWith("_REFERENCE");
+    }
+
+    /** Whether a rule cannot reach the objects or classes that it made before. */
+    boolean needsRuleFirst() {
+      return isMethodReference() || name().startsWith("HIDDEN");
     }
   }
 
@@ -148,6 +170,8 @@ final class GeneratedMethod {
             "ANNOTATION",
             "@dev.lockweave.DistributedLock(name = \"m%d\", key = \"args[0].key\", waitTime = \"forever\")"
                 .formatted(number))
+        .replace("DEFINE_A", DEFINE_HIDDEN)
+        .replace("NEW_A", "(Api) hidden.get()")
         .replace("METHOD", "public RESULT work(Call c) { BODY }")
         .replace("ANSWER", result[0].equals("void") ? "BODY return null;" : "BODY")
         .replace("BODY", "RETURN c.WORK();")
@@ -180,6 +204,6 @@ final class GeneratedMethod {
         .mapToObj(
             i ->
                 "%d,%s$Impl%d,%b"
-                    .formatted(number, className(), i, shapes.get(i).isMethodReference()));
+                    .formatted(number, className(), i, shapes.get(i).needsRuleFirst()));
   }
 }

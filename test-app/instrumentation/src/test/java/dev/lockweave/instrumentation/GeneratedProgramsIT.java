@@ -148,7 +148,7 @@ class GeneratedProgramsIT {
         selectable.removeAll(unreachable);
         tell("call", unreachable);
         save(Stream.concat(selected.stream(), unreachable.stream()).toList());
-        nodes.forEach(node -> node.awaitErrorLine("has already evaluated it"));
+        nodes.forEach(node -> node.awaitErrorLine("Start the application with this rule"));
       }
     }
 

@@ -20,38 +20,53 @@ class LibraryProxiesIT {
 
   private static final String CHARGE =
       "{method: '~LibraryProxies.PaymentClient#charge', name: charge, key: account}";
+  private static final String REFUND =
+      "{method: '~LibraryProxies.RefundClient#refund', name: refund, key: account}";
 
   @Test
-  void mappersRepositoriesAndFeignClientsAreLocked() {
+  void mappersRepositoriesAndHttpClientsAreLocked() {
     var rules =
         APPS.rules(
             CHARGE,
             "{method: '~LibraryProxies.Orders#save', name: order, key: id}",
             "{method: '~LibraryProxies.ReactiveOrders#find', name: find, key: id}",
-            "{method: '~LibraryProxies.RemoteService#call', name: remote}");
+            "{method: '~LibraryProxies.DeferredClient#chargeLater', name: charge, key: account}",
+            REFUND,
+            "{method: '~LibraryProxies.Service#call', name: service}");
     try (var app = APPS.jvm().inheritClassPath().rules(rules).start()) {
       assertLocks(app, "mapper", "[][mapper:a]");
       assertLocks(app, "repository", "[][order:b]");
       assertLocks(app, "reactiveRepository", "[find:a]");
       assertLocks(app, "feignClient", "[][charge:a]");
-      assertLocks(app, "otherSpringProxy", "[]");
+      assertLocks(app, "hystrixClient", "[][charge:a][][charge:b]");
+      assertLocks(app, "hystrixFallback", "fallback [charge:a]");
+      assertLocks(app, "springHttpClient", "[][refund:a]");
+      assertLocks(app, "springProxyWithoutTarget", "[service]");
+      assertLocks(app, "springProxyOfBean", "[][service][][service]");
 
-      app.closeInput().awaitSuccess();
-      assertThat(app.stderr())
-          .filteredOn(line -> line.contains("has matched nothing"))
-          .anyMatch(line -> line.contains("RemoteService#call is abstract"));
+      app.awaitErrorLine("PaymentClient#lockedByServer() that go to a server");
     }
   }
 
   @Test
   void checkOnlyWarnsOfAnInterfaceThatABundledLibraryMayImplement() throws IOException {
-    var rules = APPS.save(CHARGE);
+    var rules = APPS.save(REFUND);
     var classes = Project.locationOf(LibraryProxies.class);
 
     var check = Jvm.command("check", "--rules", rules, classes, Project.locationOf(Feign.class));
 
     assertThat(check.run().awaitSuccess().stdout())
-        .anyMatch(line -> line.contains("PaymentClient#charge(String), which is abstract"));
+        .anyMatch(line -> line.contains("RefundClient#refund(String), which is abstract"));
+  }
+
+  @Test
+  void checkFailsForAnInterfaceThatNothingCanImplement() throws IOException {
+    var classes = Project.locationOf(LibraryProxies.class);
+    var check = Jvm.command("check", "--rules", APPS.save(REFUND), classes).run();
+
+    assertThat(check.awaitExit()).isEqualTo(1);
+    assertThat(check.stdout())
+        .anyMatch(line -> line.startsWith("Problem: ") && line.contains("refund(String), which"));
   }
 
   /** A publisher gives its result before its release, so the next call waits here. */

@@ -2,6 +2,7 @@ package dev.lockweave.instrumentation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.lockweave.harness.Child;
 import dev.lockweave.harness.Jdk;
@@ -51,6 +52,10 @@ class WeavingIT {
     "{method: 'com.acme.secret.Door#o*', name: door}",
     "{method: '~ClassLoaders.Helper#run', name: helper}",
     "{method: '~Version*#run', name: old}",
+    "{method: '~HiddenClasses.Task#run', name: task, key: 'args[0]'}",
+    "{method: '~HiddenClasses.Query#get', name: query}",
+    "{method: '~Proxies.Account#debit', name: debit, key: id}",
+    "{method: '~Proxies.Order#place', name: place, type: dedupe, window: 1m, on-busy: {return: \"'repeat'\"}}",
   };
 
   private Child locked;
@@ -118,10 +123,30 @@ class WeavingIT {
           Lambdas.intersection                | [job:a][job:b]
           Lambdas.serialized                  | [job:a][job:b]
           Lambdas.byContainingMethod          | [][second:t][third][nested]
+          HiddenClasses.methodHandleProxy     | [query]
+          Proxies.withNothingBehind           | [debit:a][audit][]
+          Proxies.calledByWiderSignature      | [put:a][put:b]
+          Proxies.forwardingToAnotherThread   | [][debit:a][debit:b]
           """)
   void aSelectedMethodRunsUnderItsLockAndNoOtherDoes(String scenario, String held) {
     assertThat(locked.ask(scenario)).as("%s", locked).isEqualTo(held);
     assertThat(plain.ask(scenario)).matches("(\\[])+");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          HiddenClasses.implementation        | [task:a][task:b][task:c]
+          HiddenClasses.keepAnnotated         | [annotated]
+          HiddenClasses.inherited             | [][task:b]
+          HiddenClasses.calledByInitializer   | [task:a]
+          HiddenClasses.referredTo            | [task:a]
+          """)
+  void aSelectedMethodOfAHiddenClassRunsUnderItsLock(String scenario, String held) {
+    assumeHiddenClasses();
+    aSelectedMethodRunsUnderItsLockAndNoOtherDoes(scenario, held);
   }
 
   @Test
@@ -141,6 +166,29 @@ class WeavingIT {
     assertThat(locked.ask("UnseenClasses.definedWhileAnotherIsWoven"))
         .isEqualTo("[] refused, and later [unseen]");
     assertThat(plain.ask("UnseenClasses.definedWhileAnotherIsWoven")).isEqualTo("[] []");
+  }
+
+  @Test
+  void aProxyThatIsMadeOutOfTheAgentsSightIsRefusedOnlyIfItHasASelectedMethod() {
+    assertThat(locked.ask("Proxies.madeWhileAnotherClassIsWoven"))
+        .isEqualTo("[] refused, and later [late]");
+  }
+
+  @Test
+  void aCallThroughAProxyAndTheObjectThatItLooksUpIsOneCall() {
+    try {
+      assertThat(locked.ask("Proxies.lookingUpItsTarget")).isEqualTo("placed repeat");
+    } finally {
+      APPS.redis.jedis().keys("lockweave:place*").forEach(APPS.redis.jedis()::del);
+    }
+  }
+
+  @Test
+  void aHiddenClassWhoseSelectedMethodCannotBeLockedIsNotDefined() {
+    assumeHiddenClasses();
+    assertThat(locked.ask("HiddenClasses.withNativeMethod")).contains("Lockweave cannot lock");
+    assertLoggedOnce("Native#run(String), which is native");
+    assertThat(plain.ask("HiddenClasses.withNativeMethod")).isEqualTo("defined");
   }
 
   @Test
@@ -231,6 +279,10 @@ class WeavingIT {
   @Test
   void aLoaderWithWovenClassesCanBeCollected() {
     assertThat(locked.ask("ClassLoaders.collected")).isEqualTo("true");
+  }
+
+  private void assumeHiddenClasses() {
+    assumeTrue(jdk() != Jdk.JAVA_8, "Java 8 shows an agent no class that Unsafe defines.");
   }
 
   private void assertLoggedOnce(String text) {

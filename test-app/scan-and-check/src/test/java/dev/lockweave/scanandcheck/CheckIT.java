@@ -54,7 +54,6 @@ class CheckIT {
             "on com.acme.billing.Gateway#silent()/lambda1"),
         new Fault(
             "method: ~Gateway#silent/lambda2", "no such lambda. Candidates: silent()/lambda1."),
-        new Fault("method: ~Ledger#write", "no class or lambda here implements it"),
         new Fault("annotation: ~HomeMade.RedisLok", "no method carries", "RedisLock'?"),
         new Fault("annotation: ~HomeMade.RLock, replaces: ~HomeMade#rlok", "'rlock'?"),
         new Fault("method: java.lang.String#trim", "part of the JDK"));
