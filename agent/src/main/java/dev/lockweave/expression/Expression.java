@@ -1,5 +1,6 @@
 package dev.lockweave.expression;
 
+import dev.lockweave.http.PostedForm;
 import dev.lockweave.key.KeyException;
 import java.util.List;
 import java.util.function.Function;
@@ -95,7 +96,11 @@ public final class Expression {
   Evaluator bind(MethodSignature signature, Function<@Nullable Object, @Nullable Object> finisher) {
     Evaluator evaluator;
     try {
-      evaluator = evaluator(signature);
+      Evaluator bound = evaluator(signature);
+      evaluator =
+          mayReadForm()
+              ? (self, args) -> PostedForm.keepWhile(() -> bound.evaluate(self, args))
+              : bound;
     } catch (RuntimeException | LinkageError e) {
       return (self, args) -> {
         throw failure(text, e);
@@ -124,6 +129,11 @@ public final class Expression {
   public boolean uses(String name) {
     return text.contains(name)
         && MvelScriptNode.mentions(QUOTED.matcher(text).replaceAll("''"), name);
+  }
+
+  /** Whether it may ask a servlet request for a parameter, and so have a posted form parsed. */
+  public boolean mayReadForm() {
+    return text.contains("arameter") && PostedForm.READ_BY_EXPRESSION.matcher(text).find();
   }
 
   Evaluator evaluator(MethodSignature signature) {

@@ -56,10 +56,11 @@ public final class CurrentRequest {
   }
 
   public @Nullable String param(String name) {
-    // The container would read a posted form even for a parameter of the query, which comes first,
-    // and an application that reads the body itself would then find it empty.
+    // The container would read a posted form even for a parameter of the query, which comes first.
     String inQuery = postsForm() ? queryParam(name) : null;
-    return inQuery != null ? inQuery : request.text("getParameter", name);
+    return inQuery != null
+        ? inQuery
+        : (String) PostedForm.keepWhile(() -> request.text("getParameter", name));
   }
 
   private boolean postsForm() {

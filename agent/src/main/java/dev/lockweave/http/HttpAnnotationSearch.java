@@ -35,7 +35,8 @@ import java.util.zip.ZipInputStream;
  */
 final class HttpAnnotationSearch {
   private static final String API_PACKAGE = "dev/lockweave/";
-  private static final Pattern USES_REQUEST = Pattern.compile("(?<![\\w.$])http(?![\\w$:])");
+  private static final Pattern USES_REQUEST =
+      Pattern.compile("(?<![\\w.$])http(?![\\w$:])|" + PostedForm.READ_BY_EXPRESSION);
   private static final Pattern ANSWERS_WITH_STATUS = Pattern.compile("^\\W*status\\b");
 
   /** A class path may name a directory that holds much more than classes, such as {@code /}. */

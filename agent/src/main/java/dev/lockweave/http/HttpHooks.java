@@ -9,23 +9,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The library methods that are woven once a rule uses {@code http} or answers with a status. */
 public final class HttpHooks {
-  private static final InterceptedCall SKIP_BODY =
-      new InterceptedCall() {
-        @Override
-        public boolean skipsBody() {
-          return true;
-        }
-
-        @Override
-        public @Nullable Object exit(@Nullable Object result, @Nullable Throwable thrown) {
-          return null;
-        }
-      };
-
   private HttpHooks() {}
 
   public static List<MethodHook> all() {
-    List<MethodHook> hooks = new ArrayList<>();
+    List<MethodHook> hooks = new ArrayList<>(PostedForm.hooks());
     for (String edition : Arrays.asList("javax", "jakarta")) {
       for (String method : Arrays.asList("FilterChain#doFilter", "Servlet#service")) {
         hooks.add(
@@ -44,10 +31,25 @@ public final class HttpHooks {
     return hooks;
   }
 
+  static InterceptedCall skipBodyAndReturn(@Nullable Object value) {
+    return new InterceptedCall() {
+      @Override
+      public boolean skipsBody() {
+        return true;
+      }
+
+      @Override
+      public @Nullable Object exit(@Nullable Object result, @Nullable Throwable thrown) {
+        return value;
+      }
+    };
+  }
+
   /** For a method that would log the refusal, or would try to write a second response. */
   private static MethodHook skipOnceAnswered(String method) {
     return MethodHook.of(
-        method, (self, args) -> ServletExchange.isCurrentAnswered() ? SKIP_BODY : null);
+        method,
+        (self, args) -> ServletExchange.isCurrentAnswered() ? skipBodyAndReturn(null) : null);
   }
 
   /** Bypasses the application's exception handlers, while its filters still see a failure. */

@@ -5,6 +5,7 @@ import dev.lockweave.host.Supertypes;
 import java.lang.reflect.Method;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,11 @@ final class ServletObject {
 
   boolean hasMethod(String name) {
     return METHODS.get(target.getClass()).containsKey(name + 0);
+  }
+
+  /** For a method without parameters. */
+  Class<?> returnTypeOf(String name) {
+    return Objects.requireNonNull(METHODS.get(target.getClass()).get(name + 0)).getReturnType();
   }
 
   @Nullable Object call(String name, @Nullable Object... arguments) {

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Which methods take which lock. Equal by content, so that a reload can tell what changed. */
@@ -90,11 +91,15 @@ public final class Rule {
 
   /** Whether any of the rule's expressions uses a name such as {@code user}. */
   boolean uses(String name) {
+    return anyExpression(expression -> expression.uses(name));
+  }
+
+  private boolean anyExpression(Predicate<Expression> test) {
     List<@Nullable Expression> expressions = new ArrayList<>(Arrays.asList(when, onBusy.value));
     expressions.addAll(key);
     expressions.addAll(each);
     for (Expression expression : expressions) {
-      if (expression != null && expression.uses(name)) {
+      if (expression != null && test.test(expression)) {
         return true;
       }
     }
@@ -106,7 +111,9 @@ public final class Rule {
     if (mode == RuleMode.OFF) {
       return false;
     }
-    return onBusy.kind == OnBusy.Kind.STATUS || uses("http");
+    return onBusy.kind == OnBusy.Kind.STATUS
+        || uses("http")
+        || anyExpression(Expression::mayReadForm);
   }
 
   private List<?> content() {

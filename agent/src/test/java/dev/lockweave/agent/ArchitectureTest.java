@@ -36,7 +36,7 @@ class ArchitectureTest {
     "com.grack, http monitoring cli discovery",
     "net.bytebuddy.agent, cli",
     "net.bytebuddy.asm, instrument discovery",
-    "net.bytebuddy, instrument cli discovery",
+    "net.bytebuddy, instrument http cli discovery",
   })
   void eachLibraryStaysInItsPackage(String library, String homes) {
     noClasses()

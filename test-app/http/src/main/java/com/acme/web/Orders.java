@@ -22,6 +22,8 @@ public final class Orders {
 
   public static void checkSignature(Object request) {}
 
+  public static void receive(Object request) {}
+
   public static void checkSchema(Object request) {}
 
   public static String upload(Object file) {

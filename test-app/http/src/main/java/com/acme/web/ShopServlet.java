@@ -22,6 +22,12 @@ public class ShopServlet extends HttpServlet {
       response.getWriter().print(request.getReader().readLine());
       return;
     }
+    if (request.getPathInfo().equals("/receive")) {
+      Orders.receive(request);
+      String body = new Scanner(request.getInputStream(), "US-ASCII").nextLine();
+      response.getWriter().print(body + " " + request.getParameter("event"));
+      return;
+    }
     if (request.getPathInfo().equals("/verify")) {
       verify(request, response);
       return;

@@ -70,6 +70,11 @@ abstract class ServletContract {
             type: once
             window: 1h
             key: http.param('order id')
+          - method: com.acme.web.Orders#receive
+            name: receive
+            type: once
+            window: 1h
+            key: request.getParameter('event')
           - method: com.acme.web.Orders#checkSignature
             key: request.inputStream.read()
           - method: com.acme.web.Orders#checkSchema
@@ -206,6 +211,22 @@ abstract class ServletContract {
 
           assertThat(node.send(query, "signed=body", form).join().body()).isEqualTo("signed=body");
           assertThat(redis.jedis().exists("lockweave:echo:\u00e9 " + value)).isTrue();
+        });
+  }
+
+  @Test
+  void aFormFieldInAKeyLeavesTheBodyToTheApplication() {
+    inBothDirections(
+        (node, other, value) -> {
+          String[] form = {"Content-Type", "application/x-www-form-urlencoded"};
+          String order = "order+id=" + value + "&z=%C3%A9%26&a=1&a=2";
+          String event = "text=%7e~%20&flag&event=" + value + "&long=" + "x".repeat(100_000);
+
+          assertThat(node.send("servlet/echo?a=query", order, form).join().body()).isEqualTo(order);
+          assertThat(node.send("servlet/receive", event, form).join().body())
+              .isEqualTo(event + " " + value);
+          assertThat(redis.jedis().exists("lockweave:echo:" + value, "lockweave:receive:" + value))
+              .isEqualTo(2);
         });
   }
 
