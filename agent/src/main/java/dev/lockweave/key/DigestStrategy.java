@@ -4,8 +4,10 @@ import dev.lockweave.host.GeneratedProxies;
 import dev.lockweave.host.ReflectiveAccess;
 import dev.lockweave.host.Supertypes;
 import dev.lockweave.text.Sha256;
+import dev.lockweave.transaction.ProxyChanges;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
@@ -85,8 +87,8 @@ final class DigestStrategy {
     switch (kind) {
       case ENTITY_PROXY:
         Object lazy = Objects.requireNonNull(Members.get(value, "hibernateLazyInitializer"));
-        // Once it is loaded, the caller may have changed it.
-        return Boolean.TRUE.equals(Members.get(lazy, "uninitialized"))
+        // Loading it makes no other request of it, but changing it does.
+        return Boolean.TRUE.equals(Members.get(lazy, "uninitialized")) || !mayBeChanged(lazy)
             ? Arrays.asList(Members.get(lazy, "entityName"), Members.get(lazy, "id"))
             : Collections.singletonList(Members.get(lazy, "implementation"));
       case HIBERNATE_COLLECTION:
@@ -107,6 +109,22 @@ final class DigestStrategy {
       return Collections.singletonList(((AtomicReference<?>) value).get());
     }
     return value instanceof Optional ? Collections.singletonList(JavaTypes.unwrap(value)) : null;
+  }
+
+  private static boolean mayBeChanged(Object lazyInitializer) {
+    Object entity = Objects.requireNonNull(Members.get(lazyInitializer, "implementation"));
+    return ProxyChanges.mayExist(lazyInitializer)
+        || of(entity.getClass()).fields.stream().anyMatch(field -> isSetButUnmapped(field, entity));
+  }
+
+  /** Hibernate does not notice a change to a field with JPA's {@code @Transient}. */
+  private static boolean isSetButUnmapped(Field field, Object entity) {
+    if (Arrays.stream(field.getAnnotations())
+        .noneMatch(each -> each.annotationType().getName().endsWith(".persistence.Transient"))) {
+      return false;
+    }
+    Object unset = Array.get(Array.newInstance(field.getType(), 1), 0);
+    return !Objects.equals(unset, Members.read(field, entity));
   }
 
   /** A {@code MultipartFile} opens a new stream each time, so the method can still read it. */

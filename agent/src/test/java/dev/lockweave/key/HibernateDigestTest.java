@@ -4,10 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockweave.expression.TestCall;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import javax.persistence.ElementCollection;
 import javax.persistence.Entity;
+import javax.persistence.FetchType;
 import javax.persistence.Id;
+import javax.persistence.ManyToOne;
+import javax.persistence.Transient;
 import org.hibernate.Hibernate;
 import org.hibernate.Session;
 import org.hibernate.SessionFactory;
@@ -20,6 +25,12 @@ class HibernateDigestTest {
   @Entity(name = "Customer")
   public static class Customer {
     @Id long id;
+    String name;
+    @Transient String note;
+
+    @ManyToOne(fetch = FetchType.LAZY)
+    Customer referrer;
+
     @ElementCollection Set<String> tags = new HashSet<>(Set.of("new"));
   }
 
@@ -36,8 +47,10 @@ class HibernateDigestTest {
             .buildSessionFactory();
     try (Session session = database.openSession()) {
       session.beginTransaction();
-      session.persist(customer(1));
-      session.persist(customer(2));
+      Customer second = customer(2);
+      second.referrer = customer(1);
+      session.persist(second.referrer);
+      session.persist(second);
       session.getTransaction().commit();
     }
   }
@@ -64,14 +77,52 @@ class HibernateDigestTest {
   }
 
   @Test
-  void aLoadedProxyCountsByItsContents() {
+  void loadingAProxyOrItsCollectionLeavesItsDigest() {
     try (Session session = database.openSession()) {
       Customer proxy = session.load(Customer.class, 1L);
       Customer loaded = (Customer) Hibernate.unproxy(proxy);
-      String before = digest(proxy);
-      loaded.tags.add("changed");
+      assertThat(digest(proxy)).isEqualTo(ofProxy(1));
+      assertThat(Hibernate.isInitialized(loaded.tags)).isFalse();
+      Hibernate.initialize(loaded.tags);
+      assertThat(digest(proxy)).isEqualTo(ofProxy(1));
+    }
+  }
 
-      assertThat(digest(proxy)).isNotEqualTo(before);
+  @Test
+  void aChangedProxyCountsByItsContents() {
+    List<BiConsumer<Customer, String>> changes =
+        List.of(
+            (customer, text) -> customer.name = text,
+            (customer, text) -> customer.tags.add(text),
+            (customer, text) -> customer.note = text,
+            (customer, text) -> ((Customer) Hibernate.unproxy(customer.referrer)).name = text);
+    for (BiConsumer<Customer, String> change : changes) {
+      assertThat(ofChanged(change, "a"))
+          .isEqualTo(ofChanged(change, "a"))
+          .isNotEqualTo(ofChanged(change, "b"))
+          .isNotEqualTo(ofProxy(2));
+    }
+  }
+
+  @Test
+  void soDoesOneWhoseChangeHasBeenFlushedOrThatHasLeftItsSession() {
+    try (Session session = database.openSession()) {
+      session.beginTransaction();
+      Customer proxy = session.load(Customer.class, 1L);
+      ((Customer) Hibernate.unproxy(proxy)).name = "flushed";
+      session.flush();
+      assertThat(digest(proxy)).isNotEqualTo(ofProxy(1));
+      session.getTransaction().rollback();
+      session.clear();
+      assertThat(digest(proxy)).isNotEqualTo(ofProxy(1));
+    }
+  }
+
+  private static String ofChanged(BiConsumer<Customer, String> change, String text) {
+    try (Session session = database.openSession()) {
+      Customer proxy = session.load(Customer.class, 2L);
+      change.accept((Customer) Hibernate.unproxy(proxy), text);
+      return digest(proxy);
     }
   }
 
