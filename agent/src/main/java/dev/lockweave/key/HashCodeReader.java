@@ -3,19 +3,21 @@ package dev.lockweave.key;
 import dev.lockweave.bytecode.Instruction;
 import dev.lockweave.key.HashCodeInputs.HashedPart;
 import dev.lockweave.key.HashCodeInputs.IdentityUse;
-import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
@@ -31,7 +33,7 @@ final class HashCodeReader {
   private static final Pattern HASHES_OPERAND = Pattern.compile("java/util/Objects\\.hashCode");
   private static final Pattern HASHES_ELEMENTS =
       Pattern.compile("java/util/(Objects\\.hash|Arrays\\.(hashCode|deepHashCode))");
-  private static final Pattern TO_STRING = Pattern.compile(".*\\.toString");
+  private static final Pattern CALLS_FUNCTION = Pattern.compile("java/util/function/.*");
   private static final Pattern IS_ARRAY = Pattern.compile(".*\\.isArray");
   private static final Pattern IS_ENUM = Pattern.compile(".*\\.isEnum");
 
@@ -39,15 +41,20 @@ final class HashCodeReader {
   private final ObjectCode code;
   private final List<HashedPart> parts = new ArrayList<>();
   private final Set<String> constructedClasses = new HashSet<>();
+
+  /** The calls whose lambdas are being read, since a lambda may make the same call again. */
+  private final Set<AbstractInsnNode> readingCalls = new HashSet<>();
+
   private IdentityUse identityUse = IdentityUse.NEVER;
 
-  private HashCodeReader(Class<?> type) {
+  private HashCodeReader(Class<?> type, Map<ValuePath, Set<Class<?>>> knownClasses) {
     this.type = type;
-    this.code = new ObjectCode(type);
+    this.code = new ObjectCode(type, knownClasses);
   }
 
-  static HashCodeInputs read(Class<?> type, String method) {
-    HashCodeReader reader = new HashCodeReader(type);
+  static HashCodeInputs read(
+      Class<?> type, String method, Map<ValuePath, Set<Class<?>>> knownClasses) {
+    HashCodeReader reader = new HashCodeReader(type, knownClasses);
     if (method.equals(HashCodeInputs.HASH_CODE) && hasIdentityHashCode(type)) {
       reader.identityUse = IdentityUse.ALWAYS;
     } else if (!JavaTypes.isJdk(type) && !method.equals(HashCodeInputs.TO_STRING)) {
@@ -57,7 +64,7 @@ final class HashCodeReader {
           .method(method.substring(0, split), method.substring(split))
           .ifPresent(found -> reader.read(found.instructions()));
     }
-    return new HashCodeInputs(reader.identityUse, reader.parts);
+    return new HashCodeInputs(reader.identityUse, reader.parts, reader.code.receivers());
   }
 
   private static boolean hasIdentityHashCode(Class<?> type) {
@@ -73,7 +80,7 @@ final class HashCodeReader {
         } else if (each.lambdaBody() != null) {
           readLambda(each);
         } else if (isHashOfRecord(each)) {
-          hashFields(each, false);
+          hashComponents(each);
         } else if (each.opcode() == Opcodes.GETFIELD) {
           readCachedHash(each);
         }
@@ -87,6 +94,11 @@ final class HashCodeReader {
     Handle body = Objects.requireNonNull(lambda.lambdaBody());
     if (body.getName().equals("hashCode") && lambda.operandCount() == 0) {
       hash(lambda, code.argumentPathsOf(lambda), HashCodeInputs.HASH_CODE, false);
+    } else if (body.getName().equals("identityHashCode")) {
+      identityUse = IdentityUse.ALWAYS;
+    } else if (ObjectCode.refersToGetter(lambda)
+        && RETURNS_NUMBER.matcher(body.getDesc()).matches()) {
+      hash(lambda, code.argumentPathsOf(lambda), body.getName() + body.getDesc(), false);
     } else {
       read(code.bodyOf(lambda));
     }
@@ -123,12 +135,14 @@ final class HashCodeReader {
     if (target.name.equals("identityHashCode") || callsIdentityHashCode(call, method)) {
       noteIdentity(call);
     } else if (target.name.equals("reflectionHashCode")) {
-      hashFields(call, true);
+      readReflectionHashCode(call, target);
     } else if (call.calls(HASHES_OPERAND)) {
       hash(call, code.pathsOf(call, 0), HashCodeInputs.HASH_CODE, false);
     } else if (call.calls(HASHES_ELEMENTS)) {
       boolean deep = target.name.equals("deepHashCode");
       hash(call, code.elementPathsOf(call, 0), HashCodeInputs.HASH_CODE, deep);
+    } else if (call.calls(CALLS_FUNCTION)) {
+      readCalledCode(call);
     } else if (!target.owner.startsWith("java/") || method.equals(HashCodeInputs.HASH_CODE)) {
       readHelper(call, target);
     }
@@ -137,14 +151,44 @@ final class HashCodeReader {
   private void readHelper(Instruction call, MethodInsnNode target) {
     boolean returnsNumber = RETURNS_NUMBER.matcher(target.desc).matches();
     if (returnsNumber && isOnAnotherObject(call)) {
-      call.sources(0).stream()
-          .filter(text -> text.calls(TO_STRING) && text.operandCount() == 1)
-          .forEach(text -> hash(call, code.pathsOf(text, 0), HashCodeInputs.TO_STRING, false));
       // Which code runs depends on that object's class, so it is judged with the object in hand.
       hash(call, code.pathsOf(call, 0), target.name + target.desc, false);
     } else if (returnsNumber || NAMED_HASH.matcher(target.owner + target.name).matches()) {
-      read(code.calledBy(call));
+      readCalledCode(call);
     }
+  }
+
+  private void readCalledCode(Instruction call) {
+    read(code.calledBy(call));
+    Optional<CallTargets> chosen = code.chosenAtRunTime(call);
+    if (chosen.isPresent() && readingCalls.add(call.node)) {
+      chosen.get().lambdas.forEach(this::readLambda);
+      readingCalls.remove(call.node);
+      if (chosen.get().hasUnreadableCode) {
+        // Such code is taken to hash all that it is given.
+        Stream<ValuePath> given =
+            code.parameterPathsOf(call)
+                .map(
+                    path ->
+                        path.equals(ValuePath.THIS)
+                            ? path.fieldsNamed(Collections.emptySet())
+                            : path);
+        hash(call, given, HashCodeInputs.HASH_CODE, false);
+      }
+    }
+  }
+
+  /**
+   * The {@code reflectionHashCode} of Commons Lang, whose first object is the one that it hashes.
+   */
+  private void readReflectionHashCode(Instruction call, MethodInsnNode target) {
+    int operand =
+        Arrays.asList(Type.getArgumentTypes(target.desc)).indexOf(Type.getType(Object.class));
+    Set<Object> excluded = ObjectCode.textConstantsBeside(call);
+    Stream<ValuePath> fields =
+        code.pathsOf(call, Math.max(operand, 0))
+            .flatMap(path -> path.fieldsExcept(excluded).forEachFieldOf(type));
+    hash(call, fields, HashCodeInputs.HASH_CODE, true);
   }
 
   /** Whether this is {@code super.hashCode()}, or that of a new object, and ends in the JDK's. */
@@ -187,28 +231,16 @@ final class HashCodeReader {
     }
   }
 
-  /** For a record's generated method, and for the {@code reflectionHashCode} of Commons Lang. */
-  private void hashFields(Instruction call, boolean byReflection) {
-    Stream<Field> fields =
-        byReflection
-            ? Members.fields(type).filter(field -> !isExcluded(field, call))
-            : code.load(call.method.owner.name).map(Members::fields).orElseGet(Stream::empty);
+  /** For a record's generated method. */
+  private void hashComponents(Instruction call) {
+    String record = call.method.owner.name;
     Stream<ValuePath> paths =
-        fields
-            .filter(field -> (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0)
-            .flatMap(
-                field ->
-                    byReflection
-                        ? Stream.of(ValuePath.THIS.then(field))
-                        : code.fieldPathsOf(call, 0, call.method.owner.name, field.getName()));
-    hash(call, paths, HashCodeInputs.HASH_CODE, byReflection);
-  }
-
-  /** The fields that {@code reflectionHashCode} is to leave out are annotated, or named to it. */
-  private static boolean isExcluded(Field field, Instruction call) {
-    return call.siblings().stream().anyMatch(each -> field.getName().equals(each.constant()))
-        || Arrays.stream(field.getAnnotations())
-            .anyMatch(each -> each.annotationType().getSimpleName().equals("HashCodeExclude"));
+        code.load(record)
+            .map(Members::fields)
+            .orElseGet(Stream::empty)
+            .filter(field -> !Members.isStatic(field))
+            .flatMap(field -> code.fieldPathsOf(call, 0, record, field.getName()));
+    hash(call, paths, HashCodeInputs.HASH_CODE, false);
   }
 
   private void hash(Instruction call, Stream<ValuePath> paths, String method, boolean deep) {
@@ -216,7 +248,13 @@ final class HashCodeReader {
     paths
         .filter(path -> !isPlain(JavaTypes.raw(path.declaredType(type))))
         .forEach(
-            path -> parts.add(new HashedPart(path, method, opensArrays, exceptTypes(call, path))));
+            path ->
+                parts.add(
+                    new HashedPart(
+                        path,
+                        path.isText() ? HashCodeInputs.TO_STRING : method,
+                        opensArrays && !path.isText(),
+                        exceptTypes(call, path))));
   }
 
   /** Such values cannot hold an identity, so their getters need not be called. */

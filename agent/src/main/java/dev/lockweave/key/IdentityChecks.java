@@ -207,9 +207,11 @@ public final class IdentityChecks {
   private static @Nullable Class<?> identityHashed(
       Object value, String method, SizeLimit limit, int depth) {
     limit.countValue(depth);
-    HashCodeInputs inputs = HashCodeInputs.of(value.getClass(), method);
-    if (inputs.usesIdentityFor(value)
-        || (method.equals(HashCodeInputs.TO_STRING) && isShownIn(String.valueOf(value), value))) {
+    if (method.equals(HashCodeInputs.TO_STRING)) {
+      return hasSameTextEverywhere(value) ? null : value.getClass();
+    }
+    HashCodeInputs inputs = HashCodeInputs.ofObject(value, method);
+    if (inputs.usesIdentityFor(value)) {
       return value.getClass();
     }
     Class<?> culprit =
@@ -225,6 +227,15 @@ public final class IdentityChecks {
       culprit = firstIdentityHashed(values, part.method, limit, depth);
     }
     return culprit;
+  }
+
+  private static boolean hasSameTextEverywhere(Object value) {
+    try {
+      ownText(value, "the hashed text");
+      return true;
+    } catch (KeyException differs) {
+      return false;
+    }
   }
 
   private static @Nullable Class<?> firstIdentityHashed(
@@ -249,7 +260,7 @@ public final class IdentityChecks {
       return null;
     }
     boolean concrete = raw.isArray() || raw.isEnum() || !Modifier.isAbstract(raw.getModifiers());
-    HashCodeInputs inputs = HashCodeInputs.of(raw, method);
+    HashCodeInputs inputs = HashCodeInputs.ofClass(raw, method);
     if (concrete && inputs.identityUse == IdentityUse.ALWAYS) {
       return raw;
     }

@@ -10,19 +10,23 @@ import java.lang.reflect.Member;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 
@@ -42,13 +46,40 @@ final class ObjectCode {
   private static final Pattern RETURNS_CONTAINER =
       Pattern.compile(".*\\)Ljava/(util/.*(List|Set|Map|Entry|Optional|Stream)|lang/Object);");
 
+  private static final Pattern MAKES_TEXT =
+      Pattern.compile("java/.*\\.toString|java/lang/String\\..*");
+  private static final Pattern RETURNS_TEXT = Pattern.compile(".*\\)(Ljava/lang/String;|\\[B)");
+  private static final Pattern APPENDS =
+      Pattern.compile("java/lang/StringBu\\w+\\.(append|<init>)");
+  private static final Pattern READS_BY_REFLECTION =
+      Pattern.compile("java/lang/reflect/(Field\\.get|Method\\.invoke)");
+  private static final Pattern FINDS_FIELD =
+      Pattern.compile("java/lang/Class\\.get(Declared)?Field");
+
   private final Class<?> type;
   private final ClassIndex classes = new ClassIndex(this::classFile);
   private final Set<List<?>> tracing = new HashSet<>();
+  private final Map<ValuePath, Set<Class<?>>> knownClasses;
+  private final Set<ValuePath> receivers = new HashSet<>();
+
+  /** By the instruction that creates a lambda, the last call that was found to run it. */
+  private final Map<AbstractInsnNode, Instruction> callOfLambda = new HashMap<>();
+
   private int calls;
 
   ObjectCode(Class<?> type) {
+    this(type, Collections.emptyMap());
+  }
+
+  /** {@code knownClasses} has the classes of the values at some paths, in one particular object. */
+  ObjectCode(Class<?> type, Map<ValuePath, Set<Class<?>>> knownClasses) {
     this.type = type;
+    this.knownClasses = knownClasses;
+  }
+
+  /** The values whose classes decide what the calls that were followed so far will run. */
+  Set<ValuePath> receivers() {
+    return receivers;
   }
 
   /** The object's own method. A class that was generated at run time counts as its superclass. */
@@ -69,20 +100,47 @@ final class ObjectCode {
   /** The code that a call runs. It is empty for the JDK's methods and for a recursive call. */
   List<Instruction> calledBy(Instruction call) {
     MethodInsnNode target = Objects.requireNonNull(call.call());
-    boolean isVirtual =
-        call.opcode() == Opcodes.INVOKEVIRTUAL || call.opcode() == Opcodes.INVOKEINTERFACE;
-    Optional<Instruction> receiver = isVirtual ? call.source(0) : Optional.empty();
-    Optional<MethodCode> declared = classes.method(target.owner, target.name, target.desc);
-    boolean isPrivate =
-        declared.isPresent() && (declared.get().node.access & Opcodes.ACC_PRIVATE) != 0;
-    if (isPrivate || !receiver.isPresent()) {
-      return enter(declared, call);
-    } else if (receiver.get().isThis()) {
-      return enter(method(target.name, target.desc), call);
+    Optional<CallTargets> chosen = chosenAtRunTime(call);
+    if (chosen.isPresent()) {
+      List<Instruction> code = new ArrayList<>();
+      chosen.get().methods.forEach(method -> code.addAll(enter(Optional.of(method), call)));
+      return code;
+    } else if (!isOverridable(call)) {
+      return enter(classes.method(target.owner, target.name, target.desc), call);
     }
-    String created = receiver.get().newClass();
+    String created = call.source(0).map(Instruction::newClass).orElse(null);
     return enter(
-        created == null ? declared : classes.method(created, target.name, target.desc), call);
+        created == null
+            ? method(target.name, target.desc)
+            : classes.method(created, target.name, target.desc),
+        call);
+  }
+
+  /** Empty if the code alone tells which method the call runs. */
+  Optional<CallTargets> chosenAtRunTime(Instruction call) {
+    if (!isOverridable(call)
+        || call.source(0).filter(each -> each.isThis() || each.newClass() != null).isPresent()) {
+      return Optional.empty();
+    }
+    List<ValuePath> paths = pathsOf(call, 0).collect(Collectors.toList());
+    receivers.addAll(paths);
+    CallTargets targets = new CallTargets(call, paths, knownClasses, classes);
+    targets.lambdas.forEach(lambda -> callOfLambda.put(lambda.node, call));
+    return Optional.of(targets);
+  }
+
+  private boolean isOverridable(Instruction call) {
+    MethodInsnNode target = Objects.requireNonNull(call.call());
+    return (call.opcode() == Opcodes.INVOKEVIRTUAL || call.opcode() == Opcodes.INVOKEINTERFACE)
+        && !classes
+            .method(target.owner, target.name, target.desc)
+            .filter(declared -> (declared.node.access & Opcodes.ACC_PRIVATE) != 0)
+            .isPresent();
+  }
+
+  /** Where the operands of a call come from, apart from its receiver. */
+  Stream<ValuePath> parameterPathsOf(Instruction call) {
+    return contentsOf(call, call.opcode() == Opcodes.INVOKESTATIC ? 0 : 1);
   }
 
   /** The body of a lambda, of whose values only the captured ones are known. */
@@ -124,8 +182,15 @@ final class ObjectCode {
         : pathsOf(container).map(ValuePath::elements);
   }
 
-  /** What a lambda is called with: the elements of the stream or collection that it is given to. */
+  /**
+   * What a lambda is called with: the arguments of its call, or the elements of the stream or
+   * collection that it is given to.
+   */
   Stream<ValuePath> argumentPathsOf(Instruction lambda) {
+    Instruction directCall = callOfLambda.get(lambda.node);
+    if (directCall != null) {
+      return parameterPathsOf(directCall);
+    }
     return lambda.siblings().stream()
         .filter(call -> call.call() != null && call.opcode() != Opcodes.INVOKESTATIC)
         .filter(
@@ -182,6 +247,12 @@ final class ObjectCode {
       return elementPathsOf(value, 0);
     } else if (created != null && created.startsWith("java/util/")) {
       return contentsOf(value.callsOnIt().get(0), 1);
+    } else if (value.opcode() == Opcodes.INVOKEDYNAMIC && value.lambdaBody() == null) {
+      // This is how text is joined from Java 9 on.
+      return IntStream.range(0, value.operandCount())
+          .boxed()
+          .flatMap(operand -> pathsOf(value, operand))
+          .map(ValuePath::text);
     }
     return value.call() == null ? Stream.empty() : resultOf(value);
   }
@@ -190,15 +261,68 @@ final class ObjectCode {
     MethodInsnNode target = Objects.requireNonNull(call.call());
     if (makesContainer(call)) {
       return contentsOf(call, 0);
+    } else if ((target.name + target.desc).equals(HashCodeInputs.TO_STRING)
+        || (call.calls(MAKES_TEXT) && RETURNS_TEXT.matcher(target.desc).matches())) {
+      return printedBy(call).map(ValuePath::text);
+    } else if (call.calls(READS_BY_REFLECTION)) {
+      boolean isNamed = call.sources(0).stream().allMatch(member -> member.calls(FINDS_FIELD));
+      Set<Object> names = isNamed ? textConstantsBeside(call) : Collections.emptySet();
+      return pathsOf(call, 1).map(path -> path.fieldsNamed(names));
     } else if (call.opcode() != Opcodes.INVOKESTATIC && target.desc.startsWith("()")) {
       // A stream or an iterator is never asked for, since reading it might consume something.
-      return call.calls(KEEPS_ELEMENTS)
-          ? Stream.empty()
-          : then(pathsOf(call, 0), getter(target.owner, target.name));
+      if (call.calls(KEEPS_ELEMENTS)) {
+        return Stream.empty();
+      }
+      Stream<ValuePath> got = then(pathsOf(call, 0), getter(target.owner, target.name));
+      return target.desc.endsWith(")Ljava/lang/String;") && !target.owner.startsWith("java/")
+          ? Stream.concat(got, returnedBy(calledBy(call)).filter(ValuePath::isText))
+          : got;
     }
-    return calledBy(call).stream()
+    List<Instruction> lambdas =
+        chosenAtRunTime(call).map(targets -> targets.lambdas).orElseGet(ArrayList::new);
+    return Stream.concat(
+        returnedBy(calledBy(call)), lambdas.stream().flatMap(this::resultOfLambda));
+  }
+
+  private Stream<ValuePath> resultOfLambda(Instruction lambda) {
+    Handle body = Objects.requireNonNull(lambda.lambdaBody());
+    return refersToGetter(lambda)
+        ? then(argumentPathsOf(lambda), getter(body.getOwner(), body.getName()))
+        : returnedBy(bodyOf(lambda));
+  }
+
+  /** Whether it is a reference such as {@code Order::getId}, whose argument is the receiver. */
+  static boolean refersToGetter(Instruction lambda) {
+    Handle body = Objects.requireNonNull(lambda.lambdaBody());
+    return (body.getTag() == Opcodes.H_INVOKEVIRTUAL || body.getTag() == Opcodes.H_INVOKEINTERFACE)
+        && lambda.operandCount() == 0
+        && body.getDesc().startsWith("()");
+  }
+
+  private Stream<ValuePath> returnedBy(List<Instruction> code) {
+    return code.stream()
         .filter(each -> each.opcode() == Opcodes.ARETURN)
         .flatMap(each -> pathsOf(each, 0));
+  }
+
+  /** A builder holds whatever its method appends, since that is often done in a loop. */
+  private Stream<ValuePath> printedBy(Instruction call) {
+    if (Objects.requireNonNull(call.call()).owner.startsWith("java/lang/StringBu")) {
+      return call.siblings().stream()
+          .filter(each -> each.calls(APPENDS))
+          .flatMap(this::parameterPathsOf);
+    }
+    return call.opcode() == Opcodes.INVOKESTATIC
+        ? parameterPathsOf(call)
+        : Stream.concat(pathsOf(call, 0), parameterPathsOf(call));
+  }
+
+  /** The names that a method can give to reflection. */
+  static Set<Object> textConstantsBeside(Instruction instruction) {
+    return instruction.siblings().stream()
+        .map(Instruction::constant)
+        .filter(String.class::isInstance)
+        .collect(Collectors.toSet());
   }
 
   private static boolean makesContainer(Instruction instruction) {
