@@ -110,9 +110,13 @@ public final class ReactorPublishers {
         contextWrite, publisher, ReflectiveCalls.get(contextOf, null, key, value));
   }
 
-  /** A publisher that does a fresh piece of work for each subscriber, given its context. */
-  public Object onSubscription(Function<Map<Object, Object>, Work> work) {
-    Function<Object, Object> subscribe = view -> run(work.apply(entriesOf(view)));
+  /**
+   * A publisher that does a fresh piece of work for each subscriber, given its context.
+   *
+   * @param owner the class of the locked method
+   */
+  public Object onSubscription(Class<?> owner, Function<Map<Object, Object>, Work> work) {
+    Function<Object, Object> subscribe = view -> run(work.apply(entriesOf(view)), owner);
     return ReflectiveCalls.get(deferContextual, null, subscribe);
   }
 
@@ -123,14 +127,15 @@ public final class ReactorPublishers {
         monoThen, mono, ReflectiveCalls.get(deferContextual, null, subscribe));
   }
 
-  private Object run(Work work) {
+  private Object run(Work work, Class<?> owner) {
     Function<Object, Object> publish = started -> work.publisher();
     // The wait is inside what usingWhen guards, so a cancel at any moment reaches the work.
     Function<Object, Object> start =
-        same -> ReflectiveCalls.get(flatMap, mono(work.start()), publish);
-    Function<Object, Object> ended = same -> mono(CallbackExecutor.after(work.workEnded(false)));
+        same -> ReflectiveCalls.get(flatMap, goOnAfter(work.start(), owner), publish);
+    Function<Object, Object> ended =
+        same -> goOnAfter(CallbackExecutor.after(work.workEnded(false)), owner);
     BiFunction<Object, Object, Object> failed =
-        (same, failure) -> mono(CallbackExecutor.after(work.workEnded(true)));
+        (same, failure) -> goOnAfter(CallbackExecutor.after(work.workEnded(true)), owner);
     Object guarded =
         ReflectiveCalls.get(
             usingWhen,
@@ -144,6 +149,30 @@ public final class ReactorPublishers {
     Runnable check = work::throwIfLost;
     return ReflectiveCalls.get(
         onSuccess, guarded, isMono ? (Consumer<Object>) value -> check.run() : check);
+  }
+
+  /** Without the agent the subscriber would stay on this thread, so its locals go along. */
+  private Object goOnAfter(CompletableFuture<?> step, Class<?> owner) {
+    if (step.isDone()) {
+      return mono(step);
+    }
+    ThreadLocalValues locals = ThreadLocalValues.ofCurrentThread(owner);
+    CompletableFuture<Boolean> next = new CompletableFuture<>();
+    step.thenRun(
+            () -> {
+              Runnable restore = locals.apply();
+              try {
+                next.complete(true);
+              } finally {
+                restore.run();
+              }
+            })
+        .exceptionally(
+            failure -> {
+              next.completeExceptionally(failure);
+              return null;
+            });
+    return mono(next);
   }
 
   /** It wraps a copy of the future, because a cancelled subscriber cancels the one it is given. */

@@ -1,6 +1,7 @@
 package dev.lockweave.invocation;
 
 import dev.lockweave.async.ReactorPublishers;
+import dev.lockweave.async.ThreadLocalValues;
 import dev.lockweave.hook.InterceptedCall;
 import dev.lockweave.lock.LockManager;
 import dev.lockweave.transaction.OpenTransactions;
@@ -50,9 +51,23 @@ final class PublisherCall implements InterceptedCall {
     if (!skipsBody() && (thrown != null || result == null)) {
       return result;
     }
-    DeferredCall.Body body = skipsBody() ? invocation::proceed : () -> result;
+    DeferredCall.Body body = skipsBody() ? bodyWithCallersLocals() : () -> result;
     ReactorPublishers reactor = ReactorPublishers.of(invocation.target().returnType());
-    return reactor.onSubscription(context -> subscribe(body, context, reactor));
+    return reactor.onSubscription(
+        invocation.target().type, context -> subscribe(body, context, reactor));
+  }
+
+  /** The caller may have cleared its thread locals by the time that anyone subscribes. */
+  private DeferredCall.Body bodyWithCallersLocals() {
+    ThreadLocalValues locals = ThreadLocalValues.ofCurrentThread(invocation.target().type);
+    return () -> {
+      Runnable restore = locals.apply();
+      try {
+        return invocation.proceed();
+      } finally {
+        restore.run();
+      }
+    };
   }
 
   LockedSubscription subscribe(

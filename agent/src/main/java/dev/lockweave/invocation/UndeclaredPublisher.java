@@ -52,6 +52,7 @@ final class UndeclaredPublisher implements AsyncWork {
             });
     Object locked =
         reactor.onSubscription(
+            locks.target().type,
             context -> {
               timer.cancel(false);
               return locksTaken.compareAndSet(false, true)

@@ -132,6 +132,7 @@ class AsyncResultCases extends LockCases {
     timer.completeExceptionally(new TimeoutException());
 
     assertThat(result.join()).isEqualTo("late");
+    assertThat(isHeld()).isTrue();
     await().during(Duration.ofMillis(150)).until(this::isHeld);
     mayEnd.release();
     awaitFree();

@@ -65,6 +65,7 @@ class TimedOutFutureCases extends LockCases {
 
   private void assertHeldUntilTheWorkEnds(CompletableFuture<String> result) {
     assertThat(result.join()).isEqualTo("late");
+    assertThat(isHeld()).isTrue();
     await().during(Duration.ofMillis(150)).until(this::isHeld);
     mayEnd.release();
     awaitFree();

@@ -36,7 +36,7 @@ class LockScopeIT {
         LibraryStack.CURRENT,
         Jdk.CURRENT,
         COMMON_CASES
-            + "TimedOutFutureCases "
+            + "TimedOutFutureCases PublisherThreadLocalCases "
             + "PublisherCases WebAsyncCases ReactiveTransactionCases NarayanaCases SpringOnJtaCases");
   }
 
@@ -68,7 +68,7 @@ class LockScopeIT {
     return run(
         LibraryStack.SPRING_5,
         Jdk.JAVA_8,
-        COMMON_CASES + "PublisherCases WebAsyncCases AtomikosCases");
+        COMMON_CASES + "PublisherCases PublisherThreadLocalCases WebAsyncCases AtomikosCases");
   }
 
   @Tag("all")
