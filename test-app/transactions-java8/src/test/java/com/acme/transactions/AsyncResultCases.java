@@ -153,7 +153,7 @@ class AsyncResultCases extends LockCases {
     work.complete("done");
 
     assertThat(result.join()).isEqualTo("done");
-    assertThat(isHeld()).isFalse();
+    awaitFree();
     mayEnd.release();
   }
 

@@ -40,6 +40,7 @@ class PublisherThreadLocalCases extends LockCases {
 
   /** The lock is busy at first, so that the rest is sure to run on another thread. */
   private String resultAfterAWait(Mono<String> mono) {
+    awaitFree();
     holdAsAnotherNode();
     CompletableFuture<String> result = mono.toFuture();
     deleteLock();

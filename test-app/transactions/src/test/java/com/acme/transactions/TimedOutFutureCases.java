@@ -7,7 +7,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.sun.net.httpserver.HttpServer;
 import dev.lockweave.DistributedLock;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -168,6 +175,36 @@ class TimedOutFutureCases extends LockCases {
   @Test
   void aLambdaOfTheMethodStandsForTheWorkOfAFutureThatIsCompletedByHand() {
     assertHeldUntilTheWorkEnds(completedByHand(id));
+  }
+
+  @Test
+  void theStagesInsideALibraryKeepNoLockOnceItHasAnswered() throws IOException {
+    HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    server.createContext(
+        "/",
+        exchange -> {
+          exchange.sendResponseHeaders(204, -1);
+          exchange.close();
+        });
+    server.start();
+    try {
+      HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+      HttpRequest request =
+          HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + server.getAddress().getPort()))
+              .build();
+      Supplier<CompletionStage<String>> body =
+          () ->
+              client
+                  .sendAsync(request, BodyHandlers.discarding())
+                  .thenApply(response -> "status " + response.statusCode())
+                  .orTimeout(1, HOURS);
+      // The rule does not wait, so a lock that was left over would turn the next call away.
+      for (int i = 0; i < 3; i++) {
+        assertThat(locked(id, body).join()).isEqualTo("status 204");
+      }
+    } finally {
+      server.stop(0);
+    }
   }
 
   @Test
