@@ -1,5 +1,6 @@
 package dev.lockweave.async;
 
+import dev.lockweave.host.Privileged;
 import dev.lockweave.host.ReflectiveCalls;
 import java.lang.reflect.Method;
 import java.util.concurrent.CompletableFuture;
@@ -49,7 +50,9 @@ final class FutureResult implements AsyncWork {
           .whenComplete(
               (value, error) -> {
                 try {
-                  remaining = RemainingWork.behind(work, error, stages, owner, method);
+                  remaining =
+                      Privileged.call(
+                          () -> RemainingWork.behind(work, error, stages, owner, method));
                 } finally {
                   complete(outcome, value, error);
                 }

@@ -44,7 +44,7 @@ public final class ThreadLocalValues {
   private static final Field VALUE = field("java.lang.ThreadLocal$ThreadLocalMap$Entry", "value");
 
   private final Class<?> owner;
-  private final Map<ThreadLocal<Object>, Object> values = new IdentityHashMap<>();
+  private final IdentityHashMap<ThreadLocal<Object>, Object> values = new IdentityHashMap<>();
   private final Map<?, ?> mdc;
 
   private ThreadLocalValues(Class<?> owner) {
@@ -75,7 +75,7 @@ public final class ThreadLocalValues {
       return () -> {};
     }
     Map<?, ?> ownMdc = readMdc();
-    Map<ThreadLocal<Object>, Object> own = localsOfCurrentThread();
+    IdentityHashMap<ThreadLocal<Object>, Object> own = localsOfCurrentThread();
     List<ThreadLocal<Object>> replaced = new ArrayList<>();
     PlainValues plain = new PlainValues(owner);
     values.forEach(
@@ -120,8 +120,8 @@ public final class ThreadLocalValues {
 
   /** Those whose value is not null. */
   @SuppressWarnings("unchecked") // A local is only ever given a copy of a value that it had.
-  private static Map<ThreadLocal<Object>, Object> localsOfCurrentThread() {
-    Map<ThreadLocal<Object>, Object> locals = new IdentityHashMap<>();
+  private static IdentityHashMap<ThreadLocal<Object>, Object> localsOfCurrentThread() {
+    IdentityHashMap<ThreadLocal<Object>, Object> locals = new IdentityHashMap<>();
     for (Field field : MAPS) {
       Object map = read(field, Thread.currentThread());
       Object[] table = map == null ? null : (Object[]) read(TABLE, map);

@@ -4,6 +4,21 @@ import org.jspecify.annotations.Nullable;
 
 /** One call of a woven method, from its entry to its exit. */
 public interface InterceptedCall {
+  /** A call whose body does not run, and whose method returns {@code value}. */
+  static InterceptedCall skipping(@Nullable Object value) {
+    return new InterceptedCall() {
+      @Override
+      public boolean skipsBody() {
+        return true;
+      }
+
+      @Override
+      public @Nullable Object exit(@Nullable Object result, @Nullable Throwable thrown) {
+        return value;
+      }
+    };
+  }
+
   /** Whether the body must not run. {@link #exit} is called either way. */
   default boolean skipsBody() {
     return false;

@@ -31,25 +31,12 @@ public final class HttpHooks {
     return hooks;
   }
 
-  static InterceptedCall skipBodyAndReturn(@Nullable Object value) {
-    return new InterceptedCall() {
-      @Override
-      public boolean skipsBody() {
-        return true;
-      }
-
-      @Override
-      public @Nullable Object exit(@Nullable Object result, @Nullable Throwable thrown) {
-        return value;
-      }
-    };
-  }
-
   /** For a method that would log the refusal, or would try to write a second response. */
   private static MethodHook skipOnceAnswered(String method) {
     return MethodHook.of(
         method,
-        (self, args) -> ServletExchange.isCurrentAnswered() ? skipBodyAndReturn(null) : null);
+        (self, args) ->
+            ServletExchange.isCurrentAnswered() ? InterceptedCall.skipping(null) : null);
   }
 
   /** Bypasses the application's exception handlers, while its filters still see a failure. */

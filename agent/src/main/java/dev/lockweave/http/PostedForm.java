@@ -88,7 +88,7 @@ public final class PostedForm {
     ServletObject request = new ServletObject(Objects.requireNonNull(self));
     PostedForm form = isWrapper(request) ? null : formOf(request);
     Object opened = form == null ? null : asText ? form.reader() : form.stream();
-    return opened == null ? null : HttpHooks.skipBodyAndReturn(opened);
+    return opened == null ? null : InterceptedCall.skipping(opened);
   }
 
   private static boolean isWrapper(ServletObject request) {

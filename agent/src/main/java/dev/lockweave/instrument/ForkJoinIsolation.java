@@ -17,19 +17,6 @@ final class ForkJoinIsolation {
   private static final Pattern RUNS_OTHER_TASKS =
       Pattern.compile("(help|externalHelp).*|await(Join|Quiescence)");
 
-  private static final InterceptedCall SKIPPED =
-      new InterceptedCall() {
-        @Override
-        public boolean skipsBody() {
-          return true;
-        }
-
-        @Override
-        public @Nullable Object exit(@Nullable Object result, @Nullable Throwable thrown) {
-          return result;
-        }
-      };
-
   private ForkJoinIsolation() {}
 
   static byte[] weave(byte[] classFile) {
@@ -49,7 +36,7 @@ final class ForkJoinIsolation {
     // A task that needs this thread's lock could not get it before the wait ends. So a wait for a
     // CompletableFuture runs no other task, and the pool starts a spare thread instead.
     if (methodId.contains(".helpAsyncBlocker(")) {
-      return SKIPPED;
+      return InterceptedCall.skipping(null);
     }
     Runnable restore = LockOwner.hideLocksOfCurrentThread();
     return (result, thrown) -> {
