@@ -97,7 +97,13 @@ public final class RequestDispatcher {
   }
 
   public CompletableFuture<StoreReply> release(Claim claim, boolean keepWindow) {
-    return submit(new StoreRequest(Kind.RELEASE, claim, claim.holderText, keepWindow));
+    StoreRequest request = new StoreRequest(Kind.RELEASE, claim, claim.holderText, keepWindow);
+    tasks.add(
+        () -> {
+          enqueue(request);
+          transport.releaseQueued(claim);
+        });
+    return request.future;
   }
 
   /** Makes the transport flush after the tasks that are already queued. Any thread may call it. */

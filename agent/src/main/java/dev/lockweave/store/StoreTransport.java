@@ -13,4 +13,7 @@ public interface StoreTransport {
 
   /** Sends what it has taken as one batch, now or when an earlier batch returns. */
   void flush();
+
+  /** A release has been queued. Whatever this makes a caller ask for can leave in its batch. */
+  default void releaseQueued(Claim claim) {}
 }

@@ -3,6 +3,7 @@ package dev.lockweave.store.redis;
 import dev.lockweave.host.Log;
 import dev.lockweave.store.Claim;
 import dev.lockweave.store.KeyRequestQueue;
+import dev.lockweave.store.LockType;
 import dev.lockweave.store.RequestDispatcher;
 import dev.lockweave.store.StoreException;
 import dev.lockweave.store.StoreHealth;
@@ -66,6 +67,13 @@ final class RedisTransport implements StoreTransport {
   public void flush() {
     for (RedisMaster master : masters()) {
       master.flush();
+    }
+  }
+
+  @Override
+  public void releaseQueued(Claim claim) {
+    if (claim.terms.type == LockType.FAIR) {
+      subscriptions.wakeLongestWaiter(claim);
     }
   }
 

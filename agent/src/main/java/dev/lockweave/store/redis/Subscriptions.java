@@ -79,8 +79,19 @@ final class Subscriptions {
     }
     subscription.watchers.add(watcher);
     subscription.idleMillis = 0;
-    if (subscription.active) {
+    if (subscription.active && subscription.mayHaveMissedTurn(watcher)) {
       watcher.wake.run();
+    }
+  }
+
+  /**
+   * Has this node's first waiter for a fair lock ask again right behind the release. If it is also
+   * the first of all nodes, that saves it a round trip. If not, Redis tells it to go on waiting.
+   */
+  void wakeLongestWaiter(Claim released) {
+    Subscription subscription = find(released);
+    if (subscription != null && !subscription.watchers.isEmpty()) {
+      subscription.watchers.iterator().next().wake.run();
     }
   }
 
@@ -122,6 +133,11 @@ final class Subscriptions {
       this.claim = claim;
       this.wake = DaemonThreads.loggingErrors(wake);
     }
+
+    /** A fair lock's message is the owner whose turn it is. Any other is meant for all waiters. */
+    private boolean isWokenBy(String message) {
+      return claim.terms.type != LockType.FAIR || claim.holderText.equals(message);
+    }
   }
 
   private final class Subscription {
@@ -137,6 +153,9 @@ final class Subscriptions {
     long idleMillis;
     private long retryMillis = TICK_MILLIS;
     private long millisSinceFailure;
+
+    /** Null if nothing has been heard since the subscription was last made. */
+    private @Nullable String lastMessage;
 
     Subscription(String channel, Consumer<String> onMessage, Runnable onSubscribed) {
       this.channel = channel;
@@ -199,11 +218,19 @@ final class Subscriptions {
       }
     }
 
-    /** A fair lock's message is the owner whose turn it is. */
+    /**
+     * A release may have come between the watcher's refusal and now. But a turn lasts until its
+     * waiter has asked, so if the latest one is someone else's, this watcher's is still to come.
+     */
+    boolean mayHaveMissedTurn(Watcher watcher) {
+      return lastMessage == null || watcher.isWokenBy(lastMessage);
+    }
+
     private void received(String message) {
+      lastMessage = message;
       onMessage.accept(message);
       for (Watcher watcher : watchers) {
-        if (watcher.claim.terms.type != LockType.FAIR || watcher.claim.holderText.equals(message)) {
+        if (watcher.isWokenBy(message)) {
           watcher.wake.run();
         }
       }
@@ -216,6 +243,7 @@ final class Subscriptions {
     }
 
     private void wakeAll() {
+      lastMessage = null;
       onSubscribed.run();
       watchers.forEach(watcher -> watcher.wake.run());
     }
