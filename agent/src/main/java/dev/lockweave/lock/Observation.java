@@ -22,6 +22,9 @@ final class Observation extends AcquiredKey {
   /** Null while the call runs. */
   private volatile @Nullable CallOutcome outcome;
 
+  /** It is written before {@link #outcome}, and read after it. */
+  private long endedAt;
+
   /** Whether the timer's thread has seen the start. Only that thread uses it. */
   boolean startSeen;
 
@@ -48,12 +51,17 @@ final class Observation extends AcquiredKey {
 
   @Override
   CompletableFuture<?> release(CallOutcome how, LockSpec lastCall) {
+    endedAt = System.nanoTime();
     outcome = how;
     checker.ended(this);
-    if (how != CallOutcome.NEVER_RAN) {
-      spec.metrics.holds.record(System.nanoTime() - heldSince);
-    }
     return FutureWaits.DONE;
+  }
+
+  /** Left to the timer's thread, because with many rules each histogram is a few cache misses. */
+  void recordHoldTime() {
+    if (outcome != CallOutcome.NEVER_RAN) {
+      spec.metrics.holds.record(endedAt - heldSince);
+    }
   }
 
   boolean keepsWindow() {

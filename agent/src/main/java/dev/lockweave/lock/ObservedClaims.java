@@ -63,6 +63,7 @@ final class ObservedClaims {
       return;
     }
     try {
+      call.recordHoldTime();
       end(call);
     } catch (RuntimeException | Error cutShort) {
       // Its claim is no longer renewed, and so expires.

@@ -2,7 +2,6 @@ package dev.lockweave.lock;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.lockweave.metrics.LockMetrics;
 import dev.lockweave.metrics.ObservedCalls;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -48,7 +47,6 @@ final class OverlapChecker {
     if (wait.tryReenter(spec, key)) {
       return;
     }
-    spec.metrics.count(LockMetrics.Outcome.OBSERVED);
     counts.calls.increment();
     if (context.ready.isDone() && unfinished.get() < MAX_UNFINISHED) {
       wait.hold(spec, new Observation(spec, wait.owner().thread(), key, counts, this));

@@ -23,6 +23,7 @@ public final class LockMetrics {
     LOCAL,
     UNLOCKED,
     BAD_KEY,
+    /** These calls are counted for each method, in {@link ObservedCalls#calls}. */
     OBSERVED;
 
     @Override
@@ -68,7 +69,9 @@ public final class LockMetrics {
   }
 
   public long calls(Outcome outcome) {
-    return Objects.requireNonNull(calls.get(outcome)).sum();
+    return outcome == Outcome.OBSERVED
+        ? observedTotal(method -> method.calls)
+        : Objects.requireNonNull(calls.get(outcome)).sum();
   }
 
   public void countLoss() {
