@@ -1,7 +1,5 @@
 package dev.lockweave.lock;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import dev.lockweave.store.StoreReply;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -10,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -19,12 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * This JVM's queue for one key. Only the calls that have a slot ask the store; the rest wait here
- * in order. For one turn of 20 ms the lock may pass straight to the next call in the queue. Then it
- * goes back to the store, so that other nodes get their turn.
+ * in order. During a {@link NodeTurn} the lock may pass straight to the next call in the queue.
  */
 final class LocalWaitQueue {
-  private static final long TURN_NANOS = MILLISECONDS.toNanos(20);
-
   private final Consumer<LocalWaitQueue> onClosed;
 
   // Guarded by this.
@@ -49,9 +45,10 @@ final class LocalWaitQueue {
 
   private boolean hasTimedOutWaiters;
   private Supplier<String> lastHolder = () -> "";
-  private boolean isNodesTurn;
-  private long nodeTurnStartedAt;
   private boolean closed;
+
+  /** Null while it is not this node's turn. */
+  private @Nullable NodeTurn turn;
 
   /** The queue closes, and tells {@code onClosed}, when nothing uses it any more. */
   LocalWaitQueue(Consumer<LocalWaitQueue> onClosed) {
@@ -151,22 +148,18 @@ final class LocalWaitQueue {
     // Guarded by the queue.
     private boolean awaitingReply;
     private boolean vacated;
-    private boolean wasGranted;
-    private long slotTurnStartedAt;
+
+    /**
+     * Each slot keeps the turn in which it was first granted. Otherwise a semaphore's permit could
+     * be handed over for ever, while its other permits kept starting new turns.
+     */
+    private @Nullable NodeTurn grantedIn;
 
     private void setAwaitingReply(boolean awaiting) {
       if (awaiting != awaitingReply && !vacated) {
         awaitingReply = awaiting;
         slotsAwaitingReply += awaiting ? 1 : -1;
       }
-    }
-
-    /**
-     * Each slot keeps the start of the turn in which it was granted. Otherwise a semaphore's permit
-     * could be handed over for ever, while its other permits kept starting new turns.
-     */
-    private long turnLength(long now) {
-      return now - slotTurnStartedAt;
     }
 
     /** This slot's call has the lock, from the store or by a hand-over. */
@@ -185,17 +178,20 @@ final class LocalWaitQueue {
       synchronized (LocalWaitQueue.this) {
         setAwaitingReply(false);
         lastHolder = holder;
-        if (granted && !isNodesTurn) {
-          nodeTurnStartedAt = System.nanoTime();
-        }
-        isNodesTurn = granted;
-        if (granted && !wasGranted) {
-          wasGranted = true;
-          slotTurnStartedAt = nodeTurnStartedAt;
+        if (granted) {
+          turn = turn == null ? new NodeTurn() : turn;
+          grantedIn = grantedIn == null ? turn : grantedIn;
+        } else {
+          turn = null;
         }
         timedOut = takeTimedOutWaiters();
       }
       refuseAll(timedOut);
+    }
+
+    /** Only for a slot that has been granted. */
+    private NodeTurn ownTurn() {
+      return Objects.requireNonNull(grantedIn);
     }
 
     /** Fails the waiting calls too, since each would only wait for the same time-out in turn. */
@@ -212,7 +208,7 @@ final class LocalWaitQueue {
     /** Removes the first waiting call from the queue, if the lock may pass straight to it. */
     @Nullable Acquisition takeNextForHandOver(LockSpec holder, long now) {
       synchronized (LocalWaitQueue.this) {
-        if (vacated || waiting.isEmpty() || hasRoomForWaiter || turnLength(now) >= TURN_NANOS) {
+        if (vacated || waiting.isEmpty() || hasRoomForWaiter || ownTurn().isOver(now)) {
           return null;
         }
         Acquisition next = waiting.iterator().next();
@@ -237,13 +233,13 @@ final class LocalWaitQueue {
      * reply.
      */
     CompletableFuture<?> vacateAfter(CompletableFuture<@Nullable StoreReply> release, long sentAt) {
-      long turnLength;
+      NodeTurn ownTurn;
       boolean turnIsOver;
       synchronized (LocalWaitQueue.this) {
-        turnLength = turnLength(sentAt);
-        turnIsOver = !vacated && turnLength >= TURN_NANOS;
+        ownTurn = ownTurn();
+        turnIsOver = !vacated && ownTurn.isOver(sentAt);
         if (turnIsOver) {
-          isNodesTurn = false;
+          turn = null;
           setAwaitingReply(true);
         } else {
           releasesInFlight++;
@@ -252,7 +248,7 @@ final class LocalWaitQueue {
       if (turnIsOver) {
         return release.handle(
             (reply, failure) -> {
-              vacate(FairnessBackoff.after(reply, sentAt, turnLength));
+              vacate(ownTurn.backoffAfter(reply, sentAt));
               return reply;
             });
       }
