@@ -40,9 +40,9 @@ public interface LockStore extends AutoCloseable {
   CompletableFuture<StoreReply> release(Claim claim, boolean keepWindow);
 
   /**
-   * Runs {@code wake} when a refused claim is worth asking for again: once as soon as the watch is
-   * in force, since a release may have come just before, and then after each release that could let
-   * it in. A wake-up may be spurious, or missed in an outage.
+   * Runs {@code wake} when a refused claim is worth asking for again: as soon as the watch is in
+   * force if a release may have come just before, and then after each release that could let it in.
+   * A wake-up may be spurious, or missed in an outage.
    */
   Watch watch(Claim claim, Runnable wake);
 
