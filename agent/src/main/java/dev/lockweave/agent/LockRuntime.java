@@ -1,7 +1,7 @@
 package dev.lockweave.agent;
 
+import dev.lockweave.host.AdaptiveYield;
 import dev.lockweave.invocation.LockedMethodFactory;
-import dev.lockweave.lock.AdaptiveYield;
 import dev.lockweave.lock.LockManager;
 import dev.lockweave.lock.LockTimer;
 import dev.lockweave.monitoring.NodeMonitor;

@@ -1,5 +1,6 @@
 package dev.lockweave.lock;
 
+import dev.lockweave.host.AdaptiveYield;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;

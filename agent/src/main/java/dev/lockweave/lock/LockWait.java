@@ -2,6 +2,7 @@ package dev.lockweave.lock;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.lockweave.host.AdaptiveYield;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;

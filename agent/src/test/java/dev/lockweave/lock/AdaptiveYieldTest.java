@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.lockweave.host.AdaptiveYield;
 import dev.lockweave.store.LockStore;
 import dev.lockweave.store.local.LocalStore;
 import java.time.Duration;

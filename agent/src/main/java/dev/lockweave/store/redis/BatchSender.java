@@ -65,7 +65,14 @@ final class BatchSender {
     return last == null
         || (inFlight.size() < MAX_BATCHES_IN_FLIGHT
             && !last.waitsForReplicas
-            && (!health.isNear() || System.nanoTime() - last.sentAt > BATCH_SPACING_NANOS));
+            && !isWorthWaitingFor(last));
+  }
+
+  /** A grant soon leads to more requests, which fill the next batch. A release leads to none. */
+  private boolean isWorthWaitingFor(SentBatch batch) {
+    return batch.extendsLeases
+        && health.isNear()
+        && System.nanoTime() - batch.sentAt <= BATCH_SPACING_NANOS;
   }
 
   private void sendBatch() {
@@ -76,7 +83,8 @@ final class BatchSender {
       return;
     }
     boolean extendsLeases = calls.stream().anyMatch(ScriptCall::extendsLeases);
-    SentBatch batch = new SentBatch(now, extendsLeases && master.replicas.needed() > 0);
+    SentBatch batch =
+        new SentBatch(now, extendsLeases, extendsLeases && master.replicas.needed() > 0);
     inFlight.addLast(batch);
     List<CompletableFuture<?>> replies = new ArrayList<>(calls.size() + 1);
     ScriptPipeline pipeline = new ScriptPipeline();
@@ -114,13 +122,15 @@ final class BatchSender {
 
   private static final class SentBatch {
     final long sentAt;
+    final boolean extendsLeases;
     final boolean waitsForReplicas;
 
     /** Counted in ticks, so that a pause of this JVM is not held against the server. */
     long ageMillis;
 
-    SentBatch(long sentAt, boolean waitsForReplicas) {
+    SentBatch(long sentAt, boolean extendsLeases, boolean waitsForReplicas) {
       this.sentAt = sentAt;
+      this.extendsLeases = extendsLeases;
       this.waitsForReplicas = waitsForReplicas;
     }
   }

@@ -3,6 +3,7 @@ package dev.lockweave.store.redis;
 import dev.lockweave.host.DaemonThreads;
 import io.netty.channel.SingleThreadIoEventLoop;
 import io.netty.channel.nio.NioIoHandler;
+import java.nio.channels.spi.SelectorProvider;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadFactory;
@@ -27,7 +28,10 @@ final class RedisEventLoop extends SingleThreadIoEventLoop {
   private long nextTick = System.nanoTime();
 
   private RedisEventLoop(ThreadFactory threads) {
-    super(null, threads, NioIoHandler.newFactory());
+    super(
+        null,
+        threads,
+        NioIoHandler.newFactory(SelectorProvider.provider(), PollingSelectStrategy::new));
   }
 
   /** Each call needs a {@link #release}. */

@@ -1,5 +1,6 @@
-package dev.lockweave.lock;
+package dev.lockweave.host;
 
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import java.time.Duration;
@@ -18,12 +19,15 @@ public final class AdaptiveYield {
 
   private static final int MAX_YIELDS = 256;
   private static final long MAX_NANOS = MILLISECONDS.toNanos(1);
+  private static final long RECENT_NANOS = MICROSECONDS.toNanos(50);
   private static final int MISS_PENALTY = 4;
   private static final int TRIAL_SCORE = 4 * MISS_PENALTY;
   private static final int MAX_SCORE = 1024;
 
   /** Threads update it without a lock, since a lost update does no harm. */
   private static volatile int score;
+
+  private static volatile long lastYieldAt = System.nanoTime() - RECENT_NANOS;
 
   private AdaptiveYield() {}
 
@@ -33,13 +37,18 @@ public final class AdaptiveYield {
   }
 
   /** Whether this thread would yield now, if it had to wait. */
-  static boolean isOnFor(Thread thread) {
+  public static boolean isOnFor(Thread thread) {
     return score > 0 && !isVirtual(thread);
+  }
+
+  /** Whether a thread is yielding now, or has only just stopped and may be about to go on. */
+  public static boolean isAnyThreadYielding() {
+    return score > 0 && System.nanoTime() - lastYieldAt < RECENT_NANOS;
   }
 
   /** May return before the future is done. */
   @SuppressWarnings("ThreadPriorityCheck")
-  static void yieldUntilDone(Future<?> future) {
+  public static void yieldUntilDone(Future<?> future) {
     if (!isOnFor(Thread.currentThread())) {
       return;
     }
@@ -47,7 +56,9 @@ public final class AdaptiveYield {
     boolean inTime = true;
     for (int i = 0; i < MAX_YIELDS && inTime && !future.isDone(); i++) {
       Thread.yield();
-      inTime = System.nanoTime() - end < 0;
+      long now = System.nanoTime();
+      lastYieldAt = now;
+      inTime = now - end < 0;
     }
     int before = score;
     if (!inTime || !future.isDone()) {
