@@ -9,6 +9,7 @@ import dev.lockweave.monitoring.NodeSnapshot;
 import dev.lockweave.rules.Settings;
 import dev.lockweave.store.LockStore;
 import dev.lockweave.store.NodeIdentity;
+import dev.lockweave.store.ReloadingStore;
 import dev.lockweave.store.local.LocalStore;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -19,12 +20,15 @@ final class LockRuntime implements AutoCloseable {
   private final LockTimer timer;
   final LockManager locks;
   private final CompletableFuture<NodeIdentity> node = NodeIdentifier.identify();
-  private final LockStore store;
+  private final ReloadingStore store;
   private final LockStore localStore = new LocalStore();
 
   LockRuntime(Settings settings) {
-    store = StoreFactory.open(settings.store);
+    store =
+        new ReloadingStore(
+            StoreFactory.open(settings.store), () -> StoreClassLoader.open(settings.store));
     timer = new LockTimer();
+    timer.every(ReloadingStore.CHECK_INTERVAL, store::reloadIfStuck);
     timer.every(AdaptiveYield.INTERVAL, () -> AdaptiveYield.reconsider(store.health().isNear()));
     locks = new LockManager(store, settings.store.timeout, timer, node);
     methods =

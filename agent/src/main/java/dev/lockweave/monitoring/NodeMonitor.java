@@ -46,7 +46,7 @@ public final class NodeMonitor implements AutoCloseable {
       metricsServer =
           new MetricsServer(
               metrics,
-              new MetricsSource(snapshots, store.health(), publisher::disagreements),
+              new MetricsSource(snapshots, store::health, publisher::disagreements),
               timer);
       repeat(metricsServer::ensureServing, 0);
     }

@@ -88,11 +88,11 @@ final class PrometheusText {
     gauge(
         "store_up",
         "1 while every part of the store can grant locks.",
-        unlabelled(source.health.isUp() ? 1 : 0));
+        unlabelled(source.health.get().isUp() ? 1 : 0));
     counter(
         "store_outages",
         "Outages of the store, or of a part of it.",
-        unlabelled(source.health.outages()));
+        unlabelled(source.health.get().outages()));
     gauge(
         "disagreements",
         "Locks that another node keys differently.",

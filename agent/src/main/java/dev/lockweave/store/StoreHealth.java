@@ -20,6 +20,7 @@ public final class StoreHealth {
   private final LogThrottle outageLog = new LogThrottle(LOG_INTERVAL);
   private final LogThrottle refusalLog = new LogThrottle(LOG_INTERVAL);
   private volatile boolean near;
+  private volatile boolean markedUp;
   private volatile LongConsumer roundTrips = nanos -> {};
 
   /** Whether every part of the store can grant locks. */
@@ -63,9 +64,21 @@ public final class StoreHealth {
   }
 
   public void markUp(String part) {
+    markedUp = true;
     if (partsDown.remove(part) && partsLogged.remove(part)) {
       Log.info(part + " is available again");
     }
+  }
+
+  /** Whether any part of the store has ever answered. */
+  boolean hasBeenMarkedUp() {
+    return markedUp;
+  }
+
+  /** Takes over the count of outages and the listener of a store that this one replaces. */
+  void continueFrom(StoreHealth replaced) {
+    outages.addAndGet(replaced.outages());
+    roundTrips = replaced.roundTrips;
   }
 
   /** Forgets a part that the store no longer uses. */

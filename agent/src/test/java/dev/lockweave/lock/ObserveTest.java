@@ -16,6 +16,7 @@ import dev.lockweave.store.StoredLock;
 import dev.lockweave.store.local.LocalStore;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Callable;
@@ -55,6 +56,7 @@ class ObserveTest {
 
     eventually(() -> a.locks.isIdle() && exclusive.metrics.overlaps() == 1);
     assertThat(exclusive.metrics.calls(LockMetrics.Outcome.OBSERVED)).isEqualTo(2);
+    assertThat(Arrays.stream(exclusive.metrics.holds.counts()).sum()).isEqualTo(2);
     assertThat(exclusive.metrics.overlapped.top())
         .singleElement()
         .matches(top -> top.key.equals("k"));

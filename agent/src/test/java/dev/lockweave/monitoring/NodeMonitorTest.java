@@ -34,7 +34,7 @@ class NodeMonitorTest {
     }
 
     byte[] scrape =
-        PrometheusText.scrape(new MetricsSource(() -> snapshot, new StoreHealth(), () -> 0));
+        PrometheusText.scrape(new MetricsSource(() -> snapshot, StoreHealth::new, () -> 0));
 
     assertThat(new String(scrape, UTF_8))
         .contains("lockweave_log_lines_dropped_total " + (before + 1) + ".0");

@@ -15,6 +15,7 @@ public final class TroubledBank {
   private static final long SHORTAGE_NANOS = 3_000_000_000L;
 
   private static Object[] garbage;
+  static volatile boolean heapIsFull;
 
   private TroubledBank() {}
 
@@ -32,6 +33,8 @@ public final class TroubledBank {
     switch (trouble) {
       case "trouble-heap":
         return fillHeap(end);
+      case "trouble-heap-while-connecting":
+        return fillHeapWhileNettyIsInitialised();
       case "trouble-files":
         return openAllFiles(end);
       case "trouble-direct-memory":
@@ -45,6 +48,11 @@ public final class TroubledBank {
     }
   }
 
+  private static String fillHeapWhileNettyIsInitialised() {
+    NettyPausingLoader.PAUSED.join();
+    return fillHeap(System.nanoTime() + SHORTAGE_NANOS);
+  }
+
   /** It goes on allocating, so that it also takes whatever other threads free. */
   private static String fillHeap(long end) {
     int size = 1 << 18;
@@ -55,6 +63,7 @@ public final class TroubledBank {
         garbage = more;
       } catch (OutOfMemoryError full) {
         size = size > 8 ? size / 8 : 1;
+        heapIsFull = size == 1;
       }
     }
     garbage = null;

@@ -3,6 +3,7 @@ package dev.lockweave.hosts;
 import static dev.lockweave.hosts.BankFixture.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.acme.trouble.NettyPausingLoader;
 import com.acme.trouble.TroubledBank;
 import dev.lockweave.harness.Child;
 import dev.lockweave.harness.DatabaseServer;
@@ -39,6 +40,20 @@ class ShortagesIT {
       assertThat(app.ask("trouble-heap")).isEqualTo(EXHAUSTED);
 
       assertRecovers(app, jvm, store);
+    }
+  }
+
+  @Test
+  void theHeapIsFullWhileTheRedisClientsClassesAreInitialised() throws IOException {
+    Jvm jvm =
+        troubledBank("redis")
+            .options("-XX:+UseG1GC", "-Xmx48m", "-Xshare:off")
+            .property("java.system.class.loader", NettyPausingLoader.class.getName())
+            .args("trouble-heap-while-connecting");
+    try (Child app = jvm.fullSpeed().start()) {
+      assertThat(app.nextLine()).isEqualTo(EXHAUSTED);
+
+      assertRecovers(app, jvm, "redis");
     }
   }
 
