@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import net.bytebuddy.asm.Advice;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The code that is copied into the JDK's methods that define hidden classes, for {@link
@@ -55,8 +56,12 @@ final class HiddenClassAdvice {
     }
   }
 
-  static byte[] weave(Class<?> definer, byte[] classFile) {
+  static byte @Nullable [] weave(Class<?> definer, byte[] classFile) {
     String name = definer.getName();
+    // Java 11 also names the redefined class for the classes that it loads to verify that one.
+    if (!PendingDefinitions.nameIn(classFile).equals(name)) {
+      return null;
+    }
     byte[] woven =
         AdviceWeaver.weave(
             classFile,

@@ -9,6 +9,7 @@ import java.lang.instrument.Instrumentation;
 import java.lang.reflect.Method;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Opens packages of named modules to the agent alone. Java 8's API has no modules, hence the
@@ -20,6 +21,7 @@ final class ModuleOpener {
   private final Method isOpen;
   private final Method redefineModule;
   private final Object agentModule;
+  private final Set<String> openedJdkPackages = ConcurrentHashMap.newKeySet();
 
   ModuleOpener(Instrumentation instrumentation) throws ReflectiveOperationException {
     this.instrumentation = instrumentation;
@@ -39,10 +41,17 @@ final class ModuleOpener {
     String name = type.getName().substring(0, Math.max(0, type.getName().lastIndexOf('.')));
     try {
       Object module = getModule.invoke(type);
-      if (!(Boolean) isOpen.invoke(module, name, agentModule)) {
+      // Up to Java 15 the JDK's packages count as open, but print a warning until they are opened.
+      boolean isJdkClass = type.getClassLoader() == null;
+      if (isJdkClass
+          ? !openedJdkPackages.contains(name)
+          : !(Boolean) isOpen.invoke(module, name, agentModule)) {
         Map<String, Set<Object>> opens = singletonMap(name, singleton(agentModule));
         redefineModule.invoke(
             instrumentation, module, emptySet(), emptyMap(), opens, emptySet(), emptyMap());
+        if (isJdkClass) {
+          openedJdkPackages.add(name);
+        }
       }
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException("Cannot open package " + name + " to the agent", e);
