@@ -141,7 +141,7 @@ final class LockTransformer implements ClassFileTransformer {
   /** A retransformation must keep the parameter names, even if it weaves nothing. */
   private byte @Nullable [] restoreAndWeave(
       @Nullable ClassLoader loader, String name, boolean isLoaded, byte[] classFile, Plans now) {
-    byte[] complete = isLoaded ? ParameterNames.restore(classFile, loader) : classFile;
+    byte[] complete = isLoaded ? ParameterNames.restore(classFile, loaders.of(loader)) : classFile;
     byte[] woven = weaveOrRefuse(loader, name, isLoaded, complete, now);
     return woven == null && complete != classFile ? complete : woven;
   }

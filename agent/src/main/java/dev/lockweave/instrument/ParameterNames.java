@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
@@ -27,14 +26,11 @@ public final class ParameterNames {
    * Returns the same array if it lacks no names.
    *
    * @param classFile what the JVM gave for a class that is already loaded
-   * @param loader where the class's original file is read from
+   * @param files where the class's original file is read from
    */
-  public static byte[] restore(byte[] classFile, @Nullable ClassLoader loader) {
+  public static byte[] restore(byte[] classFile, ClassFileSource files) {
     ClassReader reader = ClassFiles.reader(classFile);
-    byte[] original =
-        loader == null
-            ? null
-            : ClassFileSource.of(loader).read(reader.getClassName().replace('/', '.'));
+    byte[] original = files.read(reader.getClassName().replace('/', '.'));
     Map<String, List<Consumer<MethodVisitor>>> lost;
     try {
       lost = original == null ? Collections.emptyMap() : parametersIn(original);

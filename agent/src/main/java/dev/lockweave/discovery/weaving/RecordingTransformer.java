@@ -80,7 +80,10 @@ final class RecordingTransformer implements ClassFileTransformer {
         || (isRestoring && loaded == null)) {
       return null;
     }
-    byte[] original = loaded == null ? classFile : ParameterNames.restore(classFile, loader);
+    byte[] original =
+        loaded == null || loader == null
+            ? classFile
+            : ParameterNames.restore(classFile, ClassFileSource.of(loader));
     byte[] woven = null;
     try {
       woven = isRestoring ? null : weave(loader, name, loaded, domain, original);

@@ -23,6 +23,11 @@ public final class ClassLoaders {
     return call(LONG_LIVED, "com.acme.secret.Vault");
   }
 
+  public static String parameterNameWithoutResources() throws ReflectiveOperationException {
+    Class<?> vault = LONG_LIVED.loadClass("com.acme.secret.Vault");
+    return vault.getMethod("open", String.class).getParameters()[0].getName();
+  }
+
   public static Object withoutResources() throws Exception {
     return call(new NoResourceLoader(), "com.acme.secret.Vault");
   }

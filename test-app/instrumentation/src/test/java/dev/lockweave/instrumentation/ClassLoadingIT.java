@@ -107,6 +107,22 @@ class ClassLoadingIT {
     }
   }
 
+  /** Java 8 leaves the names out of the class file that it hands to a retransformation. */
+  @Test
+  void aClassThatItsLoaderHasNoFileForKeepsItsParameterNamesInAReload() throws IOException {
+    var jvm = APPS.jvm().on(Jdk.JAVA_8).rules(APPS.rules());
+    try (var app = jvm.start()) {
+      assertThat(app.ask("ClassLoaders.longLived")).startsWith("[][shut]");
+      Files.writeString(
+          jvm.rulesFile(),
+          APPS.rules("{method: 'com.acme.secret.Vault#open', name: open, key: code}"));
+      app.awaitErrorLine("Reloaded");
+
+      assertThat(app.ask("ClassLoaders.longLived")).startsWith("[open:a]");
+      assertThat(app.ask("ClassLoaders.parameterNameWithoutResources")).isEqualTo("code");
+    }
+  }
+
   private static String fileName(Class<?> type) {
     return type.getName().replace('.', '/') + ".class";
   }
