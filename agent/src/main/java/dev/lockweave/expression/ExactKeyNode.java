@@ -55,8 +55,14 @@ final class ExactKeyNode extends SyntaxNode {
   static ExactKeyNode ofOwner(String name, Function<Class<?>, String> spelling) {
     return new ExactKeyNode(
         '<' + name + '>',
-        scope -> new LiteralNode(name, spelling.apply(scope.signature.owner)).bind(scope),
+        scope ->
+            new LiteralNode(name, withoutSuffix(spelling.apply(scope.signature.owner))).bind(scope),
         checker -> {});
+  }
+
+  /** The JVM ends the name of a hidden class with a slash and an address. */
+  private static String withoutSuffix(String className) {
+    return className.replaceFirst("/.*", "");
   }
 
   private static ExactKeyNode of(

@@ -72,7 +72,7 @@ final class AspectHook implements MethodHook {
     if (aspect == null || bean == null || method == null) {
       return null;
     }
-    LockedMethod locked = chains.lockedMethod(bean.getClass(), method);
+    LockedMethod locked = chains.lockedMethodOf(bean, method);
     return locked == null
         ? null
         : locked.enterAtAspect(

@@ -73,6 +73,17 @@ public final class InterceptorChains {
         .lockedMethod;
   }
 
+  /** The same for an object, which may be a proxy that is itself the implementation. */
+  @Nullable LockedMethod lockedMethodOf(Object target, Method method) {
+    Class<?> type = target.getClass();
+    if (!ProxyClasses.isProxyClass(type)) {
+      return lockedMethod(type, method);
+    }
+    String id =
+        MethodDeclaration.id(type.getName(), method.getName(), Type.getMethodDescriptor(method));
+    return forCall(type, id, target, new Object[0]).lockedMethod;
+  }
+
   /**
    * The rules for the request that an HTTP client sends for a method of its interface.
    *
@@ -113,9 +124,18 @@ public final class InterceptorChains {
     if (selected == null) {
       return InterceptorChain.EMPTY;
     }
+    String owner = selected.method.owner;
+    Class<?> declaring =
+        Supertypes.of(proxy).stream()
+            .filter(type -> type.getName().equals(owner))
+            .findFirst()
+            .orElse(selecting.get(0));
     ProxyMethod method =
         new ProxyMethod(
-            selected, selecting, locked -> bind(proxy, locked.method.name, locked), report);
+            selected,
+            selecting,
+            locked -> bind(proxy, declaring, locked.method.name, locked),
+            report);
     return InterceptorChain.chosenBy(method::chainFor);
   }
 
@@ -150,7 +170,7 @@ public final class InterceptorChains {
     }
     MethodReferenceWrapper wrapper = MethodReferenceWrapper.of(owner);
     if (wrapper != null) {
-      return ofMethodReference(owner, match(wrapper.owner), wrapper.referenceId);
+      return ofMethodReference(owner, wrapper.owner, wrapper.referenceId);
     }
     // Where AspectJ has moved a body, the rules of its method apply to the body and not the method.
     Map<String, MethodDeclaration> movedBodies = loaders.of(owner).movedBodies(owner.getName());
@@ -167,7 +187,8 @@ public final class InterceptorChains {
     MatchedMethod matched = plus(match(owner).method(declaredId), bySubtypes);
     MethodDeclaration body = movedBodies.get(declaredId);
     if (body != null && !declaredId.equals(id)) {
-      LockedMethod locked = matched == null ? null : bind(owner, body.name, matched.movedTo(body));
+      LockedMethod locked =
+          matched == null ? null : bind(owner, owner, body.name, matched.movedTo(body));
       return new InterceptorChain(
           locked, Collections.emptyList(), false, takesReceiverFirst(body, declaredId));
     }
@@ -175,18 +196,20 @@ public final class InterceptorChains {
       return InterceptorChain.EMPTY;
     }
     MethodDeclaration method = matched.method;
-    LockedMethod locked = body == null ? bind(owner, method.name, matched) : null;
+    LockedMethod locked = body == null ? bind(owner, owner, method.name, matched) : null;
     return new InterceptorChain(
         locked, matched.hooks(), MethodDeclaration.isSuspend(method.descriptor), false);
   }
 
-  private InterceptorChain ofMethodReference(Class<?> wrapper, ClassMatch match, String id) {
+  private InterceptorChain ofMethodReference(Class<?> wrapper, Class<?> source, String id) {
+    ClassMatch match = match(source);
     String name = WrapperClassGenerator.WOVEN_METHOD;
-    InterceptorChain all = InterceptorChain.of(bind(wrapper, name, match.method(id)));
+    InterceptorChain all = InterceptorChain.of(bind(wrapper, source, name, match.method(id)));
     if (!match.sharesRulesWithTarget(id)) {
       return all;
     }
-    InterceptorChain own = InterceptorChain.of(bind(wrapper, name, match.withoutRulesOfTarget(id)));
+    InterceptorChain own =
+        InterceptorChain.of(bind(wrapper, source, name, match.withoutRulesOfTarget(id)));
     return InterceptorChain.chosenBy(
         self -> MethodReferenceWrapper.isTargetWoven(self) ? own : all);
   }
@@ -217,11 +240,12 @@ public final class InterceptorChains {
   }
 
   private @Nullable LockedMethod bind(
-      Class<?> owner, String name, @Nullable MatchedMethod matched) {
+      Class<?> owner, Class<?> source, String name, @Nullable MatchedMethod matched) {
     return matched == null
         ? null
         : bind(
-            new TargetMethod(owner, name, matched.method.descriptor, matched.method.isStatic()),
+            new TargetMethod(
+                owner, source, name, matched.method.descriptor, matched.method.isStatic()),
             matched);
   }
 

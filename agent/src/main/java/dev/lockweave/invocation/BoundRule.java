@@ -55,7 +55,11 @@ final class BoundRule {
     this.locker = locker;
     MethodSignature signature =
         new MethodSignature(
-            target.type, match.argumentNames, layout.count, !layout.hasReceiver(), settings.user);
+            target.sourceType,
+            match.argumentNames,
+            layout.count,
+            !layout.hasReceiver(),
+            settings.user);
     this.condition = rule.when == null ? null : rule.when.bind(signature);
     this.keyGenerator = keyGenerator(settings.keyPrefix(rule), signature);
     this.busyPolicy = new BusyPolicy(rule, target, signature, layout, metrics);
@@ -94,7 +98,7 @@ final class BoundRule {
         && advice.equals(rule.replaces)
         && !replacedAspect.mustRun(inspection, rule)
         && !spec.observed
-        && !replacedAspect.takesOtherKey(rule, calledType, target.type);
+        && !replacedAspect.takesOtherKey(rule, calledType, target.sourceType);
   }
 
   /** Whether the old aspect may yet turn out to stay, and so to need this rule's key itself. */

@@ -15,6 +15,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TargetMethod {
   public final Class<?> type;
+
+  /** The class that keys name. The name of a generated {@link #type} differs between nodes. */
+  final Class<?> sourceType;
+
   public final String name;
   public final String descriptor;
   public final boolean isStatic;
@@ -27,7 +31,13 @@ public final class TargetMethod {
   private volatile @Nullable Class<?> valueType;
 
   public TargetMethod(Class<?> type, String name, String descriptor, boolean isStatic) {
+    this(type, type, name, descriptor, isStatic);
+  }
+
+  public TargetMethod(
+      Class<?> type, Class<?> sourceType, String name, String descriptor, boolean isStatic) {
     this.type = type;
+    this.sourceType = sourceType;
     this.name = name;
     this.descriptor = descriptor;
     this.isStatic = isStatic;
@@ -90,6 +100,6 @@ public final class TargetMethod {
 
   @Override
   public String toString() {
-    return type.getName() + '#' + name;
+    return sourceType.getName() + '#' + name;
   }
 }

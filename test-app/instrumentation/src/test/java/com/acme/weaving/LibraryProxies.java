@@ -11,9 +11,13 @@ import feign.Response;
 import feign.Retryer;
 import feign.hystrix.HystrixFeign;
 import java.io.IOException;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.invoke.MethodHandles;
 import java.sql.SQLException;
 import java.util.Map;
 import org.aopalliance.intercept.MethodInterceptor;
+import org.aopalliance.intercept.MethodInvocation;
 import org.apache.ibatis.annotations.Select;
 import org.apache.ibatis.datasource.unpooled.UnpooledDataSource;
 import org.apache.ibatis.mapping.Environment;
@@ -102,6 +106,21 @@ public final class LibraryProxies {
     return singleton + ((Service) factory.getProxy()).call();
   }
 
+  /** An old lock aspect is around a bean that is itself a proxy. */
+  public static String aspectAroundProxy() {
+    var factory = new ProxyFactory();
+    factory.addInterface(Ledger.class);
+    factory.addAdvice(new OldLockAspect());
+    factory.setTarget(Proxies.proxy(Ledger.class, (self, method, args) -> HeldLocks.keys()));
+    return ((Ledger) factory.getProxy()).post();
+  }
+
+  public static String adoptedInGeneratedClasses() throws ReflectiveOperationException {
+    Ledger reference = HeldLocks::keys;
+    var hidden = HiddenClasses.define(MethodHandles.lookup(), Journal.class.getName());
+    return reference.post() + ((Ledger) hidden.getConstructor().newInstance()).post();
+  }
+
   public static String springHttpClient() {
     var transport =
         Proxies.proxy(
@@ -148,6 +167,28 @@ public final class LibraryProxies {
   private static HystrixFeign.Builder hystrix(Client transport) {
     System.setProperty("hystrix.command.default.execution.timeout.enabled", "false");
     return HystrixFeign.builder().client(transport).retryer(Retryer.NEVER_RETRY);
+  }
+
+  @Retention(RetentionPolicy.RUNTIME)
+  public @interface OldLock {}
+
+  public static class OldLockAspect implements MethodInterceptor {
+    @Override
+    public Object invoke(MethodInvocation call) throws Throwable {
+      return "aspect " + call.proceed();
+    }
+  }
+
+  public interface Ledger {
+    @OldLock
+    String post();
+  }
+
+  public static class Journal implements Ledger {
+    @Override
+    public String post() {
+      return HeldLocks.keys();
+    }
   }
 
   public interface StockMapper {

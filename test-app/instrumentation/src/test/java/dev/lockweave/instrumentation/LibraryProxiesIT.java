@@ -48,6 +48,20 @@ class LibraryProxiesIT {
     }
   }
 
+  /** The names of generated classes differ between nodes. */
+  @Test
+  void anAdoptedAnnotationReplacesItsAspectAroundAProxyAndNamesNoGeneratedClass() {
+    var rules =
+        APPS.rules(
+            "{annotation: '~LibraryProxies$OldLock', exact-key: 'lockweave:{className}',"
+                + " replaces: '~LibraryProxies.OldLockAspect#invoke', force-replace: true}");
+    var outer = LibraryProxies.class.getName();
+    try (var app = APPS.jvm().inheritClassPath().rules(rules).start()) {
+      assertLocks(app, "aspectAroundProxy", "[" + outer + "$Ledger]");
+      assertLocks(app, "adoptedInGeneratedClasses", "[" + outer + "][" + outer + "$Journal]");
+    }
+  }
+
   @Test
   void checkOnlyWarnsOfAnInterfaceThatABundledLibraryMayImplement() throws IOException {
     var rules = APPS.save(REFUND);
