@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * how far the action that computes it has come.
  */
 final class FutureStage {
-  enum Kind {
+  enum StageKind {
     /** Made with {@code new}, or outside the call, so that the agent cannot see its work. */
     UNSEEN,
     AFTER_ALL_INPUTS,
@@ -40,7 +40,7 @@ final class FutureStage {
     OVER
   }
 
-  final Kind kind;
+  final StageKind kind;
   private final List<FutureStage> inputs;
   private final AtomicReference<ActionState> action;
 
@@ -51,7 +51,7 @@ final class FutureStage {
   private volatile @Nullable Long deadline;
   private volatile boolean sawTimeOut;
 
-  FutureStage(Kind kind, List<FutureStage> inputs, boolean hasAction) {
+  FutureStage(StageKind kind, List<FutureStage> inputs, boolean hasAction) {
     this.kind = kind;
     this.inputs = new CopyOnWriteArrayList<>(inputs);
     this.action = new AtomicReference<>(hasAction ? ActionState.NOT_BEGUN : ActionState.OVER);
@@ -91,7 +91,7 @@ final class FutureStage {
     return progress() == Progress.ENDED
         && inputs.isEmpty()
         && !hasTimedOut()
-        && (kind != Kind.UNSEEN || isDone());
+        && (kind != StageKind.UNSEEN || isDone());
   }
 
   /** Once this is {@code ENDED}, it stays so and no input is added. */
@@ -103,7 +103,7 @@ final class FutureStage {
     switch (Objects.requireNonNull(action.get())) {
       case NOT_BEGUN:
         boolean isReady =
-            kind == Kind.AFTER_ANY_INPUT
+            kind == StageKind.AFTER_ANY_INPUT
                 ? inputs.stream().anyMatch(FutureStage::isDone)
                 : inputs.stream().allMatch(FutureStage::isDone);
         return isReady ? Progress.QUEUED : Progress.AWAITS_INPUT;

@@ -2,8 +2,8 @@ package dev.lockweave.async;
 
 import static java.util.concurrent.TimeUnit.MINUTES;
 
-import dev.lockweave.async.FutureStage.Kind;
 import dev.lockweave.async.FutureStage.Progress;
+import dev.lockweave.async.FutureStage.StageKind;
 import dev.lockweave.host.Log;
 import dev.lockweave.host.LogThrottle;
 import java.time.Duration;
@@ -51,7 +51,7 @@ final class RemainingWork {
         FutureStage.isTimeOutOrCancellation(error)
             || stages.stream().anyMatch(FutureStage::hasTimedOut);
     this.lambdaRunners =
-        isGivenUp && stages.stream().anyMatch(stage -> stage.kind == Kind.UNSEEN)
+        isGivenUp && stages.stream().anyMatch(stage -> stage.kind == StageKind.UNSEEN)
             ? runnersOfLambdas()
             : null;
     this.droppedTaskCheck = new DroppedHandleCheck(owner.getName());
@@ -127,7 +127,7 @@ final class RemainingWork {
       if (seen.add(stage)) {
         // The progress is read first, because an action adds an input just before it ends.
         visitor.accept(stage, stage.progress());
-        if (includesLosers || stage.kind != Kind.AFTER_ANY_INPUT) {
+        if (includesLosers || stage.kind != StageKind.AFTER_ANY_INPUT) {
           pending.addAll(stage.inputs());
         }
       }

@@ -1,6 +1,6 @@
 package dev.lockweave.async;
 
-import dev.lockweave.async.FutureStage.Kind;
+import dev.lockweave.async.FutureStage.StageKind;
 import dev.lockweave.hook.InterceptedCall;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
@@ -104,7 +104,9 @@ public final class StageRecorder {
     boolean needsOneInput = method.contains("Either") || method.startsWith("anyOf");
     FutureStage stage =
         new FutureStage(
-            needsOneInput ? Kind.AFTER_ANY_INPUT : Kind.AFTER_ALL_INPUTS, inputs, hasAction);
+            needsOneInput ? StageKind.AFTER_ANY_INPUT : StageKind.AFTER_ALL_INPUTS,
+            inputs,
+            hasAction);
     if (action != null) {
       args[position] =
           new StageAction(stage, self, method.contains("Compose")).wrap(action, method);
@@ -138,14 +140,14 @@ public final class StageRecorder {
   /** Notes that the agent itself completes {@code standIn} when {@code source} completes. */
   void addStandIn(CompletableFuture<?> standIn, CompletableFuture<?> source) {
     List<FutureStage> inputs = Collections.singletonList(stageOf(source));
-    add(standIn, new FutureStage(Kind.AFTER_ALL_INPUTS, inputs, false));
+    add(standIn, new FutureStage(StageKind.AFTER_ALL_INPUTS, inputs, false));
   }
 
   @SuppressWarnings("CollectionUndefinedEquality") // A future is equal only to itself.
   synchronized FutureStage stageOf(CompletableFuture<?> future) {
     FutureStage stage = stages.get(future);
     if (stage == null) {
-      stage = new FutureStage(Kind.UNSEEN, Collections.emptyList(), false);
+      stage = new FutureStage(StageKind.UNSEEN, Collections.emptyList(), false);
       add(future, stage);
     }
     return stage;

@@ -29,7 +29,7 @@ final class HiddenClassWeaver {
   private final LogOnce log;
 
   /** Weak, because a thread that runs out of stack may never end its definition. */
-  private final Set<Definition> underWay =
+  private final Set<DefiningCall> underWay =
       Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
   HiddenClassWeaver(LoaderRegistry loaders, LockTransformer transformer, LogOnce log) {
@@ -53,7 +53,7 @@ final class HiddenClassWeaver {
     if (name.isEmpty() || HiddenClassFile.isExempt(loader, name)) {
       return null;
     }
-    Definition definition = new Definition(loader, name, classFile[0].clone(), initialize);
+    DefiningCall definition = new DefiningCall(loader, name, classFile[0].clone(), initialize);
     // It is noted before the rules are read, so a change of rules either waits for it or is seen.
     underWay.add(definition);
     boolean isWoven = false;
@@ -71,7 +71,7 @@ final class HiddenClassWeaver {
   /** Waits for the definitions that have begun, but not for later ones. */
   void awaitDefinitions() {
     long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(TIMEOUT_SECONDS);
-    for (Definition definition : underWay.toArray(new Definition[0])) {
+    for (DefiningCall definition : underWay.toArray(new DefiningCall[0])) {
       while (underWay.contains(definition)) {
         if (System.nanoTime() - deadline > 0) {
           underWay.remove(definition);
@@ -103,14 +103,14 @@ final class HiddenClassWeaver {
   }
 
   /** One hidden class on its way into the JVM. */
-  private final class Definition implements InterceptedCall {
+  private final class DefiningCall implements InterceptedCall {
     private final ClassLoader loader;
     private final String name;
     private final byte[] original;
     private final boolean initialize;
     private HiddenClassFile file;
 
-    Definition(ClassLoader loader, String name, byte[] original, boolean initialize) {
+    DefiningCall(ClassLoader loader, String name, byte[] original, boolean initialize) {
       this.loader = loader;
       this.name = name;
       this.original = original;

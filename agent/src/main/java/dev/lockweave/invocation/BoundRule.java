@@ -162,7 +162,7 @@ final class BoundRule {
               + ": "
               + failure.getMessage();
       RuntimeException outage = ApiException.UNAVAILABLE.create(target, message, null);
-      return rule.onBusy.kind == OnBusy.Kind.STATUS
+      return rule.onBusy.kind == OnBusy.BusyAction.STATUS
           ? ProblemResponse.unavailable().sendFor(outage)
           : outage;
     }

@@ -50,7 +50,7 @@ public final class BusyPolicy {
     try {
       if (onBusy.exception != null) {
         constructorOf(onBusy.exception, target);
-      } else if (onBusy.kind == OnBusy.Kind.SKIP) {
+      } else if (onBusy.kind == OnBusy.BusyAction.SKIP) {
         SubstituteResults.requireEmptyValue(target.valueType());
       }
       return Optional.empty();
@@ -72,7 +72,7 @@ public final class BusyPolicy {
             SubstituteResults.convert(invocation.evaluate(returnValue, layout), target.valueType()),
             refusal);
       }
-      if (rule.onBusy.kind == OnBusy.Kind.SKIP) {
+      if (rule.onBusy.kind == OnBusy.BusyAction.SKIP) {
         return skipped(SubstituteResults.emptyValue(target.valueType()), refusal);
       }
       if (rule.onBusy.exception != null) {
@@ -91,7 +91,7 @@ public final class BusyPolicy {
       throw custom;
     }
     RuntimeException busy = ApiException.BUSY.create(target, message(refusal, waited), null);
-    throw rule.onBusy.kind == OnBusy.Kind.STATUS
+    throw rule.onBusy.kind == OnBusy.BusyAction.STATUS
         ? ProblemResponse.busy(rule.onBusy.status, rule.message, remainingMillis(refusal))
             .sendFor(busy)
         : busy;

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** What a call does when its wait ends without the lock. */
 public final class OnBusy {
   /** How a call that does not run ends. */
-  public enum Kind {
+  public enum BusyAction {
     THROW,
     SKIP,
     RETURN,
@@ -15,21 +15,22 @@ public final class OnBusy {
     STATUS
   }
 
-  public static final OnBusy THROW = new OnBusy(Kind.THROW, null, null, 0);
-  public static final OnBusy SKIP = new OnBusy(Kind.SKIP, null, null, 0);
+  public static final OnBusy THROW = new OnBusy(BusyAction.THROW, null, null, 0);
+  public static final OnBusy SKIP = new OnBusy(BusyAction.SKIP, null, null, 0);
 
-  public final Kind kind;
+  public final BusyAction kind;
 
   /** The application's own exception class, where one is to be thrown. */
   public final @Nullable String exception;
 
-  /** What to return; set for {@link Kind#RETURN} only. */
+  /** What to return; set for {@link BusyAction#RETURN} only. */
   public final @Nullable Expression value;
 
-  /** The HTTP status; set for {@link Kind#STATUS} only. */
+  /** The HTTP status; set for {@link BusyAction#STATUS} only. */
   public final int status;
 
-  private OnBusy(Kind kind, @Nullable String exception, @Nullable Expression value, int status) {
+  private OnBusy(
+      BusyAction kind, @Nullable String exception, @Nullable Expression value, int status) {
     this.status = status;
     this.kind = kind;
     this.exception = exception;
@@ -37,15 +38,15 @@ public final class OnBusy {
   }
 
   public static OnBusy throwing(String exception) {
-    return new OnBusy(Kind.THROW, exception, null, 0);
+    return new OnBusy(BusyAction.THROW, exception, null, 0);
   }
 
   public static OnBusy returning(Expression value) {
-    return new OnBusy(Kind.RETURN, null, value, 0);
+    return new OnBusy(BusyAction.RETURN, null, value, 0);
   }
 
   public static OnBusy answering(int status) {
-    return new OnBusy(Kind.STATUS, null, null, status);
+    return new OnBusy(BusyAction.STATUS, null, null, status);
   }
 
   @Override
@@ -65,7 +66,7 @@ public final class OnBusy {
   @Override
   public String toString() {
     Object detail =
-        kind == Kind.STATUS ? String.valueOf(status) : exception != null ? exception : value;
+        kind == BusyAction.STATUS ? String.valueOf(status) : exception != null ? exception : value;
     return Keywords.of(kind) + (detail == null ? "" : ": " + detail);
   }
 }

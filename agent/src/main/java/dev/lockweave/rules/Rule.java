@@ -111,7 +111,7 @@ public final class Rule {
     if (mode == RuleMode.OFF) {
       return false;
     }
-    return onBusy.kind == OnBusy.Kind.STATUS
+    return onBusy.kind == OnBusy.BusyAction.STATUS
         || uses("http")
         || anyExpression(Expression::mayReadForm);
   }

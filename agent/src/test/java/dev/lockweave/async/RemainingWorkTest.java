@@ -4,8 +4,8 @@ import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.lockweave.async.FutureStage.Kind;
 import dev.lockweave.async.FutureStage.Progress;
+import dev.lockweave.async.FutureStage.StageKind;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
@@ -16,7 +16,7 @@ class RemainingWorkTest {
   private final StageRecorder recorder = new StageRecorder();
   private final CompletableFuture<String> input = new CompletableFuture<>();
   private final FutureStage stage =
-      new FutureStage(Kind.AFTER_ALL_INPUTS, List.of(recorder.stageOf(input)), true);
+      new FutureStage(StageKind.AFTER_ALL_INPUTS, List.of(recorder.stageOf(input)), true);
   private CompletableFuture<String> future = new CompletableFuture<>();
   private final RemainingWork work = timeOutAfterTheStage();
   private final long later = System.nanoTime() + MINUTES.toNanos(2);

@@ -5,14 +5,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The way from a method's arguments to one value, such as {@code order.customer.id}. */
 public final class ArgumentPath {
-  enum Step {
+  enum ArgumentStep {
     PROPERTY,
     MAP_ENTRY,
     ELEMENT
   }
 
   private final @Nullable ArgumentPath parent;
-  private final Step step;
+  private final ArgumentStep step;
   private final String name;
   final int length;
 
@@ -22,18 +22,18 @@ public final class ArgumentPath {
   /** False only for a primitive. */
   public final boolean canBeNull;
 
-  ArgumentPath(@Nullable ArgumentPath parent, Step step, String name, boolean canBeNull) {
+  ArgumentPath(@Nullable ArgumentPath parent, ArgumentStep step, String name, boolean canBeNull) {
     this.canBeNull = canBeNull;
     this.parent = parent;
     this.step = step;
     this.name = name;
     this.length = parent == null ? 1 : parent.length + 1;
-    this.isInCollection = step == Step.ELEMENT || (parent != null && parent.isInCollection);
+    this.isInCollection = step == ArgumentStep.ELEMENT || (parent != null && parent.isInCollection);
   }
 
   /** Whether its last name suggests the column, as {@code accountId} does {@code id}. */
   public boolean resembles(String column) {
-    if (step == Step.ELEMENT) {
+    if (step == ArgumentStep.ELEMENT) {
       return Objects.requireNonNull(parent).resembles(column + "s");
     }
     String own = MethodChecks.propertyName(name);
@@ -43,21 +43,21 @@ public final class ArgumentPath {
 
   /** The keys of a map may be the application's data, so only a column's own name is shown. */
   public boolean canBeShownFor(String column) {
-    return step != Step.MAP_ENTRY
+    return step != ArgumentStep.MAP_ENTRY
         || MethodChecks.propertyName(name).equals(MethodChecks.propertyName(column));
   }
 
   /** The path as a rule's expression. */
   public String expression() {
     ArgumentPath collection = this;
-    while (isInCollection && collection.step != Step.ELEMENT) {
+    while (isInCollection && collection.step != ArgumentStep.ELEMENT) {
       collection = Objects.requireNonNull(collection.parent);
     }
     if (!isInCollection) {
       return textAfter(0);
     }
     String elements = Objects.requireNonNull(collection.parent).textAfter(0);
-    return step == Step.ELEMENT
+    return step == ArgumentStep.ELEMENT
         ? elements
         : "(" + textAfter(collection.length) + " in " + elements + ")";
   }
@@ -67,6 +67,6 @@ public final class ArgumentPath {
       return name;
     }
     return parent.textAfter(skippedSteps)
-        + (step == Step.MAP_ENTRY ? "['" + name + "']" : "." + name);
+        + (step == ArgumentStep.MAP_ENTRY ? "['" + name + "']" : "." + name);
   }
 }

@@ -1,6 +1,6 @@
 package dev.lockweave.discovery.trace;
 
-import dev.lockweave.discovery.trace.ArgumentPath.Step;
+import dev.lockweave.discovery.trace.ArgumentPath.ArgumentStep;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -51,7 +51,7 @@ final class ArgumentReader {
       traversal.finish();
       // A service's fields lead to the whole application, so only its plain values are read.
       if (self != null) {
-        traversal.visitFields(self, new ArgumentPath(null, Step.PROPERTY, "this", false));
+        traversal.visitFields(self, new ArgumentPath(null, ArgumentStep.PROPERTY, "this", false));
       }
     } catch (IllegalAccessException | RuntimeException changedMeanwhile) {
       traversal.values.isComplete = false;
@@ -140,12 +140,14 @@ final class ArgumentReader {
     void visitFields(Object object, ArgumentPath path) throws IllegalAccessException {
       for (Field field : fieldsOf(object.getClass())) {
         boolean canBeNull = !field.getType().isPrimitive();
-        visit(field.get(object), new ArgumentPath(path, Step.PROPERTY, field.getName(), canBeNull));
+        visit(
+            field.get(object),
+            new ArgumentPath(path, ArgumentStep.PROPERTY, field.getName(), canBeNull));
       }
     }
 
     private void visitContents(Object container, ArgumentPath path) {
-      ArgumentPath element = new ArgumentPath(path, Step.ELEMENT, "", true);
+      ArgumentPath element = new ArgumentPath(path, ArgumentStep.ELEMENT, "", true);
       Iterator<?> contents =
           container instanceof Map
               ? ((Map<?, ?>) container).entrySet().iterator()
@@ -169,7 +171,8 @@ final class ArgumentReader {
       long fingerprint = Fingerprint.of(entry.getValue());
       if (entry.getKey() instanceof String && fingerprint != Fingerprint.NONE) {
         visit(
-            entry.getValue(), new ArgumentPath(map, Step.MAP_ENTRY, (String) entry.getKey(), true));
+            entry.getValue(),
+            new ArgumentPath(map, ArgumentStep.MAP_ENTRY, (String) entry.getKey(), true));
       }
     }
   }

@@ -36,7 +36,8 @@ public final class WatchedMethod {
       int index = argumentPaths.size();
       String name = index < names.size() ? names.get(index) : "args[" + index + "]";
       argumentPaths.add(
-          new ArgumentPath(null, ArgumentPath.Step.PROPERTY, name, type.getSort() >= Type.ARRAY));
+          new ArgumentPath(
+              null, ArgumentPath.ArgumentStep.PROPERTY, name, type.getSort() >= Type.ARRAY));
     }
   }
 
