@@ -81,6 +81,12 @@ final class DynamicCalls {
     }
   }
 
+  /** Finds a constant of an enum that {@code neighbour}'s class loader can see. */
+  static Object constant(String enumName, Object neighbour, String name) {
+    Class<?> type = ReflectiveCalls.type(enumName, neighbour.getClass());
+    return ReflectiveCalls.get(ReflectiveCalls.method(type, "valueOf", String.class), null, name);
+  }
+
   private static Method[] methods(Class<?> type, String name) {
     Map<String, Method[]> byName = METHODS_BY_NAME.get(type);
     Method[] methods = byName.get(name);

@@ -1,5 +1,9 @@
 package dev.lockweave.transaction;
 
+import static dev.lockweave.transaction.EclipseLinkMappings.attributeOf;
+import static dev.lockweave.transaction.EclipseLinkMappings.isLoaded;
+import static dev.lockweave.transaction.EclipseLinkMappings.mappings;
+
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -22,8 +26,18 @@ final class EclipseLinkEntity {
     this.descriptor = DynamicCalls.get(unitOfWork, "getClassDescriptor", entity);
   }
 
-  EclipseLinkRows rows() {
-    return new EclipseLinkRows(unitOfWork, entity, descriptor);
+  /** Compares its row with what was loaded. {@code changes} is its change set. */
+  boolean hasRowChanged(Object changes) {
+    return new EclipseLinkRow(unitOfWork, entity, descriptor).hasChanged(changes);
+  }
+
+  /** Compares each loaded collection with its rows, unless that was done since {@code lockTime}. */
+  boolean haveCollectionsChanged(long lockTime) {
+    return mappings(descriptor, "isCollectionMapping").stream()
+        .anyMatch(
+            mapping ->
+                new EclipseLinkCollection(unitOfWork, entity, descriptor, mapping)
+                    .haveRowsChanged(lockTime));
   }
 
   boolean isVersioned() {
@@ -34,7 +48,7 @@ final class EclipseLinkEntity {
   boolean refresh() {
     IdentityHashMap<Object, Object> collections = new IdentityHashMap<>();
     for (Object mapping : mappings(descriptor, "isCollectionMapping")) {
-      collections.put(mapping, DynamicCalls.call(mapping, "getAttributeValueFromObject", entity));
+      collections.put(mapping, attributeOf(mapping, entity));
     }
     Object query = DynamicCalls.create(PACKAGE + "queries.ReadObjectQuery", unitOfWork);
     DynamicCalls.call(query, "setSelectionObject", entity);
@@ -68,7 +82,7 @@ final class EclipseLinkEntity {
     Object original = DynamicCalls.get(unitOfWork, "getOriginalVersionOfObject", entity);
     Object backup = DynamicCalls.get(unitOfWork, "getBackupClone", entity, descriptor);
     for (Object mapping : mappings(descriptor, "isForeignReferenceMapping")) {
-      if (!DynamicCalls.is(mapping, "isAttributeValueFromObjectInstantiated", entity)) {
+      if (!isLoaded(mapping, entity)) {
         DynamicCalls.call(mapping, "buildClone", original, null, entity, null, unitOfWork);
         if (backup != entity) {
           DynamicCalls.call(mapping, "buildBackupClone", entity, backup, unitOfWork);
@@ -95,9 +109,15 @@ final class EclipseLinkEntity {
   /** The caller may hold a reference to the collection that a refresh has replaced. */
   @SuppressWarnings("ReferenceEquality")
   private void keepIdentity(Object mapping, @Nullable Object old) {
-    Object fresh = DynamicCalls.call(mapping, "getAttributeValueFromObject", entity);
+    Object fresh = attributeOf(mapping, entity);
     if (old != null && fresh != null && old != fresh && isIndirect(old) && isIndirect(fresh)) {
       DynamicCalls.call(old, "setValueHolder", DynamicCalls.call(fresh, "getValueHolder"));
+      // The refresh has stopped the old one from reporting its changes to a woven entity.
+      DynamicCalls.call(old, "setTrackedAttributeName", EclipseLinkMappings.nameOf(mapping));
+      DynamicCalls.call(
+          old,
+          "_persistence_setPropertyChangeListener",
+          DynamicCalls.call(fresh, "_persistence_getPropertyChangeListener"));
       DynamicCalls.call(mapping, "setAttributeValueInObject", entity, old);
     }
   }
@@ -133,7 +153,7 @@ final class EclipseLinkEntity {
     List<Object> referenced = new ArrayList<>();
     for (Object mapping : mappings(descriptor, "isObjectReferenceMapping")) {
       Object value =
-          DynamicCalls.is(mapping, "isAttributeValueFromObjectInstantiated", entity)
+          isLoaded(mapping, entity)
               ? DynamicCalls.call(mapping, "getRealAttributeValueFromObject", entity, unitOfWork)
               : null;
       if (value != null) {
@@ -141,12 +161,5 @@ final class EclipseLinkEntity {
       }
     }
     return referenced;
-  }
-
-  /** The mappings for which the method named {@code kind} returns true. */
-  static List<Object> mappings(Object descriptor, String kind) {
-    List<Object> mappings = new ArrayList<>((List<?>) DynamicCalls.get(descriptor, "getMappings"));
-    mappings.removeIf(mapping -> !DynamicCalls.is(mapping, kind));
-    return mappings;
   }
 }

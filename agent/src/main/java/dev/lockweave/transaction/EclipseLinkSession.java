@@ -3,6 +3,7 @@ package dev.lockweave.transaction;
 import dev.lockweave.hook.InterceptedCall;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,21 +45,37 @@ final class EclipseLinkSession extends OrmSession {
         || DynamicCalls.is(changes, "isNew")) {
       return null;
     }
-    LockedBody holder = of(unitOfWork, thread, EclipseLinkSession::new).bodyToCheckFor(entity);
-    EclipseLinkEntity managed = holder == null ? null : new EclipseLinkEntity(unitOfWork, entity);
-    // With a version, EclipseLink notices by itself, and the application may retry on that.
-    if (holder != null && managed != null && !managed.isVersioned()) {
-      thread.refreshing(
-          holder,
-          () -> {
-            if (managed.rows().haveColumnsChanged(changes)) {
-              managed.evictFromSharedCache();
-              throw holder.refuseCommit(rowChanged(entity));
-            }
-          });
+    OrmSession session = of(unitOfWork, thread, EclipseLinkSession::new);
+    LockedBody holder = session.bodyToCheckFor(entity);
+    if (holder == null) {
+      return null;
+    }
+    EclipseLinkEntity managed = new EclipseLinkEntity(unitOfWork, entity);
+    AtomicBoolean hasStaleCollection = new AtomicBoolean();
+    thread.refreshing(
+        holder,
+        () -> {
+          if (!managed.isVersioned() && managed.hasRowChanged(changes)) {
+            throw refuseCommit(holder, managed, rowChanged(entity));
+          }
+          hasStaleCollection.set(managed.haveCollectionsChanged(session.newestLockTime()));
+        });
+    if (!managed.isVersioned()) {
       FreshnessMarks.markCurrent(entity, holder);
     }
-    return null;
+    // The update goes first: if its version is stale, the application may retry on that exception.
+    return (result, thrown) -> {
+      if (thrown == null && hasStaleCollection.get()) {
+        throw refuseCommit(holder, managed, collectionChanged(entity));
+      }
+      return result;
+    };
+  }
+
+  private static RuntimeException refuseCommit(
+      LockedBody holder, EclipseLinkEntity stale, String whatChanged) {
+    stale.evictFromSharedCache();
+    return holder.refuseCommit(whatChanged);
   }
 
   @Override
@@ -84,9 +101,8 @@ final class EclipseLinkSession extends OrmSession {
       return managed.refresh();
     }
     // The body may decide by a collection without writing it, so the update would be too late.
-    if (managed.rows().haveCollectionsChanged(reader)) {
-      managed.evictFromSharedCache();
-      throw reader.refuseCommit(collectionChanged(entity));
+    if (managed.haveCollectionsChanged(reader.lockTime())) {
+      throw refuseCommit(reader, managed, collectionChanged(entity));
     }
     return false;
   }

@@ -18,7 +18,11 @@ final class FreshnessMarks {
   }
 
   static void markCurrent(Object data, LockedBody reader) {
-    LOCK_TIMES.put(data, reader.lockTime());
+    markCurrentSince(data, reader.lockTime());
+  }
+
+  static void markCurrentSince(Object data, long lockTime) {
+    LOCK_TIMES.put(data, lockTime);
   }
 
   static void markStale(Object data) {

@@ -1,14 +1,10 @@
 package dev.lockweave.transaction;
 
 import dev.lockweave.hook.InterceptedCall;
-import dev.lockweave.host.ReflectiveAccess;
-import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,22 +23,22 @@ final class HibernateCollection {
     return null;
   }
 
-  static @Nullable InterceptedCall used(Object collection) throws ReflectiveOperationException {
+  static @Nullable InterceptedCall used(Object collection) {
     ThreadState thread = ThreadState.current();
     LockedBody reader = thread.bodyUnlessRefreshing();
     if (reader == null || FreshnessMarks.isCurrent(collection, reader)) {
       return null;
     }
     Object session = DynamicCalls.call(collection, "getSession");
-    Field contents = contentsField(collection.getClass());
     if (session == null
         || !OrmSession.belongsTo(session, thread)
         || !isCalledByApplication(session)) {
       return null;
     }
+    HibernateCollectionLoader loader = new HibernateCollectionLoader(session, collection);
     if (DynamicCalls.is(collection, "wasInitialized")) {
-      if (contents != null && canReload(collection, session)) {
-        reload(collection, contents, reader);
+      if (loader.canReload()) {
+        thread.refreshing(reader, loader::reload);
       } else {
         refuseCommitIfRowsChanged(collection, session, reader, thread);
       }
@@ -50,7 +46,7 @@ final class HibernateCollection {
     }
     // Loading a collection does not read again the elements that the session has already.
     return (result, thrown) -> {
-      Object loaded = thrown == null && contents != null ? contents.get(collection) : null;
+      Object loaded = thrown == null ? loader.contents() : null;
       Collection<?> elements =
           loaded instanceof Map ? ((Map<?, ?>) loaded).values() : (Collection<?>) loaded;
       if (elements != null && elements.size() <= OrmSession.MAX_ELEMENTS_TO_REFRESH) {
@@ -65,13 +61,11 @@ final class HibernateCollection {
     ThreadState thread = ThreadState.current();
     Object session = DynamicCalls.callProtected(action, "getSession");
     Object collection = DynamicCalls.callProtected(action, "getCollection");
-    LockedBody holder =
-        session == null || collection == null
-            ? null
-            : HibernateSession.used(session, thread).bodyToCheckFor(collection);
+    if (session == null || collection == null) {
+      return null;
+    }
+    LockedBody holder = HibernateSession.used(session, thread).bodyToCheckFor(collection);
     if (holder != null
-        && session != null
-        && collection != null
         && DynamicCalls.is(collection, "wasInitialized")
         && overwritesRows(
             collection,
@@ -96,7 +90,7 @@ final class HibernateCollection {
     thread.refreshing(
         holder,
         () -> {
-          if (HibernateCollectionRows.haveChanged(session, collection)) {
+          if (new HibernateCollectionLoader(session, collection).haveRowsChanged()) {
             throw holder.refuseCommit(
                 OrmSession.collectionChanged(DynamicCalls.get(collection, "getOwner")));
           }
@@ -114,15 +108,6 @@ final class HibernateCollection {
         && DynamicCalls.is(context, "isLoadFinished");
   }
 
-  private static boolean canReload(Object collection, Object session) {
-    Object context = HibernateSession.persistenceContext(session);
-    Object entry = DynamicCalls.call(context, "getCollectionEntry", collection);
-    return entry != null
-        && DynamicCalls.call(entry, "getSnapshot") != null
-        && !DynamicCalls.is(collection, "isDirectlyAccessible")
-        && !isChanged(collection, entry);
-  }
-
   /** Whether a flush would write the collection, whose {@code CollectionEntry} is given. */
   static boolean isChanged(Object collection, Object entry) {
     Object persister = DynamicCalls.call(entry, "getLoadedPersister");
@@ -132,64 +117,5 @@ final class HibernateCollection {
         || (DynamicCalls.is(collection, "wasInitialized")
             && DynamicCalls.is(persister, "isMutable")
             && !DynamicCalls.is(collection, "equalsSnapshot", persister));
-  }
-
-  private static void reload(Object collection, Field contents, LockedBody reader)
-      throws ReflectiveOperationException {
-    Field initialized = initializedField(collection.getClass());
-    Object old = contents.get(collection);
-    initialized.set(collection, false);
-    contents.set(collection, null);
-    try {
-      reader.thread.refreshing(reader, () -> DynamicCalls.call(collection, "forceInitialization"));
-      copyIfDifferent(contents.get(collection), old, collection);
-    } finally {
-      // An iterator of the caller's works on the old object, and its removals must still count.
-      contents.set(collection, old);
-      initialized.set(collection, true);
-    }
-  }
-
-  @SuppressWarnings({"unchecked", "UndefinedEquals"})
-  private static void copyIfDifferent(Object fresh, Object old, Object collection) {
-    if (old instanceof Map) {
-      if (!old.equals(fresh)) {
-        ((Map<?, ?>) old).clear();
-        ((Map<Object, Object>) old).putAll((Map<?, ?>) fresh);
-      }
-      return;
-    }
-    Collection<Object> oldElements = (Collection<Object>) old;
-    Collection<?> freshElements = (Collection<?>) fresh;
-    boolean isSame =
-        collection.getClass().getSimpleName().equals("PersistentBag")
-            ? oldElements.size() == freshElements.size()
-                && new HashSet<>(oldElements).containsAll(freshElements)
-            : oldElements.equals(freshElements);
-    if (!isSame) {
-      oldElements.clear();
-      oldElements.addAll(freshElements);
-    }
-  }
-
-  /**
-   * Null for an array, and for an identifier bag, which keeps a second table beside its elements.
-   */
-  private static @Nullable Field contentsField(Class<?> type) {
-    if (type.getSimpleName().equals("AbstractPersistentCollection")
-        || type.getSimpleName().equals("PersistentIdentifierBag")) {
-      return null;
-    }
-    return Stream.of(type.getDeclaredFields())
-        .filter(field -> field.getName().matches("bag|list|set|map|collection"))
-        .findFirst()
-        .map(ReflectiveAccess::to)
-        .orElseGet(() -> contentsField(type.getSuperclass()));
-  }
-
-  private static Field initializedField(Class<?> type) throws NoSuchFieldException {
-    return type.getSimpleName().equals("AbstractPersistentCollection")
-        ? ReflectiveAccess.to(type.getDeclaredField("initialized"))
-        : initializedField(type.getSuperclass());
   }
 }

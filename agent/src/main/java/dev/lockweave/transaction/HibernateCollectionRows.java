@@ -5,151 +5,150 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Function;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Compares a Hibernate collection's rows with what the session last read or wrote of them. */
+/** Turns the contents or a snapshot of a Hibernate collection into rows, and compares those. */
 final class HibernateCollectionRows {
-  private HibernateCollectionRows() {}
+  private static final List<ColumnValue> NO_KEY = Collections.emptyList();
 
-  /** It leaves the collection, and the caller's changes to it, as they are. */
-  static boolean haveChanged(Object session, Object collection) {
-    Object context = HibernateSession.persistenceContext(session);
-    Object entry = DynamicCalls.call(context, "getCollectionEntry", collection);
-    Object persister = entry == null ? null : DynamicCalls.call(entry, "getLoadedPersister");
-    Object snapshot = entry == null ? null : DynamicCalls.call(entry, "getSnapshot");
-    Object ownerEntity = DynamicCalls.call(collection, "getOwner");
-    HibernateEntity owner = ownerEntity == null ? null : HibernateEntity.find(session, ownerEntity);
-    if (persister == null || snapshot == null || owner == null) {
-      return false;
-    }
-    String ownerName =
-        (String)
-            DynamicCalls.get(
-                DynamicCalls.get(persister, "getOwnerEntityPersister"), "getEntityName");
-    String role = (String) DynamicCalls.get(persister, "getRole");
-    String join = "join e" + role.substring(ownerName.length()) + " x";
-    Object elementType = DynamicCalls.get(persister, "getElementType");
-    if (DynamicCalls.is(elementType, "isEntityType")) {
-      return haveOtherMembers(session, elements(snapshot), owner.row().select("x", join));
-    }
-    return haveOtherValues(
-        session,
-        persister,
-        collection instanceof Map,
-        snapshot,
-        items -> owner.row().select(items, join));
+  private final Object session;
+  private final Object persister;
+  private final Object elementType;
+  private final boolean isMap;
+  private final HibernateValues comparison;
+
+  HibernateCollectionRows(Object session, Object collection, Object persister) {
+    this.session = session;
+    this.persister = persister;
+    this.elementType = DynamicCalls.get(persister, "getElementType");
+    this.isMap = collection instanceof Map;
+    this.comparison = new HibernateValues(session);
   }
 
-  private static boolean haveOtherValues(
-      Object session,
-      Object persister,
-      boolean isMap,
-      Object snapshot,
-      Function<String, List<?>> select) {
-    Object elementType = DynamicCalls.get(persister, "getElementType");
-    boolean withKeys = isMap && isPlain(DynamicCalls.get(persister, "getIndexType"));
-    List<String> items = new ArrayList<>();
-    List<Function<Object, @Nullable Object>> getters = new ArrayList<>();
-    addColumns(session, elementType, items, getters);
-    if (items.isEmpty()) {
-      return false;
-    }
-    List<List<@Nullable Object>> loaded = new ArrayList<>();
-    if (withKeys) {
-      items.add("index(x)");
-      ((Map<?, ?>) snapshot)
-          .forEach(
-              (key, value) -> {
-                if (value != null) {
-                  List<@Nullable Object> columns = columnsOf(value, getters);
-                  columns.add(key);
-                  loaded.add(columns);
-                }
-              });
+  /** Compares two snapshots of a collection that has a table of its own. */
+  boolean differ(Object loaded, Object stored) {
+    // An element that the session itself has stored lacks the parts that Hibernate only reads.
+    boolean[] written =
+        HibernateValues.isEmbedded(elementType)
+            ? (boolean[]) new SavedFields(persister).get("elementColumnIsSettable"::equals)
+            : null;
+    boolean isInverse = DynamicCalls.is(persister, "isInverse");
+    return CollectionRow.haveChanged(
+        of(loaded, written),
+        of(stored, written),
+        false,
+        member -> isInverse ? isGoneOrWritten(member) : managed(member) == null);
+  }
+
+  /**
+   * For a one-to-many. A child that this transaction has inserted gets its place or key only later,
+   * and until then Hibernate cannot load the collection. So the children are found with a query.
+   */
+  boolean haveChildrenChanged(Object snapshot, HibernateEntity owner) {
+    boolean isOrdered = !isMap && DynamicCalls.is(persister, "hasIndex");
+    List<CollectionRow> loaded = new ArrayList<>();
+    if (isMap) {
+      loaded.addAll(of(snapshot));
     } else {
-      elements(snapshot).forEach(element -> loaded.add(columnsOf(element, getters)));
+      elementsOf(snapshot).forEach(child -> add(loaded, NO_KEY, child, null));
     }
-    List<List<@Nullable Object>> rows = new ArrayList<>();
-    for (Object row : select.apply(String.join(", ", items))) {
-      rows.add(items.size() == 1 ? Collections.singletonList(row) : Arrays.asList((Object[]) row));
+    return CollectionRow.haveChanged(
+        loaded, queryChildren(owner, isOrdered), isOrdered, this::isGoneOrWritten);
+  }
+
+  private List<CollectionRow> queryChildren(HibernateEntity owner, boolean isOrdered) {
+    Object declarer = DynamicCalls.get(persister, "getOwnerEntityPersister");
+    String entityName = (String) DynamicCalls.get(declarer, "getEntityName");
+    String role = (String) DynamicCalls.get(persister, "getRole");
+    HibernateQuery query = new HibernateQuery(owner);
+    String alias = query.join("join", "e" + role.substring(entityName.length()));
+    AtomicReference<@Nullable Object> child = new AtomicReference<>();
+    AtomicReference<List<ColumnValue>> key = new AtomicReference<>(NO_KEY);
+    query.select(alias, child::set);
+    if (isMap) {
+      query.select("key(" + alias + ")", value -> key.set(keyColumns(value)));
+    } else if (isOrdered) {
+      query.orderBy("index(" + alias + ")");
     }
-    // Hibernate reads a row of nulls as no element.
-    rows.removeIf(row -> row.stream().limit(getters.size()).allMatch(Objects::isNull));
-    loaded.removeIf(row -> row.stream().limit(getters.size()).allMatch(Objects::isNull));
-    return !PropertyComparison.areSameAsRows(loaded, rows);
+    List<CollectionRow> rows = new ArrayList<>();
+    query.run(() -> add(rows, Objects.requireNonNull(key.get()), child.get(), null));
+    return rows;
   }
 
-  /** An embedded value is compared by its plain properties. Hibernate 4 cannot select it whole. */
-  private static void addColumns(
-      Object session,
-      Object type,
-      List<String> items,
-      List<Function<Object, @Nullable Object>> getters) {
-    if (isPlain(type)) {
-      items.add("x");
-      getters.add(element -> element);
-    } else if (DynamicCalls.is(type, "isComponentType") && !DynamicCalls.is(type, "isAnyType")) {
-      String[] names = (String[]) DynamicCalls.get(type, "getPropertyNames");
-      Object[] parts = (Object[]) DynamicCalls.get(type, "getSubtypes");
-      for (int i :
-          IntStream.range(0, parts.length).filter(part -> isPlain(parts[part])).toArray()) {
-        items.add("x." + names[i]);
-        getters.add(element -> DynamicCalls.call(type, "getPropertyValue", element, i, session));
-      }
+  /** A place in a list with an order column counts as a key. */
+  List<CollectionRow> of(Object elements) {
+    return of(elements, null);
+  }
+
+  private List<CollectionRow> of(Object elements, boolean @Nullable [] onlyColumns) {
+    List<CollectionRow> rows = new ArrayList<>();
+    if (isMap) {
+      ((Map<?, ?>) elements)
+          .forEach((key, value) -> add(rows, keyColumns(key), value, onlyColumns));
+      return rows;
     }
-  }
-
-  private static List<@Nullable Object> columnsOf(
-      Object element, List<Function<Object, @Nullable Object>> getters) {
-    List<@Nullable Object> columns = new ArrayList<>();
-    getters.forEach(getter -> columns.add(getter.apply(element)));
-    return columns;
-  }
-
-  private static boolean isPlain(Object type) {
-    return !DynamicCalls.is(type, "isAssociationType") && !DynamicCalls.is(type, "isComponentType");
-  }
-
-  /** A snapshot is a map, a list or an array. Hibernate stores no null element. */
-  private static List<Object> elements(Object snapshot) {
-    Collection<?> all =
-        snapshot instanceof Map
-            ? ((Map<?, ?>) snapshot).values()
-            : snapshot instanceof Collection
-                ? (Collection<?>) snapshot
-                : IntStream.range(0, Array.getLength(snapshot))
-                    .mapToObj(i -> Array.get(snapshot, i))
-                    .collect(Collectors.toList());
-    return all.stream().filter(Objects::nonNull).collect(Collectors.toList());
-  }
-
-  /** The transaction itself may have inserted, moved or deleted a child since the snapshot. */
-  private static boolean haveOtherMembers(Object session, List<Object> loaded, List<?> rows) {
-    Map<@Nullable Object, Object> unmatched = byId(session, loaded);
-    byId(session, rows)
-        .forEach(
-            (id, member) -> {
-              if (unmatched.remove(id) == null) {
-                unmatched.put(id, member);
-              }
-            });
-    return unmatched.values().stream()
-        .map(member -> HibernateEntity.findBehindProxy(session, member))
-        .anyMatch(member -> member != null && !member.isWrittenByThisTransaction());
-  }
-
-  private static Map<@Nullable Object, Object> byId(Object session, List<?> entities) {
-    Map<@Nullable Object, Object> byId = new HashMap<>();
-    for (Object entity : entities) {
-      byId.put(DynamicCalls.call(session, "getContextEntityIdentifier", entity), entity);
+    boolean hasIndex = DynamicCalls.is(persister, "hasIndex");
+    int place = 0;
+    for (Object element : elementsOf(elements)) {
+      add(rows, hasIndex ? Arrays.asList(ColumnValue.of(place++)) : NO_KEY, element, onlyColumns);
     }
-    return byId;
+    return rows;
+  }
+
+  /** The snapshot of a set is a map. */
+  private static Collection<?> elementsOf(Object elements) {
+    if (elements instanceof Map) {
+      return ((Map<?, ?>) elements).values();
+    }
+    return elements instanceof Collection
+        ? (Collection<?>) elements
+        : IntStream.range(0, Array.getLength(elements))
+            .mapToObj(i -> Array.get(elements, i))
+            .collect(Collectors.toList());
+  }
+
+  private List<ColumnValue> keyColumns(@Nullable Object key) {
+    return comparison.columnsOf(DynamicCalls.get(persister, "getIndexType"), key);
+  }
+
+  private void add(
+      List<CollectionRow> rows,
+      List<ColumnValue> key,
+      @Nullable Object element,
+      boolean @Nullable [] onlyColumns) {
+    List<ColumnValue> columns = comparison.columnsOf(elementType, element);
+    // The lengths differ if one value takes several columns.
+    if (onlyColumns != null && onlyColumns.length == columns.size()) {
+      columns =
+          IntStream.range(0, onlyColumns.length)
+              .filter(i -> onlyColumns[i])
+              .mapToObj(columns::get)
+              .collect(Collectors.toList());
+    }
+    // Hibernate stores no null element, and reads a row of nulls as none.
+    if (element == null || columns.stream().allMatch(ColumnValue::isNull)) {
+      return;
+    }
+    Object member = null;
+    if (HibernateValues.isEntity(elementType)) {
+      HibernateEntity behindProxy = managed(element);
+      member = behindProxy == null ? element : behindProxy.entity;
+    }
+    rows.add(new CollectionRow(key, columns, member));
+  }
+
+  private boolean isGoneOrWritten(Object member) {
+    HibernateEntity managed = managed(member);
+    return managed == null || managed.isWrittenByThisTransaction();
+  }
+
+  private @Nullable HibernateEntity managed(Object entity) {
+    return HibernateEntity.findBehindProxy(session, entity);
   }
 }

@@ -1,119 +1,215 @@
 package dev.lockweave.transaction;
 
-import dev.lockweave.host.ReflectiveCalls;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads an entity's current row through its Hibernate session, which stays as it is. */
+/** Reads an entity's current row through its Hibernate session. The entity stays as it is. */
 final class HibernateRow {
+  private final HibernateEntity managed;
   private final Object session;
   private final Object persister;
-  private final Object id;
-  private final Object[] types;
+  private final HibernateValues comparison;
+  private final boolean isBeforeVersion6;
+  private final String[] names;
+  private final boolean[] updatable;
 
-  HibernateRow(Object session, Object persister, Object id) {
-    this.session = session;
-    this.persister = persister;
-    this.id = id;
-    this.types = (Object[]) DynamicCalls.get(persister, "getPropertyTypes");
+  HibernateRow(HibernateEntity managed) {
+    this.managed = managed;
+    this.session = managed.session;
+    this.persister = managed.persister;
+    this.comparison = new HibernateValues(session);
+    this.isBeforeVersion6 = managed.isBeforeVersion6();
+    this.names = (String[]) DynamicCalls.get(persister, "getPropertyNames");
+    this.updatable = (boolean[]) DynamicCalls.get(persister, "getPropertyUpdateability");
   }
 
-  static boolean isBeforeVersion6(Object type) {
-    return DynamicCalls.has(type, "resolve");
+  /** Whether an update would overwrite something that the session has neither read nor written. */
+  boolean hasChanged() {
+    @Nullable Object[] loaded = managed.loadedState();
+    if (loaded == null || managed.isWrittenByThisTransaction()) {
+      return false;
+    }
+    @Nullable Object[] stored = read(loaded, writtenByUpdate(loaded));
+    return stored != null
+        && managed
+            .dirtyProperties(stored, loaded)
+            .anyMatch(
+                i ->
+                    comparison.differ(
+                        managed.types[i],
+                        loaded[i],
+                        stored[i],
+                        PropertyComparison::isSameAsColumn));
   }
 
-  /** The properties with plain values that an update never writes. */
-  int[] readOnlyProperties() {
-    boolean[] updatable = flags("getPropertyUpdateability");
-    boolean[] lazy = flags("getPropertyLaziness");
-    return IntStream.range(0, types.length)
-        .filter(i -> !updatable[i] && !lazy[i] && !isSynthetic(i))
-        .filter(i -> !DynamicCalls.is(types[i], "isAssociationType") && !isComponent(i))
-        .toArray();
+  /** With dynamic updates, Hibernate writes only the properties that have been changed. */
+  private IntPredicate writtenByUpdate(@Nullable Object[] loaded) {
+    Object mapping = DynamicCalls.get(persister, "getEntityMetamodel");
+    BitSet dirty = new BitSet();
+    if (DynamicCalls.is(mapping, "isDynamicUpdate")) {
+      managed.dirtyProperties(managed.values(), loaded).forEach(dirty::set);
+    }
+    return i -> isUpdatable(i) && (dirty.isEmpty() || dirty.get(i));
+  }
+
+  /** Hibernate flags the inverse side of a one-to-one as updatable, but never writes it. */
+  boolean isUpdatable(int property) {
+    Object type = managed.types[property];
+    return updatable[property]
+        && !(HibernateValues.isEntity(type) && DynamicCalls.is(type, "isOneToOne"));
   }
 
   /**
-   * Returns the row's value for each property that can be updated and for {@code alsoProperties},
-   * or null if the row is gone.
-   *
-   * @param known the values to keep for the embedded properties that are not read
+   * Returns a copy of {@code known} in which the wanted properties have their current values, or
+   * null if the row is gone. Collections are not read. An embedded value may come as an array of
+   * its parts.
    */
-  @Nullable Object @Nullable [] read(@Nullable Object[] known, int... alsoProperties) {
-    @Nullable Object[] row =
-        (Object[]) DynamicCalls.call(persister, "getDatabaseSnapshot", id, session);
-    if (row == null) {
+  @Nullable Object @Nullable [] read(@Nullable Object[] known, IntPredicate wanted) {
+    Map<Boolean, List<Integer>> bySource =
+        IntStream.range(0, known.length)
+            .filter(i -> !HibernateValues.isCollection(managed.types[i]) && !isSynthetic(i))
+            .filter(i -> !HibernateValues.isUnfetched(known[i]) && wanted.test(i))
+            .boxed()
+            .collect(Collectors.partitioningBy(this::isInSnapshot));
+    @Nullable Object[] row = known.clone();
+    if (!readSnapshot(row, Objects.requireNonNull(bySource.get(true)))) {
       return null;
     }
-    // From version 6 on, Hibernate's snapshot of a row leaves its embedded values out.
-    int[] embedded =
-        IntStream.range(0, types.length)
-            .filter(i -> isComponent(i) && !isBeforeVersion6(types[i]))
-            .toArray();
-    boolean[] updatable = flags("getPropertyUpdateability");
-    IntStream.concat(IntStream.of(embedded), IntStream.of(alsoProperties))
-        .forEach(i -> row[i] = known[i]);
-    readInto(
-        row,
-        IntStream.concat(
-                IntStream.of(embedded).filter(i -> updatable[i] && !isSynthetic(i)),
-                IntStream.of(alsoProperties))
-            .toArray());
+    readByQuery(row, Objects.requireNonNull(bySource.get(false)));
     return row;
-  }
-
-  private void readInto(@Nullable Object[] row, int[] properties) {
-    if (properties.length == 0) {
-      return;
-    }
-    List<?> results =
-        select(
-            IntStream.of(properties)
-                .mapToObj(i -> "e." + name(i))
-                .collect(Collectors.joining(", ")),
-            "");
-    for (int i = 0; i < properties.length && !results.isEmpty(); i++) {
-      row[properties[i]] = properties.length == 1 ? results.get(0) : ((Object[]) results.get(0))[i];
-    }
-  }
-
-  /** Runs a query in which {@code e} is the entity. It flushes nothing. */
-  List<?> select(String items, String join) {
-    boolean isOld = isBeforeVersion6(DynamicCalls.get(persister, "getIdentifierType"));
-    Object idProperty = DynamicCalls.call(persister, "getIdentifierPropertyName");
-    String hql =
-        String.format(
-            "select %s from %s e %s where %s = :id",
-            items,
-            DynamicCalls.get(persister, "getEntityName"),
-            join,
-            isOld ? "e." + (idProperty == null ? "id" : idProperty) : "id(e)");
-    Object query = DynamicCalls.get(session, isOld ? "createQuery" : "createSelectionQuery", hql);
-    Class<?> flushModes = ReflectiveCalls.type("org.hibernate.FlushMode", session.getClass());
-    Object manual =
-        ReflectiveCalls.get(
-            ReflectiveCalls.method(flushModes, "valueOf", String.class), null, "MANUAL");
-    String setter = "setHibernateFlushMode";
-    DynamicCalls.call(query, DynamicCalls.has(query, setter) ? setter : "setFlushMode", manual);
-    DynamicCalls.call(query, "setParameter", "id", id);
-    return (List<?>) DynamicCalls.get(query, "list");
-  }
-
-  private boolean isComponent(int property) {
-    return DynamicCalls.is(types[property], "isComponentType");
   }
 
   /** Hibernate lists back references, and the identifier of an IdClass, as properties too. */
   private boolean isSynthetic(int property) {
-    return name(property).startsWith("_");
+    return names[property].equals("_identifierMapper")
+        || (names[property].startsWith("_") && names[property].endsWith("Backref"));
   }
 
-  private String name(int property) {
-    return ((String[]) DynamicCalls.get(persister, "getPropertyNames"))[property];
+  /**
+   * Hibernate's own query for a row leaves out the read-only properties before version 6, and the
+   * embedded values from then on.
+   */
+  private boolean isInSnapshot(int property) {
+    Object type = managed.types[property];
+    return isInOwnColumns(type)
+        && (isBeforeVersion6 ? updatable[property] : !HibernateValues.isEmbedded(type));
   }
 
-  private boolean[] flags(String getter) {
-    return (boolean[]) DynamicCalls.get(persister, getter);
+  /** False for what needs another table, and for an embedded value that has such a part. */
+  private boolean isInOwnColumns(Object type) {
+    if (HibernateValues.isEmbedded(type)) {
+      return Stream.of(HibernateValues.partsOf(type)).allMatch(this::isInOwnColumns);
+    }
+    return HibernateValues.isEntity(type)
+        ? isPlainForeignKey(type)
+        : !HibernateValues.isCollection(type);
+  }
+
+  private boolean readSnapshot(@Nullable Object[] row, List<Integer> properties) {
+    if (properties.isEmpty()) {
+      return true;
+    }
+    Object id = DynamicCalls.get(managed.entry, "getId");
+    Object[] snapshot = (Object[]) DynamicCalls.call(persister, "getDatabaseSnapshot", id, session);
+    if (snapshot == null) {
+      return false;
+    }
+    for (int i : properties) {
+      Object type = managed.types[i];
+      if (HibernateValues.isEntity(type)) {
+        row[i] = entityWithId(type, snapshot[i], row[i]);
+      } else if (isBeforeVersion6) {
+        row[i] = DynamicCalls.call(type, "resolve", snapshot[i], session, managed.entity);
+      } else {
+        row[i] = snapshot[i];
+      }
+    }
+    return true;
+  }
+
+  private void readByQuery(@Nullable Object[] row, List<Integer> properties) {
+    HibernateQuery query = new HibernateQuery(managed);
+    for (int i : properties) {
+      select(query, "e." + names[i], managed.types[i], row, i);
+    }
+    query.run();
+  }
+
+  /** Has the query replace {@code values[index]}. */
+  private void select(
+      HibernateQuery query, String path, Object type, @Nullable Object[] values, int index) {
+    Object known = values[index];
+    if (HibernateValues.isEntity(type)) {
+      selectTarget(query, path, type, known, target -> values[index] = target);
+    } else if (isInOwnColumns(type)) {
+      query.select(path, value -> values[index] = value);
+    } else if (HibernateValues.isEmbedded(type)) {
+      // Hibernate cannot select such a value whole.
+      Object[] partTypes = HibernateValues.partsOf(type);
+      String[] partNames = (String[]) DynamicCalls.get(type, "getPropertyNames");
+      @Nullable Object[] parts = new Object[partTypes.length];
+      for (int i = 0; i < parts.length; i++) {
+        parts[i] = comparison.part(type, known, i);
+        select(query, path + "." + partNames[i], partTypes[i], parts, i);
+      }
+      values[index] = parts;
+    }
+  }
+
+  /** Selects only the identifier where it can, so that a target that is the same is not loaded. */
+  private void selectTarget(
+      HibernateQuery query,
+      String path,
+      Object type,
+      @Nullable Object known,
+      Consumer<@Nullable Object> receiver) {
+    if (isBeforeVersion6 && hasCompositeId(type)) {
+      // These versions return null for a joined entity if the query also selects plain values.
+      HibernateQuery alone = new HibernateQuery(managed);
+      alone.select(alone.join("left join", path), receiver);
+      alone.run();
+      return;
+    }
+    String target =
+        isBeforeVersion6 && isPlainForeignKey(type) ? path : query.join("left join", path);
+    Object idName = DynamicCalls.call(targetPersister(type), "getIdentifierPropertyName");
+    query.select(
+        isBeforeVersion6 ? target + "." + (idName == null ? "id" : idName) : "id(" + target + ")",
+        id -> receiver.accept(entityWithId(type, id, known)));
+  }
+
+  /** Whether one column of the row holds the target's identifier, so that no join is needed. */
+  private boolean isPlainForeignKey(Object type) {
+    return !DynamicCalls.is(type, "isOneToOne")
+        && DynamicCalls.is(type, "isReferenceToPrimaryKey")
+        && Objects.equals(DynamicCalls.callProtected(type, "isNullable"), false)
+        && !hasCompositeId(type);
+  }
+
+  private boolean hasCompositeId(Object type) {
+    return HibernateValues.isEmbedded(DynamicCalls.get(targetPersister(type), "getIdentifierType"));
+  }
+
+  private Object targetPersister(Object type) {
+    return DynamicCalls.get(type, "getAssociatedJoinable", DynamicCalls.get(session, "getFactory"));
+  }
+
+  private @Nullable Object entityWithId(Object type, @Nullable Object id, @Nullable Object known) {
+    if (id == null) {
+      return null;
+    }
+    if (known != null && Objects.deepEquals(id, comparison.identifierOf(known))) {
+      return known;
+    }
+    Object entityName = DynamicCalls.get(type, "getAssociatedEntityName");
+    return DynamicCalls.call(session, "internalLoad", entityName, id, true, false);
   }
 }

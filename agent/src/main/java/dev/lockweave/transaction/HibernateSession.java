@@ -96,7 +96,7 @@ final class HibernateSession extends OrmSession {
     thread.refreshing(
         holder,
         () -> {
-          if (managed.hasRowChanged()) {
+          if (new HibernateRow(managed).hasChanged()) {
             throw holder.refuseCommit(rowChanged(entity));
           }
         });
@@ -118,7 +118,7 @@ final class HibernateSession extends OrmSession {
   @Override
   @Nullable Object managedEntity(Object session, Object value) {
     HibernateEntity managed = HibernateEntity.findBehindProxy(session, value);
-    return managed == null ? null : managed.entity();
+    return managed == null ? null : managed.entity;
   }
 
   @Override
@@ -129,7 +129,7 @@ final class HibernateSession extends OrmSession {
             .map(WeakReference::get)
             .filter(Objects::nonNull)
             .collect(Collectors.toList());
-    return managed != null && managed.refresh(listeners);
+    return managed != null && new HibernateRefresh(managed, listeners).run(reader);
   }
 
   @Override

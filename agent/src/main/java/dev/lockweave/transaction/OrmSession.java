@@ -182,6 +182,10 @@ abstract class OrmSession {
     return earliest.get();
   }
 
+  final long newestLockTime() {
+    return newestLockTime;
+  }
+
   /** Notes that an entity has just been read from its row. */
   final void loaded(Object entity, ThreadState user) {
     LockedBody reader = user.bodyNeedingFreshData();

@@ -2,11 +2,15 @@ package dev.lockweave.transaction;
 
 import dev.lockweave.host.GeneratedProxies;
 import dev.lockweave.host.ReflectiveAccess;
+import dev.lockweave.host.ReflectiveCalls;
 import java.io.BufferedInputStream;
 import java.io.BufferedReader;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.ObjectOutputStream;
 import java.io.Reader;
+import java.io.Serializable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.math.BigDecimal;
@@ -16,7 +20,6 @@ import java.sql.Clob;
 import java.sql.SQLException;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.Temporal;
-import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Calendar;
 import java.util.Collection;
@@ -24,9 +27,11 @@ import java.util.Date;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
+import java.util.LinkedList;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,11 +58,6 @@ final class PropertyComparison {
   /** Compares LOBs by their contents, and allows for a column that has rounded the value. */
   static boolean isSameAsColumn(@Nullable Object loaded, @Nullable Object stored) {
     return new PropertyComparison(true).same(loaded, stored);
-  }
-
-  /** Whether a collection's rows hold these values, in any order. */
-  static boolean areSameAsRows(Collection<?> loaded, Collection<?> rows) {
-    return new PropertyComparison(true).sameInAnyOrder(loaded, rows);
   }
 
   static boolean isLob(@Nullable Object value) {
@@ -97,7 +97,8 @@ final class PropertyComparison {
 
   private boolean sameParts(Object one, Object other) {
     if (one instanceof Map && other instanceof Map) {
-      return sameInAnyOrder(((Map<?, ?>) one).entrySet(), ((Map<?, ?>) other).entrySet());
+      return sameInAnyOrder(
+          ((Map<?, ?>) one).entrySet(), ((Map<?, ?>) other).entrySet(), this::same);
     }
     if (one instanceof Map.Entry && other instanceof Map.Entry) {
       Map.Entry<?, ?> entry = (Map.Entry<?, ?>) one;
@@ -106,33 +107,39 @@ final class PropertyComparison {
           && same(entry.getValue(), otherEntry.getValue());
     }
     if (one instanceof Set && other instanceof Set) {
-      return sameInAnyOrder((Set<?>) one, (Set<?>) other);
+      return sameInAnyOrder((Set<?>) one, (Set<?>) other, this::same);
     }
     if (one instanceof Collection && other instanceof Collection) {
-      return sameInOrder((Collection<?>) one, (Collection<?>) other);
+      return sameInOrder((Collection<?>) one, (Collection<?>) other, this::same);
     }
     if (one instanceof Object[] && other instanceof Object[]) {
-      return sameInOrder(Arrays.asList((Object[]) one), Arrays.asList((Object[]) other));
+      return sameInOrder(
+          Arrays.asList((Object[]) one), Arrays.asList((Object[]) other), this::same);
     }
-    return one.getClass() == other.getClass() && sameFields(one, other);
+    if (one.getClass() != other.getClass()) {
+      return false;
+    }
+    return isOpaque(one.getClass()) ? serializeAlike(one, other) : sameFields(one, other);
   }
 
-  private boolean sameInOrder(Collection<?> one, Collection<?> other) {
-    Iterator<?> others = other.iterator();
-    return one.size() == other.size() && one.stream().allMatch(each -> same(each, others.next()));
+  static <T> boolean sameInOrder(
+      Collection<? extends T> one, Collection<? extends T> other, BiPredicate<T, T> same) {
+    Iterator<? extends T> others = other.iterator();
+    return one.size() == other.size()
+        && one.stream().allMatch(each -> same.test(each, others.next()));
   }
 
   /** The two usually have the same order, and then each element is compared once. */
-  private boolean sameInAnyOrder(Collection<?> one, Collection<?> other) {
+  @SuppressWarnings("JdkObsolete") // An ArrayDeque takes no null.
+  static <T> boolean sameInAnyOrder(
+      Collection<? extends T> one, Collection<? extends T> other, BiPredicate<T, T> same) {
     if (one.size() != other.size()) {
       return false;
     }
-    Deque<@Nullable Object[]> unmatched = new ArrayDeque<>();
-    // An ArrayDeque takes no null, so each element is wrapped.
-    other.forEach(each -> unmatched.add(new @Nullable Object[] {each}));
-    for (Object element : one) {
+    Deque<T> unmatched = new LinkedList<>(other);
+    for (T element : one) {
       int untried = unmatched.size();
-      while (untried > 0 && !same(element, unmatched.getFirst()[0])) {
+      while (untried > 0 && !same.test(element, unmatched.getFirst())) {
         unmatched.addLast(unmatched.removeFirst());
         untried--;
       }
@@ -142,6 +149,29 @@ final class PropertyComparison {
       unmatched.removeFirst();
     }
     return true;
+  }
+
+  /** A class of the JDK with no {@code equals} and no open fields, such as {@code Pattern}. */
+  private static boolean isOpaque(Class<?> type) {
+    return type.getName().startsWith("java")
+        && Serializable.class.isAssignableFrom(type)
+        && ReflectiveCalls.method(type, "equals", Object.class).getDeclaringClass() == Object.class;
+  }
+
+  private static boolean serializeAlike(Object one, Object other) {
+    try {
+      return Arrays.equals(serialize(one), serialize(other));
+    } catch (IOException | RuntimeException notSerializable) {
+      return false;
+    }
+  }
+
+  private static byte[] serialize(Object value) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+      out.writeObject(value);
+    }
+    return bytes.toByteArray();
   }
 
   private boolean sameFields(Object one, Object other) {

@@ -60,11 +60,7 @@ public final class ProxyChanges {
     if (entity == null) {
       return false;
     }
-    Object entry = DynamicCalls.get(context, "getEntry", entity.entity());
-    Object persister = DynamicCalls.get(entry, "getPersister");
-    queue(
-        Arrays.asList(
-            (Object[]) DynamicCalls.get(persister, "getPropertyValues", entity.entity())));
+    queue(Arrays.asList(entity.values()));
     return entity.mayNeedFlush() || entity.isWrittenByThisTransaction();
   }
 

@@ -1,8 +1,8 @@
 package dev.lockweave.transaction;
 
-import static dev.lockweave.transaction.PropertyComparison.areSameAsRows;
 import static dev.lockweave.transaction.PropertyComparison.isExactlySame;
 import static dev.lockweave.transaction.PropertyComparison.isSameAsColumn;
+import static dev.lockweave.transaction.PropertyComparison.sameInAnyOrder;
 import static java.util.Arrays.asList;
 import static java.util.Collections.singletonMap;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,6 +10,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.util.HashSet;
+import java.util.Objects;
+import java.util.regex.Pattern;
 import javax.sql.rowset.serial.SerialBlob;
 import javax.sql.rowset.serial.SerialClob;
 import org.junit.jupiter.api.Test;
@@ -43,8 +45,15 @@ class PropertyComparisonTest {
                 new HashSet<>(asList(one, two)),
                 new HashSet<>(asList(new NoEquals(2), new NoEquals(1)))))
         .isTrue();
-    assertThat(areSameAsRows(asList(1, null, 2), asList(2, 1, null))).isTrue();
-    assertThat(areSameAsRows(asList(1, 1, 2), asList(1, 2, 2))).isFalse();
+    assertThat(sameInAnyOrder(asList(1, null, 2), asList(2, 1, null), Objects::equals)).isTrue();
+    assertThat(sameInAnyOrder(asList(1, 1, 2), asList(1, 2, 2), Objects::equals)).isFalse();
+  }
+
+  @Test
+  void aClassOfTheJdkWithoutEqualsIsComparedByItsSerialForm() {
+    assertThat(isExactlySame(Pattern.compile("a"), Pattern.compile("a"))).isTrue();
+    assertThat(isExactlySame(Pattern.compile("a"), Pattern.compile("b"))).isFalse();
+    assertThat(isExactlySame(new long[] {1}, new long[] {2})).isFalse();
   }
 
   @Test

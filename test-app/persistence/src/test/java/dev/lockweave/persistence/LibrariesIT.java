@@ -5,7 +5,6 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.lockweave.harness.Jvm;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -65,16 +64,20 @@ class LibrariesIT {
 
   private static Stream<DynamicTest> runJpa(Provider provider) throws IOException {
     List<String> classes =
-        new ArrayList<>(
-            List.of(
-                "jpa.JpaCases",
-                "jpa.ReadOnlyTransactionCases",
-                "jpa.StaleEntityCases",
-                "jpa.StaleValueCases",
-                "jpa.StaleEntityOnMariaDbCases"));
-    if (provider.isHibernate()) {
-      classes.addAll(List.of("jpa.HibernateCases", "jpa.HibernateMappingCases"));
-    }
+        Stream.of(
+                "JpaCases",
+                "ReadOnlyTransactionCases",
+                "StaleEntityCases",
+                "StaleValueCases",
+                "StaleCollectionCases",
+                "StaleEntityOnMariaDbCases",
+                "HibernateCases",
+                "HibernateMappingCases",
+                "HibernateAssociationCases",
+                "HibernateCacheCases")
+            .filter(provider::canRun)
+            .map("jpa."::concat)
+            .toList();
     return run(provider, classes);
   }
 

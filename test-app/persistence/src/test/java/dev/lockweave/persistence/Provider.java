@@ -35,6 +35,13 @@ enum Provider {
     return name().startsWith("HIBERNATE");
   }
 
+  /** Hibernate 4 has another interface for its second-level cache. */
+  boolean canRun(String className) {
+    return isHibernate()
+        ? this != HIBERNATE_4 || !className.startsWith("HibernateCache")
+        : !className.startsWith("Hibernate");
+  }
+
   private boolean isJavax() {
     return this == HIBERNATE_5 || this == HIBERNATE_4 || this == ECLIPSELINK_2;
   }
@@ -47,6 +54,10 @@ enum Provider {
     if (this == HIBERNATE_4 || this == HIBERNATE_5) {
       jvm.options("--add-opens=java.base/java.lang=ALL-UNNAMED")
           .property("mariadb.dialect", "org.hibernate.dialect.MySQL5InnoDBDialect");
+    }
+    if (this == HIBERNATE_4) {
+      // Its JPA metamodel cannot describe an array.
+      jvm.property("hibernate.ejb.metamodel.population", "disabled");
     }
     if (this == ECLIPSELINK_2) {
       // Woven entities track their own changes, which EclipseLink otherwise finds by comparison.
@@ -97,11 +108,7 @@ enum Provider {
     Path sources = Leftovers.folder();
     try (var files =
         Files.list(Project.file("test-app/persistence/src/test/java/com/acme/persistence/jpa"))) {
-      for (Path file :
-          files
-              .filter(
-                  each -> isHibernate() || !each.getFileName().toString().startsWith("Hibernate"))
-              .toList()) {
+      for (Path file : files.filter(each -> canRun(each.getFileName().toString())).toList()) {
         String text = Files.readString(file);
         Path copy = sources.resolve(file.getFileName());
         Files.writeString(copy, isJavax() ? text.replace("jakarta.", "javax.") : text);

@@ -17,15 +17,48 @@ final class Servers {
   static {
     // A race would otherwise spend most of its time waiting for the disk.
     POSTGRES.sql("alter database " + DatabaseServer.USER + " set synchronous_commit = off");
-    POSTGRES.sql("create table folder (id bigint primary key, title text, hits bigint)");
-    POSTGRES.sql("create table tag (folder_id bigint, name text)");
-    POSTGRES.sql("create table vote (folder_id bigint, choice text, votes int)");
-    POSTGRES.sql("create table quota (folder_id bigint, daily bigint)");
-    POSTGRES.sql("create table subscriber (folder_id bigint, customer_id bigint)");
-    POSTGRES.sql("create table basket (id bigint primary key, note text, items text)");
-    POSTGRES.sql("create table scan (id bigint primary key, note text, words oid, image oid)");
     POSTGRES.sql(
-        "create table search (id bigint primary key, version bigint, note text, criteria bytea)");
+        """
+        create table folder (id bigint primary key, title text, hits bigint);
+        create table tag (folder_id bigint, name text);
+        create table vote (folder_id bigint, choice text, votes int);
+        create table quota (folder_id bigint, daily bigint);
+        create table subscriber (folder_id bigint, customer_id bigint);
+        create table basket (id bigint primary key, note text, items text);
+        create table subscription (id bigint primary key, note text, topics text, keywords text);
+        create table scan (id bigint primary key, note text, words oid, image oid);
+        create table search (id bigint primary key, version bigint, note text, criteria bytea);
+
+        create table playlist (id bigint primary key, title text);
+        create table track (id bigint primary key, playlist_id bigint, place int, bonus_of bigint,
+          bonus_place int, theme_of bigint, mood text, encore_of bigint, city text, hit_of bigint);
+        create table song (playlist_id bigint, place int, name text);
+        create table genre (playlist_id bigint, name text);
+        create table play (playlist_id bigint, name text, times int);
+        create table queued (playlist_id bigint, place int, track_id bigint);
+        create table shortcut (playlist_id bigint, button text, track_id bigint);
+        create table tour (id bigint primary key, title text);
+        create table concert (tour_id bigint, name text, city text, opener_id bigint,
+          status text default 'planned');
+        create table leg (tour_id bigint, place int, city text);
+        create table booking (tour_id bigint, weekday text, city text);
+        create table fee (tour_id bigint, city text, amount int);
+        create table request (tour_id bigint, track_id bigint, times int);
+
+        create table parcel (id bigint primary key, note text, payer_id bigint, depot_code text,
+          shelf_id bigint, shelf_row bigint, sender_id bigint, carrier_id bigint, weight bigint,
+          scans bigint);
+        create table label (id bigint primary key, parcel_id bigint, spare_of bigint);
+        create table handover (account_id bigint, turn bigint, witness_id bigint);
+        create table receipt (id bigint primary key);
+        create table depot (id bigint primary key, code text);
+        create table shelf (id bigint, row_no bigint, note text, keeper_id bigint);
+        create table locker (id bigint primary key);
+        create table locker_parcel (locker_id bigint, parcel_id bigint);
+        create table route (id bigint primary key, name text, driver text);
+        create table waypoint (route_id bigint, name text);
+        create table toll (route_id bigint, place int, amount int)
+        """);
   }
 
   private Servers() {}

@@ -12,18 +12,33 @@ import java.util.concurrent.ConcurrentHashMap;
 /** A transaction of whichever JPA provider is on the class path. */
 public record JpaUnit(EntityManager entities) implements UnitOfWork {
   private static final Map<Database, EntityManagerFactory> FACTORIES = new ConcurrentHashMap<>();
+  private static EntityManagerFactory uncached;
 
   static EntityManagerFactory factory(Database database) {
-    return FACTORIES.computeIfAbsent(database, JpaUnit::createFactory);
+    return FACTORIES.computeIfAbsent(database, absent -> createFactory(database, Map.of()));
   }
 
-  private static EntityManagerFactory createFactory(Database database) {
+  /** Shows what PostgreSQL holds, without changing what the other factory has cached. */
+  static synchronized EntityManagerFactory uncachedFactory() {
+    if (uncached == null) {
+      uncached =
+          createFactory(
+              Database.POSTGRES,
+              Map.of(
+                  "eclipselink.session-name", "uncached",
+                  "eclipselink.cache.shared.default", "false"));
+    }
+    return uncached;
+  }
+
+  static EntityManagerFactory createFactory(Database database, Map<String, String> extra) {
     Map<String, Object> settings = new HashMap<>();
     settings.put("jakarta.persistence.nonJtaDataSource", database.pool());
     settings.put("eclipselink.session-name", database.name());
     if (database == Database.MARIADB && System.getProperty("mariadb.dialect") != null) {
       settings.put("hibernate.dialect", System.getProperty("mariadb.dialect"));
     }
+    settings.putAll(extra);
     return Persistence.createEntityManagerFactory("bank", settings);
   }
 

@@ -60,7 +60,11 @@ abstract class OpenSessionCases extends AccountCases {
   }
 
   static void assertRefused(Work work) {
-    assertThat(causes(catchThrowable(work::run)))
+    assertIsRefusal(catchThrowable(work::run));
+  }
+
+  static void assertIsRefusal(Throwable thrown) {
+    assertThat(causes(thrown))
         .filteredOn(LockException.class::isInstance)
         .singleElement()
         .satisfies(error -> assertThat(error).hasMessageContaining("has changed since"));

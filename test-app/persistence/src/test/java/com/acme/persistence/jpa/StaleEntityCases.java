@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.acme.persistence.Locked;
 import dev.lockweave.LockException;
+import jakarta.persistence.OptimisticLockException;
 import java.sql.SQLException;
 import java.sql.Timestamp;
 import java.util.List;
@@ -184,6 +185,26 @@ class StaleEntityCases extends OpenSessionCases {
     assertThat(causes(catchThrowable(unit::commit)))
         .hasAtLeastOneElementOfType(LockException.class);
     assertThat(balance()).isEqualTo(10);
+  }
+
+  @Test
+  void aStaleVersionIsLeftToTheProvidersOwnException() throws Exception {
+    Customer customer = unit.entities().find(Customer.class, id);
+    database.update("update customer set points = 10, version = 1 where id = " + id);
+    Locked.run(id, customer::addPoint);
+    assertThat(causes(catchThrowable(unit::commit)))
+        .hasAtLeastOneElementOfType(OptimisticLockException.class)
+        .doesNotHaveAnyElementsOfTypes(LockException.class);
+  }
+
+  @Test
+  void whatTheBodyDoesNotTouchIsNotReadAgain() throws Exception {
+    Account untouched = staleAccount();
+    Folder folder = loadFolder();
+    database.update("update folder set hits = 7 where id = " + id);
+    Locked.runWith(id, folder, () -> assertThat(folder.getHits()).isEqualTo(7));
+    unit.commit();
+    assertThat(untouched.getBalance()).isZero();
   }
 
   @Test

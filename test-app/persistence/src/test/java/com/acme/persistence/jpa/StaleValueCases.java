@@ -145,6 +145,82 @@ class StaleValueCases extends OpenSessionCases {
     assertThat(count("basket where items = 'tea,milk' and id")).isEqualTo(1);
   }
 
+  private Subscription loadSubscription() throws SQLException {
+    database.update("insert into subscription values (" + id + ", '', 'tea', ':red')");
+    return unit.entities().find(Subscription.class, id);
+  }
+
+  @Test
+  void valuesThatDoNotEqualTheirCopiesAreRefreshed() throws Exception {
+    Subscription subscription = loadSubscription();
+    database.update(
+        "update subscription set topics = 'tea,milk', keywords = ':red|blue' where id = " + id);
+    Locked.runWith(
+        id,
+        subscription,
+        () -> {
+          subscription.addTopic("jam");
+          subscription.addKeyword("pink");
+        });
+    unit.commit();
+    assertThat(count("subscription where topics = 'tea,milk,jam' and id")).isEqualTo(1);
+    assertThat(count("subscription where keywords like '%:red|blue|pink' and id")).isEqualTo(1);
+  }
+
+  @Test
+  void aChangedValueThatHasStateOfItsOwnStopsTheCommit() throws Exception {
+    Subscription subscription = loadSubscription();
+    subscription.addTopic("rum");
+    database.update("update subscription set topics = 'tea,milk' where id = " + id);
+    Locked.runWith(id, subscription, () -> subscription.addTopic("jam"));
+    assertRefused(unit::commit);
+  }
+
+  @Test
+  void aChangedValueWhoseColumnIsSaltedStopsTheCommit() throws Exception {
+    Subscription subscription = loadSubscription();
+    database.update("update subscription set keywords = ':red|blue' where id = " + id);
+    Locked.run(id, () -> subscription.addKeyword("pink"));
+    assertRefused(unit::commit);
+  }
+
+  @Test
+  void theCallersValuesThatDoNotEqualTheirCopiesAreKept() throws Exception {
+    Subscription subscription = loadSubscription();
+    subscription.addTopic("rum");
+    subscription.addKeyword("pink");
+    Locked.runWith(id, subscription, () -> subscription.setNote("seen"));
+    unit.commit();
+    assertThat(count("subscription where topics = 'tea,rum' and keywords like '%pink' and id"))
+        .isEqualTo(1);
+  }
+
+  private Track trackOfAPlaylist() throws SQLException {
+    database.update("insert into playlist (id) values (" + id + "), (-" + id + ")");
+    database.update("insert into track (id, playlist_id) values (" + id + ", " + id + ")");
+    return unit.entities().find(Track.class, id);
+  }
+
+  @Test
+  void aChangedReferenceOfAnEntityThatTheAgentNeverSeesStopsTheCommit() throws Exception {
+    Track track = trackOfAPlaylist();
+    database.update("update track set playlist_id = -id where id = " + id);
+    Locked.run(id, () -> track.setPlaylist(null));
+    assertRefused(unit::commit);
+  }
+
+  @Test
+  void aReferenceThatOnlyTheBodyChangesCommits() throws Exception {
+    Track track = trackOfAPlaylist();
+    Playlist playlist = track.getPlaylist();
+    Locked.run(id, () -> track.setPlaylist(null));
+    unit.commit();
+    unit.entities().getTransaction().begin();
+    Locked.run(id, () -> track.setPlaylist(playlist));
+    unit.commit();
+    assertThat(count("track where playlist_id")).isEqualTo(1);
+  }
+
   @Test
   void aChangedEmbeddedValueOfAChangedEntityStopsTheCommit() throws Exception {
     Account account = unit.account(id);
