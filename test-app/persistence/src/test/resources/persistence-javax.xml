@@ -24,11 +24,12 @@
     <class>com.acme.persistence.jpa.HibernateAssociationCases$Shelf</class>
     <class>com.acme.persistence.jpa.HibernateAssociationCases$Handover</class>
     <class>com.acme.persistence.jpa.HibernateAssociationCases$Signature</class>
-    <class>com.acme.persistence.jpa.HibernateAssociationCases$Route</class>
+    <class>com.acme.persistence.jpa.HibernateCollectionCases$Route</class>
     <class>com.acme.persistence.jpa.HibernateAssociationCases$Balance</class>
     <class>com.acme.persistence.jpa.HibernateMappingCases$Scan</class>
     <class>com.acme.persistence.jpa.HibernateMappingCases$DynamicAccount</class>
     <class>com.acme.persistence.jpa.HibernateMappingCases$Search</class>
+    <class>com.acme.persistence.jpa.HibernateMappingCases$EnhancedAccount</class>
     <exclude-unlisted-classes>true</exclude-unlisted-classes>
     <validation-mode>NONE</validation-mode>
   </persistence-unit>

@@ -50,14 +50,21 @@ final class EclipseLinkRow {
                 i -> !isAsLoaded.get(i).test(DynamicCalls.call(rows.get(0), "getByIndex", i)));
   }
 
+  /** {@code owner} is null for an embedded value that was loaded from null columns. */
   private void addColumns(
-      Object path, Object ownerDescriptor, Object owner, @Nullable Object changes) {
+      Object path, Object ownerDescriptor, @Nullable Object owner, @Nullable Object changes) {
     for (Object plain : mappings(ownerDescriptor, "isDirectToFieldMapping")) {
       if (!DynamicCalls.is(plain, "isLazy")) {
         Object change = changeOf(plain, changes);
+        Object loaded =
+            owner == null
+                ? DynamicCalls.call(plain, "getObjectValue", null, unitOfWork)
+                : change != null
+                    ? DynamicCalls.call(change, "getOldValue")
+                    : attributeOf(plain, owner);
         select(
             DynamicCalls.get(path, "get", nameOf(plain)),
-            change != null ? DynamicCalls.call(change, "getOldValue") : attributeOf(plain, owner),
+            loaded,
             value -> column(plain, value, unitOfWork));
       }
     }
@@ -65,25 +72,33 @@ final class EclipseLinkRow {
       for (Object field : foreignKeyFields(reference)) {
         select(
             DynamicCalls.get(root(), "getField", field),
-            loadedForeignKey(reference, field, owner, changeOf(reference, changes)),
+            owner == null
+                ? null
+                : loadedForeignKey(reference, field, owner, changeOf(reference, changes)),
             value -> foreignKey(value));
       }
     }
     for (Object embedded : mappings(ownerDescriptor, "isAggregateObjectMapping")) {
-      Object current = attributeOf(embedded, owner);
-      Object change = changeOf(embedded, changes);
+      addEmbedded(
+          DynamicCalls.get(path, "get", nameOf(embedded)),
+          DynamicCalls.get(embedded, "getReferenceDescriptor"),
+          attributeOf(embedded, owner),
+          changeOf(embedded, changes));
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private void addEmbedded(
+      Object path, Object embeddable, @Nullable Object current, @Nullable Object change) {
+    Object oldCopy = change == null ? null : DynamicCalls.call(change, "getOldValue");
+    Object changes = change == null ? null : DynamicCalls.call(change, "getChangedObject");
+    if (oldCopy != null && oldCopy != current) {
+      addColumns(path, embeddable, oldCopy, null);
+    } else if (oldCopy == null && changes != null && DynamicCalls.is(changes, "isNew")) {
+      addColumns(path, embeddable, null, null);
+    } else {
       // A value that was changed in place has no old copy, only a change set of its own.
-      Object oldCopy = change == null ? null : DynamicCalls.call(change, "getOldValue");
-      @SuppressWarnings("ReferenceEquality")
-      boolean hasOldCopy = oldCopy != null && oldCopy != current;
-      Object value = hasOldCopy ? oldCopy : current;
-      if (value != null) {
-        addColumns(
-            DynamicCalls.get(path, "get", nameOf(embedded)),
-            DynamicCalls.get(embedded, "getReferenceDescriptor"),
-            value,
-            hasOldCopy || change == null ? null : DynamicCalls.call(change, "getChangedObject"));
-      }
+      addColumns(path, embeddable, current, changes);
     }
   }
 

@@ -74,6 +74,7 @@ class LibrariesIT {
                 "HibernateCases",
                 "HibernateMappingCases",
                 "HibernateAssociationCases",
+                "HibernateCollectionCases",
                 "HibernateCacheCases")
             .filter(provider::canRun)
             .map("jpa."::concat)

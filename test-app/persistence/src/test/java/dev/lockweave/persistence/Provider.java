@@ -9,6 +9,7 @@ import dev.lockweave.harness.Project;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,6 +17,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
+import org.hibernate.bytecode.enhance.spi.DefaultEnhancementContext;
+import org.hibernate.bytecode.internal.BytecodeProviderInitiator;
 
 /**
  * A JPA provider to run the cases on. They are written for the current Hibernate, and compiled
@@ -55,6 +58,7 @@ enum Provider {
       jvm.options("--add-opens=java.base/java.lang=ALL-UNNAMED")
           .property("mariadb.dialect", "org.hibernate.dialect.MySQL5InnoDBDialect");
     }
+    jvm.property("enhanced", this == HIBERNATE_7);
     if (this == HIBERNATE_4) {
       // Its JPA metamodel cannot describe an array.
       jvm.property("hibernate.ejb.metamodel.population", "disabled");
@@ -81,12 +85,26 @@ enum Provider {
     List<Path> own = split(System.getProperty("java.class.path"));
     if (this == HIBERNATE_7) {
       path.addAll(own);
+      enhance("com.acme.persistence.jpa.HibernateMappingCases$EnhancedAccount", classes);
     } else {
       path.addAll(libraries());
       own.stream().filter(Provider::servesAnyProvider).forEach(path::add);
       compile(classes, path);
     }
     return path.toArray(Path[]::new);
+  }
+
+  /** Does what Hibernate's build plug-in would do, to one class. */
+  private static void enhance(String className, Path classes) throws IOException {
+    String file = className.replace('.', '/') + ".class";
+    try (InputStream plain = ClassLoader.getSystemResourceAsStream(file)) {
+      byte[] enhanced =
+          BytecodeProviderInitiator.buildDefaultBytecodeProvider()
+              .getEnhancer(new DefaultEnhancementContext())
+              .enhance(className, plain.readAllBytes());
+      Files.createDirectories(classes.resolve(file).getParent());
+      Files.write(classes.resolve(file), enhanced);
+    }
   }
 
   private static boolean servesAnyProvider(Path entry) {

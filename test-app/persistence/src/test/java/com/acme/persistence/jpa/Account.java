@@ -62,6 +62,10 @@ public class Account {
     return limits;
   }
 
+  public void setLimits(Limits limits) {
+    this.limits = limits;
+  }
+
   public Customer getOwner() {
     return owner;
   }

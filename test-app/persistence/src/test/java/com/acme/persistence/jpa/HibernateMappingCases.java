@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.acme.persistence.Locked;
+import jakarta.persistence.Basic;
 import jakarta.persistence.Entity;
+import jakarta.persistence.FetchType;
 import jakarta.persistence.Id;
 import jakarta.persistence.Lob;
 import jakarta.persistence.Table;
@@ -18,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import javax.sql.rowset.serial.SerialClob;
+import org.hibernate.Hibernate;
 import org.hibernate.annotations.DynamicUpdate;
 import org.junit.jupiter.api.Test;
 
@@ -61,6 +64,64 @@ class HibernateMappingCases extends OpenSessionCases {
     Filter(String regex) {
       pattern = Pattern.compile(regex);
     }
+  }
+
+  /** On the current Hibernate it is enhanced: it tracks its changes, and its note is lazy. */
+  @Entity
+  @Table(name = "account")
+  public static class EnhancedAccount {
+    @Id long id;
+    long balance;
+
+    @Basic(fetch = FetchType.LAZY)
+    String note;
+
+    void deposit() {
+      balance++;
+    }
+
+    void addNote(String text) {
+      note = note + text;
+    }
+  }
+
+  private EnhancedAccount loadEnhancedAccount() throws SQLException {
+    anotherNodeNotes("a");
+    return unit.entities().find(EnhancedAccount.class, id);
+  }
+
+  private void anotherNodeNotes(String note) throws SQLException {
+    database.update("update account set note = '" + note + "' where id = " + id);
+  }
+
+  @Test
+  void aLazyPropertyThatIsNotLoadedStaysSo() throws Exception {
+    EnhancedAccount account = loadEnhancedAccount();
+    anotherNodeDeposits(10);
+    Locked.runWith(id, account, account::deposit);
+    assertThat(Hibernate.isPropertyInitialized(account, "note"))
+        .isEqualTo(!Boolean.getBoolean("enhanced"));
+    unit.commit();
+    assertThat(count("account where balance = 11 and note = 'a' and id")).isEqualTo(1);
+  }
+
+  @Test
+  void aLazyPropertyThatIsLoadedIsRefreshed() throws Exception {
+    EnhancedAccount account = loadEnhancedAccount();
+    account.addNote("");
+    anotherNodeNotes("ab");
+    Locked.runWith(id, account, () -> account.addNote("c"));
+    unit.commit();
+    assertThat(count("account where note = 'abc' and id")).isEqualTo(1);
+  }
+
+  @Test
+  void aChangedLazyPropertyWhoseColumnHasChangedStopsTheCommit() throws Exception {
+    EnhancedAccount account = loadEnhancedAccount();
+    account.addNote("c");
+    anotherNodeNotes("ab");
+    Locked.runWith(id, account, account::deposit);
+    assertRefused(unit::commit);
   }
 
   private Scan loadScan() throws SQLException {

@@ -13,6 +13,9 @@ import org.junit.jupiter.api.BeforeEach;
 
 /** Tests that each run in a JPA transaction of their own. */
 abstract class OpenSessionCases extends AccountCases {
+  /** The identifier of a second row in any table. */
+  final long other = nextId();
+
   JpaUnit unit;
 
   OpenSessionCases() {
@@ -30,6 +33,11 @@ abstract class OpenSessionCases extends AccountCases {
       unit.rollback();
     }
     unit.close();
+  }
+
+  /** Runs SQL in which {@code :id} and {@code :other} stand for those two identifiers. */
+  final void run(String sql) throws SQLException {
+    database.update(sql.replace(":id", Long.toString(id)).replace(":other", Long.toString(other)));
   }
 
   final long insertEntry() throws SQLException {

@@ -21,18 +21,33 @@ class StaleCollectionCases extends OpenSessionCases {
 
   @Test
   void aCollectionOfAnArgumentIsLoadedAgain() {
+    forEachKind(this::assertIsLoadedAgain);
+  }
+
+  /** From its first write on, EclipseLink reads past its shared cache. */
+  @Test
+  void aCollectionOfAnArgumentIsLoadedAgainAfterAWrite() {
     forEachKind(
         () -> {
-          String current = anotherNodeChangesIt();
-          Locked.runWith(
-              id,
-              owner,
-              () -> {
-                assertThat(kind.describe(owner)).isEqualTo(current);
-                add();
-              });
-          assertCommitsWhatTheSessionHas();
+          // EclipseLink cannot commit once it has loaded such a map after a write, with or without
+          // a lock.
+          if (kind != CollectionKind.EMBEDDED_KEYS) {
+            unit.execute("update account set daily = 1 where id = " + id);
+            assertIsLoadedAgain();
+          }
         });
+  }
+
+  private void assertIsLoadedAgain() throws Exception {
+    String current = anotherNodeChangesIt();
+    Locked.runWith(
+        id,
+        owner,
+        () -> {
+          assertThat(kind.describe(owner)).isEqualTo(current);
+          add();
+        });
+    assertCommitsWhatTheSessionHas();
   }
 
   @Test
@@ -171,7 +186,7 @@ class StaleCollectionCases extends OpenSessionCases {
 
   private String anotherNodeChangesIt() throws SQLException {
     String before = stored();
-    run(kind.change);
+    runForOwner(kind.change);
     String after = stored();
     assertThat(after).isNotEqualTo(before);
     return after;
@@ -210,7 +225,7 @@ class StaleCollectionCases extends OpenSessionCases {
     ownerId = nextId();
     firstTrack = nextId();
     nextId();
-    run(
+    runForOwner(
         "insert into "
             + kind.owner.getSimpleName()
             + " (id) values (:id); insert into track (id) values (:a), (:b); "
@@ -219,7 +234,7 @@ class StaleCollectionCases extends OpenSessionCases {
     kind.describe(owner);
   }
 
-  private void run(String sql) throws SQLException {
+  private void runForOwner(String sql) throws SQLException {
     database.update(
         sql.replace(":id", Long.toString(ownerId))
             .replace(":a", Long.toString(firstTrack))

@@ -231,6 +231,34 @@ class StaleValueCases extends OpenSessionCases {
     assertThat(count("account where daily = 10 and id")).isEqualTo(1);
   }
 
+  private Account accountWithoutLimits() throws SQLException {
+    database.update("update account set daily = null where id = " + id);
+    Account account = unit.account(id);
+    assertThat(account.getLimits()).isNull();
+    return account;
+  }
+
+  @Test
+  void anEmbeddedValueThatAnotherNodeHasSetFirstStopsTheCommit() throws Exception {
+    Account account = accountWithoutLimits();
+    database.update("update account set daily = 10 where id = " + id);
+    Locked.run(id, () -> account.setLimits(new Limits()));
+    assertRefused(unit::commit);
+  }
+
+  @Test
+  void anEmbeddedValueThatOnlyTheBodySetsCommits() throws Exception {
+    Account account = accountWithoutLimits();
+    Locked.run(
+        id,
+        () -> {
+          account.setLimits(new Limits());
+          account.getLimits().raise();
+        });
+    unit.commit();
+    assertThat(count("account where daily = 1 and id")).isEqualTo(1);
+  }
+
   @Test
   void theCallersChangeToAnEmbeddedValueIsKept() throws Exception {
     Account account = unit.account(id);
