@@ -2,12 +2,18 @@ package com.acme.suspending
 
 import dev.lockweave.DistributedLock
 import dev.lockweave.LockBusyException
+import dev.lockweave.LockLostException
 import java.io.RandomAccessFile
+import java.net.InetAddress
+import java.net.Socket
 import java.util.concurrent.Executors
 import kotlinx.coroutines.*
 import kotlinx.coroutines.flow.*
 import org.springframework.transaction.TransactionDefinition
 import org.springframework.transaction.reactive.*
+import org.springframework.transaction.support.AbstractPlatformTransactionManager
+import org.springframework.transaction.support.DefaultTransactionStatus
+import org.springframework.transaction.support.TransactionTemplate
 import reactor.core.publisher.Mono
 
 @JvmInline value class Receipt(val text: String)
@@ -65,7 +71,28 @@ class RecordingTransactions(val probe: () -> Boolean) : AbstractReactiveTransact
   ) = Mono.empty<Void>()
 }
 
+class ThreadBoundTransactions : AbstractPlatformTransactionManager() {
+  var commits = 0
+
+  override fun doGetTransaction() = Any()
+
+  override fun doBegin(transaction: Any, definition: TransactionDefinition) {}
+
+  override fun doCommit(status: DefaultTransactionStatus) {
+    commits++
+  }
+
+  override fun doRollback(status: DefaultTransactionStatus) {}
+}
+
 val service = Service()
+
+/** Deletes the key without telling its holder, as an eviction would. */
+fun deleteLock(id: String) =
+    Socket(InetAddress.getLoopbackAddress(), Integer.getInteger("redis")).use { redis ->
+      redis.getOutputStream().write("DEL lockweave:k:$id\r\n".toByteArray())
+      expect(redis.getInputStream().bufferedReader().readLine(), ":1")
+    }
 
 fun <T> expect(actual: T, expected: T) = check(actual == expected) { "$actual is not $expected" }
 
@@ -212,6 +239,56 @@ suspend fun CoroutineScope.run(name: String, id: String) {
       }
       expect(transactions.seenAtCommit, true)
       expect(isHeld(id), false)
+    }
+    "aLostLockStopsAReactiveCommitInTheBody" -> {
+      val routes: List<suspend (suspend () -> Unit) -> Unit> =
+          listOf(
+              { work -> work() },
+              { work ->
+                delay(1)
+                work()
+              },
+              { work -> withContext(Dispatchers.IO) { work() } },
+              { work -> coroutineScope { launch(Dispatchers.Default) { launch { work() } } } })
+      for (reach in routes) {
+        for (losesLock in listOf(false, true)) {
+          val transactions = RecordingTransactions { true }
+          val outcome = runCatching {
+            service.waiting(id) {
+              reach {
+                TransactionalOperator.create(transactions).executeAndAwait {
+                  delay(1)
+                  if (losesLock) deleteLock(id)
+                }
+              }
+            }
+          }
+          expect(transactions.seenAtCommit, !losesLock)
+          // Spring 5's operator replaces the exception of any failed commit with one of its own.
+          expect(outcome.isFailure, losesLock)
+        }
+      }
+    }
+    "aLostLockStopsAThreadBoundCommitAfterASuspension" -> {
+      val transactions = ThreadBoundTransactions()
+      val outcome = runCatching {
+        service.waiting(id) {
+          withContext(Dispatchers.IO) {
+            TransactionTemplate(transactions).execute {}
+            TransactionTemplate(transactions).execute { deleteLock(id) }
+          }
+        }
+      }
+      check(outcome.exceptionOrNull() is LockLostException)
+      expect(transactions.commits, 1)
+    }
+    "aLostLockDoesNotStopTheCommitOfASibling" -> {
+      val transactions = RecordingTransactions { true }
+      val holder = hold(id)
+      deleteLock(id)
+      launch { TransactionalOperator.create(transactions).executeAndAwait {} }.join()
+      holder.cancelAndJoin()
+      expect(transactions.seenAtCommit, true)
     }
     "deposit" ->
         List(200) {

@@ -98,6 +98,15 @@ final class KotlinApi {
         : null;
   }
 
+  /** Null if the job has no parent, and before kotlinx.coroutines 1.7, which does not tell. */
+  @Nullable Object parentOf(Object job) {
+    try {
+      return ReflectiveCalls.call(jobMethod("getParent"), job);
+    } catch (IllegalStateException absentMethod) {
+      return null;
+    }
+  }
+
   private Method jobMethod(String name, Class<?>... parameters) {
     return ReflectiveCalls.method(type("kotlinx.coroutines.Job"), name, parameters);
   }

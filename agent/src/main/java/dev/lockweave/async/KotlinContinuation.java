@@ -4,7 +4,9 @@ import dev.lockweave.host.ReflectiveCalls;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -58,13 +60,47 @@ public final class KotlinContinuation {
   /** The nearest attachment of this type among the calls in this coroutine that led here. */
   public <T> @Nullable T findAttachment(Class<T> type) {
     for (Object frame = continuation; frame != null; frame = callerOf(frame)) {
-      Object handler =
-          Proxy.isProxyClass(frame.getClass()) ? Proxy.getInvocationHandler(frame) : null;
-      if (handler instanceof Wrapper && type.isInstance(((Wrapper) handler).attachment)) {
-        return type.cast(((Wrapper) handler).attachment);
+      T attachment = attachmentOf(frame, type);
+      if (attachment != null) {
+        return attachment;
       }
     }
     return null;
+  }
+
+  /**
+   * The attachments of all the calls that wait for this coroutine. That includes the calls around a
+   * {@code coroutineScope} in which it was launched.
+   */
+  public <T> List<T> attachmentsOfWaitingCalls(Class<T> type) {
+    List<T> found = new ArrayList<>(1);
+    Object frame = continuation;
+    while (frame != null) {
+      T attachment = attachmentOf(frame, type);
+      if (attachment != null) {
+        found.add(attachment);
+      }
+      Object caller = callerOf(frame);
+      frame = caller != null ? caller : scopeAround(frame);
+    }
+    return found;
+  }
+
+  private static <T> @Nullable T attachmentOf(Object frame, Class<T> type) {
+    Object handler =
+        Proxy.isProxyClass(frame.getClass()) ? Proxy.getInvocationHandler(frame) : null;
+    Object attachment = handler instanceof Wrapper ? ((Wrapper) handler).attachment : null;
+    return type.isInstance(attachment) ? type.cast(attachment) : null;
+  }
+
+  /** The nearest job above a coroutine's own that is also a frame of some caller, as a scope is. */
+  private @Nullable Object scopeAround(Object outermostFrame) {
+    boolean hasContext = api.resumeWith.getDeclaringClass().isInstance(outermostFrame);
+    Object job = hasContext ? new KotlinContinuation(outermostFrame).job() : null;
+    do {
+      job = job == null ? null : api.parentOf(job);
+    } while (job != null && !api.stackFrame.isInstance(job));
+    return job;
   }
 
   /**

@@ -7,11 +7,14 @@ import dev.lockweave.hook.InterceptedCall;
 import dev.lockweave.hook.MethodHook;
 import dev.lockweave.lock.LockManager;
 import dev.lockweave.lock.LockOwner;
+import dev.lockweave.transaction.LockedBody;
 import dev.lockweave.transaction.OpenTransactions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +35,7 @@ final class SuspendingCall implements InterceptedCall {
     // Other coroutines share the thread, so only one that is part of its work re-enters its locks.
     boolean belongsToThread = caller.belongsToThread();
     LockOwner owner = belongsToThread ? LockOwner.ofCurrentThread().fork() : LockOwner.create();
-    LockOwner enclosing = caller.findAttachment(LockOwner.class);
+    DeferredCall enclosing = caller.findAttachment(DeferredCall.class);
     List<TransactionLocks> transactions =
         new ArrayList<>(
             TransactionLocks.of(
@@ -43,7 +46,7 @@ final class SuspendingCall implements InterceptedCall {
             invocation,
             lockManager,
             keys,
-            enclosing == null ? owner : owner.within(enclosing),
+            enclosing == null ? owner : owner.within(enclosing.owner()),
             transactions);
     this.call = new DeferredCall(invocation, locked, keys, this::callAgain);
   }
@@ -57,7 +60,8 @@ final class SuspendingCall implements InterceptedCall {
   }
 
   /**
-   * Lets a resumed coroutine's ordinary calls re-enter its locks, whichever thread it is on now.
+   * Lets a resumed coroutine's ordinary calls re-enter its locks, and its commits check them,
+   * whichever thread it is on now.
    */
   static MethodHook resumptionHook() {
     return MethodHook.of(
@@ -66,14 +70,24 @@ final class SuspendingCall implements InterceptedCall {
           if (continuation == null || RUNNING.get() == 0) {
             return null;
           }
-          LockOwner owner = new KotlinContinuation(continuation).findAttachment(LockOwner.class);
+          KotlinContinuation resumed = new KotlinContinuation(continuation);
+          DeferredCall call = resumed.findAttachment(DeferredCall.class);
           Runnable stopSharing =
-              (owner != null ? owner : LockOwner.create()).shareWithCurrentThread();
+              (call != null ? call.owner() : LockOwner.create()).shareWithCurrentThread();
+          Runnable stopChecking = LockedBody.resume(() -> bodiesWaitingFor(resumed));
           return (result, thrown) -> {
+            stopChecking.run();
             stopSharing.run();
             return result;
           };
         });
+  }
+
+  private static List<LockedBody> bodiesWaitingFor(KotlinContinuation coroutine) {
+    return coroutine.attachmentsOfWaitingCalls(DeferredCall.class).stream()
+        .map(DeferredCall::lockedBody)
+        .filter(Objects::nonNull)
+        .collect(Collectors.toList());
   }
 
   @Override
@@ -141,7 +155,7 @@ final class SuspendingCall implements InterceptedCall {
 
   private @Nullable Object callAgain() throws Throwable {
     return invocation.proceedWithLastArgument(
-        caller.wrap(call.owner(), (value, failure) -> resumeAfter(end(failure), value, failure)));
+        caller.wrap(call, (value, failure) -> resumeAfter(end(failure), value, failure)));
   }
 
   private CompletableFuture<?> end(@Nullable Throwable failure) {

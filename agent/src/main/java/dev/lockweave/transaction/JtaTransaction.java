@@ -98,7 +98,7 @@ final class JtaTransaction implements Transaction {
    */
   static @Nullable InterceptedCall aroundCommit(Object receiver) {
     ThreadState thread = ThreadState.current();
-    if (thread.body == null || thread.insideManagedBeginOrCommit) {
+    if (!thread.mayBeInLockedCall() || thread.insideManagedBeginOrCommit) {
       return null;
     }
     try {

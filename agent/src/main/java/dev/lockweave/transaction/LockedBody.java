@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +52,17 @@ public final class LockedBody {
     }
     thread.body = body;
     return body;
+  }
+
+  /**
+   * A coroutine has resumed on this thread. Until the returned task is run, a commit checks the
+   * locks of the bodies that it is inside. Finding those takes time, so it is left until then.
+   */
+  public static Runnable resume(Supplier<List<LockedBody>> bodies) {
+    ThreadState thread = ThreadState.current();
+    Supplier<List<LockedBody>> before = thread.resumedBodies;
+    thread.resumedBodies = bodies;
+    return () -> thread.resumedBodies = before;
   }
 
   /** Returns the open transactions that the body's work is part of. It may have begun some. */

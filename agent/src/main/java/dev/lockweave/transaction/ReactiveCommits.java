@@ -6,12 +6,14 @@ import dev.lockweave.hook.InterceptedCall;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks a reactive Spring transaction that begins and ends inside a locked method's publisher. It
- * may commit on any thread, so it finds the locked calls in its subscriber's context.
+ * Checks a reactive Spring transaction that begins and ends inside a locked method or its
+ * publisher. It may commit on any thread, so it finds the locked calls in its subscriber's context.
  */
 public final class ReactiveCommits {
   /** False under a Reactor that is too old for the agent to lock its publishers. */
@@ -31,6 +33,59 @@ public final class ReactiveCommits {
     return reactor.withContext(publisher, body.call, body.call);
   }
 
+  /**
+   * A coroutine, or a body that blocks, has no publisher that could carry its calls. So they are
+   * added to a transaction's context, from the threads that assemble it and subscribe to it.
+   */
+  @SuppressWarnings("unchecked") // Spring returns a function from one context to another.
+  static InterceptedCall aroundNewContext() {
+    List<CallWithLocks> assembling = ThreadState.current().runningCalls();
+    Function<Object, Object> addCalls =
+        context -> withCalls(withCalls(context, assembling), ThreadState.current().runningCalls());
+    return (addTransaction, thrown) ->
+        addTransaction == null
+            ? null
+            : ((Function<Object, Object>) addTransaction).andThen(addCalls);
+  }
+
+  private static Object withCalls(Object context, List<CallWithLocks> calls) {
+    Object extended = context;
+    for (CallWithLocks call : calls) {
+      extended = DynamicCalls.get(extended, "put", call, call);
+    }
+    return extended;
+  }
+
+  /** Keeps the locks if the {@code Mono} that commits fails with no answer from the database. */
+  static InterceptedCall aroundCommit() {
+    return (commit, thrown) -> {
+      if (commit == null || !IS_SUPPORTED.get(commit.getClass())) {
+        return commit;
+      }
+      ReactorPublishers mono = ReactorPublishers.monoSeenBy(commit.getClass());
+      return mono.thenWithContext(
+          mono.justOrEmpty(null),
+          context -> DynamicCalls.get(commit, "doOnError", keepLocksIfUnanswered(context)));
+    };
+  }
+
+  private static Consumer<Throwable> keepLocksIfUnanswered(Map<Object, Object> context) {
+    return failure -> {
+      if (UnansweredCommits.mayStillCompleteReactively(failure)) {
+        callsIn(context).forEach(CommitCheck::commitUnanswered);
+        OpenTransactions.ofSubscriber(context).forEach(UnansweredCommits::keepLocks);
+      }
+    };
+  }
+
+  private static List<CallWithLocks> callsIn(Map<Object, Object> context) {
+    return context.values().stream()
+        .filter(CallWithLocks.class::isInstance)
+        .map(CallWithLocks.class::cast)
+        .filter(CallWithLocks::holdsLocks)
+        .collect(Collectors.toList());
+  }
+
   /** Adds the check to the {@code Mono} that runs Spring's before-commit callbacks. */
   static @Nullable InterceptedCall aroundBeforeCommit(@Nullable Object readOnly) {
     if (Objects.equals(readOnly, true)) {
@@ -46,12 +101,7 @@ public final class ReactiveCommits {
   }
 
   private static Object check(Map<Object, Object> context, ReactorPublishers mono) {
-    List<CallWithLocks> calls =
-        context.values().stream()
-            .filter(CallWithLocks.class::isInstance)
-            .map(CallWithLocks.class::cast)
-            .filter(CallWithLocks::holdsLocks)
-            .collect(Collectors.toList());
+    List<CallWithLocks> calls = callsIn(context);
     if (calls.isEmpty()) {
       return mono.justOrEmpty(null);
     }

@@ -64,7 +64,7 @@ final class SpringTransaction implements Transaction {
    */
   static @Nullable InterceptedCall aroundBeforeCommit(@Nullable Object readOnly) {
     ThreadState thread = ThreadState.current();
-    if (thread.body == null || Objects.equals(readOnly, true)) {
+    if (!thread.mayBeInLockedCall() || Objects.equals(readOnly, true)) {
       return null;
     }
     return (result, thrown) -> {

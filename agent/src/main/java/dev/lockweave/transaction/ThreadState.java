@@ -5,6 +5,7 @@ import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,9 @@ final class ThreadState {
 
   /** The innermost locked body that is running. */
   @Nullable LockedBody body;
+
+  /** Finds the locked bodies of the coroutine that has resumed on this thread, if one has. */
+  @Nullable Supplier<List<LockedBody>> resumedBodies;
 
   /** The connection that was used last. It saves a lookup in the next statement. */
   @Nullable JdbcConnection lastConnection;
@@ -110,14 +114,25 @@ final class ThreadState {
     return leaveFramework;
   }
 
+  /** False if {@link #runningCalls} is sure to be empty. */
+  boolean mayBeInLockedCall() {
+    return body != null || resumedBodies != null;
+  }
+
+  /** A new list of the locked calls whose work this thread is doing. */
+  List<CallWithLocks> runningCalls() {
+    List<CallWithLocks> calls = LockedBody.callsHoldingLocks(body);
+    if (resumedBodies != null) {
+      resumedBodies.get().forEach(resumed -> calls.addAll(LockedBody.callsHoldingLocks(resumed)));
+    }
+    return calls;
+  }
+
   /** Throws if the listener, or a call whose body is running on this thread, refuses a commit. */
   void checkCommit(@Nullable TransactionListener listener) {
-    List<CommitCheck> checks = new ArrayList<>();
+    List<CommitCheck> checks = new ArrayList<>(runningCalls());
     if (listener != null) {
-      checks.add(listener);
-    }
-    for (LockedBody running = body; running != null; running = running.enclosing) {
-      checks.add(running.call);
+      checks.add(0, listener);
     }
     CommitCheck.checkAll(checks);
   }

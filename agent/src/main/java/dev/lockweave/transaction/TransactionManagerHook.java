@@ -12,7 +12,9 @@ enum TransactionManagerHook implements MethodHook.EntryHandler {
   SPRING_RESUME,
   SPRING_BEFORE_COMMIT,
   SPRING_AFTER_COMPLETION,
+  SPRING_REACTIVE_CONTEXT,
   SPRING_REACTIVE_BEFORE_COMMIT,
+  SPRING_REACTIVE_COMMIT,
   JTA_MANAGER_CALL,
   JTA_COMMIT;
 
@@ -20,6 +22,7 @@ enum TransactionManagerHook implements MethodHook.EntryHandler {
       "org.springframework.transaction.support.AbstractPlatformTransactionManager";
   private static final String SPRING_CALLBACKS =
       "org.springframework.transaction.support.TransactionSynchronizationUtils";
+  private static final String SPRING_REACTIVE = "org.springframework.transaction.reactive.";
   private static final String JTA_MANAGERS =
       "javax.transaction.TransactionManager jakarta.transaction.TransactionManager";
   private static final String JTA_TRANSACTIONS =
@@ -37,8 +40,14 @@ enum TransactionManagerHook implements MethodHook.EntryHandler {
     hooks.add(SPRING_AFTER_COMPLETION, SPRING_CALLBACKS, "invokeAfterCompletion");
     hooks.add(
         SPRING_REACTIVE_BEFORE_COMMIT,
-        "org.springframework.transaction.reactive.TransactionSynchronizationUtils",
+        SPRING_REACTIVE + "TransactionSynchronizationUtils",
         "triggerBeforeCommit");
+    hooks.add(
+        SPRING_REACTIVE_CONTEXT,
+        SPRING_REACTIVE + "TransactionContextManager",
+        "getOrCreateContext createTransactionContext");
+    hooks.add(
+        SPRING_REACTIVE_COMMIT, SPRING_REACTIVE + "AbstractReactiveTransactionManager", "doCommit");
     hooks.add(JTA_MANAGER_CALL, JTA_MANAGERS, "begin() resume getTransaction()", KNOWN_MANAGERS);
     hooks.add(JTA_COMMIT, JTA_MANAGERS + " " + JTA_TRANSACTIONS, "commit()");
   }
@@ -58,6 +67,10 @@ enum TransactionManagerHook implements MethodHook.EntryHandler {
         return SpringTransaction.aroundAfterCompletion(args[0]);
       case SPRING_REACTIVE_BEFORE_COMMIT:
         return ReactiveCommits.aroundBeforeCommit(args[1]);
+      case SPRING_REACTIVE_CONTEXT:
+        return ReactiveCommits.aroundNewContext();
+      case SPRING_REACTIVE_COMMIT:
+        return ReactiveCommits.aroundCommit();
       case JTA_MANAGER_CALL:
         return ObservedJtaManagers.called(Objects.requireNonNull(self));
       case JTA_COMMIT:

@@ -37,7 +37,9 @@ class SuspendFunctionsIT {
   }
 
   private static Jvm lockedProgram() {
-    return program().rules("store: {url: '" + REDIS.url() + "', timeout: 60s}\n");
+    return program()
+        .property("redis", REDIS.port())
+        .rules("store: {url: '" + REDIS.url() + "', timeout: 60s}\n");
   }
 
   @ParameterizedTest
@@ -58,7 +60,10 @@ class SuspendFunctionsIT {
         "aReturnedJobKeepsTheLock",
         "aScalaFutureKeepsTheLock",
         "aVertxFutureKeepsTheLock",
-        "aReactiveTransactionKeepsTheLockUntilItsCommit"
+        "aReactiveTransactionKeepsTheLockUntilItsCommit",
+        "aLostLockStopsAReactiveCommitInTheBody",
+        "aLostLockStopsAThreadBoundCommitAfterASuspension",
+        "aLostLockDoesNotStopTheCommitOfASibling"
       })
   void passes(String name) {
     assertThat(node.ask(name)).as(node::toString).isEqualTo("passed");

@@ -10,6 +10,7 @@ import dev.lockweave.LockLostException;
 import dev.lockweave.PreventRepeat;
 import io.r2dbc.spi.ConnectionFactories;
 import io.r2dbc.spi.ConnectionFactory;
+import io.r2dbc.spi.R2dbcNonTransientResourceException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -24,6 +25,7 @@ import org.springframework.transaction.annotation.AnnotationTransactionAttribute
 import org.springframework.transaction.annotation.Propagation;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.interceptor.TransactionInterceptor;
+import org.springframework.transaction.reactive.GenericReactiveTransaction;
 import org.springframework.transaction.reactive.TransactionSynchronization;
 import org.springframework.transaction.reactive.TransactionSynchronizationManager;
 import org.springframework.transaction.reactive.TransactionalOperator;
@@ -152,6 +154,42 @@ class ReactiveTransactionCases extends StepTracingCases {
     assertThat(rows()).isZero();
     service.plain(id, () -> callersTransaction.transactional(body())).block();
     assertThat(rows()).isOne();
+  }
+
+  @Test
+  void aLostLockStopsACommitThatAnOrdinaryBodyWaitsFor() {
+    Mono<Void> losing =
+        callersTransaction.transactional(body().then(Mono.fromRunnable(this::deleteLock)));
+    assertThatThrownBy(() -> new LockedService().plain(id, losing::block))
+        .isInstanceOf(LockLostException.class);
+    assertThat(rows()).isZero();
+  }
+
+  @Test
+  void aCommitThatGetsNoAnswerKeepsADedupe() {
+    var closed = new R2dbcNonTransientResourceException("Connection unexpectedly closed");
+    Mono<Void> order = proxy(failingAfterTheCommit(closed)).order(id, this::body);
+    assertThatThrownBy(order::block).isSameAs(closed);
+    assertThatThrownBy(order::block).isInstanceOf(LockBusyException.class);
+    assertThat(rows()).isOne();
+  }
+
+  @Test
+  void aCommitThatTheDatabaseRefusesFreesADedupe() {
+    var refusal = new R2dbcNonTransientResourceException("Could not serialize access", "40001");
+    Mono<Void> order = proxy(failingAfterTheCommit(refusal)).order(id, Mono::empty);
+    assertThatThrownBy(order::block).isSameAs(refusal);
+    assertThatThrownBy(order::block).isSameAs(refusal);
+  }
+
+  private static R2dbcTransactionManager failingAfterTheCommit(RuntimeException failure) {
+    return new R2dbcTransactionManager(H2) {
+      @Override
+      protected Mono<Void> doCommit(
+          TransactionSynchronizationManager synchronization, GenericReactiveTransaction status) {
+        return super.doCommit(synchronization, status).then(Mono.error(failure));
+      }
+    };
   }
 
   @Test
