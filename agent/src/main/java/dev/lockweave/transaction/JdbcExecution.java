@@ -55,13 +55,44 @@ final class JdbcExecution implements InterceptedCall {
     if (thread.ignoreStatements) {
       return null;
     }
+    boolean involvesLocks = thread.mayBeInLockedCall() || !thread.transactions.isEmpty();
+    if (!involvesLocks && operation == Operation.EXECUTE && args.length == 0 && recordAtOnce(statement, thread)) {
+      return null;
+    }
     String sql = args.length > 0 && args[0] instanceof String ? (String) args[0] : null;
     JdbcExecution execution = new JdbcExecution(operation, statement, thread, sql);
-    if (thread.body != null || !thread.transactions.isEmpty()) {
+    if (involvesLocks) {
       execution.checkBefore();
     }
     thread.nestedConnection = null;
     return execution;
+  }
+
+  /**
+   * The usual case needs no call at its end: a query or a write that the thread's last connection
+   * has prepared. That shows it to be the driver's statement, and its outcome plays no part.
+   */
+  private static boolean recordAtOnce(Statement statement, ThreadState thread) {
+    JdbcConnection driver = thread.lastConnection;
+    PreparedText prepared = driver == null ? null : driver.preparedSql.ifNewest(statement);
+    if (driver == null
+        || prepared == null
+        || (prepared.kind != SqlKind.READ && prepared.kind != SqlKind.WRITE)
+        || thread.refreshingFor != null
+        || driver.reads.snapshotCheck() != null) {
+      return false;
+    }
+    try {
+      Connection connection = statement.getConnection();
+      driver.followXaBranch(connection, thread);
+      if (driver.isInTransaction(connection)) {
+        driver.ran(prepared.kind, thread, null);
+      }
+    } catch (SQLException | RuntimeException connectionBroken) {
+      // The statement meets this failure itself.
+    }
+    thread.nestedConnection = driver;
+    return true;
   }
 
   /** Throws if this is a commit that is refused, or a write that rests on a stale snapshot. */

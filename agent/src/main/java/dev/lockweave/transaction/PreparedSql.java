@@ -26,13 +26,15 @@ final class PreparedSql {
   }
 
   /** Null if the statement was prepared before the agent was attached. */
-  @SuppressWarnings("ReferenceEquality")
   @Nullable PreparedText of(Statement statement) {
+    PreparedText last = ifNewest(statement);
+    return last != null || longLived == null ? last : longLived.get(statement);
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  @Nullable PreparedText ifNewest(Statement statement) {
     PreparedText last = newest;
-    if (last != null && last.get() == statement) {
-      return last;
-    }
-    return longLived == null ? null : longLived.get(statement);
+    return last != null && last.get() == statement ? last : null;
   }
 
   static boolean isOpen(Statement statement) {
