@@ -56,7 +56,10 @@ final class JdbcExecution implements InterceptedCall {
       return null;
     }
     boolean involvesLocks = thread.mayBeInLockedCall() || !thread.transactions.isEmpty();
-    if (!involvesLocks && operation == Operation.EXECUTE && args.length == 0 && recordAtOnce(statement, thread)) {
+    if (!involvesLocks
+        && operation == Operation.EXECUTE
+        && args.length == 0
+        && recordAtOnce(statement, thread)) {
       return null;
     }
     String sql = args.length > 0 && args[0] instanceof String ? (String) args[0] : null;

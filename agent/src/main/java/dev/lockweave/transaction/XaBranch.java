@@ -59,6 +59,11 @@ final class XaBranch extends LocalTransaction {
   static void started(Xid xid, Object resource, ThreadState thread) {
     String id = idOf(xid);
     XaBranch branch = OPEN.get(id);
+    if (branch != null && branch.hasEnded()) {
+      // The application uses the identifier of an abandoned branch again.
+      branch.end(false);
+      branch = null;
+    }
     if (branch == null) {
       OPEN.values().stream().filter(XaBranch::isForgotten).forEach(old -> old.end(false));
       boolean hasManager = OpenTransactions.includesJta(TransactionSources.current());
@@ -138,10 +143,15 @@ final class XaBranch extends LocalTransaction {
     }
   }
 
-  /** The database rolls back a branch that it has not prepared. */
+  /**
+   * Most databases roll back a branch that they have not prepared. For the others it stays listed,
+   * so that its commit is refused.
+   */
   void connectionClosed() {
-    if (!prepared) {
+    if (!prepared && !hasEnded()) {
+      committed = false;
       active = false;
+      lastBody = null;
       abandon("its connection was closed");
       moveTo(null);
     }

@@ -52,12 +52,18 @@ class OpenTransactionsIT {
       String caller = "OpenTransactionCases#forgetToCommit called com.acme.persistence.Locked#run";
 
       assertThat(node.process().awaitErrorLine("The method has returned")).contains(origin, caller);
+      node.assertPasses(CASES + "#forgetToCommitAnEntity");
+      node.assertPasses(CASES + "#forgetToCommitABranch");
+      String branch = "an XA branch on " + Servers.POSTGRES.url();
       await()
           .atMost(Child.PATIENCE)
           .untilAsserted(
               () ->
                   assertThat(Jvm.command("locks", "--rules", jvm.rulesFile()).run().stdout())
-                      .anySatisfy(line -> assertThat(line).contains(origin, caller)));
+                      .anySatisfy(line -> assertThat(line).contains(origin, caller))
+                      .anySatisfy(line -> assertThat(line).contains(branch, "ABranch called"))
+                      .anySatisfy(
+                          line -> assertThat(line).contains("a JPA or", "AnEntity called")));
       assertThat(node.process().stderr())
           .filteredOn(line -> line.contains("may be stale"))
           .satisfiesExactly(

@@ -4,9 +4,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lockweave.LockBusyException;
 import jakarta.transaction.TransactionManager;
+import java.sql.Connection;
+import java.sql.Statement;
+import javax.sql.XAConnection;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
 import javax.transaction.xa.Xid;
+import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.Test;
 
 /** JTA in its jakarta form. */
@@ -17,6 +21,27 @@ class NarayanaCases extends JtaCases {
 
   NarayanaCases() {
     super(com.arjuna.ats.jta.TransactionManager.transactionManager());
+  }
+
+  @Test
+  void anXaConnectionKeepsNoLockOnceItsBranchHasEnded() throws Exception {
+    JdbcDataSource source = new JdbcDataSource();
+    source.setURL("jdbc:h2:mem:");
+    XAConnection xa = source.getXAConnection();
+    try (Connection connection = xa.getConnection();
+        Statement statement = connection.createStatement()) {
+      statement.execute("create table entry (n int)");
+      connection.setAutoCommit(false);
+      manager.begin();
+      manager.getTransaction().enlistResource(xa.getXAResource());
+      service.plain(id, () -> statement.execute("insert into entry values (1)"));
+      step("written");
+      manager.commit();
+      service.plain(id, () -> statement.execute("select n from entry"));
+      assertSteps("[written] end");
+    } finally {
+      xa.close();
+    }
   }
 
   @Test

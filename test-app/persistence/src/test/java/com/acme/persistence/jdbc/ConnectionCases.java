@@ -10,8 +10,10 @@ import dev.lockweave.LockLostException;
 import dev.lockweave.harness.DatabaseServer;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLTransactionRollbackException;
 import java.sql.Savepoint;
+import java.sql.Statement;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
@@ -70,6 +72,23 @@ class ConnectionCases extends AccountCases {
         PreparedStatement update = connection.prepareStatement(deposit + " returning balance")) {
       new JdbcUnit(connection).read(id);
       Locked.run(id, update::executeQuery);
+      assertThat(isLocked()).isTrue();
+    }
+  }
+
+  @Test
+  void aChangeThroughAResultSetKeepsTheLock() throws Exception {
+    try (Connection connection = database.begin();
+        Statement statement =
+            connection.createStatement(ResultSet.TYPE_FORWARD_ONLY, ResultSet.CONCUR_UPDATABLE)) {
+      Locked.run(
+          id,
+          () -> {
+            ResultSet row = statement.executeQuery("select * from account where id = " + id);
+            row.next();
+            row.updateLong("balance", 1);
+            row.updateRow();
+          });
       assertThat(isLocked()).isTrue();
     }
   }

@@ -69,6 +69,18 @@ class OpenTransactionCases extends AccountCases {
   }
 
   @Test
+  void forgetToCommitABranch() throws Exception {
+    branch = new XaUnit(XaUnit.connect(database)).start();
+    Locked.run(id, () -> branch.deposit(id));
+  }
+
+  @Test
+  void forgetToCommitAnEntity() throws Exception {
+    entities = JpaUnit.begin(database).entities();
+    Locked.run(id, () -> new JpaUnit(entities).deposit(id));
+  }
+
+  @Test
   void commitAtLast() throws Exception {
     unit.commit();
   }

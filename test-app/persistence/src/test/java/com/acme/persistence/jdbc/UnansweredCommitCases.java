@@ -36,6 +36,10 @@ class UnansweredCommitCases extends AccountCases {
     blocker = database.begin();
     Database.update(blocker, "select pg_advisory_xact_lock(" + id + ")");
     connection = database.begin();
+    createTheSlowTable();
+  }
+
+  private void createTheSlowTable() throws SQLException {
     Database.update(
         connection,
         """
@@ -95,6 +99,19 @@ class UnansweredCommitCases extends AccountCases {
           Database.update(connection, slowDeposit());
         };
     assertLockedUntilCommitted(() -> Locked.run(id, body));
+  }
+
+  @Test
+  void theCommitOfAnXaBranchKeepsTheLock() throws Exception {
+    try (XaUnit branch = new XaUnit(XaUnit.connect(database))) {
+      connection.close();
+      connection = branch.connection;
+      connection.setAutoCommit(false);
+      createTheSlowTable();
+      branch.start();
+      Locked.run(id, this::depositSlowly);
+      assertLockedUntilCommitted(branch::commitInOnePhase);
+    }
   }
 
   @Test

@@ -119,6 +119,15 @@ abstract class XaCases extends AccountCases {
   }
 
   @Test
+  void aPreparedBranchKeepsItsPromiseToCommit() throws Exception {
+    startAndDeposit();
+    branch.prepare();
+    loseTheLock();
+    branch.commitPrepared();
+    assertThat(balance()).isEqualTo(1);
+  }
+
+  @Test
   void aLostLockStopsACommitThatTheBodyLeavesToAnotherThread() throws Exception {
     Work body =
         () -> {
@@ -163,6 +172,17 @@ abstract class XaCases extends AccountCases {
     branch.close();
     awaitRelease();
     assertThat(balance()).isZero();
+  }
+
+  @Test
+  void aBodyThatClosesItsConnectionAndNothingElseKeepsNoLock() throws Exception {
+    Locked.run(
+        id,
+        () -> {
+          branch.start().deposit(id);
+          branch.close();
+        });
+    assertThat(isLocked()).isFalse();
   }
 
   @Test
