@@ -22,6 +22,7 @@ import org.hibernate.SessionFactory;
 import org.hibernate.cfg.Configuration;
 import org.springframework.mock.web.MockHttpServletRequest;
 import org.springframework.mock.web.MockHttpServletResponse;
+import reactor.core.publisher.Mono;
 
 /** Ways to run a body under a lock, each through one feature. The rules are in features.yaml. */
 public final class FeatureCalls {
@@ -62,6 +63,14 @@ public final class FeatureCalls {
 
   public static Handler methodReference() {
     return FeatureCalls::unlocked;
+  }
+
+  public static CompletableFuture<Void> future(Order order, Runnable body) {
+    return CompletableFuture.supplyAsync(order::id, Runnable::run).thenRun(body);
+  }
+
+  public static Mono<Void> mono(Order order, Runnable body) {
+    return Mono.fromRunnable(body);
   }
 
   /** What Kotlin compiles a {@code suspend} function to, if its body never has to suspend. */

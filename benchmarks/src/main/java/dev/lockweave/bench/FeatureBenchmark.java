@@ -21,6 +21,10 @@ final class FeatureBenchmark {
     LAMBDA("a lambda", input -> FeatureCalls.lambda()::handle),
     REFERENCE("a method reference", input -> FeatureCalls.methodReference()::handle),
     SUSPEND("a `suspend` function", input -> FeatureCalls::callSuspending),
+    FUTURE(
+        "a `CompletableFuture` of two stages",
+        input -> (order, body) -> FeatureCalls.future(order, body).join()),
+    MONO("a `Mono`", input -> (order, body) -> FeatureCalls.mono(order, body).block()),
     CHECKED("a computed key", input -> FeatureCalls::checkedKey),
     SCRIPT("the same as `{mvel:}`", input -> FeatureCalls::scriptKey),
     LOOP("`{mvel:}` with a loop over the list", input -> FeatureCalls::scriptWithLoop),
