@@ -37,7 +37,7 @@ class StoredFunctionCases extends AccountCases {
         "create or replace function twice(n bigint) returns bigint no sql return 2 * n");
     for (Database server : Database.values()) {
       server.update("create or replace view payment as select id, pay(id) as paid from customer");
-      server.update("create or replace view Receipt as select id, paid from payment");
+      server.update("create or replace view PaymentReport as select id, paid from payment");
       server.update("create or replace view doubled as select id, twice(id) as n from customer");
     }
     Database.MARIADB.update("insert into account (id, balance, daily) values (" + id + ", 0, 0)");
@@ -82,7 +82,9 @@ class StoredFunctionCases extends AccountCases {
   void aViewThatWritesKeepsTheLock() throws Exception {
     for (Database server : Database.values()) {
       assertThat(keepsTheLock(server, "select paid from payment where id = " + id)).isTrue();
-      assertThat(keepsTheLock(server, "select paid from customer join Receipt using (id)" + ofId))
+      assertThat(
+              keepsTheLock(
+                  server, "select paid from customer join PaymentReport using (id)" + ofId))
           .isTrue();
       assertThat(server.query("select balance from account" + ofId)).isEqualTo(2);
     }
