@@ -102,7 +102,8 @@ public final class LockOwner {
   }
 
   static boolean isHiddenOnCurrentThread(String key) {
-    return HIDDEN.get().stream().anyMatch(byKey -> byKey.containsKey(key));
+    List<Map<String, AcquiredKey>> hidden = HIDDEN.get();
+    return !hidden.isEmpty() && hidden.stream().anyMatch(byKey -> byKey.containsKey(key));
   }
 
   public boolean holds(String key) {

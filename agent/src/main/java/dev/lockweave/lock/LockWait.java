@@ -203,7 +203,7 @@ public final class LockWait {
   boolean tryReenter(LockSpec spec, String key) {
     AcquiredKey acquired = owner.find(key);
     if (acquired == null) {
-      if (ForkJoinTask.inForkJoinPool() && LockOwner.isHiddenOnCurrentThread(key)) {
+      if (LockOwner.isHiddenOnCurrentThread(key)) {
         whyWaitIsFutile =
             "This task was picked up by the holder's own thread while that waits in a join, so it cannot wait for the lock.";
         stoppedWaiting = true;

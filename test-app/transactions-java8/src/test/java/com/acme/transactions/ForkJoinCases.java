@@ -16,6 +16,7 @@ import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -122,6 +123,41 @@ class ForkJoinCases extends LockCases {
           .hasMessageContaining("holder's own thread");
       await("the holder's own nested call").until(() -> balance == 1);
     } finally {
+      pool.shutdown();
+    }
+  }
+
+  @Test
+  void aTaskThatAHolderOutsideThePoolPicksUpIsTurnedAwayAtOnce() throws Exception {
+    ForkJoinPool pool = new ForkJoinPool(1);
+    CountDownLatch workerIsBusy = new CountDownLatch(1);
+    Semaphore taskHasEnded = new Semaphore(0);
+    CompletableFuture<Throwable> ofPickedUpTask = new CompletableFuture<>();
+    Runnable occupyWorker =
+        () -> {
+          workerIsBusy.countDown();
+          taskHasEnded.acquireUninterruptibly();
+        };
+    Runnable body =
+        () -> {
+          pool.execute(
+              () -> {
+                ofPickedUpTask.complete(catchThrowable(() -> locked(id, () -> {})));
+                taskHasEnded.release();
+              });
+          pool.awaitQuiescence(30, SECONDS);
+        };
+    try {
+      // The agent weaves the pool's class at the first call on a fork-join thread.
+      CompletableFuture.runAsync(() -> locked(id, () -> {}), ForkJoinPool.commonPool()).get();
+      pool.execute(occupyWorker);
+      workerIsBusy.await();
+      locked(id, body);
+      assertThat(ofPickedUpTask.get(30, SECONDS))
+          .isInstanceOf(LockBusyException.class)
+          .hasMessageContaining("holder's own thread");
+    } finally {
+      taskHasEnded.release();
       pool.shutdown();
     }
   }
