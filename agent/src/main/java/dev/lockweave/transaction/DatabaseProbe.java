@@ -46,6 +46,11 @@ final class DatabaseProbe {
   private static final String VIEWS_NAMED =
       "select lower(table_name) from information_schema.views where lower(table_name) in ";
 
+  /** A table with row security calls its policies' functions, as a view calls its own. */
+  private static final String POSTGRES_VIEWS_NAMED =
+      "select lower(relname) from pg_catalog.pg_class where (relkind = 'v' or relrowsecurity)"
+          + " and lower(relname) in ";
+
   private final Map<String, Boolean> mayWriteByFunction = new HashMap<>();
   private final Map<String, Boolean> isViewByName = new HashMap<>();
   private @Nullable Product product;
@@ -140,7 +145,8 @@ final class DatabaseProbe {
         names.stream().filter(name -> !isViewByName.containsKey(name)).toArray(String[]::new);
     if (unknown.length > 0) {
       String marks = String.join(", ", Collections.nCopies(unknown.length, "?"));
-      List<String> views = query(connection, VIEWS_NAMED + "(" + marks + ")", unknown);
+      String sql = product(connection) == Product.POSTGRES ? POSTGRES_VIEWS_NAMED : VIEWS_NAMED;
+      List<String> views = query(connection, sql + "(" + marks + ")", unknown);
       for (String name : unknown) {
         isViewByName.put(name, views.contains(name));
       }

@@ -80,7 +80,7 @@ final class JdbcExecution implements InterceptedCall {
     PreparedText prepared = driver == null ? null : driver.preparedSql.ifNewest(statement);
     if (driver == null
         || prepared == null
-        || (prepared.kind != SqlKind.READ && prepared.kind != SqlKind.WRITE)
+        || !prepared.kind.touchesTables()
         || thread.refreshingFor != null
         || driver.reads.snapshotCheck() != null) {
       return false;
@@ -124,10 +124,11 @@ final class JdbcExecution implements InterceptedCall {
     } else if (operation != Operation.CLEAR_BATCH && sql != null) {
       SqlKind kind = kind(driver, null);
       SnapshotCheck snapshot = driver.reads.snapshotCheck();
-      if (kind == SqlKind.COMMIT) {
-        driver.beforeCommit(thread);
-      } else if (kind == SqlKind.WRITE && snapshot != null) {
+      if ((kind == SqlKind.WRITE || kind == SqlKind.SCRIPT) && snapshot != null) {
         snapshot.beforeWrite(sql, connection, thread);
+      }
+      if (kind.beginsOrEnds()) {
+        new TransactionStatements(sql, driver, connection, thread).checkBefore();
       } else if ((kind == SqlKind.READ || kind == SqlKind.NEUTRAL) && beganInTransaction) {
         noteSideEffects(driver, connection, false);
       }
@@ -148,7 +149,7 @@ final class JdbcExecution implements InterceptedCall {
       return result;
     }
     try {
-      record(driver, connection, result, thrown == null);
+      record(driver, connection, result, thrown);
     } catch (SQLException | RuntimeException connectionBroken) {
       // The application meets this failure in its own next call.
       return result;
@@ -168,14 +169,19 @@ final class JdbcExecution implements InterceptedCall {
     String sql = driver == null ? sqlArgument : sql(driver);
     boolean inTransaction = beganInTransaction || (driver != null && driver.hasOpenWork());
     boolean awaitedCommit = inTransaction && sql != null && SqlKind.onlyChangesRows(sql);
-    if (kind == SqlKind.COMMIT || (kind == SqlKind.WRITE && !awaitedCommit)) {
+    boolean mayCommit = kind.beginsOrEnds() && kind != SqlKind.BEGIN && kind != SqlKind.ROLLBACK;
+    if (mayCommit || (kind == SqlKind.WRITE && !awaitedCommit)) {
       UnansweredCommits.keepLocks(driver, thread);
     }
   }
 
   private void record(
-      JdbcConnection driver, Connection connection, @Nullable Object result, boolean succeeded)
+      JdbcConnection driver,
+      Connection connection,
+      @Nullable Object result,
+      @Nullable Throwable thrown)
       throws SQLException {
+    boolean succeeded = thrown == null;
     driver.followXaBranch(connection, thread);
     if (operation == Operation.EXECUTE_BATCH || operation == Operation.CLEAR_BATCH) {
       if (operation == Operation.EXECUTE_BATCH && driver.isInTransaction(connection)) {
@@ -185,7 +191,7 @@ final class JdbcExecution implements InterceptedCall {
       return;
     }
     SqlKind kind = operation == Operation.ADD_BATCH ? SqlKind.WRITE : kind(driver, result);
-    if (kind == SqlKind.READ || kind == SqlKind.WRITE) {
+    if (kind.touchesTables()) {
       if (driver.isInTransaction(connection)) {
         recordInTransaction(driver, connection, kind, succeeded);
       } else if (operation == Operation.ADD_BATCH && thread.body != null) {
@@ -195,10 +201,9 @@ final class JdbcExecution implements InterceptedCall {
       if (succeeded && thread.body != null && driver.isInTransaction(connection)) {
         noteSideEffects(driver, connection, true);
       }
-    } else if (kind == SqlKind.BEGIN && succeeded) {
-      driver.begunWithSql();
-    } else if (kind == SqlKind.COMMIT || kind == SqlKind.ROLLBACK) {
-      driver.end(kind == SqlKind.COMMIT && succeeded);
+    } else {
+      String sql = Objects.requireNonNull(sql(driver));
+      new TransactionStatements(sql, driver, connection, thread).recordOutcome(thrown);
     }
   }
 

@@ -111,6 +111,13 @@ abstract class LocalTransaction implements Transaction {
     return releaseLocks();
   }
 
+  final void passLocksTo(LocalTransaction successor) {
+    TransactionListener passed = removeListener();
+    if (passed != null) {
+      successor.addListener(passed);
+    }
+  }
+
   /** Does not wait for the store. Returns false if there were no locks. */
   final boolean releaseLocks() {
     TransactionListener ended = removeListener();

@@ -11,11 +11,20 @@ enum SqlKind {
   BEGIN,
   COMMIT,
   ROLLBACK,
+  /** A {@link TwoPhaseStatement}. */
+  TWO_PHASE,
+  /**
+   * A {@link SqlScript}: several statements, of which one at least begins or ends a transaction.
+   */
+  SCRIPT,
   /** It touches no table, as with {@code SET}, a savepoint or a pool's test query. */
   NEUTRAL;
 
   /** A pool's test query is shorter than this. Longer queries are not searched, to save time. */
   private static final int SHORT_QUERY = 24;
+
+  /** A query or a write is searched this far from its end for a statement that follows it. */
+  private static final int LONGEST_ENDING = 100;
 
   private static final Pattern TEST_QUERY =
       Pattern.compile("(?i)select\\s+(\\d+|'\\w*')(\\s+from\\s+dual)?[\\s;]*");
@@ -37,6 +46,34 @@ enum SqlKind {
       Pattern.compile("(?i)\\w+(\\s+(work|tran|transaction))?[\\s;]*");
 
   static SqlKind of(String sql) {
+    SqlKind kind = ofFirstWords(sql);
+    return mayBeScript(sql, kind) && !SqlScript.statementsOf(sql).isEmpty() ? SCRIPT : kind;
+  }
+
+  boolean touchesTables() {
+    return this == READ || this == WRITE;
+  }
+
+  boolean beginsOrEnds() {
+    return !touchesTables() && this != NEUTRAL;
+  }
+
+  /** Every statement comes here, so the usual ones must be ruled out without reading them. */
+  private static boolean mayBeScript(String sql, SqlKind kind) {
+    int start = skipComments(sql, 0);
+    char first = start < sql.length() ? Character.toLowerCase(sql.charAt(start)) : ' ';
+    if (startsWith(sql, start, "begin")
+        || startsWith(sql, start, "commit")
+        || startsWith(sql, start, "rollback")) {
+      return true;
+    }
+    boolean isUsual = kind == READ || first == 'i' || first == 'u' || first == 'd';
+    int semicolon = sql.indexOf(';', isUsual ? sql.length() - LONGEST_ENDING : 0);
+    return semicolon >= 0 && skipComments(sql, semicolon + 1) < sql.length();
+  }
+
+  /** The kind of the first statement. */
+  static SqlKind ofFirstWords(String sql) {
     int start = skipComments(sql, 0);
     if (startsWith(sql, start, "select")) {
       return ofSelect(sql, start);
@@ -48,15 +85,18 @@ enum SqlKind {
         // In PL/SQL, BEGIN opens a block of statements instead.
         return matches(BEGINS_TRANSACTION, sql, start) ? BEGIN : WRITE;
       case 'c':
-        return startsWith(sql, start, "commit") ? COMMIT : WRITE;
+        return startsWith(sql, start, "commit") ? unlessTwoPhase(sql, COMMIT) : WRITE;
       case 'e':
         if (startsWith(sql, start, "end") && matches(WHOLE_TRANSACTION, sql, start)) {
           return COMMIT;
         }
         return startsWith(sql, start, "explain") ? NEUTRAL : WRITE;
+      case 'p':
+      case 'x':
+        return unlessTwoPhase(sql, WRITE);
       case 'r':
         if (startsWith(sql, start, "rollback")) {
-          return matches(WHOLE_TRANSACTION, sql, start) ? ROLLBACK : NEUTRAL;
+          return matches(WHOLE_TRANSACTION, sql, start) ? ROLLBACK : unlessTwoPhase(sql, NEUTRAL);
         }
         return startsWith(sql, start, "release") ? NEUTRAL : WRITE;
       case 's':
@@ -73,6 +113,10 @@ enum SqlKind {
       default:
         return WRITE;
     }
+  }
+
+  private static SqlKind unlessTwoPhase(String sql, SqlKind otherwise) {
+    return TwoPhaseStatement.parse(sql) != null ? TWO_PHASE : otherwise;
   }
 
   /** Whether this is a single statement that changes rows, which cannot commit by itself. */
@@ -98,7 +142,7 @@ enum SqlKind {
   }
 
   /** Skips white space and opening brackets too. */
-  private static int skipComments(String sql, int from) {
+  static int skipComments(String sql, int from) {
     int at = from;
     while (at < sql.length()) {
       char c = sql.charAt(at);

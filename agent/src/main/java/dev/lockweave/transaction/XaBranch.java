@@ -52,7 +52,29 @@ final class XaBranch extends LocalTransaction {
   }
 
   static @Nullable XaBranch find(Xid xid) {
-    return OPEN.get(idOf(xid));
+    return find(idOf(xid));
+  }
+
+  static @Nullable XaBranch find(String id) {
+    return OPEN.get(id);
+  }
+
+  /** The connection's transaction has left it for a branch, which any connection may end. */
+  static void preparedWithSql(
+      String id, JdbcConnection driver, Connection live, ThreadState thread) {
+    // A driver's execute methods call each other, so one statement can be reported twice.
+    XaBranch earlier = find(id);
+    if (earlier != null && driver.listener() != null) {
+      // The name is in use again, so another process has ended that branch.
+      earlier.end(true);
+    }
+    XaBranch branch = OPEN.computeIfAbsent(id, absent -> new XaBranch(id, live, false));
+    branch.link.url = JdbcUrls.withoutCredentials(live);
+    driver.passLocksTo(branch);
+    if (thread.body != null) {
+      branch.usedBy(thread.body);
+    }
+    branch.prepared();
   }
 
   /** For a branch that is new, resumed or joined. */

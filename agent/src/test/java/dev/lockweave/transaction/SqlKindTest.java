@@ -28,7 +28,27 @@ class SqlKindTest {
           WRITE    | exec deposit 1
           WRITE    | begin deposit(?); end;
           WRITE    | replace into account values (1)
-          WRITE    | start transaction; update account set balance = 1; commit
+          SCRIPT   | start transaction; update account set balance = 1; commit
+          SCRIPT   | BEGIN; update account set note = 'a; commit'
+          SCRIPT   | begin; update account set note = 'it\\'s'
+          SCRIPT   | begin tran update account set balance = 1
+          SCRIPT   | set lock_timeout = 5; begin
+          SCRIPT   | update account set balance = 1; /* done */ commit;
+          SCRIPT   | select balance from account; rollback
+          SCRIPT   | commit and chain
+          SCRIPT   | xa end 'a'; xa prepare 'a'
+          WRITE    | update account set note = 'a; commit' -- ; commit
+          WRITE    | update account set note = 'a\\'; commit -- '
+          WRITE    | update account set balance = 1; delete from audit;
+          WRITE    | begin deposit(?); commit; end;
+          WRITE    | do $$ declare n int; begin perform f(); commit; end $$
+          WRITE    | begin tran; update account set balance = 1; if @@error = 0 commit
+          WRITE    | prepare plan as update account set balance = 1
+          TWO_PHASE| XA START 'a', 'b'
+          TWO_PHASE| xa commit 'a' one phase
+          TWO_PHASE| prepare transaction 'a'
+          TWO_PHASE| commit prepared 'a'
+          TWO_PHASE| rollback prepared 'a;b';
           WRITE    | begin tran update account set balance = 1 commit tran
           WRITE    | set nocount on; update account set balance = 1
           WRITE    | sp_deposit ?
@@ -55,7 +75,10 @@ class SqlKindTest {
 
   @Test
   void noTextMakesItFail() {
-    String[] parts = {"select", "begin", "with", "/*", "*/", "--", "\n", " ", "(", "f", "é", ";"};
+    String[] parts = {
+      "select", "begin", "with", "/*", "*/", "--", "\n", " ", "(", "f", "é", ";", "'", "$$",
+      "commit", "xa end"
+    };
     Random random = new Random(1);
     for (int i = 0; i < 10_000; i++) {
       StringBuilder sql = new StringBuilder();

@@ -26,6 +26,8 @@ class LibrariesIT {
             "jdbc.PooledXaCases",
             "jdbc.XaCases$OnPostgres",
             "jdbc.XaCases$OnMariaDb",
+            "jdbc.TransactionSqlCases$OnPostgres",
+            "jdbc.TransactionSqlCases$OnMariaDb",
             "jdbc.UnansweredCommitCases",
             "jdbc.StoredFunctionCases",
             "jdbc.SnapshotCases",
