@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.lockweave</groupId>
     <artifactId>lockweave-test-app</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>lockweave-harness</artifactId>
