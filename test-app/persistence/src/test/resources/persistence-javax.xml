@@ -13,6 +13,8 @@
     <class>com.acme.persistence.jpa.Tour</class>
     <class>com.acme.persistence.jpa.Tour$Concert</class>
     <class>com.acme.persistence.jpa.Tour$Venue</class>
+    <class>com.acme.persistence.jpa.ReadOnlyEntityCases$AccountSummary</class>
+    <class>com.acme.persistence.jpa.ReadOnlyEntityCases$Posting</class>
     <class>com.acme.persistence.jpa.Subscription</class>
     <class>com.acme.persistence.jpa.Subscription$TopicsAsText</class>
     <class>com.acme.persistence.jpa.Subscription$SaltedKeywords</class>

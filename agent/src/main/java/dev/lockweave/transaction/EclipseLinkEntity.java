@@ -50,11 +50,7 @@ final class EclipseLinkEntity {
     for (Object mapping : mappings(descriptor, "isCollectionMapping")) {
       collections.put(mapping, attributeOf(mapping, entity));
     }
-    Object query = DynamicCalls.create(PACKAGE + "queries.ReadObjectQuery", unitOfWork);
-    DynamicCalls.call(query, "setSelectionObject", entity);
-    DynamicCalls.call(query, "refreshIdentityMapResult");
-    DynamicCalls.call(query, "dontCascadeParts");
-    boolean found = DynamicCalls.call(unitOfWork, "executeQuery", query) != null;
+    boolean found = readAgain(unitOfWork, entity);
     boolean wentThroughSharedCache = found && readsThroughSharedCache();
     if (wentThroughSharedCache) {
       renewUnloadedAssociations();
@@ -64,6 +60,15 @@ final class EclipseLinkEntity {
       callPostLoadMethods();
     }
     return found;
+  }
+
+  /** Returns false if the row is gone. */
+  static boolean readAgain(Object session, Object entity) {
+    Object query = DynamicCalls.create(PACKAGE + "queries.ReadObjectQuery", session);
+    DynamicCalls.call(query, "setSelectionObject", entity);
+    DynamicCalls.call(query, "refreshIdentityMapResult");
+    DynamicCalls.call(query, "dontCascadeParts");
+    return DynamicCalls.call(session, "executeQuery", query) != null;
   }
 
   private boolean readsThroughSharedCache() {
@@ -101,9 +106,7 @@ final class EclipseLinkEntity {
 
   /** A call that is tried again would otherwise start from the same stale copy. */
   void evictFromSharedCache() {
-    Object shared = DynamicCalls.get(unitOfWork, "getParent");
-    DynamicCalls.call(
-        DynamicCalls.get(shared, "getIdentityMapAccessor"), "invalidateObject", entity);
+    new EclipseLinkSharedCache(unitOfWork).invalidate(entity);
   }
 
   /** The caller may hold a reference to the collection that a refresh has replaced. */

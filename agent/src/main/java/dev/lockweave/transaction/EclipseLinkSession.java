@@ -7,18 +7,23 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An EclipseLink unit of work. By default it fills its entities from a cache that the whole JVM
- * shares, so even one that it loads under the lock may be stale.
+ * An EclipseLink unit of work, or the client session through which read-only entities are found. By
+ * default it takes its entities from a cache that the whole JVM shares, so even one that it loads
+ * under the lock may be stale.
  */
 final class EclipseLinkSession extends OrmSession {
-  private EclipseLinkSession(Object unitOfWork) {
-    super(unitOfWork);
+  private EclipseLinkSession(Object session) {
+    super(session);
   }
 
   /** Lookups by identifier and all other queries end here. */
-  static @Nullable InterceptedCall query(Object unitOfWork, Object query) {
+  static @Nullable InterceptedCall query(Object session, Object query) {
+    // Any other kind of session is used by all threads at once.
+    if (!DynamicCalls.is(session, "isUnitOfWork") && !DynamicCalls.is(session, "isClientSession")) {
+      return null;
+    }
     ThreadState thread = ThreadState.current();
-    of(unitOfWork, thread, EclipseLinkSession::new);
+    of(session, thread, EclipseLinkSession::new);
     LockedBody reader = thread.bodyUnlessRefreshing();
     if (reader == null || thread.inOrmQuery) {
       return null;
@@ -79,24 +84,33 @@ final class EclipseLinkSession extends OrmSession {
   }
 
   @Override
-  boolean isOpen(Object unitOfWork) {
-    return DynamicCalls.is(unitOfWork, "isActive");
+  boolean isOpen(Object session) {
+    return DynamicCalls.is(session, "isActive");
   }
 
   @Override
-  @Nullable Object managedEntity(Object unitOfWork, Object value) {
-    return ((Map<?, ?>) DynamicCalls.get(unitOfWork, "getCloneMapping")).containsKey(value)
-            && !DynamicCalls.is(unitOfWork, "isObjectDeleted", value)
-        ? value
-        : null;
+  @Nullable Object managedEntity(Object session, Object value) {
+    boolean isManaged =
+        isWorkingCopy(session, value)
+            ? !DynamicCalls.is(session, "isObjectDeleted", value)
+            : new EclipseLinkSharedCache(session).holds(value);
+    return isManaged ? value : null;
+  }
+
+  private static boolean isWorkingCopy(Object session, Object value) {
+    return DynamicCalls.is(session, "isUnitOfWork")
+        && ((Map<?, ?>) DynamicCalls.get(session, "getCloneMapping")).containsKey(value);
   }
 
   @Override
-  boolean refresh(Object unitOfWork, Object entity, LockedBody reader) {
-    if (DynamicCalls.is(unitOfWork, "isCloneNewObject", entity)) {
+  boolean refresh(Object session, Object entity, LockedBody reader) {
+    if (!isWorkingCopy(session, entity)) {
+      return new EclipseLinkSharedCache(session).refresh(entity);
+    }
+    if (DynamicCalls.is(session, "isCloneNewObject", entity)) {
       return true;
     }
-    EclipseLinkEntity managed = new EclipseLinkEntity(unitOfWork, entity);
+    EclipseLinkEntity managed = new EclipseLinkEntity(session, entity);
     if (!managed.isChanged()) {
       return managed.refresh();
     }
@@ -108,7 +122,7 @@ final class EclipseLinkSession extends OrmSession {
   }
 
   @Override
-  List<Object> referencedEntities(Object unitOfWork, Object entity) {
-    return new EclipseLinkEntity(unitOfWork, entity).referencedEntities();
+  List<Object> referencedEntities(Object session, Object entity) {
+    return new EclipseLinkEntity(session, entity).referencedEntities();
   }
 }

@@ -80,7 +80,7 @@ enum OrmHook implements MethodHook.EntryHandler {
 
     hooks.add(
         ECLIPSE_LINK_QUERY,
-        ECLIPSE_LINK + "internal.sessions.UnitOfWorkImpl",
+        ECLIPSE_LINK + "internal.sessions.AbstractSession",
         "internalExecuteQuery");
     hooks.add(
         ECLIPSE_LINK_UPDATE,

@@ -71,6 +71,7 @@ class LibrariesIT {
                 "ReadOnlyTransactionCases",
                 "StaleEntityCases",
                 "StaleValueCases",
+                "ReadOnlyEntityCases",
                 "StaleCollectionCases",
                 "StaleEntityOnMariaDbCases",
                 "HibernateCases",

@@ -81,6 +81,9 @@ enum Provider {
     Files.writeString(
         Files.createDirectory(classes.resolve("META-INF")).resolve("persistence.xml"),
         isHibernate() ? unit : unit.replaceAll(".*jpa\\.Hibernate.*", ""));
+    Files.copy(
+        Project.file("test-app/persistence/src/test/resources/eclipselink-orm.xml"),
+        classes.resolve("META-INF/eclipselink-orm.xml"));
     List<Path> path = new ArrayList<>(List.of(classes));
     List<Path> own = split(System.getProperty("java.class.path"));
     if (this == HIBERNATE_7) {
