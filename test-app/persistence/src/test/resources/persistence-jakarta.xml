@@ -15,6 +15,7 @@
     <class>com.acme.persistence.jpa.Tour$Venue</class>
     <class>com.acme.persistence.jpa.ReadOnlyEntityCases$AccountSummary</class>
     <class>com.acme.persistence.jpa.ReadOnlyEntityCases$Posting</class>
+    <class>com.acme.persistence.jpa.DeletedRowCases$Voucher</class>
     <class>com.acme.persistence.jpa.Subscription</class>
     <class>com.acme.persistence.jpa.Subscription$TopicsAsText</class>
     <class>com.acme.persistence.jpa.Subscription$SaltedKeywords</class>

@@ -16,8 +16,8 @@ final class EclipseLinkEntity {
   /** {@code DescriptorEventManager.PostRefreshEvent}. */
   private static final int POST_REFRESH = 9;
 
+  final Object entity;
   private final Object unitOfWork;
-  private final Object entity;
   private final Object descriptor;
 
   EclipseLinkEntity(Object unitOfWork, Object entity) {
@@ -27,7 +27,7 @@ final class EclipseLinkEntity {
   }
 
   /** Compares its row with what was loaded. {@code changes} is its change set. */
-  boolean hasRowChanged(Object changes) {
+  boolean hasRowChanged(@Nullable Object changes) {
     return new EclipseLinkRow(unitOfWork, entity, descriptor).hasChanged(changes);
   }
 
@@ -130,26 +130,40 @@ final class EclipseLinkEntity {
   }
 
   boolean isChanged() {
-    Object policy = DynamicCalls.get(descriptor, "getObjectChangePolicy");
-    if (!DynamicCalls.is(policy, "isDeferredChangeDetectionPolicy")) {
-      return DynamicCalls.is(
-          policy, "shouldCompareExistingObjectForChange", entity, unitOfWork, descriptor);
+    Object policy = changePolicy();
+    return DynamicCalls.is(policy, "isDeferredChangeDetectionPolicy")
+        ? DynamicCalls.is(compareWithBackup(), "hasChanges")
+        : DynamicCalls.is(
+            policy, "shouldCompareExistingObjectForChange", entity, unitOfWork, descriptor);
+  }
+
+  /** Its change set, if it has one. A woven entity records its changes as they are made. */
+  @Nullable Object changes() {
+    if (!DynamicCalls.is(changePolicy(), "isAttributeChangeTrackingPolicy")) {
+      return compareWithBackup();
     }
+    Object listener = DynamicCalls.get(entity, "_persistence_getPropertyChangeListener");
+    return DynamicCalls.call(listener, "getObjectChangeSet");
+  }
+
+  private Object compareWithBackup() {
     Object backup = DynamicCalls.get(unitOfWork, "getBackupClone", entity, descriptor);
     Object scratch =
         DynamicCalls.create(
             PACKAGE + "internal.sessions.UnitOfWorkChangeSet", unitOfWork, unitOfWork);
-    Object changes =
-        DynamicCalls.get(
-            policy,
-            "createObjectChangeSet",
-            entity,
-            backup,
-            scratch,
-            false,
-            unitOfWork,
-            descriptor);
-    return DynamicCalls.is(changes, "hasChanges");
+    return DynamicCalls.get(
+        changePolicy(),
+        "createObjectChangeSet",
+        entity,
+        backup,
+        scratch,
+        false,
+        unitOfWork,
+        descriptor);
+  }
+
+  private Object changePolicy() {
+    return DynamicCalls.get(descriptor, "getObjectChangePolicy");
   }
 
   List<Object> referencedEntities() {

@@ -35,7 +35,7 @@ final class EclipseLinkRow {
   }
 
   /** {@code changes} is the entity's change set, which has the old value of what was changed. */
-  boolean hasChanged(Object changes) {
+  boolean hasChanged(@Nullable Object changes) {
     Object builder = DynamicCalls.get(descriptor, "getObjectBuilder");
     DynamicCalls.call(report, "setReferenceClass", DynamicCalls.get(descriptor, "getJavaClass"));
     DynamicCalls.call(
@@ -44,10 +44,12 @@ final class EclipseLinkRow {
         DynamicCalls.get(builder, "buildPrimaryKeyExpressionFromObject", entity, unitOfWork));
     addColumns(root(), descriptor, entity, changes);
     List<?> rows = (List<?>) DynamicCalls.get(unitOfWork, "executeQuery", report);
-    return !rows.isEmpty()
-        && IntStream.range(0, isAsLoaded.size())
-            .anyMatch(
-                i -> !isAsLoaded.get(i).test(DynamicCalls.call(rows.get(0), "getByIndex", i)));
+    if (rows.isEmpty()) {
+      // EclipseLink would not notice that its update or deletion has found no row.
+      return !EclipseLinkCriteria.exist(descriptor);
+    }
+    return IntStream.range(0, isAsLoaded.size())
+        .anyMatch(i -> !isAsLoaded.get(i).test(DynamicCalls.call(rows.get(0), "getByIndex", i)));
   }
 
   /** {@code owner} is null for an embedded value that was loaded from null columns. */

@@ -3,6 +3,7 @@ package dev.lockweave.transaction;
 import dev.lockweave.hook.InterceptedCall;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -31,9 +32,13 @@ final class EclipseLinkSession extends OrmSession {
     thread.inOrmQuery = true;
     return (result, thrown) -> {
       thread.inOrmQuery = false;
-      if (thrown == null && DynamicCalls.is(query, "isObjectLevelReadQuery")) {
-        refreshResult(result, reader);
+      if (thrown != null || !DynamicCalls.is(query, "isObjectLevelReadQuery")) {
+        return result;
       }
+      if (DynamicCalls.is(query, "isReadObjectQuery")) {
+        return refreshLookup(result, reader) ? result : null;
+      }
+      refreshResult(result, reader);
       return result;
     };
   }
@@ -60,9 +65,7 @@ final class EclipseLinkSession extends OrmSession {
     thread.refreshing(
         holder,
         () -> {
-          if (!managed.isVersioned() && managed.hasRowChanged(changes)) {
-            throw refuseCommit(holder, managed, rowChanged(entity));
-          }
+          refuseIfRowHasChanged(managed, changes, holder);
           hasStaleCollection.set(managed.haveCollectionsChanged(session.newestLockTime()));
         });
     if (!managed.isVersioned()) {
@@ -75,6 +78,32 @@ final class EclipseLinkSession extends OrmSession {
       }
       return result;
     };
+  }
+
+  /** Throws if the entity's removal rests on what its row held before the lock. */
+  static @Nullable InterceptedCall remove(Object unitOfWork, @Nullable Object[] args) {
+    Object entity = args[0];
+    boolean isCascade = !((Map<?, ?>) Objects.requireNonNull(args[1])).isEmpty();
+    ThreadState thread = ThreadState.current();
+    OrmSession session = of(unitOfWork, thread, EclipseLinkSession::new);
+    LockedBody holder = entity == null || isCascade ? null : session.bodyToCheckFor(entity);
+    if (entity == null
+        || holder == null
+        || !isWorkingCopy(unitOfWork, entity)
+        || DynamicCalls.is(unitOfWork, "isObjectDeleted", entity)
+        || DynamicCalls.is(unitOfWork, "isCloneNewObject", entity)) {
+      return null;
+    }
+    EclipseLinkEntity managed = new EclipseLinkEntity(unitOfWork, entity);
+    thread.refreshing(holder, () -> refuseIfRowHasChanged(managed, managed.changes(), holder));
+    return null;
+  }
+
+  private static void refuseIfRowHasChanged(
+      EclipseLinkEntity managed, @Nullable Object changes, LockedBody holder) {
+    if (!managed.isVersioned() && managed.hasRowChanged(changes)) {
+      throw refuseCommit(holder, managed, rowChanged(managed.entity));
+    }
   }
 
   private static RuntimeException refuseCommit(
@@ -103,22 +132,31 @@ final class EclipseLinkSession extends OrmSession {
   }
 
   @Override
-  boolean refresh(Object session, Object entity, LockedBody reader) {
+  RefreshOutcome refresh(Object session, Object entity, LockedBody reader) {
     if (!isWorkingCopy(session, entity)) {
-      return new EclipseLinkSharedCache(session).refresh(entity);
+      return outcomeOf(new EclipseLinkSharedCache(session).refresh(entity), session, entity);
     }
     if (DynamicCalls.is(session, "isCloneNewObject", entity)) {
-      return true;
+      return RefreshOutcome.CURRENT;
     }
     EclipseLinkEntity managed = new EclipseLinkEntity(session, entity);
     if (!managed.isChanged()) {
-      return managed.refresh();
+      return outcomeOf(managed.refresh(), session, entity);
     }
     // The body may decide by a collection without writing it, so the update would be too late.
     if (managed.haveCollectionsChanged(reader.lockTime())) {
       throw refuseCommit(reader, managed, collectionChanged(entity));
     }
-    return false;
+    return RefreshOutcome.STALE;
+  }
+
+  private static RefreshOutcome outcomeOf(boolean wasFound, Object session, Object entity) {
+    if (wasFound) {
+      return RefreshOutcome.CURRENT;
+    }
+    return EclipseLinkCriteria.mayHide(session, entity)
+        ? RefreshOutcome.STALE
+        : RefreshOutcome.ROW_DELETED;
   }
 
   @Override

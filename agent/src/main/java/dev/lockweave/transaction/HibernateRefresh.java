@@ -26,13 +26,12 @@ final class HibernateRefresh {
     this.loaded = managed.loadedState();
   }
 
-  /** Returns false if the entity has to be compared with its row before it is written. */
-  boolean run(LockedBody reader) {
+  RefreshOutcome run(LockedBody reader) {
     if (managed.isWrittenByThisTransaction()) {
-      return true;
+      return RefreshOutcome.CURRENT;
     }
     if (loaded == null && !managed.isReadOnly()) {
-      return false;
+      return RefreshOutcome.STALE;
     }
     if (!isDirty()) {
       return refreshAll();
@@ -42,34 +41,35 @@ final class HibernateRefresh {
       refreshReadOnlyProperties();
       FreshnessMarks.markCurrent(managed.entry, reader);
     }
-    return false;
+    return RefreshOutcome.STALE;
   }
 
-  private boolean refreshAll() {
+  private RefreshOutcome refreshAll() {
     @Nullable Object[] stored = row.read(known(), i -> row.isUpdatable(i) || !isSetByCaller(i));
     if (stored == null) {
-      return false;
+      return RefreshOutcome.ROW_DELETED;
     }
     int[] changed = changedIn(stored);
     if (changed.length == 0) {
-      return true;
+      return RefreshOutcome.CURRENT;
     }
     // A new version must not vouch for a value that could not be refreshed with it.
     if (IntStream.of(changed).anyMatch(this::isSetByCaller)
         || (managed.isVersioned() && hasIncomparableValue())) {
-      return false;
+      return RefreshOutcome.STALE;
     }
     copyFrom(stored, changed);
     if (loaded != null) {
       recordVersion();
     }
     postLoadListeners.forEach(this::callPostLoadMethods);
-    return true;
+    return RefreshOutcome.CURRENT;
   }
 
   /** No check before an update covers these, and no change of the caller's can rest on them. */
   private void refreshReadOnlyProperties() {
-    @Nullable Object[] stored = row.read(known(), i -> !row.isUpdatable(i) && !isSetByCaller(i));
+    @Nullable Object[] stored =
+        row.readWantedOnly(known(), i -> !row.isUpdatable(i) && !isSetByCaller(i));
     if (stored != null) {
       copyFrom(stored, changedIn(stored));
     }

@@ -37,7 +37,7 @@ final class HibernateRow {
     if (loaded == null || managed.isWrittenByThisTransaction()) {
       return false;
     }
-    @Nullable Object[] stored = read(loaded, writtenByUpdate(loaded));
+    @Nullable Object[] stored = readWantedOnly(loaded, writtenByUpdate(loaded));
     return stored != null
         && managed
             .dirtyProperties(stored, loaded)
@@ -73,6 +73,16 @@ final class HibernateRow {
    * its parts.
    */
   @Nullable Object @Nullable [] read(@Nullable Object[] known, IntPredicate wanted) {
+    return read(known, wanted, true);
+  }
+
+  /** As {@link #read}, but with no query whose only purpose is to see that the row still exists. */
+  @Nullable Object @Nullable [] readWantedOnly(@Nullable Object[] known, IntPredicate wanted) {
+    return read(known, wanted, false);
+  }
+
+  private @Nullable Object @Nullable [] read(
+      @Nullable Object[] known, IntPredicate wanted, boolean checkExistence) {
     Map<Boolean, List<Integer>> bySource =
         IntStream.range(0, known.length)
             .filter(i -> !HibernateValues.isCollection(managed.types[i]) && !isSynthetic(i))
@@ -80,7 +90,9 @@ final class HibernateRow {
             .boxed()
             .collect(Collectors.partitioningBy(this::isInSnapshot));
     @Nullable Object[] row = known.clone();
-    if (!readSnapshot(row, Objects.requireNonNull(bySource.get(true)))) {
+    List<Integer> inSnapshot = Objects.requireNonNull(bySource.get(true));
+    // Only the snapshot can show a deletion, because a filter may hide the row from a query.
+    if ((checkExistence || !inSnapshot.isEmpty()) && !readSnapshot(row, inSnapshot)) {
       return null;
     }
     readByQuery(row, Objects.requireNonNull(bySource.get(false)));
@@ -114,9 +126,6 @@ final class HibernateRow {
   }
 
   private boolean readSnapshot(@Nullable Object[] row, List<Integer> properties) {
-    if (properties.isEmpty()) {
-      return true;
-    }
     Object id = DynamicCalls.get(managed.entry, "getId");
     Object[] snapshot = (Object[]) DynamicCalls.call(persister, "getDatabaseSnapshot", id, session);
     if (snapshot == null) {

@@ -67,8 +67,8 @@ final class HibernateSession extends OrmSession {
       return null;
     }
     return (result, thrown) -> {
-      if (thrown == null) {
-        refreshResult(DynamicCalls.call(event, "getResult"), reader);
+      if (thrown == null && !refreshLookup(DynamicCalls.call(event, "getResult"), reader)) {
+        DynamicCalls.call(event, "setResult", new @Nullable Object[] {null});
       }
       return result;
     };
@@ -93,14 +93,37 @@ final class HibernateSession extends OrmSession {
         return result;
       };
     }
+    refuseIfRowHasChanged(managed, holder, thread);
+    return null;
+  }
+
+  /**
+   * Throws if the entity's removal rests on what its row held before the lock. That is checked now,
+   * because the deletions of a flush may change each other's rows.
+   */
+  static @Nullable InterceptedCall remove(Object session, @Nullable Object[] args) {
+    ThreadState thread = ThreadState.current();
+    HibernateSession known = used(session, thread);
+    // A cascade calls an overload with more arguments.
+    Object value = args.length <= 2 && known.earliestBody() != null ? args[args.length - 1] : null;
+    HibernateEntity managed =
+        value == null ? null : HibernateEntity.findBehindProxy(session, value);
+    LockedBody holder = managed == null ? null : known.bodyToCheckFor(managed.entity);
+    if (managed != null && holder != null && !managed.isVersioned()) {
+      refuseIfRowHasChanged(managed, holder, thread);
+    }
+    return null;
+  }
+
+  private static void refuseIfRowHasChanged(
+      HibernateEntity managed, LockedBody holder, ThreadState thread) {
     thread.refreshing(
         holder,
         () -> {
           if (new HibernateRow(managed).hasChanged()) {
-            throw holder.refuseCommit(rowChanged(entity));
+            throw holder.refuseCommit(rowChanged(managed.entity));
           }
         });
-    return null;
   }
 
   static Object persistenceContext(Object session) {
@@ -122,14 +145,16 @@ final class HibernateSession extends OrmSession {
   }
 
   @Override
-  boolean refresh(Object session, Object entity, LockedBody reader) {
+  RefreshOutcome refresh(Object session, Object entity, LockedBody reader) {
     HibernateEntity managed = HibernateEntity.find(session, entity);
     List<Object> listeners =
         postLoadListeners.stream()
             .map(WeakReference::get)
             .filter(Objects::nonNull)
             .collect(Collectors.toList());
-    return managed != null && new HibernateRefresh(managed, listeners).run(reader);
+    return managed == null
+        ? RefreshOutcome.STALE
+        : new HibernateRefresh(managed, listeners).run(reader);
   }
 
   @Override

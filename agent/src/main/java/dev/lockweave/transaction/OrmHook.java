@@ -14,6 +14,7 @@ enum OrmHook implements MethodHook.EntryHandler {
   CLOSE,
   ASK_FOR_SHARED_CACHE,
   HIBERNATE_WRITE,
+  HIBERNATE_REMOVE,
   HIBERNATE_LOAD,
   HIBERNATE_POST_LOAD,
   HIBERNATE_QUERY,
@@ -24,6 +25,8 @@ enum OrmHook implements MethodHook.EntryHandler {
   HIBERNATE_COLLECTION_REMOVE,
   ECLIPSE_LINK_QUERY,
   ECLIPSE_LINK_UPDATE,
+  ECLIPSE_LINK_REMOVE,
+  ECLIPSE_LINK_RESULTS_CACHE,
   MYBATIS_QUERY;
 
   private static final String HIBERNATE = "org.hibernate.";
@@ -51,9 +54,8 @@ enum OrmHook implements MethodHook.EntryHandler {
     hooks.add(CLOSE, SESSIONS, "close()");
 
     hooks.add(
-        HIBERNATE_WRITE,
-        HIBERNATE + "internal.SessionImpl",
-        "persist save saveOrUpdate update delete remove");
+        HIBERNATE_WRITE, HIBERNATE + "internal.SessionImpl", "persist save saveOrUpdate update");
+    hooks.add(HIBERNATE_REMOVE, HIBERNATE + "internal.SessionImpl", "delete remove");
     hooks.add(HIBERNATE_LOAD, HIBERNATE + "event.internal.DefaultLoadEventListener", "onLoad");
     hooks.add(HIBERNATE_POST_LOAD, HIBERNATE + "event.spi.PostLoadEventListener", "onPostLoad");
     hooks.add(
@@ -86,6 +88,12 @@ enum OrmHook implements MethodHook.EntryHandler {
         ECLIPSE_LINK_UPDATE,
         ECLIPSE_LINK + "queries.UpdateObjectQuery",
         "executeCommitWithChangeSet");
+    hooks.add(
+        ECLIPSE_LINK_REMOVE, ECLIPSE_LINK + "internal.sessions.UnitOfWorkImpl", "performRemove");
+    hooks.add(
+        ECLIPSE_LINK_RESULTS_CACHE,
+        ECLIPSE_LINK + "queries.ReadQuery",
+        "getQueryResults setQueryResults");
 
     hooks.add(MYBATIS_QUERY, "org.apache.ibatis.executor.BaseExecutor", "query");
     hooks.add(ASK_FOR_SHARED_CACHE, "org.apache.ibatis.mapping.MappedStatement", "isUseCache");
@@ -113,6 +121,8 @@ enum OrmHook implements MethodHook.EntryHandler {
             : (result, thrown) -> false;
       case HIBERNATE_WRITE:
         return HibernateSession.write(receiver);
+      case HIBERNATE_REMOVE:
+        return HibernateSession.remove(receiver, args);
       case HIBERNATE_LOAD:
         return HibernateSession.load(Objects.requireNonNull(args[0]));
       case HIBERNATE_POST_LOAD:
@@ -133,6 +143,13 @@ enum OrmHook implements MethodHook.EntryHandler {
         return EclipseLinkSession.query(receiver, Objects.requireNonNull(args[0]));
       case ECLIPSE_LINK_UPDATE:
         return EclipseLinkSession.update(receiver);
+      case ECLIPSE_LINK_REMOVE:
+        return EclipseLinkSession.remove(receiver, args);
+      case ECLIPSE_LINK_RESULTS_CACHE:
+        // Nothing is stored either, because what the body reads may be uncommitted.
+        return ThreadState.current().bodyNeedingFreshData() == null
+            ? null
+            : InterceptedCall.skipping(null);
       case MYBATIS_QUERY:
         return MyBatisSession.query(receiver);
     }

@@ -5,15 +5,18 @@ import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An ORM's session, which hands out the entities that it has loaded before instead of reading their
  * rows again. An entity from before the lock is refreshed when the locked body is given it or finds
- * it. Any other is compared with its row before it is written, and a difference fails the commit.
- * Nothing here goes through the whole session, which may hold a million entities.
+ * it. Any other is compared with its row before it is written or removed, and a difference fails
+ * the commit. Nothing here goes through the whole session, which may hold a million entities.
  */
 abstract class OrmSession {
   /** The elements of a larger collection are left to the check before each write. */
@@ -42,8 +45,8 @@ abstract class OrmSession {
   /** The entity that {@code value} is or stands for, if this session manages it; else null. */
   abstract @Nullable Object managedEntity(Object session, Object value);
 
-  /** Makes a managed entity current. Returns false if it has to be left as it is. */
-  abstract boolean refresh(Object session, Object entity, LockedBody reader);
+  /** Makes a managed entity current, if that discards none of the caller's changes. */
+  abstract RefreshOutcome refresh(Object session, Object entity, LockedBody reader);
 
   /** The values of a managed entity's to-one associations, without loading any. */
   abstract List<Object> referencedEntities(Object session, Object entity);
@@ -112,7 +115,12 @@ abstract class OrmSession {
         values.addAll(Arrays.asList(elements.toArray()));
       }
     }
-    refreshAll(values, body);
+    refreshAll(
+        values,
+        body,
+        (value, entity) -> {
+          throw body.refuseCommit(describeRow(entity) + " has been deleted since");
+        });
   }
 
   /** Refreshes the entities in what a hooked query returns, if it is a locked body's. */
@@ -138,43 +146,72 @@ abstract class OrmSession {
       }
     }
     removeFinished(reader.thread);
-    refreshAll(values, reader);
+    // The query has just seen these rows, so a deletion came too late for it to show.
+    refreshAll(values, reader, (value, entity) -> {});
   }
 
-  private static void refreshAll(List<@Nullable Object> values, LockedBody reader) {
+  /**
+   * For a lookup by identifier, which a session answers from memory. Returns false if the row of
+   * what it found has been deleted.
+   */
+  @SuppressWarnings("ReferenceEquality")
+  static boolean refreshLookup(@Nullable Object found, LockedBody reader) {
+    removeFinished(reader.thread);
+    AtomicBoolean exists = new AtomicBoolean(true);
+    refreshAll(
+        Collections.singletonList(found),
+        reader,
+        (value, entity) -> exists.compareAndSet(true, value != found));
+    return exists.get();
+  }
+
+  /** {@code ifDeleted} gets a value or a reference of one, and the entity that it stands for. */
+  private static void refreshAll(
+      List<@Nullable Object> values, LockedBody reader, BiConsumer<Object, Object> ifDeleted) {
     for (OrmSession known : new ArrayList<>(reader.thread.sessions)) {
       Object live = known.session.get();
       if (live != null && !known.isSuspended(reader.thread)) {
         known.usedBy(reader);
         reader.thread.refreshing(
             reader,
-            () -> values.forEach(value -> known.refreshWithReferences(live, value, reader)));
+            () ->
+                values.forEach(
+                    value -> known.refreshWithReferences(live, value, reader, ifDeleted)));
       }
     }
   }
 
-  private void refreshWithReferences(Object live, @Nullable Object value, LockedBody reader) {
-    Object entity = value == null ? null : managedEntity(live, value);
+  private void refreshWithReferences(
+      Object live,
+      @Nullable Object value,
+      LockedBody reader,
+      BiConsumer<Object, Object> ifDeleted) {
+    Object entity = value == null ? null : refreshIfStale(live, value, reader, ifDeleted);
     if (entity != null) {
-      refreshIfStale(live, entity, reader);
       for (Object reference : referencedEntities(live, entity)) {
-        Object referenced = managedEntity(live, reference);
-        if (referenced != null) {
-          refreshIfStale(live, referenced, reader);
-        }
+        refreshIfStale(live, reference, reader, ifDeleted);
       }
     }
   }
 
-  private void refreshIfStale(Object live, Object entity, LockedBody reader) {
-    if (FreshnessMarks.isCurrent(entity, reader)) {
-      return;
+  /** Returns the entity behind the value, or null if this session has none or its row is gone. */
+  private @Nullable Object refreshIfStale(
+      Object live, Object value, LockedBody reader, BiConsumer<Object, Object> ifDeleted) {
+    Object entity = managedEntity(live, value);
+    if (entity == null || FreshnessMarks.isCurrent(entity, reader)) {
+      return entity;
     }
-    if (refresh(live, entity, reader)) {
+    RefreshOutcome outcome = refresh(live, entity, reader);
+    if (outcome == RefreshOutcome.CURRENT) {
       FreshnessMarks.markCurrent(entity, reader);
     } else {
       FreshnessMarks.markStale(entity);
     }
+    if (outcome == RefreshOutcome.ROW_DELETED) {
+      ifDeleted.accept(value, entity);
+      return null;
+    }
+    return entity;
   }
 
   /** The body under whose locks this session's changes are written, or null if there is none. */
@@ -207,9 +244,11 @@ abstract class OrmSession {
   }
 
   static String rowChanged(Object entity) {
-    return "the row of a "
-        + entity.getClass().getName()
-        + " that was loaded before the lock has changed since";
+    return describeRow(entity) + " has changed since";
+  }
+
+  private static String describeRow(Object entity) {
+    return "the row of a " + entity.getClass().getName() + " that was loaded before the lock";
   }
 
   static String collectionChanged(Object owner) {

@@ -41,7 +41,8 @@ enum Provider {
   /** Hibernate 4 has another interface for its second-level cache. */
   boolean canRun(String className) {
     return isHibernate()
-        ? this != HIBERNATE_4 || !className.startsWith("HibernateCache")
+        ? !className.startsWith("EclipseLink")
+            && (this != HIBERNATE_4 || !className.startsWith("HibernateCache"))
         : !className.startsWith("Hibernate");
   }
 

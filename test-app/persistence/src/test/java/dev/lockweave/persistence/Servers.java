@@ -24,6 +24,8 @@ final class Servers {
         create table vote (folder_id bigint, choice text, votes int);
         create table quota (folder_id bigint, daily bigint);
         create table subscriber (folder_id bigint, customer_id bigint);
+        create table voucher (id bigint primary key);
+        create table coupon (id bigint primary key, used boolean);
         create table basket (id bigint primary key, note text, items text);
         create table subscription (id bigint primary key, note text, topics text, keywords text);
         create table scan (id bigint primary key, note text, words oid, image oid);

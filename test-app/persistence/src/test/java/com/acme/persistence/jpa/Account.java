@@ -7,7 +7,9 @@ import jakarta.persistence.FetchType;
 import jakarta.persistence.Id;
 import jakarta.persistence.JoinColumn;
 import jakarta.persistence.ManyToOne;
+import jakarta.persistence.NamedQuery;
 import jakarta.persistence.OneToMany;
+import jakarta.persistence.QueryHint;
 import jakarta.persistence.Table;
 import java.sql.Timestamp;
 import java.util.ArrayList;
@@ -16,6 +18,10 @@ import java.util.List;
 /** It has no version, so nothing but the lock prevents a lost update. */
 @Entity
 @Table(name = "account")
+@NamedQuery(
+    name = "cachedBalance",
+    query = "select a.balance from Account a where a.id = :id",
+    hints = @QueryHint(name = "eclipselink.query-results-cache", value = "true"))
 public class Account {
   @Id private long id;
   private long balance;

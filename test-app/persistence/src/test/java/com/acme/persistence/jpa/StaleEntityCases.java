@@ -89,6 +89,31 @@ class StaleEntityCases extends OpenSessionCases {
     assertThat(database.query("select count(*) from entry where account_id = " + id)).isEqualTo(2);
   }
 
+  private long cachedBalance() {
+    var query = unit.entities().createNamedQuery("cachedBalance", Long.class);
+    return query.setParameter("id", id).getSingleResult();
+  }
+
+  @Test
+  void aCachedQueryResult() throws Exception {
+    assertThat(cachedBalance()).isZero();
+    anotherNodeDeposits(10);
+    Locked.run(id, () -> assertThat(cachedBalance()).isEqualTo(10));
+  }
+
+  @Test
+  void anUncommittedQueryResultIsNotCached() throws Exception {
+    Locked.run(
+        id,
+        () -> {
+          unit.execute("update account set balance = 99 where id = " + id);
+          assertThat(cachedBalance()).isEqualTo(99);
+        });
+    end();
+    begin();
+    assertThat(cachedBalance()).isZero();
+  }
+
   @Test
   void embeddedValuesReferencesAndVersionsAreRefreshedToo() throws Exception {
     Account account = unit.account(id);
