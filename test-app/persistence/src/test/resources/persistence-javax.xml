@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <persistence xmlns="http://xmlns.jcp.org/xml/ns/persistence" version="2.1">
   <persistence-unit name="bank">
+    <mapping-file>com.acme.persistence.jpa.HibernateXmlCases.hbm.xml</mapping-file>
     <class>com.acme.persistence.jpa.Account</class>
     <class>com.acme.persistence.jpa.Customer</class>
     <class>com.acme.persistence.jpa.Entry</class>

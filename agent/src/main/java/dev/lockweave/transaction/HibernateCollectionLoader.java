@@ -19,7 +19,7 @@ final class HibernateCollectionLoader {
   private static final Predicate<String> CONTENTS =
       Arrays.asList("bag", "list", "set", "map", "collection", "values")::contains;
 
-  /** An identifier bag keeps this beside its elements. */
+  /** An identifier bag keeps this beside its elements, and matches the two by position. */
   private static final Predicate<String> ROW_IDS = "identifiers"::equals;
 
   private final Object session;
@@ -42,10 +42,8 @@ final class HibernateCollectionLoader {
   }
 
   boolean canReload() {
-    SavedFields fields = new SavedFields(collection);
     return entry != null
-        && fields.get(CONTENTS) != null
-        && fields.get(ROW_IDS) == null
+        && contents() != null
         && !DynamicCalls.is(collection, "isDirectlyAccessible")
         && !HibernateCollection.isChanged(collection, entry);
   }
@@ -61,11 +59,15 @@ final class HibernateCollectionLoader {
     try {
       loadAgain(before);
       fresh = Objects.requireNonNull(contents());
+    } catch (RuntimeException failure) {
+      before.restore(ROW_IDS);
+      throw failure;
     } finally {
       before.restore(CONTENTS.or("initialized"::equals));
     }
     boolean isOrdered =
-        DynamicCalls.is(persister, "hasOrdering")
+        before.get(ROW_IDS) != null
+            || DynamicCalls.is(persister, "hasOrdering")
             || DynamicCalls.is(persister, "hasManyToManyOrdering");
     HibernateCollectionRows rows = new HibernateCollectionRows(session, collection, persister);
     if (!CollectionRow.areSame(

@@ -64,7 +64,7 @@ final class HibernateEntity {
     List<Object> referenced = new ArrayList<>();
     @Nullable Object[] values = null;
     for (int i = 0; i < types.length; i++) {
-      if (HibernateValues.isEntity(types[i])) {
+      if (HibernateValues.isEntity(types[i]) || HibernateValues.isAny(types[i])) {
         values = values == null ? values() : values;
         Object value = values[i];
         if (value != null) {

@@ -4,6 +4,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
@@ -18,6 +19,7 @@ final class HibernateRow {
   private final Object persister;
   private final HibernateValues comparison;
   private final boolean isBeforeVersion6;
+  private final boolean canTakeSnapshot;
   private final String[] names;
   private final boolean[] updatable;
 
@@ -27,8 +29,17 @@ final class HibernateRow {
     this.persister = managed.persister;
     this.comparison = new HibernateValues(session);
     this.isBeforeVersion6 = managed.isBeforeVersion6();
+    // From version 6 on, Hibernate's own query fails for an entity that has such a property.
+    this.canTakeSnapshot = isBeforeVersion6 || !includeAnyType(managed.types);
     this.names = (String[]) DynamicCalls.get(persister, "getPropertyNames");
     this.updatable = (boolean[]) DynamicCalls.get(persister, "getPropertyUpdateability");
+  }
+
+  private static boolean includeAnyType(Object[] types) {
+    return Stream.of(types)
+        .filter(HibernateValues::isEmbedded)
+        .anyMatch(
+            type -> HibernateValues.isAny(type) || includeAnyType(HibernateValues.partsOf(type)));
   }
 
   /** Whether an update would overwrite something that the session has neither read nor written. */
@@ -91,12 +102,13 @@ final class HibernateRow {
             .collect(Collectors.partitioningBy(this::isInSnapshot));
     @Nullable Object[] row = known.clone();
     List<Integer> inSnapshot = Objects.requireNonNull(bySource.get(true));
-    // Only the snapshot can show a deletion, because a filter may hide the row from a query.
-    if ((checkExistence || !inSnapshot.isEmpty()) && !readSnapshot(row, inSnapshot)) {
+    boolean takesSnapshot = canTakeSnapshot && (checkExistence || !inSnapshot.isEmpty());
+    if (takesSnapshot && !readSnapshot(row, inSnapshot)) {
       return null;
     }
-    readByQuery(row, Objects.requireNonNull(bySource.get(false)));
-    return row;
+    boolean found = readByQuery(row, Objects.requireNonNull(bySource.get(false)));
+    // The snapshot is the better proof, because a filter may hide the row from a query.
+    return found || canTakeSnapshot ? row : null;
   }
 
   /** Hibernate lists back references, and the identifier of an IdClass, as properties too. */
@@ -111,7 +123,8 @@ final class HibernateRow {
    */
   private boolean isInSnapshot(int property) {
     Object type = managed.types[property];
-    return isInOwnColumns(type)
+    return canTakeSnapshot
+        && isInOwnColumns(type)
         && (isBeforeVersion6 ? updatable[property] : !HibernateValues.isEmbedded(type));
   }
 
@@ -144,12 +157,15 @@ final class HibernateRow {
     return true;
   }
 
-  private void readByQuery(@Nullable Object[] row, List<Integer> properties) {
+  /** Returns false if a query ran and found no row. */
+  private boolean readByQuery(@Nullable Object[] row, List<Integer> properties) {
     HibernateQuery query = new HibernateQuery(managed);
     for (int i : properties) {
       select(query, "e." + names[i], managed.types[i], row, i);
     }
-    query.run();
+    AtomicBoolean found = new AtomicBoolean(properties.isEmpty());
+    query.run(() -> found.set(true));
+    return found.get();
   }
 
   /** Has the query replace {@code values[index]}. */

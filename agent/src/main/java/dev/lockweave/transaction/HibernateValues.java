@@ -21,6 +21,11 @@ final class HibernateValues {
     return DynamicCalls.is(type, "isEntityType");
   }
 
+  /** A reference to an entity of any class. It also counts as embedded, with two parts. */
+  static boolean isAny(Object type) {
+    return DynamicCalls.is(type, "isAnyType");
+  }
+
   static boolean isEmbedded(Object type) {
     return DynamicCalls.is(type, "isComponentType");
   }

@@ -77,6 +77,7 @@ class LibrariesIT {
                 "StaleEntityOnMariaDbCases",
                 "EclipseLinkCriteriaCases",
                 "HibernateCases",
+                "HibernateXmlCases",
                 "HibernateMappingCases",
                 "HibernateAssociationCases",
                 "HibernateCollectionCases",

@@ -57,6 +57,9 @@ final class Servers {
         create table shelf (id bigint, row_no bigint, note text, keeper_id bigint);
         create table locker (id bigint primary key);
         create table locker_parcel (locker_id bigint, parcel_id bigint);
+        create table invoice (id bigint primary key, total bigint, payer_kind text, payer_id bigint);
+        create table invoice_delivery (invoice_id bigint primary key, address text);
+        create table remark (id bigint primary key, invoice_id bigint, words text);
         create table route (id bigint primary key, name text, driver text);
         create table waypoint (route_id bigint, name text);
         create table toll (route_id bigint, place int, amount int)
