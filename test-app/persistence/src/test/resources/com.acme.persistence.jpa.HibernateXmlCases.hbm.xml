@@ -24,4 +24,48 @@
       <property name="address"/>
     </join>
   </class>
+
+  <class name="com.acme.persistence.jpa.HibernateXmlCases$Payment" table="payment">
+    <id name="id"/>
+    <natural-id mutable="true">
+      <property name="reference"/>
+    </natural-id>
+    <property name="amount"/>
+    <properties name="origin">
+      <property name="bank"/>
+    </properties>
+    <set name="subjects" table="payment_subject">
+      <key column="payment_id"/>
+      <many-to-any id-type="long" meta-type="string">
+        <meta-value value="account" class="com.acme.persistence.jpa.Account"/>
+        <meta-value value="customer" class="com.acme.persistence.jpa.Customer"/>
+        <column name="kind"/>
+        <column name="subject_id"/>
+      </many-to-any>
+    </set>
+    <joined-subclass name="com.acme.persistence.jpa.HibernateXmlCases$CardPayment" table="card_payment">
+      <key column="id"/>
+      <property name="card"/>
+      <dynamic-component name="extras">
+        <property name="terminal" type="string"/>
+      </dynamic-component>
+    </joined-subclass>
+  </class>
+
+  <class name="com.acme.persistence.jpa.HibernateXmlCases$Document" abstract="true">
+    <id name="id"/>
+    <property name="pages"/>
+    <union-subclass name="com.acme.persistence.jpa.HibernateXmlCases$Contract" table="contract"/>
+  </class>
+
+  <class name="com.acme.persistence.jpa.HibernateXmlCases$Total" mutable="false">
+    <subselect>select account_id as id, count(*) as entries from entry group by account_id</subselect>
+    <id name="id"/>
+    <property name="entries"/>
+  </class>
+
+  <class entity-name="Counter" table="counter">
+    <id name="id" type="long"/>
+    <property name="hits" type="long"/>
+  </class>
 </hibernate-mapping>

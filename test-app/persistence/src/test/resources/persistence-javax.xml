@@ -17,6 +17,8 @@
     <class>com.acme.persistence.jpa.ReadOnlyEntityCases$AccountSummary</class>
     <class>com.acme.persistence.jpa.ReadOnlyEntityCases$Posting</class>
     <class>com.acme.persistence.jpa.DeletedRowCases$Voucher</class>
+    <class>com.acme.persistence.jpa.InheritanceCases$Card</class>
+    <class>com.acme.persistence.jpa.InheritanceCases$GiftCard</class>
     <class>com.acme.persistence.jpa.Subscription</class>
     <class>com.acme.persistence.jpa.Subscription$TopicsAsText</class>
     <class>com.acme.persistence.jpa.Subscription$SaltedKeywords</class>
@@ -30,6 +32,8 @@
     <class>com.acme.persistence.jpa.HibernateAssociationCases$Signature</class>
     <class>com.acme.persistence.jpa.HibernateCollectionCases$Route</class>
     <class>com.acme.persistence.jpa.HibernateAssociationCases$Balance</class>
+    <class>com.acme.persistence.jpa.HibernateKeyCases$Branch</class>
+    <class>com.acme.persistence.jpa.HibernateKeyCases$Visit</class>
     <class>com.acme.persistence.jpa.HibernateMappingCases$Scan</class>
     <class>com.acme.persistence.jpa.HibernateMappingCases$DynamicAccount</class>
     <class>com.acme.persistence.jpa.HibernateMappingCases$Search</class>

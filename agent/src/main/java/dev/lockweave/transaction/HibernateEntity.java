@@ -2,6 +2,7 @@ package dev.lockweave.transaction;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +35,8 @@ final class HibernateEntity {
 
   /** As {@link #find}, for a value that may be a proxy. It loads nothing. */
   static @Nullable HibernateEntity findBehindProxy(Object session, Object value) {
-    if (value.getClass().getName().startsWith("java.")) {
+    // An entity that has no class of its own is a map.
+    if (value.getClass().getName().startsWith("java.") && !(value instanceof Map)) {
       return null;
     }
     if (!isProxy(value)) {

@@ -1,6 +1,7 @@
 package dev.lockweave.transaction;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -112,7 +113,12 @@ final class HibernateRefresh {
       // Copying makes an embedded value out of an array of its parts.
       boolean isParts = HibernateValues.isEmbedded(type) && stored[i] instanceof Object[];
       Object value = isParts ? comparison.copy(type, stored[i]) : stored[i];
-      DynamicCalls.call(managed.persister, "setPropertyValue", managed.entity, i, value);
+      if (isParts && HibernateValues.isPropertyGroup(type)) {
+        Object[] parts = (Object[]) Objects.requireNonNull(stored[i]);
+        comparison.setParts(type, managed.entity, parts, managed.isBeforeVersion6());
+      } else {
+        DynamicCalls.call(managed.persister, "setPropertyValue", managed.entity, i, value);
+      }
       if (loaded != null) {
         loaded[i] = comparison.copy(type, value);
       }

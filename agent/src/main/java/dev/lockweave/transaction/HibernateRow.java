@@ -29,10 +29,19 @@ final class HibernateRow {
     this.persister = managed.persister;
     this.comparison = new HibernateValues(session);
     this.isBeforeVersion6 = managed.isBeforeVersion6();
-    // From version 6 on, Hibernate's own query fails for an entity that has such a property.
-    this.canTakeSnapshot = isBeforeVersion6 || !includeAnyType(managed.types);
+    // Hibernate's own query for a row fails for these mappings.
+    this.canTakeSnapshot =
+        isBeforeVersion6 ? !joinsSecondaryTable(persister) : !includeAnyType(managed.types);
     this.names = (String[]) DynamicCalls.get(persister, "getPropertyNames");
     this.updatable = (boolean[]) DynamicCalls.get(persister, "getPropertyUpdateability");
+  }
+
+  private static boolean joinsSecondaryTable(Object persister) {
+    if (!persister.getClass().getName().endsWith(".JoinedSubclassEntityPersister")) {
+      return false;
+    }
+    SavedFields fields = new SavedFields(persister);
+    return !Objects.equals(fields.get("coreTableSpan"::equals), fields.get("tableSpan"::equals));
   }
 
   private static boolean includeAnyType(Object[] types) {
@@ -111,10 +120,16 @@ final class HibernateRow {
     return found || canTakeSnapshot ? row : null;
   }
 
-  /** Hibernate lists back references, and the identifier of an IdClass, as properties too. */
+  /**
+   * Hibernate also lists as properties its back references, the identifier of an IdClass, and the
+   * columns that another entity refers to.
+   */
   private boolean isSynthetic(int property) {
-    return names[property].equals("_identifierMapper")
-        || (names[property].startsWith("_") && names[property].endsWith("Backref"));
+    String name = names[property];
+    return name.equals("_identifierMapper")
+        || (name.startsWith("_")
+            && (name.endsWith("Backref")
+                || HibernateValues.isPropertyGroup(managed.types[property])));
   }
 
   /**
@@ -128,10 +143,14 @@ final class HibernateRow {
         && (isBeforeVersion6 ? updatable[property] : !HibernateValues.isEmbedded(type));
   }
 
-  /** False for what needs another table, and for an embedded value that has such a part. */
+  /**
+   * False for what needs another table, and for an embedded value that has such a part. Also false
+   * for a property group, which Hibernate would read straight into the entity.
+   */
   private boolean isInOwnColumns(Object type) {
     if (HibernateValues.isEmbedded(type)) {
-      return Stream.of(HibernateValues.partsOf(type)).allMatch(this::isInOwnColumns);
+      return !HibernateValues.isPropertyGroup(type)
+          && Stream.of(HibernateValues.partsOf(type)).allMatch(this::isInOwnColumns);
     }
     return HibernateValues.isEntity(type)
         ? isPlainForeignKey(type)
@@ -163,6 +182,10 @@ final class HibernateRow {
     for (int i : properties) {
       select(query, "e." + names[i], managed.types[i], row, i);
     }
+    if (properties.stream().anyMatch(i -> HibernateValues.isPropertyGroup(managed.types[i]))) {
+      // Hibernate would otherwise not join the table of a superclass that declares the group.
+      query.select("e", entity -> {});
+    }
     AtomicBoolean found = new AtomicBoolean(properties.isEmpty());
     query.run(() -> found.set(true));
     return found.get();
@@ -181,9 +204,14 @@ final class HibernateRow {
       Object[] partTypes = HibernateValues.partsOf(type);
       String[] partNames = (String[]) DynamicCalls.get(type, "getPropertyNames");
       @Nullable Object[] parts = new Object[partTypes.length];
+      // From version 6 on, a query cannot name a property group.
+      String owner =
+          !isBeforeVersion6 && HibernateValues.isPropertyGroup(type)
+              ? path.substring(0, path.lastIndexOf('.'))
+              : path;
       for (int i = 0; i < parts.length; i++) {
         parts[i] = comparison.part(type, known, i);
-        select(query, path + "." + partNames[i], partTypes[i], parts, i);
+        select(query, owner + "." + partNames[i], partTypes[i], parts, i);
       }
       values[index] = parts;
     }

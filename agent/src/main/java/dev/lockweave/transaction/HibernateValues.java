@@ -30,6 +30,11 @@ final class HibernateValues {
     return DynamicCalls.is(type, "isComponentType");
   }
 
+  /** A group of its owner's own properties, such as {@code <properties>}. It has no object. */
+  static boolean isPropertyGroup(Object type) {
+    return isEmbedded(type) && DynamicCalls.is(type, "isEmbedded");
+  }
+
   static boolean isCollection(Object type) {
     return DynamicCalls.is(type, "isCollectionType");
   }
@@ -116,6 +121,16 @@ final class HibernateValues {
     return value == null
         ? null
         : DynamicCalls.call(embeddedType, "getPropertyValue", value, index, session);
+  }
+
+  /** Hibernate's setter for a property group does nothing, so its parts have to be set. */
+  void setParts(Object groupType, Object owner, Object[] parts, boolean isBeforeVersion6) {
+    if (isBeforeVersion6) {
+      Object mode = DynamicCalls.get(groupType, "getEntityMode");
+      DynamicCalls.call(groupType, "setPropertyValues", owner, parts, mode);
+    } else {
+      DynamicCalls.call(groupType, "setPropertyValues", owner, parts);
+    }
   }
 
   @Nullable Object copy(Object type, @Nullable Object value) {

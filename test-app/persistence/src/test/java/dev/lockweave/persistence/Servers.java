@@ -26,6 +26,10 @@ final class Servers {
         create table subscriber (folder_id bigint, customer_id bigint);
         create table voucher (id bigint primary key);
         create table coupon (id bigint primary key, used boolean);
+        create table card (id bigint primary key, kind text, daily bigint, state text,
+          holder_id bigint);
+        create table card_usage (id bigint primary key, uses bigint);
+        create table gift_card (id bigint primary key, credit bigint);
         create table basket (id bigint primary key, note text, items text);
         create table subscription (id bigint primary key, note text, topics text, keywords text);
         create table scan (id bigint primary key, note text, words oid, image oid);
@@ -60,6 +64,13 @@ final class Servers {
         create table invoice (id bigint primary key, total bigint, payer_kind text, payer_id bigint);
         create table invoice_delivery (invoice_id bigint primary key, address text);
         create table remark (id bigint primary key, invoice_id bigint, words text);
+        create table payment (id bigint primary key, reference text, amount bigint, bank text);
+        create table card_payment (id bigint primary key, card text, terminal text);
+        create table payment_subject (payment_id bigint, kind text, subject_id bigint);
+        create table contract (id bigint primary key, pages bigint);
+        create table counter (id bigint primary key, hits bigint);
+        create table branch (id bigint primary key, country text, code bigint, visits bigint);
+        create table visit (id bigint primary key, country text, code bigint);
         create table route (id bigint primary key, name text, driver text);
         create table waypoint (route_id bigint, name text);
         create table toll (route_id bigint, place int, amount int)
