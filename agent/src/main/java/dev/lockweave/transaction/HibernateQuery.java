@@ -16,6 +16,7 @@ final class HibernateQuery {
   private final List<Consumer<@Nullable Object>> receivers = new ArrayList<>();
   private final List<String> joins = new ArrayList<>();
   private String order = "";
+  private boolean ignoresFilters;
 
   HibernateQuery(HibernateEntity managed) {
     this.managed = managed;
@@ -37,6 +38,11 @@ final class HibernateQuery {
     order = "order by " + item;
   }
 
+  /** The session's filters may hide a row that a lookup by identifier has found. */
+  void ignoreFilters() {
+    ignoresFilters = true;
+  }
+
   void run() {
     run(() -> {});
   }
@@ -46,11 +52,29 @@ final class HibernateQuery {
     if (items.isEmpty()) {
       return;
     }
-    for (Object row : (List<?>) DynamicCalls.get(create(), "list")) {
+    for (Object row : ignoresFilters ? listWithoutFilters() : list()) {
       for (int i = 0; i < items.size(); i++) {
         receivers.get(i).accept(items.size() == 1 ? row : ((Object[]) row)[i]);
       }
       afterRow.run();
+    }
+  }
+
+  private List<?> list() {
+    return (List<?>) DynamicCalls.get(create(), "list");
+  }
+
+  @SuppressWarnings("unchecked")
+  private List<?> listWithoutFilters() {
+    Object influencers = DynamicCalls.get(managed.session, "getLoadQueryInfluencers");
+    Map<Object, Object> enabled =
+        (Map<Object, Object>) DynamicCalls.get(influencers, "getEnabledFilters");
+    Map<Object, Object> saved = new LinkedHashMap<>(enabled);
+    enabled.clear();
+    try {
+      return list();
+    } finally {
+      enabled.putAll(saved);
     }
   }
 

@@ -29,26 +29,9 @@ final class HibernateRow {
     this.persister = managed.persister;
     this.comparison = new HibernateValues(session);
     this.isBeforeVersion6 = managed.isBeforeVersion6();
-    // Hibernate's own query for a row fails for these mappings.
-    this.canTakeSnapshot =
-        isBeforeVersion6 ? !joinsSecondaryTable(persister) : !includeAnyType(managed.types);
+    this.canTakeSnapshot = HibernateSnapshots.workFor(managed);
     this.names = (String[]) DynamicCalls.get(persister, "getPropertyNames");
     this.updatable = (boolean[]) DynamicCalls.get(persister, "getPropertyUpdateability");
-  }
-
-  private static boolean joinsSecondaryTable(Object persister) {
-    if (!persister.getClass().getName().endsWith(".JoinedSubclassEntityPersister")) {
-      return false;
-    }
-    SavedFields fields = new SavedFields(persister);
-    return !Objects.equals(fields.get("coreTableSpan"::equals), fields.get("tableSpan"::equals));
-  }
-
-  private static boolean includeAnyType(Object[] types) {
-    return Stream.of(types)
-        .filter(HibernateValues::isEmbedded)
-        .anyMatch(
-            type -> HibernateValues.isAny(type) || includeAnyType(HibernateValues.partsOf(type)));
   }
 
   /** Whether an update would overwrite something that the session has neither read nor written. */
@@ -116,7 +99,7 @@ final class HibernateRow {
       return null;
     }
     boolean found = readByQuery(row, Objects.requireNonNull(bySource.get(false)));
-    // The snapshot is the better proof, because a filter may hide the row from a query.
+    // The snapshot is the better proof, because a restriction may hide the row from a query.
     return found || canTakeSnapshot ? row : null;
   }
 
@@ -179,6 +162,7 @@ final class HibernateRow {
   /** Returns false if a query ran and found no row. */
   private boolean readByQuery(@Nullable Object[] row, List<Integer> properties) {
     HibernateQuery query = new HibernateQuery(managed);
+    query.ignoreFilters();
     for (int i : properties) {
       select(query, "e." + names[i], managed.types[i], row, i);
     }

@@ -78,6 +78,7 @@ class LibrariesIT {
                 "StaleEntityOnMariaDbCases",
                 "EclipseLinkCriteriaCases",
                 "HibernateCases",
+                "Hibernate6Cases",
                 "HibernateKeyCases",
                 "HibernateXmlCases",
                 "HibernateMappingCases",

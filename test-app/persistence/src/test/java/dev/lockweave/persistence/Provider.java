@@ -38,12 +38,15 @@ enum Provider {
     return name().startsWith("HIBERNATE");
   }
 
-  /** Hibernate 4 has another interface for its second-level cache. */
   boolean canRun(String className) {
-    return isHibernate()
-        ? !className.startsWith("EclipseLink")
-            && (this != HIBERNATE_4 || !className.startsWith("HibernateCache"))
-        : !className.startsWith("Hibernate");
+    if (className.startsWith("Hibernate6")) {
+      return isHibernate() && !isJavax();
+    }
+    if (className.startsWith("HibernateCache")) {
+      // Hibernate 4 has another interface for its second-level cache.
+      return isHibernate() && this != HIBERNATE_4;
+    }
+    return !className.startsWith(isHibernate() ? "EclipseLink" : "Hibernate");
   }
 
   private boolean isJavax() {

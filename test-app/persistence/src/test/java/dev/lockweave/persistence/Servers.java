@@ -71,6 +71,9 @@ final class Servers {
         create table counter (id bigint primary key, hits bigint);
         create table branch (id bigint primary key, country text, code bigint, visits bigint);
         create table visit (id bigint primary key, country text, code bigint);
+        create table product (id bigint primary key, stock bigint, amount numeric(8, 2),
+          currency text, labels varchar[], size jsonb, grams bigint, updated timestamptz,
+          deleted boolean);
         create table route (id bigint primary key, name text, driver text);
         create table waypoint (route_id bigint, name text);
         create table toll (route_id bigint, place int, amount int)

@@ -31,7 +31,7 @@ public record JpaUnit(EntityManager entities) implements UnitOfWork {
     return uncached;
   }
 
-  static EntityManagerFactory createFactory(Database database, Map<String, String> extra) {
+  static EntityManagerFactory createFactory(Database database, Map<String, ?> extra) {
     Map<String, Object> settings = new HashMap<>();
     settings.put("jakarta.persistence.nonJtaDataSource", database.pool());
     settings.put("eclipselink.session-name", database.name());
@@ -43,7 +43,11 @@ public record JpaUnit(EntityManager entities) implements UnitOfWork {
   }
 
   public static JpaUnit begin(Database database) {
-    EntityManager entities = factory(database).createEntityManager();
+    return begin(factory(database));
+  }
+
+  static JpaUnit begin(EntityManagerFactory factory) {
+    EntityManager entities = factory.createEntityManager();
     entities.getTransaction().begin();
     return new JpaUnit(entities);
   }

@@ -7,6 +7,7 @@ import com.acme.persistence.AccountCases;
 import com.acme.persistence.Database;
 import com.acme.persistence.Work;
 import dev.lockweave.LockException;
+import jakarta.persistence.EntityManagerFactory;
 import java.sql.SQLException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -22,9 +23,13 @@ abstract class OpenSessionCases extends AccountCases {
     super(Database.POSTGRES);
   }
 
+  EntityManagerFactory factory() {
+    return JpaUnit.factory(database);
+  }
+
   @BeforeEach
   void begin() {
-    unit = JpaUnit.begin(database);
+    unit = JpaUnit.begin(factory());
   }
 
   @AfterEach
