@@ -66,17 +66,19 @@ final class HiddenClassAdvice {
         AdviceWeaver.weave(
             classFile,
             name.equals(UNSAFE)
-                ? Collections.singletonMap(name + DEFINE_ANONYMOUS, Advice.to(AroundUnsafe.class))
+                ? Collections.singletonMap(
+                    name + DEFINE_ANONYMOUS, Advice.to(BeforeUnsafe.class, AfterDefinition.class))
                 : Collections.singletonMap(
-                    name + DEFINE_FOR_LOOKUP, Advice.to(AroundLookup.class)));
+                    name + DEFINE_FOR_LOOKUP,
+                    Advice.to(BeforeLookup.class, AfterDefinition.class)));
     if (!new String(woven, ISO_8859_1).contains("LockweaveBridge")) {
       Log.warn("The agent cannot lock the methods of hidden classes in this JVM.");
     }
     return woven;
   }
 
-  static final class AroundLookup {
-    private AroundLookup() {}
+  static final class BeforeLookup {
+    private BeforeLookup() {}
 
     @Advice.OnMethodEnter
     static Object enter(
@@ -95,19 +97,10 @@ final class HiddenClassAdvice {
       initialize = initialize && definition == null;
       return definition;
     }
-
-    @Advice.OnMethodExit(onThrowable = Throwable.class)
-    static void exit(
-        @Advice.Enter Object definition,
-        @Advice.Return Object type,
-        @Advice.Thrown Throwable thrown)
-        throws Throwable {
-      LockweaveBridge.exit(definition, type, thrown);
-    }
   }
 
-  static final class AroundUnsafe {
-    private AroundUnsafe() {}
+  static final class BeforeUnsafe {
+    private BeforeUnsafe() {}
 
     @Advice.OnMethodEnter
     static Object enter(
@@ -122,6 +115,10 @@ final class HiddenClassAdvice {
       bytes = classFile[0];
       return definition;
     }
+  }
+
+  static final class AfterDefinition {
+    private AfterDefinition() {}
 
     @Advice.OnMethodExit(onThrowable = Throwable.class)
     static void exit(
