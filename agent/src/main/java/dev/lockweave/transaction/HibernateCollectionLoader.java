@@ -65,6 +65,9 @@ final class HibernateCollectionLoader {
     } finally {
       before.restore(CONTENTS.or("initialized"::equals));
     }
+    if (arePlainlySame(old, fresh)) {
+      return;
+    }
     boolean isOrdered =
         before.get(ROW_IDS) != null
             || DynamicCalls.is(persister, "hasOrdering")
@@ -74,6 +77,18 @@ final class HibernateCollectionLoader {
         rows.of(old), rows.of(fresh), isOrdered, PropertyComparison::isExactlySame)) {
       copy(fresh, old);
     }
+  }
+
+  /** Settles the usual case without asking Hibernate about each element. */
+  @SuppressWarnings("ReferenceEquality")
+  private static boolean arePlainlySame(Object old, Object fresh) {
+    return old instanceof Collection
+        && PropertyComparison.<@Nullable Object>sameInOrder(
+            (Collection<?>) old,
+            (Collection<?>) fresh,
+            (one, other) ->
+                one == other
+                    || ((one instanceof String || one instanceof Number) && one.equals(other)));
   }
 
   @SuppressWarnings("unchecked")
