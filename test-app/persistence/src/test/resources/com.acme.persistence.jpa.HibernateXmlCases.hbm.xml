@@ -25,7 +25,7 @@
     </join>
   </class>
 
-  <class name="com.acme.persistence.jpa.HibernateXmlCases$Payment" table="payment">
+  <class name="com.acme.persistence.jpa.HibernateXmlCases$Payment" table="remittance">
     <id name="id"/>
     <natural-id mutable="true">
       <property name="reference"/>

@@ -64,7 +64,7 @@ final class Servers {
         create table invoice (id bigint primary key, total bigint, payer_kind text, payer_id bigint);
         create table invoice_delivery (invoice_id bigint primary key, address text);
         create table remark (id bigint primary key, invoice_id bigint, words text);
-        create table payment (id bigint primary key, reference text, amount bigint, bank text);
+        create table remittance (id bigint primary key, reference text, amount bigint, bank text);
         create table card_payment (id bigint primary key, card text, terminal text);
         create table payment_subject (payment_id bigint, kind text, subject_id bigint);
         create table contract (id bigint primary key, pages bigint);

@@ -134,7 +134,7 @@ class HibernateXmlCases extends OpenSessionCases {
   private CardPayment loadPayment() throws SQLException {
     run(
         """
-        insert into payment values (:id, 'r:id', 1, 'north');
+        insert into remittance values (:id, 'r:id', 1, 'north');
         insert into card_payment values (:id, 'visa', 'till');
         insert into payment_subject values (:id, 'account', :id)
         """);
@@ -148,7 +148,7 @@ class HibernateXmlCases extends OpenSessionCases {
     CardPayment payment = loadPayment();
     run(
         """
-        update payment set reference = 's:id', amount = 10, bank = 'south' where id = :id;
+        update remittance set reference = 's:id', amount = 10, bank = 'south' where id = :id;
         update card_payment set card = 'amex', terminal = 'web' where id = :id;
         insert into payment_subject values (:id, 'customer', :id)
         """);
@@ -163,7 +163,7 @@ class HibernateXmlCases extends OpenSessionCases {
           payment.amount++;
         });
     unit.commit();
-    assertThat(count("payment where amount = 11 and bank = 'south' and id")).isEqualTo(1);
+    assertThat(count("remittance where amount = 11 and bank = 'south' and id")).isEqualTo(1);
     assertThat(count("payment_subject where payment_id")).isEqualTo(2);
   }
 
@@ -174,7 +174,7 @@ class HibernateXmlCases extends OpenSessionCases {
     payment.subjects.add(unit.entities().find(Customer.class, id));
     Locked.runWith(id, payment, () -> payment.amount += payment.subjects.size());
     unit.commit();
-    assertThat(count("payment where amount = 3 and bank <> 'north' and id")).isEqualTo(1);
+    assertThat(count("remittance where amount = 3 and bank <> 'north' and id")).isEqualTo(1);
   }
 
   @Test
