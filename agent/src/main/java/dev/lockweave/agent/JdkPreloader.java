@@ -22,7 +22,8 @@ final class JdkPreloader {
   /** A machine that is short of entropy must not hold up the application's start for long. */
   private static final long MAX_WAIT_MILLIS = 2000;
 
-  private final Thread thread = DaemonThreads.named("preload").newThread(JdkPreloader::preload);
+  private final Thread thread =
+      DaemonThreads.named("preload").newThread(DaemonThreads.ignoringErrors(JdkPreloader::preload));
 
   private JdkPreloader() {}
 

@@ -56,6 +56,20 @@ public final class DaemonThreads {
   }
 
   /**
+   * A task that only does ahead of time what another thread will need. That thread reports a
+   * failure when it meets it, such as a heap that the rules have filled.
+   */
+  public static Runnable ignoringErrors(Runnable preparation) {
+    return () -> {
+      try {
+        preparation.run();
+      } catch (Throwable reportedElsewhere) {
+        // Logging it here would say the same thing twice, with a stack trace.
+      }
+    };
+  }
+
+  /**
    * Runs a step again, after a pause, for as long as it throws. Only the first failure is logged.
    * An interrupt ends the attempts.
    */

@@ -84,7 +84,7 @@ public final class Instrumenter {
   /** Loads Byte Buddy on another thread, which takes about as long as reading the rules. */
   public static void warmUp() {
     DaemonThreads.runStartUpStep(
-        DaemonThreads.loggingErrors(
+        DaemonThreads.ignoringErrors(
             () -> {
               ClassFileSource files = ClassFileSource.of(Instrumenter.class.getClassLoader());
               byte[] sample = Objects.requireNonNull(files.read(InterceptorChain.class.getName()));
