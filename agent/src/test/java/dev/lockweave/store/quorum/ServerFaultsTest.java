@@ -28,9 +28,11 @@ import dev.lockweave.store.LogLines;
 import dev.lockweave.store.StoreException;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
+@Tag("all")
 class ServerFaultsTest {
   @RegisterExtension final LogLines log = new LogLines();
   @AutoClose private final QuorumServers servers = new QuorumServers(3);

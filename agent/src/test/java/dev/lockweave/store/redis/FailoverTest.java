@@ -24,6 +24,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("all")
 class FailoverTest {
   @Test
   void aLockSurvivesTheDeathOfASentinelsMaster() {
@@ -34,7 +35,6 @@ class FailoverTest {
   }
 
   @Test
-  @Tag("all")
   void aLockSurvivesASentinelsMasterFreezing() {
     try (var group = RedisSentinels.start(1);
         var store = open("redisson: " + group.redisson())) {
@@ -63,7 +63,6 @@ class FailoverTest {
   }
 
   @Test
-  @Tag("all")
   void aLockSurvivesAPlannedFailoverInACluster() {
     try (var cluster = RedisCluster.withReplicas();
         var store = open("redisson: " + cluster.redisson())) {

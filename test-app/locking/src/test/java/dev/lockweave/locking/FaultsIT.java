@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What an application sees when the store or a node fails. */
+@Tag("all")
 class FaultsIT {
   private static final String UNAVAILABLE = "threw dev.lockweave.LockUnavailableException";
   private static final String LOST = "threw dev.lockweave.LockLostException";
@@ -167,7 +168,6 @@ class FaultsIT {
   }
 
   @Test
-  @Tag("all")
   void aMillionDistinctKeysLeaveTheHeapAndRedisAsTheyWere() {
     try (AppNode node = AppNode.on(redis.url())) {
       long before = Long.parseLong(node.send("lockDistinctKeys", "exclusive", 20_000).value());
